@@ -1,0 +1,56 @@
+//! What a player counts when reading a position.
+
+use crate::{Board, Cell, Grid, Line};
+
+impl Board {
+    /// Whether this open line closes nothing and gives no box its third side.
+    pub fn is_safe(&self, line: Line) -> bool {
+        self.grid().cells_beside(line).all(|cell| self.sides_drawn(cell) < 2)
+    }
+
+    pub fn safe_lines(&self) -> impl Iterator<Item = Line> + Clone {
+        self.open_lines().filter(|&line| self.is_safe(line))
+    }
+
+    /// Whether some box stands ready to be taken.
+    pub fn offers_a_box(&self) -> bool {
+        self.grid().cells().any(|cell| self.sides_drawn(cell) == 3)
+    }
+
+    /// The most boxes that the next player could take in one turn after this open line.
+    /// A line that closes a box keeps the turn, so it gives nothing away.
+    pub fn gives_away(&self, line: Line) -> u8 {
+        let mut board = *self;
+        if board.draw(line) > 0 { 0 } else { board.take_all() }
+    }
+
+    /// Takes every box on offer and every box that this frees, and returns how many.
+    pub fn take_all(&mut self) -> u8 {
+        let grid = self.grid();
+        let mut taken = 0;
+        for start in grid.cells() {
+            let mut next = Some(start);
+            while let Some(cell) = next.filter(|&cell| self.sides_drawn(cell) == 3) {
+                let last_side = self.open_sides(cell).next().expect("one side is open");
+                taken += self.draw(last_side);
+                next = grid.cells_beside(last_side).find(|&other| other != cell);
+            }
+        }
+        taken
+    }
+
+    /// The size of the largest group of boxes with two or three sides drawn, joined through open lines.
+    pub fn longest_chain(&self) -> u8 {
+        let mut counted = [false; Grid::MAX_CELLS];
+        self.grid().cells().map(|cell| self.count_chain(cell, &mut counted)).max().unwrap_or(0)
+    }
+
+    fn count_chain(&self, cell: Cell, counted: &mut [bool]) -> u8 {
+        if counted[cell.index()] || !matches!(self.sides_drawn(cell), 2 | 3) {
+            return 0;
+        }
+        counted[cell.index()] = true;
+        let neighbours = self.open_sides(cell).flat_map(|side| self.grid().cells_beside(side));
+        1 + neighbours.map(|neighbour| self.count_chain(neighbour, counted)).sum::<u8>()
+    }
+}

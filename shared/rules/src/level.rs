@@ -1,0 +1,26 @@
+//! The names of the computer players. How they play is in `dots-ai`.
+
+use serde::{Deserialize, Serialize};
+
+/// A computer player, weakest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Level {
+    Rookie,
+    Classic,
+    Steady,
+    Sharp,
+}
+
+impl Level {
+    pub const ALL: &[Self] = &[Self::Rookie, Self::Classic, Self::Steady, Self::Sharp];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Rookie => "Rookie",
+            Self::Classic => "Classic",
+            Self::Steady => "Steady",
+            Self::Sharp => "Sharp",
+        }
+    }
+}
