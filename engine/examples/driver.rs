@@ -1,0 +1,13 @@
+//! The engine's commands without the server: `cargo run --release -p dots-engine --example driver -- engine`.
+
+use clap::Parser;
+
+#[derive(Parser)]
+struct Arguments {
+    #[command(subcommand)]
+    command: dots_engine::Command,
+}
+
+fn main() -> anyhow::Result<()> {
+    Arguments::parse().command.run()
+}
