@@ -1,0 +1,169 @@
+//! A socket to the server that mends itself. It trusts only what it hears: a dead socket can look open for ever.
+
+use std::rc::Rc;
+
+use dots_protocol::{ClientMessage, Reason, ServerMessage, VERSION, pack, unpack};
+use gloo_events::EventListener;
+use js_sys::Uint8Array;
+use sycamore::prelude::*;
+use wasm_bindgen::JsCast;
+use web_sys::{BinaryType, Event, MessageEvent, WebSocket};
+
+use super::{Stored, Timer, address, is_hidden, listen, on_window, random, report_outdated};
+use crate::text;
+
+/// After this much silence the server is asked for a sign of life, and has this long to give it.
+const QUIET_MS: u32 = 3000;
+const ANSWER_MS: u32 = 4000;
+/// A page that has just woken doubts its socket much sooner.
+const WAKE_ANSWER_MS: u32 = 1000;
+const FIRST_RETRY_MS: u32 = 250;
+const LONGEST_RETRY_MS: u32 = 4000;
+
+#[derive(Clone, Copy)]
+pub struct Link {
+    scope: NodeHandle,
+    token: Stored<Option<String>>,
+    /// What is wrong, until fresh state has arrived on the current socket.
+    trouble: Signal<Option<String>>,
+    socket: Signal<Option<Socket>>,
+    user: Signal<Option<Rc<User>>>,
+    failures: Signal<u32>,
+    timer: Timer,
+}
+
+struct User {
+    request: Box<dyn Fn() -> ClientMessage>,
+    on_message: Box<dyn Fn(ServerMessage)>,
+}
+
+struct Socket {
+    raw: WebSocket,
+    _listeners: [EventListener; 3],
+}
+
+impl Drop for Socket {
+    fn drop(&mut self) {
+        self.raw.close().ok();
+    }
+}
+
+impl Link {
+    pub fn new(token: Stored<Option<String>>) -> Self {
+        let link = Self {
+            scope: use_current_scope(),
+            token,
+            trouble: create_signal(Some(text::CONNECTING.into())),
+            socket: create_signal(None),
+            user: create_signal(None),
+            failures: create_signal(0),
+            timer: Timer::new(),
+        };
+        for event in ["online", "offline", "pageshow"] {
+            on_window(event, move |_| link.wake());
+        }
+        if super::PRESENT {
+            super::on(&document(), "visibilitychange", move |_| link.wake());
+        }
+        link
+    }
+
+    /// Connects until closed. Each new socket says hello, then sends the `request` that brings fresh state.
+    pub fn open(self, request: impl Fn() -> ClientMessage + 'static, on_message: impl Fn(ServerMessage) + 'static) {
+        self.user.set_silent(Some(Rc::new(User { request: Box::new(request), on_message: Box::new(on_message) })));
+        self.timer.set(0, move || self.connect());
+    }
+
+    pub fn close(self) {
+        self.user.set_silent(None);
+        self.socket.set_silent(None);
+        self.timer.cancel();
+    }
+
+    pub fn trouble(self) -> Option<String> {
+        self.trouble.get_clone()
+    }
+
+    pub fn is_up(self) -> bool {
+        self.trouble.with(Option::is_none)
+    }
+
+    pub fn send(self, message: &ClientMessage) {
+        self.socket.with_untracked(|socket| socket.as_ref()?.raw.send_with_u8_array(&pack(message)).ok());
+    }
+
+    /// Starts again on a new socket.
+    pub fn reconnect(self) {
+        self.fail(text::LINK_DOWN.into());
+    }
+
+    fn connect(self) {
+        let Ok(raw) = WebSocket::new(&format!("{}ws", address::base().replacen("http", "ws", 1))) else {
+            return self.reconnect();
+        };
+        raw.set_binary_type(BinaryType::Arraybuffer);
+        let listeners = [
+            listen(&raw, "open", self.scope, Rc::new(move |_| self.greet())),
+            listen(&raw, "message", self.scope, Rc::new(move |event| self.receive(event))),
+            listen(&raw, "close", self.scope, Rc::new(move |_| self.reconnect())),
+        ];
+        self.socket.set_silent(Some(Socket { raw, _listeners: listeners }));
+        // More patient each time, in case the network is only slow.
+        self.timer.set(ANSWER_MS + 1000 * self.failures.get_untracked().min(6), move || self.reconnect());
+    }
+
+    fn greet(self) {
+        self.token.refresh();
+        self.send(&ClientMessage::Hello { version: VERSION, token: self.token.get_clone_untracked(), name: None });
+        if let Some(user) = self.user.get_clone_untracked() {
+            self.send(&(user.request)());
+        }
+    }
+
+    fn receive(self, event: &Event) {
+        let frame = Uint8Array::new(&event.unchecked_ref::<MessageEvent>().data()).to_vec();
+        // A later server may send messages that this page does not know.
+        let (Ok(message), Some(user)) = (unpack(&frame), self.user.get_clone_untracked()) else { return };
+        match &message {
+            ServerMessage::Welcome(welcome) => self.token.update(|token| *token = Some(welcome.token.clone())),
+            ServerMessage::Error(refusal) => match refusal.code {
+                Reason::BadVersion => return report_outdated(),
+                Reason::RateLimited | Reason::ServerFull | Reason::Unavailable if !self.is_up() => {
+                    return self.fail(text::refusal(refusal));
+                }
+                _ => {}
+            },
+            _ => {
+                self.failures.set_silent(0);
+                self.timer.set(QUIET_MS, move || self.probe(ANSWER_MS));
+                if !self.is_up() {
+                    self.trouble.set(None);
+                }
+            }
+        }
+        (user.on_message)(message);
+    }
+
+    fn probe(self, patience_ms: u32) {
+        self.send(&ClientMessage::Ping {});
+        self.timer.set(patience_ms, move || self.reconnect());
+    }
+
+    fn wake(self) {
+        if is_hidden() || self.user.with_untracked(Option::is_none) {
+            return;
+        }
+        self.failures.set_silent(0);
+        if self.is_up() { self.probe(WAKE_ANSWER_MS) } else { self.connect() }
+    }
+
+    fn fail(self, trouble: String) {
+        self.socket.set_silent(None);
+        let failures = self.failures.get_untracked();
+        self.failures.set_silent(failures.saturating_add(1));
+        // Spread out, so that a restarted server is not called by everyone at once.
+        let longest = (FIRST_RETRY_MS << failures.min(8)).min(LONGEST_RETRY_MS);
+        self.timer.set(longest / 2 + random() % (longest / 2), move || self.connect());
+        self.trouble.set(Some(trouble));
+    }
+}

@@ -1,0 +1,126 @@
+//! A round played in this tab.
+
+use dots_protocol::EndReason;
+use dots_rules::{Game, Grid, Level, Line, Seat, Seats};
+use serde::{Deserialize, Serialize};
+
+use super::{Outcome, Player, Table, Viewer};
+use crate::text;
+
+const TAKE_BACKS: u8 = 3;
+/// Against the computer, the person has the first seat.
+const PERSON: Seat = Seat::FIRST;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Mode {
+    Computer(Level),
+    TwoPlayers,
+    /// The plain pen-and-paper game.
+    Classic,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LocalGame {
+    pub mode: Mode,
+    /// Decides the computer's replies, and tells this round from any other.
+    pub seed: u32,
+    round: u32,
+    take_backs: u8,
+    game: Game,
+}
+
+impl Mode {
+    pub const CLASSIC_GRID: Grid = Grid::square(4);
+
+    pub fn level(self) -> Option<Level> {
+        match self {
+            Self::Computer(level) => Some(level),
+            Self::Classic => Some(Level::Classic),
+            Self::TwoPlayers => None,
+        }
+    }
+
+    pub fn has_take_backs(self) -> bool {
+        matches!(self, Self::Computer(_))
+    }
+}
+
+impl LocalGame {
+    pub fn first_visit(seed: u32) -> Self {
+        Self::new(Mode::Computer(Level::Rookie), Grid::square(3), 1, seed)
+    }
+
+    fn new(mode: Mode, grid: Grid, round: u32, seed: u32) -> Self {
+        let (grid, first) =
+            if mode == Mode::Classic { (Mode::CLASSIC_GRID, PERSON) } else { (grid, Seats::TWO.opener(round)) };
+        let take_backs = if mode.has_take_backs() { TAKE_BACKS } else { 0 };
+        Self { mode, seed, round, take_backs, game: Game::new(grid, Seats::TWO, first) }
+    }
+
+    /// Clears the board. Only a finished round advances the count, and a new opponent starts it again.
+    pub fn restart(&mut self, mode: Mode, grid: Grid, seed: u32) {
+        let round = if mode == self.mode { self.round.saturating_add(self.is_over().into()) } else { 1 };
+        *self = Self::new(mode, grid, round, seed);
+    }
+
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.game.turn().is_none()
+    }
+
+    pub fn computer_to_move(&self) -> Option<Level> {
+        self.mode.level().filter(|_| self.game.turn().is_some_and(|seat| seat != PERSON))
+    }
+
+    /// Draws the line, unless the round has moved on since it was chosen: in another tab, say.
+    pub fn draw(&mut self, chosen_in: &Self, line: Line) {
+        if self == chosen_in {
+            self.game.play(line).ok();
+        }
+    }
+
+    pub fn take_backs_left(&self) -> u8 {
+        self.take_backs
+    }
+
+    /// The ply that a take-back would return to.
+    pub fn take_back_target(&self) -> Option<usize> {
+        let last_own = self.game.plies().iter().rposition(|ply| ply.seat == PERSON);
+        last_own.filter(|_| self.take_backs > 0 && !self.is_over())
+    }
+
+    pub fn take_back(&mut self) {
+        if let Some(ply) = self.take_back_target() {
+            self.game = self.game.rewound(ply);
+            self.take_backs -= 1;
+        }
+    }
+
+    /// The preset to suggest after this board.
+    pub fn step_up(&self) -> Option<Grid> {
+        [3, 5].into_iter().find(|&side| self.game.grid() == Grid::square(side)).map(|side| Grid::square(side + 2))
+    }
+
+    pub fn table(&self) -> Table {
+        let player = |seat| Player {
+            name: text::local_name(self.mode, seat).into(),
+            computer: seat != PERSON && self.mode != Mode::TwoPlayers,
+            ..Player::default()
+        };
+        Table {
+            id: self.seed,
+            round: self.round,
+            game: self.game.clone(),
+            confirmed: self.game.ply(),
+            players: self.game.seats().iter().map(player).collect(),
+            viewer: if self.mode == Mode::TwoPlayers { Viewer::Everyone } else { Viewer::Seat(PERSON) },
+            outcome: self.is_over().then(|| Outcome { winner: self.game.leader(), reason: EndReason::Complete }),
+            pause: None,
+            classic: self.mode == Mode::Classic,
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! A room on the server as this page knows it, with the player's own lines shown before they are confirmed.
+
+use dots_protocol::{ClientMessage, Move, Moved, Phase, PlayerView, Presence, Refusal, RoomView, ServerMessage};
+use dots_rules::{Game, Line, Seat};
+
+use super::{Outcome, Player, Table, Viewer};
+use crate::text;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct OnlineRoom {
+    /// The last snapshot, with the phase and result kept current. Its moves are in `game`.
+    pub view: RoomView,
+    /// The confirmed lines, then any that are still on their way.
+    game: Game,
+    confirmed: usize,
+    pub presence: Presence,
+    offers: Vec<Seat>,
+    /// Outlasts a lost link, which withdraws the offer on the server.
+    pub wants_rematch: bool,
+}
+
+/// What the screen must do after a message.
+#[derive(Debug, PartialEq)]
+pub enum Effect {
+    Send(ClientMessage),
+    Notify(String),
+    /// A message was missed; only a fresh snapshot can mend that.
+    Resync,
+}
+
+impl OnlineRoom {
+    pub fn new(view: RoomView) -> Option<Self> {
+        let game = view.game()?;
+        Some(Self {
+            confirmed: game.ply(),
+            game,
+            view,
+            presence: Presence::default(),
+            offers: Vec::new(),
+            wants_rematch: false,
+        })
+    }
+
+    /// Shows the line at once, and returns the message that asks for it.
+    pub fn draw(&mut self, line: Line) -> Option<ClientMessage> {
+        if self.view.phase != Phase::Playing || self.game.turn() != Some(self.view.seat?) {
+            return None;
+        }
+        let ply = self.game.ply();
+        self.game.play(line).ok()?;
+        Some(ClientMessage::Move(Move { round: self.view.round, ply, line: line.number().into() }))
+    }
+
+    pub fn offer_rematch(&mut self) -> ClientMessage {
+        self.wants_rematch = true;
+        ClientMessage::Rematch { round: Some(self.view.round) }
+    }
+
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    pub fn opponent(&self) -> Option<&PlayerView> {
+        self.view.players.get(self.game.seats().after(self.view.seat?).index())?.as_ref()
+    }
+
+    /// Someone else who has asked for a rematch and is still here.
+    pub fn challenger(&self) -> Option<&PlayerView> {
+        let seat = self.offers.iter().find(|&&seat| Some(seat) != self.view.seat && !self.is_offline(seat))?;
+        self.view.players.get(seat.index())?.as_ref()
+    }
+
+    pub fn is_offline(&self, seat: Seat) -> bool {
+        self.presence.online.get(seat.index()) == Some(&false) && Some(seat) != self.view.seat
+    }
+
+    pub fn apply(&mut self, message: ServerMessage) -> Vec<Effect> {
+        match message {
+            ServerMessage::Room(view) => return self.resume(*view),
+            ServerMessage::Moved(moved) => return Vec::from_iter(self.confirm(moved)),
+            ServerMessage::Error(refusal) => return vec![self.refused(&refusal)],
+            ServerMessage::Ended(ended) => {
+                self.withdraw();
+                (self.view.phase, self.view.result) = (Phase::Ended, Some(ended));
+            }
+            ServerMessage::Offers { rematch } => {
+                let challenger = self.challenger().map(|player| player.name.clone());
+                self.offers = rematch;
+                let gone = challenger.filter(|_| self.challenger().is_none());
+                return Vec::from_iter(gone.map(|name| Effect::Notify(text::offer_withdrawn(&name))));
+            }
+            ServerMessage::Presence(presence) => self.presence = presence,
+            _ => {}
+        }
+        Vec::new()
+    }
+
+    /// Takes a snapshot as the truth, and asks again for whatever the gap may have swallowed.
+    fn resume(&mut self, view: RoomView) -> Vec<Effect> {
+        let Some(fresh) = Self::new(view) else { return vec![Effect::Resync] };
+        let old = std::mem::replace(self, fresh);
+        self.presence = old.presence;
+        let same_round = old.view.round == self.view.round;
+
+        let mut effects = Vec::new();
+        for (index, own) in old.game.plies().iter().enumerate().skip(old.confirmed) {
+            if same_round && self.game.plies().get(index) == Some(own) {
+                continue;
+            }
+            let Some(retry) = (same_round && index == self.game.ply()).then(|| self.draw(own.line)).flatten() else {
+                effects.push(Effect::Notify(text::LINE_WITHDRAWN.into()));
+                break;
+            };
+            effects.push(Effect::Send(retry));
+        }
+        if same_round && old.wants_rematch {
+            effects.push(Effect::Send(self.offer_rematch()));
+        }
+        effects
+    }
+
+    fn confirm(&mut self, moved: Moved) -> Option<Effect> {
+        if moved.round != self.view.round || moved.ply > self.confirmed {
+            return Some(Effect::Resync);
+        }
+        if moved.ply < self.confirmed {
+            return None;
+        }
+        let mut overtaken = false;
+        if self.game.plies().get(moved.ply).is_none_or(|own| own.line.number() != moved.line) {
+            overtaken = self.withdraw();
+            if self.game.play_number(moved.line.into()).is_err() {
+                return Some(Effect::Resync);
+            }
+        }
+        self.confirmed += 1;
+        overtaken.then(|| Effect::Notify(text::LINE_WITHDRAWN.into()))
+    }
+
+    fn refused(&mut self, refusal: &Refusal) -> Effect {
+        self.wants_rematch &= self.view.seat.is_some_and(|seat| self.offers.contains(&seat));
+        let cause = text::refusal(refusal);
+        Effect::Notify(if self.withdraw() { format!("{} {cause}", text::LINE_WITHDRAWN) } else { cause })
+    }
+
+    /// Takes back the lines that are not confirmed, and returns whether there were any.
+    fn withdraw(&mut self) -> bool {
+        let any = self.game.ply() > self.confirmed;
+        if any {
+            self.game = self.game.rewound(self.confirmed);
+        }
+        any
+    }
+
+    /// `trouble` says what is wrong with this page's own link. Then nothing is known of anyone else's.
+    pub fn table(&self, trouble: Option<String>) -> Table {
+        let player = |(seat, player): (Seat, &Option<PlayerView>)| {
+            let Some(player) = player else { return Player { name: text::FREE_SEAT.into(), ..Player::default() } };
+            let (is_me, computer) = (self.view.seat == Some(seat), player.computer.is_some());
+            let offline = if trouble.is_some() { is_me } else { self.is_offline(seat) };
+            let tag = if is_me { Some(text::YOU_TAG) } else { computer.then_some(text::COMPUTER_TAG) };
+            Player { name: player.name.clone(), computer, offline, tag: tag.map(String::from) }
+        };
+        Table {
+            id: self.view.round,
+            round: self.view.round,
+            game: self.game.clone(),
+            confirmed: self.confirmed,
+            players: self.game.seats().iter().zip(&self.view.players).map(player).collect(),
+            viewer: self.view.seat.map_or(Viewer::Watcher, Viewer::Seat),
+            outcome: self.view.result.as_ref().map(|ended| Outcome { winner: ended.winner, reason: ended.reason }),
+            pause: trouble.or_else(|| (self.view.phase == Phase::Waiting).then(|| text::WAITING_FOR_PLAYER.into())),
+            classic: false,
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! A player's own settings.
+
+use dots_rules::Grid;
+use serde::{Deserialize, Serialize};
+
+use super::{Table, Viewer};
+
+/// From this many boxes a side, lines lie too close for a tap to be trusted.
+const ALWAYS_CONFIRM_FROM: u8 = 7;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Prefs {
+    /// None until the player has chosen.
+    confirm: Option<bool>,
+    confirm_in_classic: bool,
+    pub theme: Theme,
+    pub sound: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Theme {
+    #[default]
+    Auto,
+    Light,
+    Dark,
+}
+
+impl Prefs {
+    pub fn must_confirm(grid: Grid) -> bool {
+        grid.cols().max(grid.rows()) >= ALWAYS_CONFIRM_FROM
+    }
+
+    pub fn confirms(&self, table: &Table, touch_screen: bool) -> bool {
+        let by_default = touch_screen || table.viewer == Viewer::Everyone;
+        let chosen = if table.classic { self.confirm_in_classic } else { self.confirm.unwrap_or(by_default) };
+        chosen || Self::must_confirm(table.game.grid())
+    }
+
+    pub fn set_confirm(&mut self, classic: bool, on: bool) {
+        if classic { self.confirm_in_classic = on } else { self.confirm = Some(on) }
+    }
+}

@@ -1,0 +1,32 @@
+//! The rooms where this browser has a seat and a round to finish.
+
+use dots_protocol::RoomCode;
+use serde::{Deserialize, Serialize};
+
+const REMEMBERED: usize = 8;
+
+/// The latest first.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Unfinished(Vec<SeatHeld>);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SeatHeld {
+    pub code: RoomCode,
+    pub opponent: Option<String>,
+}
+
+impl Unfinished {
+    pub fn latest(&self) -> Option<&SeatHeld> {
+        self.0.first()
+    }
+
+    pub fn remember(&mut self, code: RoomCode, opponent: Option<String>) {
+        self.forget(code);
+        self.0.insert(0, SeatHeld { code, opponent });
+        self.0.truncate(REMEMBERED);
+    }
+
+    pub fn forget(&mut self, code: RoomCode) {
+        self.0.retain(|held| held.code != code);
+    }
+}

@@ -1,0 +1,81 @@
+//! The turn bar under the board: Cancel and Confirm during a round, and the result card after it.
+
+use sycamore::prelude::*;
+use sycamore::web::{GlobalProps, events as ev, tags};
+use web_sys::KeyboardEvent;
+
+use super::board::{Picture, seat_class};
+use super::input::Input;
+use super::widgets::{block, button, classes, live, when};
+use crate::browser;
+use crate::model::Table;
+use crate::text;
+
+#[derive(Clone, PartialEq)]
+pub struct Remark {
+    pub text: String,
+    pub class: &'static str,
+}
+
+/// The most pressing thing to say under the status. `news` is the screen's own.
+pub fn remark(picture: Picture, news: Option<String>) -> Remark {
+    let (text, class) = picture.table.with(|table| {
+        let opening = table.game.ply() < table.game.seats().count() && table.turn().is_some();
+        match (picture.gives_away(), news) {
+            (boxes @ 1.., _) => (text::gives_away(boxes), "warn"),
+            (_, Some(news)) => (news, "news"),
+            _ if opening => (text::opener(table), "opener"),
+            _ => (text::remark(table), ""),
+        }
+    });
+    Remark { text, class }
+}
+
+pub fn view(input: Input, remark: ReadSignal<Remark>, after_round: View) -> View {
+    let table = input.picture().table;
+    let over = move || table.with(|table| table.outcome.is_some());
+    let colour =
+        move || table.with(|table| table.outcome.map_or(table.turn(), |outcome| outcome.winner)).map_or("", seat_class);
+    let plays = move || table.with(|table| table.viewer != crate::model::Viewer::Watcher);
+
+    // A button that vanishes or is disabled would take the keyboard's place with it.
+    let used = create_signal(false);
+    let moment =
+        create_selector(move || (table.with(|table| (table.id, table.outcome.is_some())), input.preview.get()));
+    create_effect(on(moment, move || {
+        on_mount(move || {
+            if used.get_untracked() && browser::focus_is_lost() {
+                used.set_silent(false);
+                input.focus_board();
+            }
+        });
+    }));
+
+    let idle = move || input.preview.with(Option::is_none);
+    let confirm_row = move || {
+        let cancel = button("plain", text::CANCEL, move || input.cancel()).disabled(idle);
+        block(
+            "buttons",
+            (cancel, button("primary", text::CONFIRM, move || input.confirm()).id("confirm").disabled(idle)),
+        )
+    };
+    tags::div()
+        .class(classes(move || {
+            [("dock", true), (colour(), true), ("result", over()), ("settling", input.settling.get())]
+        }))
+        .on(ev::focusin, move |_| used.set_silent(true))
+        .on(ev::keydown, move |event: KeyboardEvent| match event.key().as_str() {
+            "Escape" => input.cancel(),
+            "Enter" if event.repeat() => event.prevent_default(),
+            _ => {}
+        })
+        .children((
+            tags::p().class("status").children(live(move || table.with(|table: &Table| text::status(table)))),
+            tags::p()
+                .class(classes(move || [("remark", true), (remark.with(|remark| remark.class), true)]))
+                .children(live(move || remark.with(|remark| remark.text.clone()))),
+            when(move || input.confirms.get() && plays() && !over(), confirm_row),
+            block("buttons after", after_round).hidden(move || !over()),
+        ))
+        .into()
+}

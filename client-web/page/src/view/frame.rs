@@ -1,0 +1,76 @@
+//! What surrounds every screen: the header, the sheet and the toast.
+
+use sycamore::prelude::*;
+use sycamore::web::tags::{self, HtmlA};
+use sycamore::web::{GlobalProps, events as ev};
+use wasm_bindgen::JsCast;
+use web_sys::{HtmlDialogElement, MouseEvent};
+
+use super::widgets::{block, icon_button, inline, live, rebuilt};
+use super::{help, icons, settings};
+use crate::app::{App, Sheet};
+use crate::browser;
+use crate::model::{Route, Table};
+use crate::text;
+
+pub fn header(app: App, table: ReadSignal<Table>, chip: View) -> View {
+    let brand =
+        link(app, Route::Home).attr("aria-label", text::HOME).children((icons::logo(), inline("name", text::BRAND)));
+    tags::header()
+        .children((
+            tags::h1().class("brand").children(brand),
+            chip,
+            icon_button(icons::HELP, text::help::TITLE, move || app.open_sheet(text::help::TITLE, help::view)),
+            icon_button(icons::SLIDERS, text::MENU, move || {
+                app.open_sheet(text::MENU, move || settings::view(app, table))
+            }),
+        ))
+        .into()
+}
+
+/// A link to another screen, which needs no network.
+pub fn link(app: App, route: Route) -> HtmlA {
+    tags::a().href(route.path()).on(ev::click, move |event: MouseEvent| {
+        if !(event.ctrl_key() || event.meta_key() || event.shift_key()) {
+            event.prevent_default();
+            app.go(route.clone());
+        }
+    })
+}
+
+pub fn sheet(app: App) -> View {
+    let dialog = create_node_ref();
+    let content = rebuilt(move || {
+        let content = |Sheet { title, body }| {
+            let heading = tags::h2().id("sheet-title").children(title);
+            let close = icon_button(icons::CLOSE, text::CLOSE, move || app.close_sheet());
+            View::from((block("top", (heading, close)), block("body", untrack(|| body())).tabindex("0")))
+        };
+        app.sheet.get_clone().map(content).into()
+    });
+    create_effect(move || {
+        let wanted = app.sheet.with(Option::is_some);
+        on_mount(move || {
+            let dialog: HtmlDialogElement = dialog.get().unchecked_into();
+            if wanted { drop(dialog.show_modal()) } else { dialog.close() }
+        });
+    });
+    // Escape and the back gesture close it without asking.
+    on_mount(move || browser::on(&dialog.get(), "cancel", move |_| app.close_sheet()));
+    tags::dialog()
+        .class("sheet")
+        .attr("aria-labelledby", "sheet-title")
+        .r#ref(dialog)
+        // The backdrop is the only part that is the dialog itself.
+        .on(ev::click, move |event: MouseEvent| {
+            if event.target() == event.current_target() {
+                app.close_sheet();
+            }
+        })
+        .children(content)
+        .into()
+}
+
+pub fn toast(app: App) -> View {
+    tags::p().class("toast").role("status").children(live(move || app.toast.get_clone())).into()
+}

@@ -1,0 +1,31 @@
+//! Line drawings on a 24 by 24 square.
+
+use sycamore::prelude::*;
+use sycamore::web::{GlobalProps, tags};
+
+#[derive(Clone, Copy)]
+pub struct Icon(&'static str);
+
+pub const CHEVRON: Icon = Icon("M7 10l5 5 5-5");
+pub const CLOSE: Icon = Icon("M6 6l12 12M18 6L6 18");
+pub const EYE: Icon = Icon("M2 12q10-14 20 0q-10 14-20 0zM12 9.5a2.5 2.5 0 1 0 .01 0");
+pub const FLAG: Icon = Icon("M6 21V4h12l-3 4.5 3 4.5H6");
+pub const FRIEND: Icon = Icon("M9 4.5a3.5 3.5 0 1 0 .01 0M2.5 20q0-5 6.5-5t6.5 5M19 7v6M16 10h6");
+pub const HASH: Icon = Icon("M10 4L8 20M16 4l-2 16M4.5 9h16M3.5 15h16");
+pub const HELP: Icon = Icon("M8.5 9a3.5 3.5 0 1 1 5 3.2Q12 13 12 14.5M12 18.5h.01");
+pub const HOME: Icon = Icon("M4 11l8-7 8 7v9h-5.5v-5h-5v5H4z");
+pub const RESTART: Icon = Icon("M19.5 12a7.5 7.5 0 1 1-2.5-5.6L19.5 9M19.5 4v5h-5");
+pub const SLIDERS: Icon = Icon("M4 8h16M4 16h16M9 5v6M15 13v6");
+pub const UNDO: Icon = Icon("M9 4L4 9l5 5M4 9h10a5.5 5.5 0 0 1 0 11h-3");
+
+pub fn icon(Icon(outline): Icon) -> View {
+    let svg = tags::svg().class("icon").viewBox("0 0 24 24").attr("aria-hidden", "true");
+    svg.children(tags::path().d(outline)).into()
+}
+
+/// Four dots round a box that is about to be closed.
+pub fn logo() -> View {
+    let parts = [("fill", "M5 5h14v14H5z"), ("sides", "M19 5H5v14h14"), ("dots", "M5 5h0M19 5h0M5 19h0M19 19h0")];
+    let svg = tags::svg().class("logo").viewBox("0 0 24 24").attr("aria-hidden", "true");
+    svg.children(super::widgets::each(parts.map(|(class, outline)| tags::path().class(class).d(outline)))).into()
+}

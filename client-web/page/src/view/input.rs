@@ -1,0 +1,255 @@
+//! Makes the main board playable by finger, mouse, keyboard and screen reader.
+
+use std::rc::Rc;
+
+use dots_rules::{Cell, Grid, Line};
+use sycamore::prelude::*;
+use sycamore::web::tags::SvgG;
+use sycamore::web::{GlobalProps, events as ev, tags};
+use wasm_bindgen::JsCast;
+use web_sys::{Element, Event, KeyboardEvent, MouseEvent, PointerEvent};
+
+use super::board::{Decorate, Picture, UNIT, margin};
+use super::reveal::Reveal;
+use super::widgets::{block, classes, keyed, live_attr};
+use crate::browser::{self, Timer};
+use crate::model::Table;
+use crate::model::aim::{self, Point};
+use crate::text;
+
+/// How far a finger may wander, in boxes, before it is sliding.
+const WOBBLE: f64 = 0.15;
+/// Longer than a double tap, so that its second half cannot press what the first half brought up.
+const SETTLE_MS: u32 = 600;
+
+#[derive(Clone, Copy)]
+pub struct Input {
+    table: ReadSignal<Table>,
+    reveal: Reveal,
+    pub confirms: ReadSignal<bool>,
+    pub preview: ReadSignal<Option<Line>>,
+    /// Whether a line has only just been drawn.
+    pub settling: Signal<bool>,
+    settle: Timer,
+    /// The line aimed at, with the round and ply it was meant for.
+    aim: Signal<Option<(Line, u32, usize)>>,
+    /// The line that has the board's one tab stop.
+    cursor: Signal<usize>,
+    press: Signal<Option<Press>>,
+    draw: Signal<Rc<dyn Fn(Line)>>,
+}
+
+#[derive(Clone, Copy)]
+struct Press {
+    at: Point,
+    line: Option<Line>,
+}
+
+impl Input {
+    pub fn new(table: ReadSignal<Table>, reveal: Reveal, confirms: ReadSignal<bool>, draw: Rc<dyn Fn(Line)>) -> Self {
+        let aim = create_signal(None::<(Line, u32, usize)>);
+        let preview = create_selector(move || {
+            let (line, id, ply) = aim.get()?;
+            table.with(|table| (table.can_move() && (table.id, table.game.ply()) == (id, ply)).then_some(line))
+        });
+        Self {
+            table,
+            reveal,
+            confirms,
+            preview,
+            settling: create_signal(false),
+            settle: Timer::new(),
+            aim,
+            cursor: create_signal(0),
+            press: create_signal(None),
+            draw: create_signal(draw),
+        }
+    }
+
+    pub fn picture(self) -> Picture {
+        Picture { table: self.table, shown: *self.reveal.shown, preview: self.preview }
+    }
+
+    pub fn cancel(self) {
+        self.aim.set(None);
+    }
+
+    pub fn confirm(self) {
+        let Some(line) = self.preview.get() else { return };
+        self.cancel();
+        self.settling.set(true);
+        self.settle.set(SETTLE_MS, move || self.settling.set(false));
+        self.draw.get_clone()(line);
+        self.reveal.catch_up();
+    }
+
+    pub fn focus_board(self) {
+        browser::focus("[data-line][tabindex='0']");
+    }
+
+    /// Previews an open line. A drawn one changes nothing at all.
+    fn point_at(self, line: Line) {
+        let open = |table: &Table| table.can_move() && !table.game.board().is_drawn(line);
+        if let Some(aim) = self.table.with(|table| open(table).then(|| (line, table.id, table.game.ply()))) {
+            self.reveal.catch_up();
+            self.aim.set(Some(aim));
+            self.cursor.set(line.index());
+        }
+    }
+
+    fn grid(self) -> Grid {
+        self.table.with(|table| table.game.grid())
+    }
+
+    /// The picture is centred in its element, and as large as fits.
+    fn locate(self, event: &MouseEvent) -> Option<Point> {
+        let frame =
+            event.current_target()?.unchecked_into::<Element>().first_element_child()?.get_bounding_client_rect();
+        let (cols, rows) = (f64::from(self.grid().cols()), f64::from(self.grid().rows()));
+        let margins = f64::from(2 * margin(self.grid())) / f64::from(UNIT);
+        let scale = (frame.width() / (cols + margins)).min(frame.height() / (rows + margins));
+        Some(Point {
+            x: (f64::from(event.client_x()) - frame.x() - frame.width() / 2.0) / scale + cols / 2.0,
+            y: (f64::from(event.client_y()) - frame.y() - frame.height() / 2.0) / scale + rows / 2.0,
+        })
+    }
+
+    fn pointer_down(self, event: PointerEvent) {
+        // A second finger is a pinch.
+        let Some(at) = self.locate(&event).filter(|_| event.is_primary() && event.button() == 0) else {
+            return self.abandon_press();
+        };
+        let line = aim::line_at(self.grid(), at);
+        line.map_or_else(|| self.cancel(), |line| self.point_at(line));
+        self.press.set(Some(Press { at, line: line.filter(|_| line == self.preview.get()) }));
+    }
+
+    fn pointer_move(self, event: PointerEvent) {
+        let Some(at) = self.locate(&event).filter(|_| event.is_primary()) else { return };
+        let line = aim::line_at(self.grid(), at);
+        match (self.press.get(), line) {
+            (Some(press), Some(line)) if press.at.distance(at) > WOBBLE => self.point_at(line),
+            // Where a click draws at once, hovering is the preview.
+            (None, _) if event.pointer_type() == "mouse" && !self.confirms.get() => {
+                line.into_iter().for_each(|line| self.point_at(line));
+                if self.preview.get() != line {
+                    self.cancel();
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn pointer_up(self, event: PointerEvent) {
+        let Some(press) = self.press.take().filter(|_| !self.confirms.get()) else { return };
+        let stayed = |at: Point| press.at.distance(at) <= WOBBLE || aim::line_at(self.grid(), at) == press.line;
+        if press.line == self.preview.get() && self.locate(&event).is_some_and(stayed) {
+            self.confirm()
+        } else {
+            self.cancel()
+        }
+    }
+
+    fn abandon_press(self) {
+        self.press.set(None);
+        if !self.confirms.get() {
+            self.cancel();
+        }
+    }
+
+    fn line_of(self, event: &Event) -> Option<Line> {
+        let element = event.target()?.unchecked_into::<Element>().closest("[data-line]").ok()??;
+        self.grid().line(element.get_attribute("data-line")?.parse().ok()?).ok()
+    }
+
+    /// Enter, Space, or a screen reader's click.
+    fn activate(self, line: Line) {
+        self.point_at(line);
+        if self.preview.get() == Some(line) {
+            if self.confirms.get() { browser::focus("#confirm") } else { self.confirm() }
+        }
+    }
+
+    fn key_down(self, event: KeyboardEvent) {
+        let plain = !(event.alt_key() || event.ctrl_key() || event.meta_key());
+        let Some(line) = self.line_of(&event).filter(|_| plain) else { return };
+        let walk = |right, down| {
+            self.cursor.set(aim::step(self.grid(), line, right, down).index());
+            self.focus_board();
+        };
+        match event.key().as_str() {
+            "ArrowLeft" => walk(-1, 0),
+            "ArrowRight" => walk(1, 0),
+            "ArrowUp" => walk(0, -1),
+            "ArrowDown" => walk(0, 1),
+            "Enter" | " " if event.repeat() => {}
+            "Enter" | " " => self.activate(line),
+            "Escape" => self.cancel(),
+            _ => return,
+        }
+        event.prevent_default();
+    }
+
+    pub fn view(self) -> View {
+        browser::on_window("pointerdown", move |event| {
+            let kept = |target: Element| target.closest(".surface, .dock button").is_ok_and(|found| found.is_some());
+            if !event.target().and_then(|target| target.dyn_into().ok()).is_some_and(kept) {
+                self.cancel();
+            }
+        });
+        let board = keyed(
+            move || self.grid(),
+            move |grid| {
+                self.cursor.set_silent(0);
+                let board =
+                    self.picture().draw(grid, &self).attr("role", "group").attr("aria-label", text::board(grid));
+                board.attr("aria-describedby", "keys").into()
+            },
+        );
+        let turn = move || self.table.with(|table| table.turn().filter(|_| table.can_move()));
+        tags::div()
+            .class(classes(move || {
+                [("surface", true), ("playable", turn().is_some()), (turn().map_or("", super::board::seat_class), true)]
+            }))
+            .on(ev::pointerdown, move |event| self.pointer_down(event))
+            .on(ev::pointermove, move |event| self.pointer_move(event))
+            .on(ev::pointerup, move |event| self.pointer_up(event))
+            .on(ev::pointercancel, move |_| self.abandon_press())
+            .on(ev::pointerleave, move |_| self.abandon_press())
+            .on(ev::keydown, move |event| self.key_down(event))
+            .on(ev::click, move |event: MouseEvent| {
+                self.line_of(&event).filter(|_| event.detail() == 0).into_iter().for_each(|line| self.activate(line));
+            })
+            .children((board, block("", text::KEYS).id("keys").hidden(true)))
+            .into()
+    }
+}
+
+/// These attributes follow the game at once, whatever is still being revealed.
+impl Decorate for Input {
+    fn line(&self, element: SvgG, line: Line) -> SvgG {
+        let Self { table, preview, cursor, .. } = *self;
+        let state = move || match table.with(|table| table.game.board().is_drawn(line)) {
+            true => "drawn",
+            false if preview.get() == Some(line) => "preview",
+            false => "open",
+        };
+        element
+            .attr("data-line", line.to_string())
+            .attr("data-state", live_attr(move || Some(state())))
+            .attr("role", "button")
+            .attr("aria-label", live_attr(move || Some(table.with(|table| text::line(table.game.board(), line)))))
+            .tabindex(live_attr(move || Some(if cursor.get() == line.index() { "0" } else { "-1" })))
+    }
+
+    fn cell(&self, element: SvgG, cell: Cell) -> SvgG {
+        let picture = self.picture();
+        let owner = create_selector(move || picture.claim(cell).map(|(_, seat)| seat));
+        let label = move |seat| picture.table.with(|table| text::owned_box(table, cell, seat));
+        element
+            .attr("data-box", cell.index().to_string())
+            .attr("data-owner", live_attr(move || owner.get().map(|seat| seat.index().to_string())))
+            .attr("role", live_attr(move || owner.get().map(|_| "img")))
+            .attr("aria-label", live_attr(move || owner.get().map(label)))
+    }
+}

@@ -1,0 +1,84 @@
+//! Ways into a room: its link, its QR code and its code.
+
+use dots_protocol::RoomCode;
+use qrcodegen::{QrCode, QrCodeEcc};
+use sycamore::prelude::*;
+use sycamore::web::{GlobalProps, events as ev, tags};
+use wasm_bindgen::JsCast;
+use web_sys::{HtmlInputElement, SubmitEvent};
+
+use super::widgets::{block, button, inline, live};
+use crate::app::App;
+use crate::browser::{Timer, share};
+use crate::model::Route;
+use crate::text;
+
+const COPIED_MS: u32 = 2500;
+
+/// A link as a QR code and as text, with buttons to send it. `beside` goes next to the code.
+pub fn link(url: String, label: &'static str, beside: View) -> View {
+    let (field, outcome, timer) = (create_node_ref(), create_signal(None), Timer::new());
+    let copy = move || {
+        outcome.set(Some(if share::copy(field.get().unchecked_ref()) { text::COPIED } else { text::COPY_BY_HAND }));
+        timer.set(COPIED_MS, move || outcome.set(None));
+    };
+    let share = share::can_share().then(|| {
+        let url = url.clone();
+        View::from(button("primary", text::SHARE, move || share::share(text::SHARE_TEXT, &url)))
+    });
+    let copy_label = inline("", live(move || outcome.get().unwrap_or(text::COPY).into())).attr("aria-live", "polite");
+    block(
+        "invite",
+        (
+            block("scan", (qr_code(&url), beside)),
+            tags::input().class("field").readonly(true).value(url).attr("aria-label", label).r#ref(field),
+            block("buttons", (button(if share.is_some() { "plain" } else { "primary" }, copy_label, copy), share)),
+        ),
+    )
+    .into()
+}
+
+pub fn room(base: &str, code: RoomCode) -> View {
+    let spelled = block("code", (inline("hint", text::ROOM_CODE), tags::b().children(code.to_string())));
+    link(format!("{base}{}", Route::Room(code.to_string()).path()), text::INVITE_LINK, spelled.into())
+}
+
+fn qr_code(url: &str) -> View {
+    let Ok(code) = QrCode::encode_binary(url.as_bytes(), QrCodeEcc::Medium) else { return View::new() };
+    let modules = (0..code.size()).flat_map(|y| (0..code.size()).map(move |x| (x, y)));
+    let outline: String =
+        modules.filter(|&(x, y)| code.get_module(x, y)).map(|(x, y)| format!("M{x} {y}h1v1h-1z")).collect();
+    let svg = tags::svg().class("qr").viewBox(format!("-3 -3 {0} {0}", code.size() + 6));
+    svg.attr("role", "img").attr("aria-label", text::QR_CODE).children(tags::path().d(outline)).into()
+}
+
+pub fn code_form(app: App) -> View {
+    let (field, wrong) = (create_node_ref(), create_signal(false));
+    let submit = move |event: SubmitEvent| {
+        event.prevent_default();
+        // A whole link, pasted, is as good as its code.
+        let typed = field.get().unchecked_into::<HtmlInputElement>().value();
+        match typed.trim().trim_end_matches('/').rsplit('/').next().unwrap_or_default().parse::<RoomCode>() {
+            Ok(code) => app.go(Route::Room(code.to_string())),
+            Err(_) => wrong.set(true),
+        }
+    };
+    let input = tags::input()
+        .class("field")
+        .bool_attr("autofocus", true)
+        .autocomplete("off")
+        .autocapitalize("characters")
+        .attr("spellcheck", "false");
+    tags::form()
+        .class("ask")
+        .on(ev::submit, submit)
+        .children((
+            tags::label().children((text::ROOM_CODE, input.r#ref(field))),
+            tags::button().class("primary").children(text::OPEN_ROOM),
+            tags::p()
+                .class("problem")
+                .role("alert")
+                .children(live(move || if wrong.get() { text::BAD_CODE } else { "" }.into())),
+        ))
+        .into()
+}

@@ -1,0 +1,151 @@
+//! The home screen: a game on this device.
+
+use std::rc::Rc;
+
+use dots_rules::{Grid, Level, Line};
+use sycamore::prelude::*;
+use sycamore::web::{GlobalProps, tags};
+
+use super::icons::{self, icon};
+use super::table::TableScreen;
+use super::widgets::{block, button, icon_button, inline, keyed, live, tool, when};
+use super::{invite, pickers};
+use crate::app::App;
+use crate::browser::{self, Timer};
+use crate::model::{LocalGame, Mode, Route};
+use crate::text;
+
+/// The computer waits this long before its turn, as a person would.
+const PAUSE_MS: u32 = 500;
+
+pub fn screen(app: App) -> View {
+    browser::set_title(text::PRODUCT);
+    let local = app.local;
+    play_computer(app);
+    let table = create_memo(move || local.with(LocalGame::table));
+    let mode = move || local.with(|local| local.mode);
+    let grid = move || local.with(|local| local.game().grid());
+    let tally = move || text::tally(app.totals.with(|totals| totals.of(mode())));
+    let play_again = move || restart(app, mode(), grid());
+
+    let take_back = move || {
+        let left = live(move || local.with(LocalGame::take_backs_left).to_string());
+        let spoken = live(move || text::take_backs_left(local.with(LocalGame::take_backs_left)));
+        tool(icons::UNDO, text::TAKE_BACK, move || local.update(LocalGame::take_back))
+            .disabled(move || local.with(|local| local.take_back_target().is_none()))
+            .attr("aria-describedby", "take-backs")
+            .children((
+                inline("count", left).attr("aria-hidden", "true"),
+                inline("", spoken).id("take-backs").hidden(true),
+            ))
+    };
+    let step_up = keyed(
+        move || local.with(LocalGame::step_up),
+        move |larger| {
+            larger
+                .map(|larger| View::from(button("plain", text::step_up(larger), move || restart(app, mode(), larger))))
+                .into()
+        },
+    );
+    let setup = (inline("label", live(move || text::setup(mode(), grid()))), icon(icons::CHEVRON));
+    TableScreen {
+        table,
+        draw: Rc::new(move |line| draw(app, &local.get_clone(), line)),
+        news: create_selector(move || {
+            table.with(|table| table.outcome.map(|_| text::result_and_tally(&text::remark(table), &tally())))
+        }),
+        chip: button("chip", setup, move || app.open_sheet(text::SETUP, move || setup_sheet(app)))
+            .attr("aria-haspopup", "dialog")
+            .into(),
+        banner: unfinished(app),
+        cover: View::new(),
+        covered: *create_signal(false),
+        after_round: (button("primary", text::REMATCH, play_again), step_up).into(),
+        tools: (
+            when(move || mode().has_take_backs(), take_back),
+            tool(icons::RESTART, text::NEW_GAME, play_again),
+            tool(icons::HASH, text::ENTER_CODE, move || {
+                app.open_sheet(text::ENTER_CODE, move || invite::code_form(app))
+            }),
+            tool(icons::FRIEND, text::PLAY_A_FRIEND, move || app.go(Route::NewRoom(grid().into())))
+                .class("tool featured"),
+        )
+            .into(),
+        aside: (
+            tags::h2().children(text::RECORD),
+            tags::p().class("tally").children(live(tally)),
+            tags::h2().children(text::help::TITLE),
+            tags::p().children(text::help::IN_BRIEF),
+        )
+            .into(),
+    }
+    .view(app)
+}
+
+fn draw(app: App, chosen_in: &LocalGame, line: Line) {
+    app.local.update(|local| local.draw(chosen_in, line));
+    app.totals.update(|totals| app.local.with(|local| totals.count(local)));
+}
+
+fn restart(app: App, mode: Mode, grid: Grid) {
+    app.local.update(|local| local.restart(mode, grid, browser::random()));
+}
+
+/// Any change to the round drops the reply that was on its way.
+fn play_computer(app: App) {
+    create_effect(move || {
+        let pause = Timer::new();
+        let local = app.local.get_clone();
+        let Some(level) = local.computer_to_move() else { return };
+        let (game, seed) = (local.game().clone(), local.seed);
+        let goes_again = game.plies().last().is_some_and(|ply| ply.next == Some(ply.seat));
+        let due = browser::now_ms() + if goes_again { 0.0 } else { PAUSE_MS.into() };
+        app.engine.ask(level, seed, game, move |line| {
+            pause.set((due - browser::now_ms()).clamp(0.0, PAUSE_MS.into()) as u32, move || draw(app, &local, line))
+        });
+        on_cleanup(move || app.engine.cancel());
+    });
+}
+
+fn setup_sheet(app: App) -> View {
+    let (mode, grid) = app.local.with(|local| (local.mode, local.game().grid()));
+    let (mode, grid) = (create_signal(mode), create_signal(grid));
+    let modes = Level::ALL.iter().map(|&level| Mode::Computer(level)).chain([Mode::TwoPlayers, Mode::Classic]);
+    let tally = move || text::record(&text::tally(app.totals.with(|totals| totals.of(mode.get()))));
+    (
+        pickers::choose(text::OPPONENT, mode, modes.collect(), |mode| (text::mode(mode).into(), text::mode_hint(mode))),
+        pickers::grid(grid).hidden(move || mode.get() == Mode::Classic),
+        block(
+            "actions",
+            (
+                tags::p().class("hint").children(live(tally)),
+                button("primary", text::START, move || {
+                    restart(app, mode.get(), grid.get());
+                    app.close_sheet();
+                }),
+            ),
+        ),
+    )
+        .into()
+}
+
+/// The way back to a seat that is still held.
+fn unfinished(app: App) -> View {
+    // Read once: a banner that came or went by itself would move the board under a finger.
+    let Some(held) = app.unfinished.with(|unfinished| unfinished.latest().cloned()) else { return View::new() };
+    let dismissed = create_signal(false);
+    let dismiss = move || {
+        app.unfinished.update(|unfinished| unfinished.forget(held.code));
+        dismissed.set(true);
+    };
+    block(
+        "banner",
+        (
+            tags::p().children(text::unfinished(held.opponent.as_deref())),
+            button("primary", text::RESUME, move || app.go(Route::Room(held.code.to_string()))),
+            icon_button(icons::CLOSE, text::DISMISS, dismiss),
+        ),
+    )
+    .hidden(dismissed)
+    .into()
+}

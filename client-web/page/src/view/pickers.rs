@@ -1,0 +1,99 @@
+//! Form controls.
+
+use std::rc::Rc;
+
+use dots_rules::Grid;
+use sycamore::prelude::*;
+use sycamore::web::tags::{self, HtmlFieldset};
+use sycamore::web::{GlobalProps, events as ev};
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{Event, HtmlSelectElement};
+
+use super::widgets::{block, each, inline, when};
+use crate::text;
+
+const PRESET_SIDES: [u8; 3] = [3, 5, 7];
+const SMALLEST_SIDE: u8 = 2;
+
+/// A label, and a few words about it.
+pub type Choice = (String, &'static str);
+
+/// Radio buttons that hold a value.
+pub fn choose<T: Copy + PartialEq>(
+    legend: &'static str,
+    value: Signal<T>,
+    options: Vec<T>,
+    describe: fn(T) -> Choice,
+) -> HtmlFieldset {
+    let chosen = value.with_untracked(|value| options.iter().position(|option| option == value));
+    let choices = options.iter().map(|&option| describe(option)).collect();
+    radios(legend, choices, chosen, Rc::new(move |index| value.set(options[index])))
+}
+
+fn radios(legend: &'static str, choices: Vec<Choice>, chosen: Option<usize>, pick: Rc<dyn Fn(usize)>) -> HtmlFieldset {
+    let radio = |(index, (label, hint)): (usize, Choice)| {
+        let pick = pick.clone();
+        let input = tags::input()
+            .r#type("radio")
+            .name(legend)
+            .checked(chosen == Some(index))
+            .on(ev::change, move |_| pick(index));
+        tags::label().class("choice").children((input, inline("label", label), inline("hint", hint)))
+    };
+    tags::fieldset()
+        .children((tags::legend().children(legend), block("choices", each(choices.into_iter().enumerate().map(radio)))))
+}
+
+/// The presets, with any other size one step further away.
+pub fn grid(grid: Signal<Grid>) -> HtmlFieldset {
+    let presets = PRESET_SIDES.map(Grid::square);
+    let preset = presets.iter().position(|&preset| preset == grid.get_untracked());
+    let other = create_signal(preset.is_none());
+    let choices = presets.iter().map(|&preset| (text::size(preset), text::size_hint(preset.cols())));
+    let pick = move |index: usize| {
+        presets.get(index).inspect(|&&preset| grid.set(preset));
+        other.set(index == presets.len());
+    };
+    let sides = move || {
+        let (cols, rows) = (move || grid.get_untracked().cols(), move || grid.get_untracked().rows());
+        let resize =
+            move |cols: u8, rows: u8| Grid::new(cols.into(), rows.into()).into_iter().for_each(|size| grid.set(size));
+        block(
+            "sides",
+            (
+                side(text::COLUMNS, cols(), Box::new(move |cols| resize(cols, rows()))),
+                side(text::ROWS, rows(), Box::new(move |rows| resize(cols(), rows))),
+            ),
+        )
+    };
+    let choices = choices.chain([(text::OTHER_SIZE.into(), text::OTHER_SIZE_HINT)]).collect();
+    radios(text::BOARD, choices, preset.or(Some(presets.len())), Rc::new(pick))
+        .class("in-a-row")
+        .children(when(move || other.get(), sides))
+}
+
+fn side(label: &'static str, boxes: u8, pick: Box<dyn Fn(u8)>) -> View {
+    let options =
+        (SMALLEST_SIDE..=Grid::MAX_SIDE).map(|side| tags::option().selected(side == boxes).children(side.to_string()));
+    let select = tags::select().children(each(options)).on(ev::change, move |event: Event| {
+        let index = event.target().map_or(0, |select| select.unchecked_into::<HtmlSelectElement>().selected_index());
+        pick(SMALLEST_SIDE + index as u8);
+    });
+    tags::label().children((label, select)).into()
+}
+
+pub fn switch(
+    label: &'static str,
+    hint: &'static str,
+    on: ReadSignal<bool>,
+    locked: bool,
+    set: Box<dyn Fn(bool)>,
+) -> View {
+    let input = tags::input()
+        .r#type("checkbox")
+        .role("switch")
+        .prop("checked", move || JsValue::from(on.get()))
+        .disabled(locked)
+        .on(ev::change, move |_| set(!on.get()));
+    tags::label().class("switch").children((inline("label", label), inline("hint", hint), input)).into()
+}

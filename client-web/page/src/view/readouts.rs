@@ -1,0 +1,72 @@
+//! The score cards and the counters.
+
+use dots_rules::{Board, Seat};
+use sycamore::prelude::*;
+use sycamore::web::{GlobalProps, tags};
+
+use super::board::{Picture, seat_class, stamp};
+use super::widgets::{block, classes, each, inline, keyed, live, when};
+use crate::model::Table;
+use crate::text;
+
+/// At this many safe lines or fewer, the counter warns.
+const FEW_SAFE_LINES: usize = 3;
+
+pub fn scores(picture: Picture) -> View {
+    let layout = move || picture.table.with(|table| (table.game.seats(), table.classic));
+    let cards = keyed(layout, move |(seats, classic)| each(seats.iter().map(|seat| card(picture, seat, classic))));
+    tags::section().class("scores").attr("aria-label", text::SCORES).children(cards).into()
+}
+
+fn card(Picture { table, shown, .. }: Picture, seat: Seat, classic: bool) -> View {
+    let player =
+        create_selector(move || table.with(|table| table.players.get(seat.index()).cloned().unwrap_or_default()));
+    let to_move = move || table.with(Table::turn) == Some(seat);
+    let won = move || table.with(|table| table.outcome.is_some_and(|outcome| outcome.winner == Some(seat)));
+    let offline = move || player.with(|player| player.offline);
+    // Counts up as the boxes appear.
+    let score = move |table: &Table| {
+        let own = table.game.plies().iter().take(shown.get()).filter(|ply| ply.seat == seat);
+        own.map(|ply| ply.closed().count()).sum::<usize>().to_string()
+    };
+    let tag = move || {
+        if offline() { text::OFFLINE_TAG.into() } else { player.with(|player| player.tag.clone()).unwrap_or_default() }
+    };
+    tags::div()
+        .class(classes(move || {
+            [("card", true), (seat_class(seat), true), ("lit", to_move() || won()), ("offline", offline())]
+        }))
+        .children((
+            tags::svg()
+                .class("badge")
+                .viewBox("-30 -30 60 60")
+                .attr("aria-hidden", "true")
+                .children(stamp(seat, classic)),
+            block(
+                "who",
+                (
+                    tags::bdi().class("name").children(live(move || player.with(|player| player.name.clone()))),
+                    inline("tag", live(tag)),
+                ),
+            ),
+            inline("score", live(move || table.with(score))),
+            when(to_move, || inline("unseen", text::TO_MOVE)),
+        ))
+        .into()
+}
+
+pub fn counters(table: ReadSignal<Table>) -> View {
+    let board = create_selector(move || table.with(|table| *table.game.board()));
+    let ready = move || board.with(Board::offers_a_box);
+    let safe = create_selector(move || if ready() { 0 } else { board.with(|board| board.safe_lines().count()) });
+    let safe_lines =
+        tags::p().class(classes(move || [("counter safe", true), ("low", safe.get() <= FEW_SAFE_LINES)])).children((
+            inline("label", text::SAFE_LINES),
+            " ",
+            tags::b().children(live(move || safe.get().to_string())),
+            when(ready, || inline("ready", text::BOX_READY)),
+        ));
+    let chain = tags::b().children(live(move || board.with(Board::longest_chain).to_string()));
+    let chain = tags::p().class("counter chain").children((inline("label", text::LONGEST_CHAIN), " ", chain));
+    block("guide", (tags::p().class("rule").children(text::RULE), safe_lines, chain)).into()
+}

@@ -1,0 +1,78 @@
+//! Shows a run of lines one beat at a time. Only the picture waits; the game never does.
+
+use sycamore::prelude::*;
+
+use crate::app::App;
+use crate::browser::{self, Cue, Timer};
+use crate::model::{Table, Viewer};
+
+const BEAT_MS: u32 = 240;
+/// A long chain is hurried, so that it is over in about this time.
+const RUN_MS: u32 = 1500;
+
+#[derive(Clone, Copy)]
+pub struct Reveal {
+    app: App,
+    table: ReadSignal<Table>,
+    pub shown: Signal<usize>,
+    beating: Signal<bool>,
+    beat: Timer,
+}
+
+impl Reveal {
+    pub fn new(app: App, table: ReadSignal<Table>) -> Self {
+        let progress = create_selector(move || table.with(|table| (table.id, table.game.ply())));
+        let (mut round, ply) = progress.get_untracked();
+        let reveal = Self { app, table, shown: create_signal(ply), beating: create_signal(false), beat: Timer::new() };
+        create_effect(on(progress, move || {
+            let (id, ply) = progress.get_untracked();
+            if std::mem::replace(&mut round, id) != id || ply < reveal.shown.get_untracked() {
+                reveal.shown.set(ply);
+            } else if !browser::animates() {
+                reveal.catch_up();
+            } else if !reveal.beating.get_untracked() {
+                reveal.step();
+            }
+        }));
+        reveal
+    }
+
+    pub fn catch_up(self) {
+        self.show(self.backlog());
+    }
+
+    fn backlog(self) -> usize {
+        self.table.with_untracked(|table| table.game.ply()).saturating_sub(self.shown.get_untracked())
+    }
+
+    fn step(self) {
+        let backlog = self.backlog();
+        self.beating.set_silent(backlog > 0);
+        if backlog > 0 {
+            self.show(1);
+            self.beat.set(BEAT_MS.min(RUN_MS / backlog as u32), move || self.step());
+        }
+    }
+
+    fn show(self, more: usize) {
+        if more == 0 {
+            return;
+        }
+        let shown = self.shown.get_untracked() + more;
+        self.shown.set(shown);
+        if self.app.prefs.get_untracked().sound {
+            self.app.sound.play(self.table.with_untracked(|table| cue(table, shown - 1)));
+        }
+    }
+}
+
+fn cue(table: &Table, ply: usize) -> Cue {
+    let ply = table.game.plies()[ply];
+    let cheered = |winner| table.is_me(winner) || table.viewer == Viewer::Everyone;
+    match (ply.next, ply.closed().count()) {
+        (None, _) if table.game.leader().is_some_and(cheered) => Cue::Win,
+        (None, _) => Cue::End,
+        (_, 0) => Cue::Line,
+        _ => Cue::Capture,
+    }
+}

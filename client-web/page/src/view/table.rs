@@ -1,0 +1,61 @@
+//! The screen with a board on it, for local and online play alike.
+
+use std::rc::Rc;
+
+use dots_rules::Line;
+use sycamore::prelude::*;
+use sycamore::web::{GlobalProps, tags};
+
+use super::input::Input;
+use super::reveal::Reveal;
+use super::widgets::{block, classes};
+use super::{dock, frame, narrator, readouts};
+use crate::app::App;
+use crate::browser;
+use crate::model::Table;
+use crate::text;
+
+pub struct TableScreen {
+    pub table: ReadSignal<Table>,
+    pub draw: Rc<dyn Fn(Line)>,
+    /// Something to say under the status.
+    pub news: ReadSignal<Option<String>>,
+    /// In the header: what is being played.
+    pub chip: View,
+    /// Above everything else.
+    pub banner: View,
+    /// A card in place of the board, while `covered`.
+    pub cover: View,
+    pub covered: ReadSignal<bool>,
+    /// The result card's buttons.
+    pub after_round: View,
+    pub tools: View,
+    /// Shown where there is room for it.
+    pub aside: View,
+}
+
+impl TableScreen {
+    pub fn view(self, app: App) -> View {
+        let Self { table, news, covered, .. } = self;
+        let touch_screen = browser::has_touch_screen();
+        let confirms = create_selector(move || table.with(|table| app.prefs.get().confirms(table, touch_screen)));
+        let input = Input::new(table, Reveal::new(app, table), confirms, self.draw);
+        let remark = create_selector(move || dock::remark(input.picture(), news.get_clone()));
+
+        let classic = move || table.with(|table| table.classic);
+        let main = tags::main()
+            .class(classes(move || [("table", true), ("classic", classic()), ("covered", covered.get())]))
+            .children((
+                self.banner,
+                readouts::scores(input.picture()),
+                readouts::counters(table),
+                input.view(),
+                dock::view(input, remark, self.after_round),
+                block("cover", self.cover).hidden(move || !covered.get()),
+                block("tools", self.tools).role("group").attr("aria-label", text::TOOLS),
+                block("aside", self.aside),
+                narrator::view(table, remark),
+            ));
+        (frame::header(app, table, self.chip), main).into()
+    }
+}

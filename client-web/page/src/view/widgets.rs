@@ -1,0 +1,86 @@
+//! Small building blocks. Closures are boxed on the way in, so that the machinery behind them is compiled once.
+
+use sycamore::prelude::*;
+use sycamore::web::events as ev;
+use sycamore::web::tags::{self, HtmlButton, HtmlDiv, HtmlSpan};
+use sycamore::web::{GlobalProps, StringAttribute};
+
+use super::icons::{Icon, icon};
+
+pub fn block(class: &'static str, children: impl Into<View>) -> HtmlDiv {
+    tags::div().class(class).children(children.into())
+}
+
+pub fn inline(class: &'static str, children: impl Into<View>) -> HtmlSpan {
+    tags::span().class(class).children(children.into())
+}
+
+pub fn button(class: &'static str, label: impl Into<View>, action: impl Fn() + 'static) -> HtmlButton {
+    fn build(class: &'static str, label: View, action: Box<dyn Fn()>) -> HtmlButton {
+        tags::button().r#type("button").class(class).on(ev::click, move |_| action()).children(label)
+    }
+    build(class, label.into(), Box::new(action))
+}
+
+/// A button in the row of tools.
+pub fn tool(picture: Icon, label: &'static str, action: impl Fn() + 'static) -> HtmlButton {
+    button("tool", (icon(picture), inline("label", label)), action)
+}
+
+pub fn icon_button(picture: Icon, name: &'static str, action: impl Fn() + 'static) -> HtmlButton {
+    button("round", icon(picture), action).attr("aria-label", name).title(name)
+}
+
+/// Text that follows the signals it reads.
+pub fn live(text: impl Fn() -> String + 'static) -> View {
+    fn build(text: Box<dyn Fn() -> String>) -> View {
+        let text = create_selector(text);
+        View::from_dynamic(move || text.get_clone())
+    }
+    build(Box::new(text))
+}
+
+/// An attribute that follows the signals it reads, and is touched only when it changes.
+pub fn live_attr<T: Into<std::borrow::Cow<'static, str>>>(value: impl Fn() -> Option<T> + 'static) -> StringAttribute {
+    fn build(value: Box<dyn Fn() -> Option<std::borrow::Cow<'static, str>>>) -> StringAttribute {
+        create_selector(value).into()
+    }
+    build(Box::new(move || value().map(Into::into)))
+}
+
+/// A class list: the names that apply.
+pub fn classes<const N: usize>(names: impl Fn() -> [(&'static str, bool); N] + 'static) -> StringAttribute {
+    fn join(names: &[(&'static str, bool)]) -> String {
+        names.iter().filter(|(_, applies)| *applies).map(|&(name, _)| name).collect::<Vec<_>>().join(" ")
+    }
+    live_attr(move || Some(join(&names())))
+}
+
+/// A view that is built again whenever a signal that it reads changes.
+pub fn rebuilt(view: impl Fn() -> View + 'static) -> View {
+    let view: Box<dyn Fn() -> View> = Box::new(view);
+    View::from_dynamic(view)
+}
+
+/// A view that is built again only when its key changes.
+pub fn keyed<K: Clone + PartialEq + 'static>(
+    key: impl Fn() -> K + 'static,
+    view: impl Fn(K) -> View + 'static,
+) -> View {
+    let key = create_selector(Box::new(key) as Box<dyn Fn() -> K>);
+    rebuilt(move || {
+        let key = key.get_clone();
+        untrack(|| view(key))
+    })
+}
+
+pub fn when<V: Into<View>>(condition: impl Fn() -> bool + 'static, view: impl Fn() -> V + 'static) -> View {
+    fn build(condition: Box<dyn Fn() -> bool>, view: Box<dyn Fn() -> View>) -> View {
+        keyed(condition, move |shown| if shown { view() } else { View::new() })
+    }
+    build(Box::new(condition), Box::new(move || view().into()))
+}
+
+pub fn each<V: Into<View>>(views: impl IntoIterator<Item = V>) -> View {
+    views.into_iter().map(Into::into).collect::<Vec<View>>().into()
+}

@@ -1,0 +1,59 @@
+// Keeps one whole build for use offline. Pages come from the network first, so a new build arrives with no reload.
+
+const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
+const scope = worker.registration.scope;
+
+/** Filled in by the build. */
+const files = ["FILES"];
+const cacheName = `dots ${scope} ${files.join()}`;
+/** How long a visitor waits for the network before the kept page is shown instead. */
+const PATIENCE_MS = 1500;
+
+async function keepBuild() {
+  const page = await fetch(scope, { cache: "no-cache" });
+  const html = await page.clone().text();
+  const mentioned = html.match(/assets\/[\w.-]+\.(?:js|css|wasm)/g) ?? [];
+  if (mentioned.length === 0 || !mentioned.every((file) => files.includes(file))) {
+    throw new Error("the page is from another build");
+  }
+  const cache = await caches.open(cacheName);
+  await cache.addAll(files);
+  // The kept page stands in at any depth, so it needs an absolute base.
+  const anywhere = html.replace(/<base href="[^"]*">/, () => `<base href="${scope}">`);
+  const headers = ["content-type", "content-security-policy"].map(
+    (name) => /** @type {[string, string]} */ ([name, page.headers.get(name) ?? ""]),
+  );
+  await cache.put(scope, new Response(anywhere, { headers }));
+  await worker.skipWaiting();
+}
+
+async function dropOtherBuilds() {
+  const others = (await caches.keys()).filter((name) => name.startsWith(`dots ${scope} `) && name !== cacheName);
+  await Promise.all(others.map((name) => caches.delete(name)));
+  await worker.clients.claim();
+}
+
+/** @param {RequestInfo} request */
+function kept(request) {
+  return caches.match(request, { cacheName, ignoreVary: true }).catch(() => undefined);
+}
+
+/** @param {Request} request */
+async function openPage(request) {
+  const fresh = fetch(request);
+  /** @type {Promise<undefined>} */
+  const tooSlow = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS));
+  const response = await Promise.race([fresh.catch(() => undefined), tooSlow]);
+  return response && response.status < 500 ? response : ((await kept(scope)) ?? fresh);
+}
+
+worker.addEventListener("install", (event) => event.waitUntil(keepBuild()));
+worker.addEventListener("activate", (event) => event.waitUntil(dropOtherBuilds()));
+worker.addEventListener("fetch", (event) => {
+  const { request } = event;
+  if (request.mode === "navigate") {
+    event.respondWith(openPage(request));
+  } else if (request.url.startsWith(`${scope}assets/`)) {
+    event.respondWith(kept(request).then((response) => response ?? fetch(request)));
+  }
+});

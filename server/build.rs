@@ -1,0 +1,134 @@
+//! Builds the web client and packs it for `src/http/assets.rs`, so that `cargo build` alone gives the whole product.
+
+use std::fmt::Write as _;
+use std::io::Write as _;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+use dots_page::Shell;
+use sha2::{Digest, Sha256};
+use wasm_bindgen_cli_support::Bindgen;
+
+const TARGET: &str = "wasm32-unknown-unknown";
+const STATIC: &str = "../client-web/static";
+const STYLES: &str = "../client-web/styles";
+
+fn main() -> Result<()> {
+    for source in ["../client-web", "../shared", "../Cargo.toml", "../Cargo.lock"] {
+        println!("cargo::rerun-if-changed={source}");
+    }
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    let release = env::var("PROFILE")? == "release";
+    let modules = build_wasm(&out, release)?;
+    let mut bundle = Bundle { out, release, hashed_names: Vec::new(), table: String::new() };
+
+    // A file comes after those that it mentions, so that its hash covers theirs.
+    for name in ["icon-180.png", "icon-192.png", "icon-512.png", "fredoka.woff2"] {
+        bundle.add_hashed(name, &fs::read(Path::new(STATIC).join(name))?)?;
+    }
+    for (name, binary) in [("engine", "dots-worker.wasm"), ("page", "dots-page.wasm")] {
+        let mut bindgen = Bindgen::new();
+        bindgen.input_path(modules.join(binary)).out_name(name).web(true)?;
+        let mut output = bindgen.remove_name_section(release).remove_producers_section(true).generate_output()?;
+        bundle.add_hashed(&format!("{name}_bg.wasm"), &output.wasm_mut().emit_wasm())?;
+        bundle.add_text(&format!("{name}.js"), output.js())?;
+    }
+    bundle.add_text("app.css", &styles()?)?;
+    for name in ["icon.svg", "app.webmanifest", "worker.js", "loader.js"] {
+        bundle.add_text(name, &read_static(name)?)?;
+    }
+
+    let offline_files: Vec<_> = bundle.hashed_names.iter().map(|(_, hashed)| format!("assets/{hashed}")).collect();
+    let offline_files: Vec<_> = offline_files.iter().filter(|path| !path.ends_with(".png")).collect();
+    let service_worker = read_static("service-worker.js")?.replace(r#"["FILES"]"#, &format!("{offline_files:?}"));
+    bundle.add("service-worker.js", service_worker.as_bytes())?;
+
+    let page = bundle.link(&read_static("index.html")?);
+    for (name, shell) in [("home.html", Shell::Home), ("room.html", Shell::Room)] {
+        fs::write(bundle.out.join(name), page.replace("<!--app-->", &dots_page::prerender(shell)))?;
+    }
+    Ok(fs::write(bundle.out.join("assets.rs"), format!("&[{}]", bundle.table))?)
+}
+
+/// Returns the folder that holds the modules.
+fn build_wasm(out: &Path, release: bool) -> Result<PathBuf> {
+    let libraries = Command::new(env::var("RUSTC")?).args(["--print", "target-libdir", "--target", TARGET]).output()?;
+    ensure!(
+        Path::new(str::from_utf8(&libraries.stdout)?.trim()).is_dir(),
+        "the web client needs Rust's WebAssembly target; add it with: rustup target add {TARGET}"
+    );
+
+    let profile = if release { "wasm" } else { "wasm-dev" };
+    // Beside the outer build's folders, where `cargo build`, `test` and `clippy` all find it again.
+    let target_dir = out.ancestors().nth(3).context("OUT_DIR is not in a target folder")?.join("client-web");
+    let status = Command::new(env::var("CARGO")?)
+        .args(["build", "--package", "dots-page", "--package", "dots-worker", "--target", TARGET, "--profile", profile])
+        .arg("--target-dir")
+        .arg(&target_dir)
+        // These are meant for the server's own compiler run.
+        .env_remove("CARGO_ENCODED_RUSTFLAGS")
+        .env_remove("RUSTFLAGS")
+        .env_remove("RUSTC_WORKSPACE_WRAPPER")
+        .status()?;
+    ensure!(status.success(), "the web client did not build");
+    Ok(target_dir.join(TARGET).join(profile))
+}
+
+fn read_static(name: &str) -> Result<String> {
+    fs::read_to_string(Path::new(STATIC).join(name)).with_context(|| format!("cannot read {name}"))
+}
+
+/// The style sheets as one, in the order of their names.
+fn styles() -> Result<String> {
+    let mut sheets = fs::read_dir(STYLES)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    sheets.sort();
+    sheets.iter().map(|sheet| Ok(fs::read_to_string(sheet)?)).collect()
+}
+
+struct Bundle {
+    out: PathBuf,
+    release: bool,
+    hashed_names: Vec<(String, String)>,
+    /// Rust source: one `Asset` for each file.
+    table: String,
+}
+
+impl Bundle {
+    /// Points each mention of a file at its hashed name.
+    fn link(&self, text: &str) -> String {
+        let rename =
+            |text: String, (name, hashed): &(String, String)| text.replace(&format!("/{name}"), &format!("/{hashed}"));
+        self.hashed_names.iter().fold(text.into(), rename)
+    }
+
+    fn add_text(&mut self, name: &str, text: &str) -> Result<()> {
+        self.add_hashed(name, self.link(text).as_bytes())
+    }
+
+    fn add_hashed(&mut self, name: &str, content: &[u8]) -> Result<()> {
+        let hashed = name.replacen('.', &format!(".{}.", hex::encode(&Sha256::digest(content)[..6])), 1);
+        self.add(&format!("assets/{hashed}"), content)?;
+        self.hashed_names.push((name.into(), hashed));
+        Ok(())
+    }
+
+    fn add(&mut self, path: &str, content: &[u8]) -> Result<()> {
+        let (brotli_quality, gzip_level) = if self.release { (11, 9) } else { (1, 1) };
+        let mut brotli = brotli::CompressorWriter::new(Vec::new(), 4096, brotli_quality, 22);
+        brotli.write_all(content)?;
+        let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::new(gzip_level));
+        gzip.write_all(content)?;
+
+        // Named by position, so that a rebuild overwrites the last one's files.
+        let index = self.hashed_names.len();
+        write!(self.table, "Asset {{ path: {path:?}, ")?;
+        for (field, bytes) in [("plain", content), ("brotli", &brotli.into_inner()), ("gzip", &gzip.finish()?)] {
+            let file = self.out.join(format!("{index}.{field}"));
+            fs::write(&file, bytes)?;
+            write!(self.table, "{field}: include_bytes!({file:?}), ")?;
+        }
+        Ok(writeln!(self.table, "}},")?)
+    }
+}

@@ -1,0 +1,49 @@
+//! The web client's files, compressed when the server was built.
+
+use axum::http::header::{ACCEPT_ENCODING, CACHE_CONTROL, CONTENT_ENCODING, CONTENT_TYPE, VARY};
+use axum::http::{HeaderMap, StatusCode, Uri};
+use axum::response::{IntoResponse, Response};
+
+struct Asset {
+    path: &'static str,
+    plain: &'static [u8],
+    brotli: &'static [u8],
+    /// Browsers offer Brotli on secure origins only, so a LAN address needs this too.
+    gzip: &'static [u8],
+}
+
+static ASSETS: &[Asset] = include!(concat!(env!("OUT_DIR"), "/assets.rs"));
+
+pub async fn serve(uri: Uri, request: HeaderMap) -> Response {
+    let Some(asset) = ASSETS.iter().find(|asset| uri.path().strip_prefix('/') == Some(asset.path)) else {
+        return (StatusCode::NOT_FOUND, "There is nothing at this address.\n").into_response();
+    };
+    let caching = if asset.path.starts_with("assets/") { "public, max-age=31536000, immutable" } else { "no-cache" };
+    let headers = [(CONTENT_TYPE, media_type(asset.path)), (CACHE_CONTROL, caching), (VARY, "accept-encoding")];
+    let mut encodings = [("br", asset.brotli), ("gzip", asset.gzip)].into_iter();
+    match encodings.find(|(encoding, body)| accepts(&request, encoding) && body.len() < asset.plain.len()) {
+        Some((encoding, body)) => (headers, [(CONTENT_ENCODING, encoding)], body).into_response(),
+        None => (headers, asset.plain).into_response(),
+    }
+}
+
+fn accepts(request: &HeaderMap, encoding: &str) -> bool {
+    let offers = request.get(ACCEPT_ENCODING).and_then(|offers| offers.to_str().ok()).unwrap_or_default();
+    offers.split(',').any(|offer| {
+        let (name, weight) = offer.split_once(';').unwrap_or((offer, ""));
+        name.trim().eq_ignore_ascii_case(encoding) && weight.trim().trim_start_matches("q=").parse() != Ok(0.0)
+    })
+}
+
+fn media_type(path: &str) -> &'static str {
+    match path.rsplit('.').next() {
+        Some("css") => "text/css; charset=utf-8",
+        Some("js") => "text/javascript; charset=utf-8",
+        Some("png") => "image/png",
+        Some("svg") => "image/svg+xml",
+        Some("wasm") => "application/wasm",
+        Some("webmanifest") => "application/manifest+json",
+        Some("woff2") => "font/woff2",
+        _ => "application/octet-stream",
+    }
+}

@@ -1,0 +1,108 @@
+//! Players' names: friendly by default, and in any script visible, bounded and inert.
+
+use icu_normalizer::ComposingNormalizerBorrowed;
+use icu_properties::props::{DefaultIgnorableCodePoint, GeneralCategory, GeneralCategoryGroup};
+use icu_properties::{CodePointMapData, CodePointSetData};
+use rand::seq::IndexedRandom;
+use unicode_segmentation::UnicodeSegmentation;
+
+/// In characters as a reader counts them.
+const MAX_LENGTH: usize = 20;
+/// Enough for a family emoji or an Indic conjunct.
+const MAX_CODE_POINTS_PER_CHARACTER: usize = 10;
+/// Enough for Vietnamese, Thai or pointed Hebrew; too few to climb over the next line.
+const MAX_STACKED_MARKS: usize = 3;
+/// Invisible, but part of the spelling of Persian, Indic scripts and emoji.
+const JOINERS: [char; 2] = ['\u{200c}', '\u{200d}'];
+const EMOJI_STYLE: char = '\u{fe0f}';
+const BLANK_BRAILLE: char = '\u{2800}';
+
+const ADJECTIVES: &str = "Amber Bold Brave Breezy Bright Calm Cheery Clever Cosmic Curious Dapper Daring Eager Fancy \
+    Gentle Golden Happy Jolly Keen Kind Lively Lucky Mellow Merry Mighty Nimble Noble Plucky Polite Quick Quiet Rosy \
+    Silver Snowy Sunny Swift Tidy Velvet Wise Witty";
+const ANIMALS: &str = "Alpaca Badger Bison Crane Dolphin Falcon Finch Fox Gecko Hare Hedgehog Heron Ibis Koala Lemur \
+    Llama Lynx Marmot Moose Narwhal Newt Ocelot Orca Otter Owl Panda Pelican Penguin Puffin Quokka Raven Robin Seal \
+    Sparrow Tiger Toucan Turtle Walrus Wombat Zebra";
+
+pub fn generate() -> String {
+    let pick = |words: &'static str| *words.split(' ').collect::<Vec<_>>().choose(&mut rand::rng()).expect("not empty");
+    format!("{} {}", pick(ADJECTIVES), pick(ANIMALS))
+}
+
+/// What is fit to show of a typed name: nothing, if none of it is visible.
+pub fn clean(typed: &str) -> Option<String> {
+    let composed = ComposingNormalizerBorrowed::new_nfc().normalize(typed);
+    let words: Vec<_> = composed.split_whitespace().map(clean_word).filter(|word| !word.is_empty()).collect();
+    let words = words.join(" ");
+    let characters = words.graphemes(true).take(MAX_LENGTH);
+    let name: String = characters.flat_map(|character| character.chars().take(MAX_CODE_POINTS_PER_CHARACTER)).collect();
+    let name = name.trim_end().trim_end_matches(JOINERS);
+    (!name.is_empty()).then(|| name.into())
+}
+
+fn clean_word(word: &str) -> String {
+    let mut clean = String::new();
+    let mut stacked = 0;
+    for c in word.chars() {
+        let category = CodePointMapData::<GeneralCategory>::new().get(c);
+        let keep = if JOINERS.contains(&c) || c == EMOJI_STYLE {
+            clean.ends_with(|last: char| !last.is_ascii() && last != c && !JOINERS.contains(&last))
+        } else if is_invisible(c, category) {
+            false
+        } else if GeneralCategoryGroup::Mark.contains(category) {
+            stacked += 1;
+            stacked <= MAX_STACKED_MARKS && !clean.is_empty()
+        } else {
+            stacked = 0;
+            true
+        };
+        clean.extend(keep.then_some(c));
+    }
+    clean.trim_end_matches(JOINERS).into()
+}
+
+fn is_invisible(c: char, category: GeneralCategory) -> bool {
+    use GeneralCategory::{Control, Format, PrivateUse};
+    matches!(category, Control | Format | PrivateUse)
+        || CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(c)
+        || c == BLANK_BRAILLE
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn real_names_are_kept_whole() {
+        for name in ["Zoë", "ليلى", "علی\u{200c}رضا", "山田 太郎", "Nguyễn", "लक्ष्मी", "👩‍👩‍👧‍👦 ❤️‍🔥", "<b>O'Neil</b>"]
+        {
+            assert_eq!(clean(name).as_deref(), Some(name));
+        }
+    }
+
+    #[test]
+    fn a_name_with_nothing_to_see_is_no_name() {
+        for name in
+            ["", " \t\r\n", "\u{200b}\u{200d}", "\u{3164}", "\u{2800}", "\u{202e}", "\u{301}\u{301}", "\u{fe0f}"]
+        {
+            assert_eq!(clean(name), None, "{name:?}");
+        }
+    }
+
+    #[test]
+    fn tricks_are_removed() {
+        assert_eq!(clean("  Ann \n Lee\u{a0}").unwrap(), "Ann Lee");
+        assert_eq!(clean("\u{202e}A\u{200d}n\u{200b}n\0").unwrap(), "Ann");
+        assert_eq!(clean("Zoe\u{308}").unwrap(), "Zoë");
+        assert_eq!(clean(&format!("x{}", "\u{35b}".repeat(99))).unwrap(), "x\u{35b}\u{35b}\u{35b}");
+        assert_eq!(clean(&"名".repeat(999)).unwrap(), "名".repeat(20));
+    }
+
+    #[test]
+    fn generated_names_need_no_cleaning() {
+        for word in ADJECTIVES.split(' ').chain(ANIMALS.split(' ')) {
+            assert_eq!(clean(word).as_deref(), Some(word));
+            assert!(word.len() < MAX_LENGTH / 2);
+        }
+    }
+}

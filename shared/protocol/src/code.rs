@@ -1,0 +1,88 @@
+//! The short name of a room.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+/// Six characters that survive being read aloud or typed from another screen.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub struct RoomCode([u8; 6]);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("a room code is six letters and digits, such as K7M2QX")]
+pub struct BadCode;
+
+impl RoomCode {
+    /// No 0, 1 or L, which are mistaken for letters, and no vowels, so that no code spells a word.
+    const ALPHABET: &[u8] = b"23456789BCDFGHJKMNPQRSTVWXYZ";
+
+    pub fn from_random(mut bits: u64) -> Self {
+        let base = Self::ALPHABET.len() as u64;
+        Self(std::array::from_fn(|_| {
+            let digit = bits % base;
+            bits /= base;
+            Self::ALPHABET[digit as usize]
+        }))
+    }
+
+    pub fn as_str(&self) -> &str {
+        str::from_utf8(&self.0).expect("codes are ASCII")
+    }
+}
+
+impl FromStr for RoomCode {
+    type Err = BadCode;
+
+    /// Ignores letter case, spaces, and dashes of the kinds that keyboards put in.
+    fn from_str(text: &str) -> Result<Self, BadCode> {
+        let mut typed = text.chars().filter(|&c| !c.is_whitespace() && !matches!(c, '-' | '‐'..='―' | '−'));
+        let mut code = [0; 6];
+        for byte in &mut code {
+            *byte = typed.next().filter(char::is_ascii_alphanumeric).ok_or(BadCode)?.to_ascii_uppercase() as u8;
+        }
+        typed.next().map_or(Ok(Self(code)), |_| Err(BadCode))
+    }
+}
+
+impl TryFrom<String> for RoomCode {
+    type Error = BadCode;
+
+    fn try_from(text: String) -> Result<Self, BadCode> {
+        text.parse()
+    }
+}
+
+impl From<RoomCode> for String {
+    fn from(code: RoomCode) -> Self {
+        code.as_str().into()
+    }
+}
+
+impl fmt::Display for RoomCode {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.as_str())
+    }
+}
+
+impl fmt::Debug for RoomCode {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.as_str())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_code_is_read_as_people_type_it() {
+        for typed in ["K7M2QX", "k7m2qx", " k7m 2qx\r\n", "K7M-2QX", "k7m\u{a0}–\u{a0}2qx"] {
+            assert_eq!(typed.parse::<RoomCode>().unwrap().as_str(), "K7M2QX");
+        }
+        for typed in ["", "K7M2Q", "K7M2QXX", "K7M2Q/", "K7M2Qé"] {
+            assert_eq!(typed.parse::<RoomCode>(), Err(BadCode));
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! Why the server said no.
+
+use dots_rules::{BadGrid, IllegalMove};
+use serde::{Deserialize, Serialize};
+
+/// The answer to a message that changed nothing.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Refusal {
+    pub code: Reason,
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reason {
+    BadMessage,
+    BadVersion,
+    BadBoard,
+    BadSetup,
+    NoRoom,
+    RoomFull,
+    NotSeated,
+    NotStarted,
+    Stale,
+    NotYourTurn,
+    BadLine,
+    LineTaken,
+    RateLimited,
+    ServerFull,
+    Unavailable,
+    /// A code from a later release.
+    #[serde(other)]
+    Unknown,
+}
+
+impl Reason {
+    pub fn because(self, message: impl ToString) -> Refusal {
+        Refusal { code: self, message: message.to_string() }
+    }
+}
+
+impl From<BadGrid> for Refusal {
+    fn from(cause: BadGrid) -> Self {
+        Reason::BadBoard.because(cause)
+    }
+}
+
+impl From<IllegalMove> for Refusal {
+    fn from(cause: IllegalMove) -> Self {
+        match cause {
+            IllegalMove::OffGrid { .. } => Reason::BadLine.because(cause),
+            IllegalMove::Taken(_) => Reason::LineTaken.because(cause),
+        }
+    }
+}

@@ -1,0 +1,76 @@
+// The page's budgets, on a slow phone with a cold cache. Run by `make bench`; exits with 1 if one is missed.
+import { chromium } from "@playwright/test";
+import { INSECURE_HOST, PHONE, launchOptions } from "../browser/support/browser.js";
+import { Person } from "../browser/support/person.js";
+import { Server } from "../browser/support/server.js";
+
+const RUNS = 5;
+const NETWORK = { offline: false, latency: 150, downloadThroughput: 1_600_000 / 8, uploadThroughput: 750_000 / 8 };
+const CPU_SLOWDOWN = 4;
+
+const server = await new Server({}, process.env.SERVER_BINARY ?? "target/release/dots-and-boxes").start();
+const browser = await chromium.launch(launchOptions);
+
+async function slowPhone(host) {
+  const page = await (await browser.newContext(PHONE)).newPage();
+  const session = await page.context().newCDPSession(page);
+  await session.send("Network.enable");
+  await session.send("Network.emulateNetworkConditions", NETWORK);
+  await session.send("Emulation.setCPUThrottlingRate", { rate: CPU_SLOWDOWN });
+  return { session, person: new Person(page, { origin: `http://${host}:${server.port}`, touch: true }) };
+}
+
+async function load(host) {
+  const { session, person } = await slowPhone(host);
+  const arrivals = [];
+  session.on("Network.loadingFinished", ({ encodedDataLength }) => arrivals.push(encodedDataLength));
+  await person.page.addInitScript(() => {
+    const painted = () => requestAnimationFrame(() => setTimeout(() => (window.playableAt = performance.now())));
+    new MutationObserver(painted).observe(document, { subtree: true, attributeFilter: ["inert"] });
+  });
+  await person.open();
+  const playable = await (await person.page.waitForFunction(() => window.playableAt)).jsonValue();
+  const kilobytes = arrivals.reduce((sum, bytes) => sum + bytes) / 1000;
+  const painted = await person.page.evaluate(() => performance.getEntriesByName("first-contentful-paint")[0].startTime);
+  await person.page.context().close();
+  return { painted, playable, kilobytes };
+}
+
+/** From each touch to the end of the frame that shows it, over a whole 9x9 round. */
+async function taps() {
+  const { person } = await slowPhone(INSECURE_HOST);
+  await (await person.open()).restore({ side: 9 });
+  await person.page.evaluate(() => {
+    window.delays = [];
+    const time = ({ timeStamp }) =>
+      requestAnimationFrame(() => {
+        const { port1, port2 } = new MessageChannel();
+        port1.onmessage = () => window.delays.push(performance.now() - timeStamp);
+        port2.postMessage(0);
+      });
+    document.querySelector(".surface").addEventListener("pointerdown", time);
+    document.querySelector(".dock").addEventListener("click", time);
+  });
+  for (let ply = 0; ply < 180; ply += 1) await person.draw((ply * 77) % 180);
+  return person.page.evaluate(() => window.delays);
+}
+
+const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) * share)];
+const rows = [];
+for (const [host, encoding] of [["localhost", "Brotli"], [INSECURE_HOST, "gzip"]]) {
+  const runs = [];
+  while (runs.length < RUNS) runs.push(await load(host));
+  const median = (measure) => percentile(runs.map((run) => run[measure]), 0.5);
+  rows.push(
+    [`board painted, ms (${encoding})`, median("painted"), 800],
+    [`playable, ms (${encoding})`, median("playable"), 2000],
+    [`KB until playable (${encoding})`, median("kilobytes"), 175],
+  );
+}
+const delays = await taps();
+rows.push(["9x9 tap painted, median ms", percentile(delays, 0.5), 50], ["9x9 tap painted, p95 ms", percentile(delays, 0.95), 50]);
+
+await browser.close();
+await server.remove();
+console.table(Object.fromEntries(rows.map(([name, value, budget]) => [name, { measured: Math.round(value), budget }])));
+process.exitCode = rows.some(([, value, budget]) => value > budget) ? 1 : 0;

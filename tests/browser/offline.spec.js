@@ -1,0 +1,133 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { connect } from "node:net";
+import { expect, playTogether, test } from "./support/fixtures.js";
+
+const SECURE = { host: "localhost" };
+const controlled = ({ page }) => page.waitForFunction(() => navigator.serviceWorker.controller);
+
+test("the board is visible from the HTML alone, just where the live one will be", async ({ person }) => {
+  const [early, live] = [await person({ javaScriptEnabled: false }), await (await person()).open()];
+  await early.page.goto(early.origin);
+  await expect(early.page.locator("[data-line]")).toHaveCount(24);
+  expect(await early.line(23).boundingBox()).toEqual(await live.line(23).boundingBox());
+});
+
+test("with the network off, a returning visitor plays a whole round against Sharp", async ({ person }) => {
+  const first = await (await person(SECURE)).open();
+  await controlled(first);
+  const session = await first.page.context().newCDPSession(first.page);
+  const { installabilityErrors } = await session.send("Page.getInstallabilityErrors");
+  expect(installabilityErrors.filter(({ errorId }) => errorId !== "in-incognito")).toEqual([]);
+  await session.send("Network.clearBrowserCache");
+  first.network.goDown();
+  await first.page.context().setOffline(true);
+
+  const again = await first.newTab("/r/K7M2QX");
+  await first.page.close();
+  await expect(again.status).toHaveText(/You are offline/);
+  await again.open();
+  await again.choose("Sharp");
+  await again.playOut();
+  await expect(again.status).toHaveText("Sharp wins");
+});
+
+const STORAGE_FAULTS = {
+  blocked: () => Object.defineProperty(window, "localStorage", { get: () => { throw new DOMException("", "SecurityError"); } }),
+  full: () => { Storage.prototype.setItem = () => { throw new DOMException("", "QuotaExceededError"); }; },
+  damaged: () => {
+    const illegal = { mode: "two_players", seed: 1, round: 1, take_backs: 0, game: { grid: { cols: 3, rows: 3 }, seats: 2, first: 0, moves: [5, 5] } };
+    const items = { round: JSON.stringify({ version: 1, data: illegal }), prefs: '{"version":1,"da', totals: "null", token: '{"version":1,"data":7}', rooms: "[]" };
+    for (const [name, item] of Object.entries(items)) localStorage.setItem(`dots:/${name}`, item);
+  },
+};
+
+for (const [fault, breakStorage] of Object.entries(STORAGE_FAULTS)) {
+  test(`${fault} storage still allows play, here and online`, async ({ person }) => {
+    const [ann, bob] = [await person(), await person()];
+    await ann.page.addInitScript(breakStorage);
+    await (await ann.open()).playOut();
+    await expect(ann.drawn).toHaveCount(24);
+    await bob.join(await ann.host());
+    ann.network.cut();
+    await playTogether([ann, bob], [0, 1, 2]);
+  });
+}
+
+test("stored data carries a version, and a later release's is left alone", async ({ visitor }) => {
+  const stored = () => visitor.page.evaluate(() => JSON.parse(localStorage.getItem("dots:/round")));
+  await visitor.draw(4);
+  expect(await stored()).toMatchObject({ version: 1, data: { mode: { computer: "rookie" } } });
+  await visitor.canMove();
+  await visitor.page.evaluate(() => localStorage.setItem("dots:/round", '{"version":2,"data":"later"}'));
+  await visitor.reload();
+  await visitor.draw(4);
+  expect(await stored()).toEqual({ version: 2, data: "later" });
+});
+
+/**
+ * Stands in for a deploy. Every file's hash gets the build's number, and other builds' files are gone,
+ * which is all that a browser can see of a new binary.
+ */
+async function deployable(server) {
+  const site = { build: 1, onPage: () => {} };
+  const front = createServer(async (request, response) => {
+    const [, build] = request.url.match(/\.b(\d)-/) ?? [];
+    if (build && Number(build) !== site.build) return response.writeHead(404).end();
+    const real = await fetch(`http://127.0.0.1:${server.port}${request.url.replace(/\.b\d-/, ".")}`);
+    const type = real.headers.get("content-type");
+    const body = /text|json/.test(type) ? (await real.text()).replace(/\.([0-9a-f]{12})\./g, `.b${site.build}-$1.`) : Buffer.from(await real.arrayBuffer());
+    if (/html/.test(type)) site.onPage();
+    response.writeHead(real.status, { "content-type": type, "cache-control": real.headers.get("cache-control") }).end(body);
+  });
+  front.on("upgrade", (request, client) => {
+    const upstream = connect(server.port, "127.0.0.1");
+    const headers = Object.entries(request.headers).map((header) => header.join(": "));
+    upstream.write([`GET ${request.url} HTTP/1.1`, ...headers, "", ""].join("\r\n"));
+    client.on("error", () => {}).pipe(upstream.on("error", () => {})).pipe(client);
+  });
+  await once(front.listen(0, "127.0.0.1").unref(), "listening");
+  return Object.assign(site, { port: front.address().port });
+}
+
+const buildsLoaded = ({ page }) =>
+  page.evaluate(() => [...new Set(performance.getEntriesByType("resource").flatMap(({ name }) => name.match(/\.b(\d)-/)?.[1] ?? []))]);
+
+test("an upgrade mixes no builds, and loses neither a seat nor a round", async ({ person, server }) => {
+  const site = await deployable(server);
+  const [ann, bob] = [await person(SECURE), await person()];
+  ann.origin = `http://localhost:${site.port}`;
+  await (await ann.open()).choose("Two players");
+  await ann.draw(5);
+  await controlled(ann);
+  const path = await ann.host();
+  await bob.join(path);
+
+  site.build = 2;
+  const revisit = await ann.newTab("/");
+  expect([await buildsLoaded(revisit), await revisit.drawnLines()]).toEqual([["2"], [5]]);
+  const kept = () => revisit.page.evaluate(async () => (await caches.keys()).map((name) => name.match(/\.b(\d)-/)[1]));
+  await expect.poll(kept).toEqual(["2"]);
+
+  await playTogether([ann, bob], [0, 1]);
+  await ann.press("Leave");
+  await ann.choose("Steady");
+  await ann.draw(0);
+  await expect(ann.drawn).toHaveCount(2);
+  expect(await buildsLoaded(ann)).toEqual(["1"]);
+  await revisit.open(path);
+  await playTogether([revisit, bob], [2]);
+});
+
+test("a deploy between the page and its files costs one reload", async ({ person, server }) => {
+  const [site, visitor] = [await deployable(server), await person()];
+  let pages = 0;
+  site.onPage = () => {
+    site.build = 2;
+    pages += 1;
+  };
+  await visitor.page.goto(`http://phone.test:${site.port}`, { waitUntil: "commit" });
+  await visitor.ready();
+  await visitor.draw(0);
+  expect([pages, await buildsLoaded(visitor)]).toEqual([2, ["2"]]);
+});

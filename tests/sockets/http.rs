@@ -1,0 +1,57 @@
+use serde_json::json;
+
+use crate::support::{Client, Encoding, Server};
+
+#[tokio::test]
+async fn health_and_readiness_answer() {
+    let server = Server::start().await;
+    assert_eq!((server.get("/healthz").await.status, server.get("/readyz").await.status), (200, 200));
+    assert_eq!((server.get("/ws").await.status, server.get("/assets/gone.js").await.status), (400, 404));
+}
+
+#[tokio::test]
+async fn a_link_preview_has_a_title_holds_no_secret_and_takes_no_seat() {
+    let server = Server::start().await;
+    let mut host = server.greeted(Encoding::Json, json!({"name": "\"><b>Ann&"})).await;
+    let code = host.create(json!({"cols": 5, "rows": 4})).await;
+    let path = format!("/r/{}", code.to_lowercase());
+
+    assert_eq!(server.request("HEAD", &path, "").await.status, 200);
+    let page = server.get(&path).await;
+    let title = "&quot;&gt;&lt;b&gt;Ann&amp; invites you to 5×4 Dots and Boxes";
+    assert!(page.text().contains(&format!(r#"<title>{title}</title><meta property="og:title" content="{title}">"#)));
+    assert!(!page.text().contains(&host.token));
+    assert_eq!(server.client().await.ask("join", json!({"code": code}), "room").await["seat"], 1);
+}
+
+#[tokio::test]
+async fn assets_are_hashed_kept_for_good_and_compressed_as_the_browser_asks() {
+    let server = Server::start().await;
+    let page = server.get("/").await;
+    assert!(page.head.contains("cache-control: no-cache"));
+    assert_eq!(page.text().matches("data-line=").count(), 24, "the board is in the HTML");
+    let wasm = page.text().split('"').find(|part| part.ends_with(".wasm")).unwrap();
+    assert_eq!(wasm.split('.').nth(1).unwrap().len(), 12, "{wasm}");
+
+    let plain = server.get(&format!("/{wasm}")).await;
+    assert!(
+        plain.body.starts_with(b"\0asm") && plain.head.contains("application/wasm") && plain.head.contains("immutable")
+    );
+    for (offered, chosen) in [("gzip, deflate, br, zstd", "br"), ("gzip, deflate", "gzip"), ("br;q=0, GZIP", "gzip")] {
+        let response = server.request("GET", &format!("/{wasm}"), &format!("Accept-Encoding: {offered}\r\n")).await;
+        assert!(response.head.contains(&format!("content-encoding: {chosen}\r\n")), "{offered}");
+        assert!(response.body.len() < plain.body.len() / 2);
+    }
+}
+
+#[tokio::test]
+async fn invites_use_the_public_url_when_there_is_one() {
+    let local_page = [("origin", "http://localhost:8080")];
+    let server = Server::with(&[("PUBLIC_URL", "https://example.org/games/dots")]).await;
+    let welcome = Client::connect(server.port, Encoding::Json, &local_page).await.hello(json!({})).await;
+    assert_eq!(welcome["invite_base"], "https://example.org/games/dots/");
+
+    let server = Server::start().await;
+    let welcome = Client::connect(server.port, Encoding::Json, &local_page).await.hello(json!({})).await;
+    assert!(welcome["invite_base"].is_null(), "a server on loopback has no LAN address");
+}
