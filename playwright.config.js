@@ -6,8 +6,9 @@ export default defineConfig({
   fullyParallel: true,
   workers: 2,
   timeout: 120_000,
-  expect: { timeout: 15_000 },
+  expect: { timeout: 10_000 },
   forbidOnly: Boolean(process.env.CI),
+  maxFailures: 6,
   reporter: "list",
-  use: { launchOptions, actionTimeout: 15_000 },
+  use: { launchOptions, actionTimeout: 10_000 },
 });

@@ -7,6 +7,7 @@ use std::process::Command;
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
+use base64::prelude::{BASE64_STANDARD, Engine};
 use dots_page::Shell;
 use sha2::{Digest, Sha256};
 use wasm_bindgen_cli_support::Bindgen;
@@ -36,7 +37,7 @@ fn main() -> Result<()> {
         bundle.add_text(&format!("{name}.js"), output.js())?;
     }
     bundle.add_text("app.css", &styles()?)?;
-    for name in ["icon.svg", "app.webmanifest", "worker.js", "loader.js"] {
+    for name in ["icon.svg", "app.webmanifest", "worker.js"] {
         bundle.add_text(name, &read_static(name)?)?;
     }
 
@@ -45,7 +46,9 @@ fn main() -> Result<()> {
     let service_worker = read_static("service-worker.js")?.replace(r#"["FILES"]"#, &format!("{offline_files:?}"));
     bundle.add("service-worker.js", service_worker.as_bytes())?;
 
-    let page = bundle.link(&read_static("index.html")?);
+    let loader = bundle.link(&read_static("loader.js")?);
+    println!("cargo::rustc-env=LOADER_HASH={}", BASE64_STANDARD.encode(Sha256::digest(&loader)));
+    let page = bundle.link(&read_static("index.html")?).replace("<!--loader-->", &loader);
     for (name, shell) in [("home.html", Shell::Home), ("room.html", Shell::Room)] {
         fs::write(bundle.out.join(name), page.replace("<!--app-->", &dots_page::prerender(shell)))?;
     }

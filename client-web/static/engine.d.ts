@@ -1,5 +1,5 @@
 // What the worker uses of the module that the build generates from client-web/worker.
-export { default } from "./page.js";
+export { default } from "./assets/page.js";
 export function choose(
   level: number,
   seed: number,

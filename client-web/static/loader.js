@@ -1,12 +1,22 @@
-// Starts the page's WebAssembly, which does everything else.
+// Starts the page's WebAssembly, which does everything else. It is part of the HTML, so it cannot go missing.
+
+const wasm = new URL("./assets/page_bg.wasm", document.baseURI);
+const root = document.documentElement;
 
 // Pinned, so that changing the address bar cannot move it.
 document.querySelector("base")?.setAttribute("href", document.baseURI);
 
+try {
+  // Set before the first paint, so that a chosen theme does not flash.
+  root.dataset.theme = JSON.parse(localStorage[`dots:${new URL(document.baseURI).pathname}prefs`]).data.theme;
+} catch {
+  // Nothing is stored, or storage is blocked.
+}
+
 /** Files go missing when a new build is deployed. Fetching its page mends that, and one try is enough. */
 function recover() {
-  if (navigator.onLine && history.state?.reloadedBy !== import.meta.url) {
-    history.replaceState({ reloadedBy: import.meta.url }, "");
+  if (navigator.onLine && history.state?.reloadedBy !== wasm.href) {
+    history.replaceState({ reloadedBy: wasm.href }, "");
     location.reload();
   } else {
     document.getElementById("failed")?.removeAttribute("hidden");
@@ -15,13 +25,12 @@ function recover() {
 addEventListener("outdated", recover);
 
 try {
-  const { default: start } = await import("./page.js");
-  await start({ module_or_path: new URL("./page_bg.wasm", import.meta.url) });
+  if (!getComputedStyle(root).getPropertyValue("--paper")) throw new Error("the style sheet did not load");
+  const { default: start } = await import("./assets/page.js");
+  await start({ module_or_path: wasm });
   // Missing on plain http, and refused where storage is blocked. The game works without it.
   navigator.serviceWorker?.register("service-worker.js").catch(() => {});
 } catch (error) {
   console.error(error);
   recover();
 }
-
-export {};

@@ -105,7 +105,7 @@ test("a whole online round and its rematch work by keyboard, and everything is a
     `You drew the top of row 1, column 1. ${bobsName}'s turn.`,
     `${bobsName} drew the top of row 1, column 2. Your turn.`,
     `${bobsName} drew the left of row 1, column 2 and closed 1 box. You 0, ${bobsName} 1.`,
-    "You win.",
+    `${bobsName} wins.`,
     `${bobsName} wants a rematch.`,
     `Round 2 · ${bobsName} opens.`,
   ]) {

@@ -184,7 +184,7 @@ for (const [width, height] of [[320, 568], [568, 320], [844, 390], [768, 1024], 
   test(`at ${width}x${height} everything fits, nothing shifts, and a double tap on Confirm is no Rematch`, async ({ person }) => {
     const player = await (await person({ viewport: { width, height } })).open();
     await player.page.clock.install();
-    await player.restore({ mode: { computer: "steady" }, moves: range(0, 23) });
+    await player.restore({ mode: { computer: "steady" }, moves: range(0, 23), first: 1 });
     const parts = player.page.locator(".surface, .dock, .scores, .guide, .tools, header");
     const layout = () => parts.evaluateAll((parts) => parts.map((part) => part.getBoundingClientRect().toJSON()));
     const before = await layout();

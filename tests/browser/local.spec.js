@@ -150,12 +150,12 @@ test("online games have no take-backs, and the same counters for both", async ({
 
 test("a result is counted once, by mode and level, whatever reloads and other tabs do", async ({ person }) => {
   const first = await (await person(DESKTOP)).open();
-  await first.restore({ mode: STEADY, moves: ALL_BUT_ONE });
+  await first.restore({ mode: STEADY, moves: ALL_BUT_ONE, first: 1 });
   const second = await first.newTab("/");
   await first.draw(23);
   for (const tab of [first, second]) await expect(tally(tab)).toHaveText("1 win · 0 losses · 0 ties");
 
-  await second.restore({ mode: STEADY, moves: ALL_BUT_ONE });
+  await second.restore({ mode: STEADY, moves: ALL_BUT_ONE, first: 1 });
   await second.draw(23);
   await first.reload();
   await expect(tally(first)).toHaveText("1 win · 0 losses · 0 ties");

@@ -21,8 +21,11 @@ const ROOM: &str = include_str!(concat!(env!("OUT_DIR"), "/room.html"));
 
 const PRODUCT: &str = "Dots and Boxes";
 const PITCH: &str = "Play Dots and Boxes with a friend or the computer. Free, with no sign-up.";
-const POLICY: &str = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; object-src 'none'; \
-    base-uri 'self'; form-action 'none'; frame-ancestors 'none'";
+const POLICY: &str = concat!(
+    "default-src 'self'; script-src 'self' 'wasm-unsafe-eval' 'sha256-",
+    env!("LOADER_HASH"),
+    "'; object-src 'none'; base-uri 'self'; form-action 'none'; frame-ancestors 'none'"
+);
 
 pub fn routes() -> Router<Arc<App>> {
     Router::new()

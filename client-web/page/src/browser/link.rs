@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use dots_protocol::{ClientMessage, Reason, ServerMessage, VERSION, pack, unpack};
+use dots_protocol::{ClientMessage, Reason, ServerMessage, VERSION, pack};
 use gloo_events::EventListener;
 use js_sys::Uint8Array;
 use sycamore::prelude::*;
@@ -123,7 +123,7 @@ impl Link {
     fn receive(self, event: &Event) {
         let frame = Uint8Array::new(&event.unchecked_ref::<MessageEvent>().data()).to_vec();
         // A later server may send messages that this page does not know.
-        let (Ok(message), Some(user)) = (unpack(&frame), self.user.get_clone_untracked()) else { return };
+        let (Some(message), Some(user)) = (unpack(&frame), self.user.get_clone_untracked()) else { return };
         match &message {
             ServerMessage::Welcome(welcome) => self.token.update(|token| *token = Some(welcome.token.clone())),
             ServerMessage::Error(refusal) => match refusal.code {
@@ -166,4 +166,11 @@ impl Link {
         self.timer.set(longest / 2 + random() % (longest / 2), move || self.connect());
         self.trouble.set(Some(trouble));
     }
+}
+
+/// By way of a JavaScript value: reading MessagePack straight into every type would add a fifth to the download.
+fn unpack(frame: &[u8]) -> Option<ServerMessage> {
+    let mut packed = rmp_serde::Deserializer::from_read_ref(frame);
+    let value = serde_transcode::transcode(&mut packed, &serde_wasm_bindgen::Serializer::json_compatible());
+    serde_wasm_bindgen::from_value(value.ok()?).ok()
 }

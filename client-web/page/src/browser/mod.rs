@@ -80,9 +80,9 @@ pub fn focus(selector: &str) {
     }
 }
 
-/// Whether the element that had the focus has been removed or disabled.
+/// Whether the element that had the focus has been removed, hidden or disabled.
 pub fn focus_is_lost() -> bool {
-    document().active_element().is_none_or(|element| element.matches("body, :disabled").unwrap_or(false))
+    document().active_element().is_none_or(|element| element.matches("body, :disabled, [hidden] *").unwrap_or(false))
 }
 
 /// Listens for as long as the returned value lives.

@@ -234,11 +234,15 @@ impl Decorate for Input {
             false if preview.get() == Some(line) => "preview",
             false => "open",
         };
+        // When the board shrinks, this may run once more before its element is removed.
+        let label = move |table: &Table| {
+            table.game.grid().line(line.number().into()).ok().map(|line| text::line(table.game.board(), line))
+        };
         element
             .attr("data-line", line.to_string())
             .attr("data-state", live_attr(move || Some(state())))
             .attr("role", "button")
-            .attr("aria-label", live_attr(move || Some(table.with(|table| text::line(table.game.board(), line)))))
+            .attr("aria-label", live_attr(move || table.with(label)))
             .tabindex(live_attr(move || Some(if cursor.get() == line.index() { "0" } else { "-1" })))
     }
 
