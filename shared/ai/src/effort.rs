@@ -1,48 +1,81 @@
 //! How hard a player may think.
 
-/// A limit on thinking. The default is the level's own fixed amount of work.
+/// Work between two looks at the stop check: a fraction of a millisecond.
+const WORK_PER_CHECK: u64 = 4096;
+
+/// A limit on thinking. The default is the level's own fixed amount of work; for a solver, no limit.
+///
+/// Work is counted in moves examined, so it is the same on every machine.
 #[derive(Clone, Copy)]
 pub struct Effort<'a> {
-    percent: u32,
+    work: Work,
     stop: &'a dyn Fn() -> bool,
+}
+
+#[derive(Clone, Copy)]
+enum Work {
+    Percent(u32),
+    Exactly(u64),
 }
 
 impl Default for Effort<'_> {
     fn default() -> Self {
-        Self { percent: 100, stop: &|| false }
+        Self { work: Work::Percent(100), stop: &|| false }
     }
 }
 
 impl<'a> Effort<'a> {
     /// Allows this percentage of the level's own amount of work.
     pub fn percent(self, percent: u32) -> Self {
-        Self { percent, ..self }
+        Self { work: Work::Percent(percent), ..self }
     }
 
-    /// Ends the thinking once `stop` returns true, with the best line found so far.
-    /// It is asked about a thousand times a second.
+    /// Allows this much work in place of the level's own amount.
+    pub fn work(self, work: u64) -> Self {
+        Self { work: Work::Exactly(work), ..self }
+    }
+
+    /// Ends the thinking once `stop` returns true; a player then gives its best line so far.
+    /// It is asked a few thousand times a second.
     pub fn stop_when(self, stop: &'a dyn Fn() -> bool) -> Self {
         Self { stop, ..self }
     }
 
     pub(crate) fn budget(self, own_work: u64) -> Budget<'a> {
-        Budget { left: own_work.saturating_mul(self.percent.into()) / 100, stop: self.stop }
+        let limit = match self.work {
+            Work::Percent(percent) => (own_work / 100).saturating_mul(percent.into()),
+            Work::Exactly(work) => work,
+        };
+        Budget { spent: 0, next_check: 0, limit, stop: self.stop }
     }
 }
 
-/// The work that a search may still do, in positions visited.
+/// The account of one search's work.
 pub(crate) struct Budget<'a> {
-    left: u64,
+    spent: u64,
+    next_check: u64,
+    limit: u64,
     stop: &'a dyn Fn() -> bool,
 }
 
+/// The budget ran out, or the stop check said so.
+#[derive(Debug)]
+pub(crate) struct Stopped;
+
 impl Budget<'_> {
-    /// Pays for one position, if it can.
-    pub fn spend(&mut self) -> Option<()> {
-        if self.left.is_multiple_of(1024) && (self.stop)() {
-            self.left = 0;
+    pub fn spent(&self) -> u64 {
+        self.spent
+    }
+
+    /// Pays for examining one move.
+    pub fn spend(&mut self) -> Result<(), Stopped> {
+        if self.spent == self.next_check {
+            if self.spent == self.limit || (self.stop)() {
+                return Err(Stopped);
+            }
+            self.next_check = self.limit.min(self.spent + WORK_PER_CHECK);
         }
-        self.left = self.left.checked_sub(1)?;
-        Some(())
+        self.spent += 1;
+        Ok(())
     }
 }

@@ -10,10 +10,11 @@ pub enum Level {
     Classic,
     Steady,
     Sharp,
+    Master,
 }
 
 impl Level {
-    pub const ALL: &[Self] = &[Self::Rookie, Self::Classic, Self::Steady, Self::Sharp];
+    pub const ALL: &[Self] = &[Self::Rookie, Self::Classic, Self::Steady, Self::Sharp, Self::Master];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -21,6 +22,7 @@ impl Level {
             Self::Classic => "Classic",
             Self::Steady => "Steady",
             Self::Sharp => "Sharp",
+            Self::Master => "Master",
         }
     }
 }

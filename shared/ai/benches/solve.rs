@@ -1,0 +1,45 @@
+//! The solver's speed on one thread, with an empty table for each position.
+//!
+//! `cargo bench -p dots-ai -- [SUITE...]`, from `hard`, `fresh`, `4x3`, `5x3` and `4x4`; by default the first two.
+//! The work is the same on every machine, so a change to the search shows in it at once.
+
+#[path = "../tests/common/mod.rs"]
+mod common;
+
+use std::time::Instant;
+
+use common::{Solved, game, quiet_game};
+use dots_ai::{Effort, Solver};
+use dots_rules::Game;
+use fastrand::Rng;
+
+const TABLE_BYTES: usize = 32 << 20;
+
+fn main() {
+    let mut suites: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    if suites.is_empty() {
+        suites = vec!["hard".into(), "fresh".into()];
+    }
+    for suite in suites {
+        let games = positions(&suite);
+        let start = Instant::now();
+        let mut work = 0;
+        for (game, known_value) in &games {
+            let solution = Solver::sized_for(game.board(), TABLE_BYTES).solve(game.board(), Effort::default()).unwrap();
+            assert!(known_value.is_none_or(|value| value == solution.value), "wrong value after {:?}", game.moves());
+            work += solution.work;
+        }
+        println!("{suite}: {} solved, {work} moves examined, {:.2?}", games.len(), start.elapsed());
+    }
+}
+
+fn positions(suite: &str) -> Vec<(Game, Option<i8>)> {
+    match suite {
+        "hard" => Solved::load("hard.jsonl").iter().map(|solved| (solved.game(), Some(solved.value))).collect(),
+        "fresh" => {
+            let rng = &mut Rng::with_seed(1);
+            [36, 38, 40].repeat(15).into_iter().map(|open| (quiet_game("5x5", open, rng), None)).collect()
+        }
+        board => vec![(game(board, &[]), None)],
+    }
+}
