@@ -1,8 +1,10 @@
 //! Exact values for two players.
 
+mod key;
 mod order;
 mod root;
 mod search;
+mod strand;
 mod table;
 mod value;
 mod web;
@@ -104,5 +106,6 @@ impl Solver {
 
 /// The size beyond which a table stops paying for itself, found by measurement.
 pub(crate) fn useful_bytes(board: &Board) -> usize {
-    1_usize.checked_shl(board.open_count() as u32 / 2 + 2).unwrap_or(usize::MAX)
+    let difficulty = (board.open_count() + board.safe_lines().count()) as u32;
+    1_usize.checked_shl(difficulty / 3 + 3).unwrap_or(usize::MAX)
 }

@@ -2,10 +2,12 @@
 
 use dots_rules::Grid;
 
-use super::web::{Cut, Strand, Web};
+use super::strand::{EDGE, Strand};
+use super::web::{Cut, Web};
 
 const PER_STRAND_LEFT: i32 = 480;
 const PER_JOINT_LOST: i32 = 640;
+const AT_THE_EDGE: i32 = 640;
 const PER_BOX_GIVEN: i32 = 320;
 
 /// A move's record lies between this and its negative. Each outcome moves it 1/64 of the way to one of them.
@@ -38,7 +40,9 @@ impl Order {
 
     /// Lower comes first. Most positions have several good moves, so the aim is the one that is quickest to prove.
     pub fn rank(&self, strand: Strand, cut: &Cut, signature: Signature) -> i32 {
-        PER_STRAND_LEFT * cut.rest.strand_count() as i32 + PER_BOX_GIVEN * i32::from(strand.boxes.min(LONG))
+        PER_STRAND_LEFT * cut.rest.strand_count() as i32
+            + PER_BOX_GIVEN * i32::from(strand.boxes.min(LONG))
+            + AT_THE_EDGE * i32::from(strand.ends.contains(&EDGE))
             - PER_JOINT_LOST * i32::from(cut.joints_lost)
             - i32::from(self.records[usize::from(signature.0)])
     }

@@ -1,24 +1,10 @@
 //! A position as the search sees it: the strings-and-coins graph, with its chains collapsed.
-//!
-//! A box with three or four open sides is a *joint*. A *strand* is a run of boxes with two open sides,
-//! perhaps of none, from one joint or the board's edge to another. All lines of a strand are one move.
-//!
-//! ```text
-//! +   +---+---+
-//!   A   b   c        A is the only joint. Its three strands all end at the edge:
-//! +---+---+---+      its top and its left side hold no box, and the third holds b and c.
-//! ```
 
-use dots_rules::{Board, Cell, Grid, Line};
+use dots_rules::{Board, Grid};
 
+use super::key;
+use super::strand::{EDGE, ENDS, End, NOWHERE, Strand};
 use super::value::{Deal, Value};
-
-/// The end of a strand: a joint's box number, or one of the two below.
-type End = u8;
-const EDGE: End = Grid::MAX_CELLS as End;
-/// Both ends of a loop.
-const NOWHERE: End = EDGE + 1;
-const ENDS: usize = NOWHERE as usize + 1;
 
 /// Two isolated chains of one box cancel out, as do two of two boxes: whoever is given one hands back
 /// the other. So each length has one slot, which such chains switch on and off.
@@ -26,15 +12,6 @@ const SHORT_CHAINS: usize = 62;
 
 /// The most strands that a web holds, isolated chains of one or two boxes aside.
 pub(crate) const MAX_STRANDS: usize = SHORT_CHAINS;
-
-#[derive(Clone, Copy, Default)]
-#[repr(align(4))]
-pub(crate) struct Strand {
-    ends: [End; 2],
-    pub boxes: u8,
-    /// One of its line numbers, by which the search knows it in other positions.
-    pub name: u8,
-}
 
 /// A position with no box on offer. Sets of strands are bit masks over the slots of `strands`.
 #[derive(Clone)]
@@ -45,6 +22,7 @@ pub(crate) struct Web {
     /// The strands whose two ends are the same: loops, isolated chains, and those that return to their joint.
     closed: u64,
     summary: Summary,
+    keyed_by_shape: bool,
     /// Flips with every cut.
     pub odd_turn: bool,
 }
@@ -76,6 +54,7 @@ impl Web {
             touching: [0; ENDS],
             closed: 0,
             summary: Summary::default(),
+            keyed_by_shape: key::shape_pays(board),
             odd_turn: false,
         };
         for boxes in 1..=2 {
@@ -96,6 +75,9 @@ impl Web {
                     web.place(slot, strand);
                 }
             }
+        }
+        if web.keyed_by_shape {
+            web.summary.hash = web.shape();
         }
         Some(web)
     }
@@ -161,7 +143,11 @@ impl Web {
             ..=2 => Deal::Give { boxes },
             _ => Deal::Open { boxes, cost: strand.cost_of_declining() },
         };
-        Cut { deal, rest, joints_lost: u8::from(at_a != 0) + u8::from(at_b != 0), formed }
+        let mut cut = Cut { deal, rest, joints_lost: u8::from(at_a != 0) + u8::from(at_b != 0), formed };
+        if self.keyed_by_shape {
+            cut.rest.hash = self.after(&cut).shape();
+        }
+        cut
     }
 
     pub fn after(&self, cut: &Cut) -> Self {
@@ -172,6 +158,11 @@ impl Web {
             web.place(slot.into(), strand);
         }
         web
+    }
+
+    #[inline(never)]
+    fn shape(&self) -> u64 {
+        key::by_shape(Slots(self.summary.live).map(|slot| self.strands[slot]))
     }
 
     /// A reused slot keeps its surviving end, so no stale bit of `touching` ever comes back to life.
@@ -220,9 +211,8 @@ impl Web {
 }
 
 impl Summary {
-    /// Equal for positions with the same strands between the same joints, whatever their shape on the board.
     pub fn key(self) -> u64 {
-        scramble(self.hash)
+        key::scramble(self.hash)
     }
 
     pub fn strand_count(self) -> u32 {
@@ -231,12 +221,12 @@ impl Summary {
 
     fn add(&mut self, slot: usize, strand: Strand) {
         self.live |= 1 << slot;
-        self.hash = self.hash.wrapping_add(strand.hash());
+        self.hash = self.hash.wrapping_add(key::by_place(strand));
     }
 
     fn remove(&mut self, slot: usize, strand: Strand) {
         self.live &= !(1 << slot);
-        self.hash = self.hash.wrapping_sub(strand.hash());
+        self.hash = self.hash.wrapping_sub(key::by_place(strand));
     }
 
     /// Adds a fused strand, and returns it if it needs its slot.
@@ -261,55 +251,6 @@ impl Summary {
     }
 }
 
-impl Strand {
-    /// Follows a line both ways to the ends of its strand.
-    fn trace(board: &Board, start: Line, traced: &mut [bool]) -> Self {
-        traced[start.index()] = true;
-        let mut boxes = 0;
-        let mut follow = |mut next: Option<Cell>| {
-            let mut line = start;
-            while let Some(cell) = next.filter(|&cell| board.sides_drawn(cell) == 2) {
-                line = board.open_sides(cell).find(|&side| side != line).expect("two sides are open");
-                if std::mem::replace(&mut traced[line.index()], true) {
-                    return NOWHERE;
-                }
-                boxes += 1;
-                next = board.grid().cells_beside(line).find(|&other| other != cell);
-            }
-            next.map_or(EDGE, |joint| joint.index() as End)
-        };
-        let mut beside = board.grid().cells_beside(start);
-        let ends = [follow(beside.next()), follow(beside.next())];
-        Self { ends, boxes: boxes + u8::from(ends[0] == NOWHERE), name: start.number() }
-    }
-
-    /// What keeping control costs the player to whom this is opened, if it is long enough to allow that.
-    pub fn cost_of_declining(self) -> Value {
-        if self.ends[0] == NOWHERE { 4 } else { 2 }
-    }
-
-    fn is_short_chain(self) -> bool {
-        self.ends == [EDGE; 2] && self.boxes <= 2
-    }
-
-    fn far_from(self, end: End) -> End {
-        self.ends[0] ^ self.ends[1] ^ end
-    }
-
-    fn joined(self, other: Self, joint: End) -> Self {
-        Self { ends: [self.far_from(joint), other.far_from(joint)], boxes: self.boxes + 1 + other.boxes, ..self }
-    }
-
-    fn looped(self) -> Self {
-        Self { ends: [NOWHERE; 2], boxes: self.boxes + 1, ..self }
-    }
-
-    fn hash(self) -> u64 {
-        let [a, b] = self.ends.map(|end| RANDOM[usize::from(end)]);
-        a.wrapping_mul(b).wrapping_mul(RANDOM[usize::from(!self.boxes)])
-    }
-}
-
 fn short_chain_slot(boxes: u8) -> usize {
     SHORT_CHAINS + usize::from(boxes) - 1
 }
@@ -328,20 +269,4 @@ impl Iterator for Slots {
             slot as usize
         })
     }
-}
-
-/// Odd numbers for ends, from the front, and for lengths, from the back.
-static RANDOM: [u64; 256] = {
-    let mut numbers = [0; 256];
-    let mut index = 0;
-    while index < numbers.len() {
-        numbers[index] = scramble(scramble(index as u64 + 1)) | 1;
-        index += 1;
-    }
-    numbers
-};
-
-const fn scramble(bits: u64) -> u64 {
-    let bits = (bits ^ bits >> 32).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-    bits ^ bits >> 29
 }
