@@ -29,7 +29,7 @@ fn main() {
             assert!(known_value.is_none_or(|value| value == solution.value), "wrong value after {:?}", game.moves());
             work += solution.work;
         }
-        println!("{suite}: {} solved, {work} moves examined, {:.2?}", games.len(), start.elapsed());
+        println!("{suite}: {} solved, work {work}, {:.2?}", games.len(), start.elapsed());
     }
 }
 

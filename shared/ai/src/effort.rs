@@ -5,7 +5,7 @@ const WORK_PER_CHECK: u64 = 4096;
 
 /// A limit on thinking. The default is the level's own fixed amount of work; for a solver, no limit.
 ///
-/// Work is counted in moves examined, so it is the same on every machine.
+/// A unit of work is about one move examined. The count is the same on every machine.
 #[derive(Clone, Copy)]
 pub struct Effort<'a> {
     work: Work,
@@ -67,15 +67,14 @@ impl Budget<'_> {
         self.spent
     }
 
-    /// Pays for examining one move.
-    pub fn spend(&mut self) -> Result<(), Stopped> {
-        if self.spent == self.next_check {
-            if self.spent == self.limit || (self.stop)() {
+    pub fn spend(&mut self, work: u64) -> Result<(), Stopped> {
+        self.spent += work;
+        if self.spent > self.next_check {
+            if self.spent > self.limit || (self.stop)() {
                 return Err(Stopped);
             }
             self.next_check = self.limit.min(self.spent + WORK_PER_CHECK);
         }
-        self.spent += 1;
         Ok(())
     }
 }

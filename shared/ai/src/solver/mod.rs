@@ -44,7 +44,7 @@ pub struct Solution {
     pub value: i8,
     /// A line that attains the value: none only on a full board.
     pub line: Option<Line>,
-    /// The moves examined.
+    /// What the search took, in the units of [`Effort::work`].
     pub work: u64,
 }
 

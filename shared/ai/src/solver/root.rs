@@ -73,14 +73,22 @@ impl Root {
         self.choices.first().map(|choice| choice.line)
     }
 
-    /// The line that was being tested when the search stopped: all before it fell short.
-    pub fn first_unrefuted(&self) -> Line {
-        self.choices[self.refuted].line
-    }
-
     /// Keeps the order of the choices, but not the bounds, for a search of another width.
     pub fn forget_bounds(&mut self) {
         self.bounds = Bounds::of_boxes(self.boxes);
+    }
+
+    /// Keeps the choices whose place in the order passes a test.
+    pub fn retain(&mut self, keep: impl Fn(usize) -> bool) {
+        let mut places = 0..;
+        self.choices.retain(|_| places.next().is_some_and(&keep));
+        self.bounds.lower = -self.boxes;
+    }
+
+    /// Drops the choices that had already fallen short when [`Root::reaches`] was stopped.
+    pub fn drop_refuted(&mut self) {
+        let refuted = self.refuted;
+        self.retain(|nth| nth >= refuted);
     }
 
     /// Finds the value, and brings a line that attains it to the front. Starts by asking whether it reaches `guess`.
@@ -91,26 +99,28 @@ impl Root {
         mut report: impl FnMut(Bounds),
     ) -> Result<Value, Stopped> {
         while self.bounds.lower < self.bounds.upper {
-            self.test(search, guess)?;
+            self.reaches(search, guess.min(self.bounds.upper).max(self.bounds.lower + 1))?;
             report(self.bounds);
         }
         Ok(self.bounds.lower)
     }
 
-    /// Asks whether the value reaches `wanted` or, if that is known, the nearest thing to it that is not.
-    pub fn test(&mut self, search: &mut Search, wanted: Value) -> Result<(), Stopped> {
-        let target = round_up(wanted, self.boxes).min(self.bounds.upper).max(self.bounds.lower + 2);
-        let mut best = -self.boxes;
-        for (nth, choice) in self.choices.iter().enumerate() {
-            self.refuted = nth;
-            best = best.max(search.test_move(choice.deal, &choice.rest, target)?);
-            if best >= target {
-                let choice = self.choices.remove(nth);
-                self.choices.insert(0, choice);
-                break;
+    /// Whether the value is at least `goal`. If it is, a line that gets there comes to the front.
+    pub fn reaches(&mut self, search: &mut Search, goal: Value) -> Result<bool, Stopped> {
+        let target = round_up(goal, self.boxes);
+        if self.bounds.verdict(target).is_none() {
+            let mut best = -self.boxes;
+            for (nth, choice) in self.choices.iter().enumerate() {
+                self.refuted = nth;
+                best = best.max(search.test_move(choice.deal, &choice.rest, target)?);
+                if best >= target {
+                    let choice = self.choices.remove(nth);
+                    self.choices.insert(0, choice);
+                    break;
+                }
             }
+            self.bounds = self.bounds.learn(target, best);
         }
-        self.bounds = self.bounds.learn(target, best);
-        Ok(())
+        Ok(self.bounds.lower >= target)
     }
 }

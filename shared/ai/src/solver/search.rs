@@ -85,7 +85,7 @@ impl<'a> Search<'a> {
     fn list_moves(&mut self, web: &Web, target: Value) -> Result<Value, Stopped> {
         let mut best = -web.summary().boxes;
         for slot in web.moves() {
-            self.budget.spend()?;
+            self.budget.spend(web.work_per_cut())?;
             let strand = web.strand(slot);
             // Opening a long strand loses all of it but the cost of declining, whatever else is left.
             let ceiling = strand.cost_of_declining() - Value::from(strand.boxes);

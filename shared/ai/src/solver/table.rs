@@ -18,7 +18,7 @@ const WORK_SHIFT: u32 = 16;
 const WORK_MASK: u64 = 63 << WORK_SHIFT;
 
 pub(crate) struct Table {
-    buckets: Box<[Bucket]>,
+    buckets: Vec<Bucket>,
     /// Positions that some thread is searching now. A wrong answer only changes the order of moves.
     busy: [AtomicU64; 256],
 }
@@ -28,17 +28,21 @@ pub(crate) struct Table {
 struct Bucket([AtomicU64; 4]);
 
 impl Table {
-    /// The largest table that fits in `bytes`, or a single bucket.
+    /// The largest table that fits both in `bytes` and in memory, or a single bucket.
     pub fn new(bytes: usize) -> Self {
-        let count = 1 << (bytes / size_of::<Bucket>()).max(1).ilog2();
-        Self { buckets: (0..count).map(|_| Bucket::default()).collect(), busy: [const { AtomicU64::new(0) }; 256] }
+        let mut count = 1 << (bytes / size_of::<Bucket>()).max(1).ilog2();
+        let mut buckets = Vec::new();
+        while buckets.try_reserve_exact(count).is_err() && count > 1 {
+            count /= 2;
+        }
+        buckets.resize_with(count, Bucket::default);
+        Self { buckets, busy: [const { AtomicU64::new(0) }; _] }
     }
 
     pub fn get_or(&self, key: u64, unknown: Bounds) -> Bounds {
-        // Without a branch, the processor can wait for several buckets at once.
+        // Which entry matches is random, so a branch here would often be mispredicted.
         let entries = self.bucket(key).iter().map(|entry| entry.load(Relaxed));
-        let unknown = u64::from(u16::from_le_bytes([unknown.lower as u8, unknown.upper as u8]));
-        let entry = entries.fold(unknown, |found, entry| select_unpredictable(holds(entry, key), entry, found));
+        let entry = entries.fold(pack(unknown), |found, entry| select_unpredictable(holds(entry, key), entry, found));
         Bounds { lower: Value::from(entry as i8), upper: Value::from((entry >> 8) as i8) }
     }
 
@@ -46,9 +50,8 @@ impl Table {
     pub fn set(&self, key: u64, bounds: Bounds, work: u64) {
         let worth = |entry| if holds(entry, key) { 0 } else { 1 + (entry & WORK_MASK) };
         let slot = self.bucket(key).iter().min_by_key(|entry| worth(entry.load(Relaxed))).expect("it has four");
-        let bounds = u16::from_le_bytes([bounds.lower as u8, bounds.upper as u8]);
         let work = (work + 1).ilog2();
-        slot.store(key >> KEY_SHIFT << KEY_SHIFT | u64::from(work) << WORK_SHIFT | u64::from(bounds), Relaxed);
+        slot.store(key >> KEY_SHIFT << KEY_SHIFT | u64::from(work) << WORK_SHIFT | pack(bounds), Relaxed);
     }
 
     pub fn is_busy(&self, key: u64) -> bool {
@@ -66,4 +69,8 @@ impl Table {
 
 fn holds(entry: u64, key: u64) -> bool {
     (entry ^ key) >> KEY_SHIFT == 0
+}
+
+fn pack(bounds: Bounds) -> u64 {
+    u16::from_le_bytes([bounds.lower as u8, bounds.upper as u8]).into()
 }

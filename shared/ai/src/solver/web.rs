@@ -90,6 +90,10 @@ impl Web {
         self.strands[slot]
     }
 
+    pub fn work_per_cut(&self) -> u64 {
+        if self.keyed_by_shape { key::WORK_OF_SHAPE } else { 1 }
+    }
+
     /// The strands worth cutting: one of each set of twins, and of isolated regions the smallest of each kind.
     pub fn moves(&self) -> Slots {
         let live = self.summary.live;

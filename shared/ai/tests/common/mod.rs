@@ -4,7 +4,8 @@
 
 use std::collections::BTreeMap;
 
-use dots_rules::{Board, Game, Line, Seat, Seats};
+use dots_ai::{Effort, choose};
+use dots_rules::{Board, Game, Level, Line, Seat, Seats};
 use fastrand::Rng;
 use serde::Deserialize;
 
@@ -48,6 +49,31 @@ pub fn quiet_game(board: &str, open: usize, rng: &mut Rng) -> Game {
         game.play(line).unwrap();
     }
     game
+}
+
+pub fn reply(level: Level, game: &Game, seed: u64) -> Line {
+    choose(level, game, seed, Effort::default()).unwrap()
+}
+
+/// Plays to the end. Returns the boxes of the seat to move, which `levels[0]` plays, and of the other.
+pub fn play_out(mut game: Game, levels: [Level; 2], seed: u64, effort: Effort) -> [u8; 2] {
+    let mover = game.turn().unwrap().index();
+    while let Some(seat) = game.turn() {
+        game.play(choose(levels[seat.index() ^ mover], &game, seed, effort).unwrap()).unwrap();
+    }
+    [game.scores()[mover], game.scores()[mover ^ 1]]
+}
+
+/// How many of `games` seeded games `level` wins, opening every other one.
+pub fn wins(level: Level, opponent: Level, board: &str, games: u64, effort: Effort) -> usize {
+    let is_won = |&seed: &u64| {
+        let place = (seed % 2) as usize;
+        let mut levels = [opponent; 2];
+        levels[place] = level;
+        let boxes = play_out(game(board, &[]), levels, seed, effort);
+        boxes[place] > boxes[1 - place]
+    };
+    (0..games).filter(is_won).count()
 }
 
 /// The value of every position that can follow from one board, by trying every line in each.
