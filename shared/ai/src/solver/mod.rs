@@ -1,4 +1,4 @@
-//! Exact values for two players.
+//! Exact values for two players. `docs/engine.md` explains the method.
 
 mod key;
 mod order;

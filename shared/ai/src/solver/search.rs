@@ -51,6 +51,7 @@ impl<'a> Search<'a> {
             Deal::Take { boxes } => Ok(boxes + self.test(rest, target - boxes)?),
             Deal::Give { boxes } => Ok(-boxes - self.test(rest, 2 - boxes - target)?),
             Deal::Open { boxes, cost } => {
+                // Both of the opponent's options must be good enough. After a decline, the mover is on move again.
                 let declined = self.test_move(Deal::Take { boxes: 2 * cost - boxes }, rest, target)?;
                 if declined < target {
                     return Ok(declined);

@@ -115,6 +115,7 @@ impl Web {
         Slots(moves)
     }
 
+    /// Works out what cutting a strand gives away, and which joints and strands merge as a result.
     #[inline(always)]
     pub fn cut(&self, slot: usize) -> Cut {
         let strand = self.strands[slot];
@@ -133,6 +134,7 @@ impl Web {
                 boxes += 1 + Value::from(stem.boxes);
                 a = stem.far_from(a);
             }
+            // Only one joint is affected, so the other end must count for nothing.
             b = EDGE;
         }
         rest.boxes -= boxes;
