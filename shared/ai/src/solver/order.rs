@@ -1,6 +1,6 @@
 //! Which move to try first. The weights were tuned on the work of the benchmark.
 
-use dots_rules::Grid;
+use dots_rules::{Grid, Span};
 
 use super::strand::{EDGE, Strand};
 use super::web::{Cut, Web};
@@ -39,7 +39,11 @@ impl Order {
     }
 
     /// Lower comes first. Most positions have several good moves, so the aim is the one that is quickest to prove.
-    pub fn rank(&self, strand: Strand, cut: &Cut, signature: Signature) -> i32 {
+    pub fn rank(&self, web: &Web, strand: Strand, cut: &Cut, signature: Signature) -> i32 {
+        if web.keyed_by_shape {
+            // A fixed and symmetric order leads more often to the mirror image of a solved position.
+            return distance_from_centre(web.grid, strand);
+        }
         PER_STRAND_LEFT * cut.rest.strand_count() as i32
             + PER_BOX_GIVEN * i32::from(strand.boxes.min(LONG))
             + AT_THE_EDGE * i32::from(strand.ends.contains(&EDGE))
@@ -52,4 +56,12 @@ impl Order {
         let goal = if succeeded { PERFECT_RECORD } else { -PERFECT_RECORD };
         *record += (goal - *record) >> LEARNING_SHIFT;
     }
+}
+
+/// Squared, and in half boxes.
+fn distance_from_centre(grid: Grid, strand: Strand) -> i32 {
+    let Span { col, row, horizontal } = grid.span(grid.line(strand.name.into()).expect("it is named after a line"));
+    let across = i32::from(2 * col + u8::from(horizontal)) - i32::from(grid.cols());
+    let down = i32::from(2 * row + u8::from(!horizontal)) - i32::from(grid.rows());
+    across * across + down * down
 }

@@ -100,7 +100,7 @@ impl<'a> Search<'a> {
                 Some(verdict) => best = best.max(verdict),
                 None => {
                     let signature = Signature::new(web, strand);
-                    let rank = self.order.rank(strand, &cut, signature);
+                    let rank = self.order.rank(web, strand, &cut, signature);
                     self.stack.push(Candidate { rank, signature, slot: slot as u8, postponed: false });
                 }
             }

@@ -22,7 +22,8 @@ pub(crate) struct Web {
     /// The strands whose two ends are the same: loops, isolated chains, and those that return to their joint.
     closed: u64,
     summary: Summary,
-    keyed_by_shape: bool,
+    pub grid: Grid,
+    pub keyed_by_shape: bool,
     /// Flips with every cut.
     pub odd_turn: bool,
 }
@@ -54,6 +55,7 @@ impl Web {
             touching: [0; ENDS],
             closed: 0,
             summary: Summary::default(),
+            grid: board.grid(),
             keyed_by_shape: key::shape_pays(board),
             odd_turn: false,
         };
