@@ -24,6 +24,7 @@ lint: rust-setup node-setup
 	npx tsc --project client-web/tsconfig.workers.json
 
 bench: build browser-setup
+	SERVER_BINARY=$(abspath target/release/dots-and-boxes) cargo bench --package dots-and-boxes --bench server --profile dev
 	node tests/bench/page.js
 
 rust-setup:

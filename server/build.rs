@@ -29,7 +29,7 @@ fn main() -> Result<()> {
     for name in ["icon-180.png", "icon-192.png", "icon-512.png", "fredoka.woff2"] {
         bundle.add_hashed(name, &fs::read(Path::new(STATIC).join(name))?)?;
     }
-    for (name, binary) in [("engine", "dots-worker.wasm"), ("page", "dots-page.wasm")] {
+    for (name, binary) in [("engine", "dots-worker.wasm"), ("play", "dots-play.wasm"), ("browse", "dots-browse.wasm")] {
         let mut bindgen = Bindgen::new();
         bindgen.input_path(modules.join(binary)).out_name(name).web(true)?;
         let mut output = bindgen.remove_name_section(release).remove_producers_section(true).generate_output()?;
@@ -41,16 +41,20 @@ fn main() -> Result<()> {
         bundle.add_text(name, &read_static(name)?)?;
     }
 
-    let offline_files: Vec<_> = bundle.hashed_names.iter().map(|(_, hashed)| format!("assets/{hashed}")).collect();
-    let offline_files: Vec<_> = offline_files.iter().filter(|path| !path.ends_with(".png")).collect();
-    let service_worker = read_static("service-worker.js")?.replace(r#"["FILES"]"#, &format!("{offline_files:?}"));
+    // Browsing needs the network anyway, and only an installed app needs the large icons.
+    let offline = bundle.hashed_names.iter().filter(|(name, _)| !name.starts_with("browse") && !name.ends_with(".png"));
+    let offline: Vec<_> = offline.map(|(_, hashed)| format!("assets/{hashed}")).collect();
+    let service_worker = read_static("service-worker.js")?.replace(r#"["FILES"]"#, &format!("{offline:?}"));
     bundle.add("service-worker.js", service_worker.as_bytes())?;
 
-    let loader = bundle.link(&read_static("loader.js")?);
+    let loader = read_static("loader.js")?;
     println!("cargo::rustc-env=LOADER_HASH={}", BASE64_STANDARD.encode(Sha256::digest(&loader)));
-    let page = bundle.link(&read_static("index.html")?).replace("<!--loader-->", &loader);
-    for (name, shell) in [("home.html", Shell::Home), ("room.html", Shell::Room)] {
-        fs::write(bundle.out.join(name), page.replace("<!--app-->", &dots_page::prerender(shell)))?;
+    let page = read_static("index.html")?.replace("<!--loader-->", &loader);
+    for (name, shell, module) in
+        [("home", Shell::Home, "play"), ("room", Shell::Room, "play"), ("browse", Shell::Browse, "browse")]
+    {
+        let page = bundle.link(&page.replace("MODULE", module)).replace("<!--app-->", &dots_page::prerender(shell));
+        fs::write(bundle.out.join(format!("{name}.html")), page)?;
     }
     Ok(fs::write(bundle.out.join("assets.rs"), format!("&[{}]", bundle.table))?)
 }
@@ -118,16 +122,18 @@ impl Bundle {
     }
 
     fn add(&mut self, path: &str, content: &[u8]) -> Result<()> {
-        let (brotli_quality, gzip_level) = if self.release { (11, 9) } else { (1, 1) };
-        let mut brotli = brotli::CompressorWriter::new(Vec::new(), 4096, brotli_quality, 22);
-        brotli.write_all(content)?;
-        let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::new(gzip_level));
-        gzip.write_all(content)?;
+        let (mut brotli, mut gzip) = (Vec::new(), Vec::new());
+        brotli::CompressorWriter::new(&mut brotli, 4096, if self.release { 11 } else { 1 }, 22).write_all(content)?;
+        if self.release {
+            zopfli::compress(zopfli::Options::default(), zopfli::Format::Gzip, content, &mut gzip)?;
+        } else {
+            flate2::write::GzEncoder::new(&mut gzip, flate2::Compression::fast()).write_all(content)?;
+        }
 
         // Named by position, so that a rebuild overwrites the last one's files.
         let index = self.hashed_names.len();
         write!(self.table, "Asset {{ path: {path:?}, ")?;
-        for (field, bytes) in [("plain", content), ("brotli", &brotli.into_inner()), ("gzip", &gzip.finish()?)] {
+        for (field, bytes) in [("plain", content), ("brotli", &brotli), ("gzip", &gzip)] {
             let file = self.out.join(format!("{index}.{field}"));
             fs::write(&file, bytes)?;
             write!(self.table, "{field}: include_bytes!({file:?}), ")?;

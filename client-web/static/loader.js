@@ -1,6 +1,6 @@
 // Starts the page's WebAssembly, which does everything else. It is part of the HTML, so it cannot go missing.
 
-const wasm = new URL("./assets/page_bg.wasm", document.baseURI);
+const [wasm, glue] = ["wasm", "glue"].map((id) => /** @type {HTMLLinkElement} */ (document.getElementById(id)).href);
 const root = document.documentElement;
 
 // Pinned, so that changing the address bar cannot move it.
@@ -15,8 +15,8 @@ try {
 
 /** Files go missing when a new build is deployed. Fetching its page mends that, and one try is enough. */
 function recover() {
-  if (navigator.onLine && history.state?.reloadedBy !== wasm.href) {
-    history.replaceState({ reloadedBy: wasm.href }, "");
+  if (navigator.onLine && history.state?.reloadedBy !== wasm) {
+    history.replaceState({ reloadedBy: wasm }, "");
     location.reload();
   } else {
     document.getElementById("failed")?.removeAttribute("hidden");
@@ -26,7 +26,7 @@ addEventListener("outdated", recover);
 
 try {
   if (!getComputedStyle(root).getPropertyValue("--paper")) throw new Error("the style sheet did not load");
-  const { default: start } = await import("./assets/page.js");
+  const { default: start } = /** @type {import("./engine.js")} */ (await import(glue));
   await start({ module_or_path: wasm });
   // Missing on plain http, and refused where storage is blocked. The game works without it.
   navigator.serviceWorker?.register("service-worker.js").catch(() => {});

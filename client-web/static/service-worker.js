@@ -41,6 +41,10 @@ function kept(request) {
 /** @param {Request} request */
 async function openPage(request) {
   const fresh = fetch(request);
+  if (!/^(r\/[^/]*\/?)?$/.test(new URL(request.url).pathname.slice(new URL(scope).pathname.length))) {
+    // Only the screens for playing are kept. Offline, the others lead there.
+    return fresh.catch(() => Response.redirect(scope));
+  }
   /** @type {Promise<undefined>} */
   const tooSlow = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS));
   const response = await Promise.race([fresh.catch(() => undefined), tooSlow]);

@@ -17,6 +17,9 @@ const SLACK: Duration = Duration::from_millis(1500);
 /// With no room in use, the clock is saved this seldom, to spare the disk.
 const IDLE_SAVE: Duration = Duration::from_secs(60);
 
+/// After a restart the clock stands still for this much longer: the most that a page waits between retries.
+const RETURN_TIME: Duration = Duration::from_secs(4);
+
 /// A point in service time, in milliseconds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Moment(pub i64);
@@ -36,13 +39,23 @@ impl Add<Duration> for Moment {
     }
 }
 
+pub fn millis(span: Duration) -> u32 {
+    span.as_millis().try_into().unwrap_or(u32::MAX)
+}
+
 pub struct ServiceClock {
     confirmed: RwLock<(Moment, Instant)>,
 }
 
 impl ServiceClock {
     pub fn resume(stored: Moment) -> Self {
-        Self { confirmed: RwLock::new((stored, Instant::now())) }
+        let pause = if stored == Moment(0) { Duration::ZERO } else { RETURN_TIME };
+        Self { confirmed: RwLock::new((stored, Instant::now() + pause)) }
+    }
+
+    /// How much longer it stands still after the restart.
+    pub fn pause_left(&self) -> Duration {
+        self.confirmed.read().expect("never poisoned").1.saturating_duration_since(Instant::now())
     }
 
     pub fn now(&self) -> Moment {
@@ -65,7 +78,7 @@ pub async fn keep(app: &App) {
     loop {
         sleep(TICK).await;
         let now = app.clock.now();
-        if app.rooms.any_live() || now.since(saved) >= IDLE_SAVE || !app.store.is_healthy() {
+        if app.rooms.count() > 0 || now.since(saved) >= IDLE_SAVE || !app.store.is_healthy() {
             if app.store.write(Write::ServiceTime(now)).await.is_err() {
                 continue;
             }
@@ -82,6 +95,10 @@ mod tests {
     #[tokio::test(start_paused = true)]
     async fn the_clock_stands_still_until_it_is_confirmed() {
         let clock = ServiceClock::resume(Moment(7000));
+        sleep(RETURN_TIME / 2).await;
+        clock.confirm();
+        assert_eq!((clock.now(), clock.pause_left()), (Moment(7000), RETURN_TIME / 2));
+        sleep(RETURN_TIME / 2).await;
         sleep(TICK).await;
         clock.confirm();
         assert_eq!(clock.now(), Moment(7500));

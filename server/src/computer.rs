@@ -1,26 +1,65 @@
 //! The pool in which computer seats think, away from the threads that serve people.
 
 use std::num::NonZero;
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::thread::available_parallelism;
+use std::time::{Duration, Instant};
 
 use dots_ai::Effort;
 use dots_rules::{Game, Level, Line};
-use tokio::sync::Semaphore;
+use tokio::sync::{Semaphore, oneshot};
 
+/// From the asking to the answer, however crowded the pool is.
+const LONGEST_THOUGHT: Duration = Duration::from_secs(3);
+
+/// The more that ask at once, the less work each gets.
 pub struct Computers {
-    threads: Semaphore,
+    thread_count: usize,
+    threads: Arc<Semaphore>,
+    asking: Arc<AtomicUsize>,
 }
 
 impl Computers {
     /// Leaves one core to the sockets, where there is more than one.
     pub fn new() -> Self {
         let cores = available_parallelism().map_or(1, NonZero::get);
-        Self { threads: Semaphore::new(cores.saturating_sub(1).max(1)) }
+        let thread_count = cores.saturating_sub(1).max(1);
+        Self { thread_count, threads: Arc::new(Semaphore::new(thread_count)), asking: Arc::default() }
     }
 
-    pub async fn choose(&self, level: Level, game: Game) -> Option<Line> {
-        let _thread = self.threads.acquire().await.ok()?;
-        let think = move || dots_ai::choose(level, &game, rand::random(), Effort::default());
-        tokio::task::spawn_blocking(think).await.ok()?
+    /// `time_left` is the seat's clock. Waiting for a thread is charged to it too.
+    pub async fn choose(&self, level: Level, game: Game, time_left: Option<Duration>) -> Option<Line> {
+        let turns_left = (game.board().open_count() as u32 / 2).clamp(2, 10);
+        let stop_at = Instant::now() + time_left.map_or(LONGEST_THOUGHT, |left| LONGEST_THOUGHT.min(left / turns_left));
+        let crowd = self.asking.fetch_add(1, Relaxed);
+        let asker = Asker(self.asking.clone());
+        let thread = self.threads.clone().acquire_owned().await.ok()?;
+        let effort_percent = (100 * self.thread_count / (crowd + 1)).clamp(1, 100) as u32;
+
+        // When the room loses interest and drops this future, the search ends too.
+        let (answer, answered) = oneshot::channel();
+        tokio::task::spawn_blocking(move || {
+            let stop = || answer.is_closed() || Instant::now() >= stop_at;
+            let line = dots_ai::choose(
+                level,
+                &game,
+                rand::random(),
+                Effort::default().percent(effort_percent).stop_when(&stop),
+            );
+            drop((thread, asker));
+            answer.send(line)
+        });
+        answered.await.ok()?
+    }
+}
+
+/// One of those who are thinking or waiting to.
+struct Asker(Arc<AtomicUsize>);
+
+impl Drop for Asker {
+    fn drop(&mut self) {
+        self.0.fetch_sub(1, Relaxed);
     }
 }

@@ -64,6 +64,10 @@ impl Limits {
         MessageRate(self.settings.enabled.then(|| RateLimiter::direct(quota)))
     }
 
+    pub fn sockets(&self) -> usize {
+        self.connections.load(Relaxed)
+    }
+
     /// Forgets the addresses whose allowance is whole again.
     pub fn tidy(&self) {
         for rate in &self.rates {

@@ -24,6 +24,17 @@ const ANIMALS: &str = "Alpaca Badger Bison Crane Dolphin Falcon Finch Fox Gecko 
     Llama Lynx Marmot Moose Narwhal Newt Ocelot Orca Otter Owl Panda Pelican Penguin Puffin Quokka Raven Robin Seal \
     Sparrow Tiger Toucan Turtle Walrus Wombat Zebra";
 
+/// Stands in for the name of someone who has erased their data.
+pub const ERASED: &str = "Former player";
+
+/// The same for any two names that a reader could confuse.
+pub fn look(name: &str) -> String {
+    let folded = unicode_security::skeleton(name).collect::<String>().to_lowercase();
+    unicode_security::skeleton(&folded)
+        .filter(|&c| !c.is_whitespace() && !JOINERS.contains(&c) && c != EMOJI_STYLE)
+        .collect()
+}
+
 pub fn generate() -> String {
     let pick = |words: &'static str| *words.split(' ').collect::<Vec<_>>().choose(&mut rand::rng()).expect("not empty");
     format!("{} {}", pick(ADJECTIVES), pick(ANIMALS))
@@ -96,6 +107,14 @@ mod tests {
         assert_eq!(clean("Zoe\u{308}").unwrap(), "Zoë");
         assert_eq!(clean(&format!("x{}", "\u{35b}".repeat(99))).unwrap(), "x\u{35b}\u{35b}\u{35b}");
         assert_eq!(clean(&"名".repeat(999)).unwrap(), "名".repeat(20));
+    }
+
+    #[test]
+    fn look_alikes_have_the_same_look() {
+        for alike in ["ann lee", "AnnLee", "\u{410}nn L\u{435}e", "Ａnn Lee"] {
+            assert_eq!(look(alike), look("Ann Lee"), "{alike}");
+        }
+        assert_ne!(look("Anna Lee"), look("Ann Lee"));
     }
 
     #[test]

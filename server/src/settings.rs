@@ -11,6 +11,8 @@ use ipnet::IpNet;
 use serde::Deserialize;
 use url::Url;
 
+use crate::room::Patience;
+
 #[derive(Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
@@ -23,6 +25,12 @@ pub struct Settings {
     /// How long a room is kept after its last change.
     #[serde(with = "humantime_serde")]
     pub room_lifetime: Duration,
+    /// How long a matched game waits for each player's first line before it is aborted.
+    #[serde(with = "humantime_serde")]
+    pub first_move_wait: Duration,
+    /// How long a matched player may be away before the other may claim the game.
+    #[serde(with = "humantime_serde")]
+    pub absence_wait: Duration,
     /// How long a seated socket may be silent before it is pinged. After twice that, it shows as offline.
     #[serde(with = "humantime_serde")]
     pub heartbeat: Duration,
@@ -49,6 +57,8 @@ impl Default for Settings {
             public_url: None,
             trusted_proxies: Vec::new(),
             room_lifetime: Duration::from_secs(30 * 24 * 60 * 60),
+            first_move_wait: Duration::from_secs(30),
+            absence_wait: Duration::from_secs(60),
             heartbeat: Duration::from_secs(5),
             limits: LimitSettings::default(),
         }
@@ -70,6 +80,10 @@ impl Default for LimitSettings {
 }
 
 impl Settings {
+    pub(crate) fn patience(&self) -> Patience {
+        Patience { lifetime: self.room_lifetime, first_move: self.first_move_wait, absence: self.absence_wait }
+    }
+
     pub fn load(file: Option<&Path>) -> anyhow::Result<Self> {
         let path = file.unwrap_or(Path::new("dots.toml"));
         let environment = Environment::with_prefix("DOTS")

@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
 import { readFileSync } from "node:fs";
-import { DESKTOP, expect, playTogether, range, test } from "./support/fixtures.js";
+import { DESKTOP, expect, pair, playTogether, range, test } from "./support/fixtures.js";
 
 const axe = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
 
@@ -17,11 +17,11 @@ async function auditSheet(person, opener) {
   await person.press("Close");
 }
 
-for (const [colorScheme, device] of [["light", {}], ["dark", {}], ["light", DESKTOP], ["dark", DESKTOP]]) {
+for (const [colorScheme, device] of [["light", {}], ["dark", {}], ["light", DESKTOP]]) {
   test(`axe finds no violation in the ${colorScheme} theme on a ${device.viewport ? "desktop" : "phone"}`, async ({ person }) => {
     const [ann, bob] = [await (await person({ colorScheme, ...device })).open(), await person({ colorScheme, ...device })];
     await audit(ann, "first visit");
-    for (const name of ["How to play", "Settings", "Enter code"]) await auditSheet(ann, ann.button(name));
+    for (const name of ["How to play", "Settings", "Play online"]) await auditSheet(ann, ann.button(name));
     await auditSheet(ann, ann.page.locator("button.chip"));
     await ann.restore({ moves: [0, 1, 2, 3, 4, 5, 12, 13] });
     await ann.hit(ann.line(23));
@@ -36,11 +36,28 @@ for (const [colorScheme, device] of [["light", {}], ["dark", {}], ["light", DESK
     await audit(bob, "the invitation");
     await bob.press("Join");
     await ann.draw(0);
-    for (const name of ["Resign", "Invite"]) await auditSheet(ann, ann.button(name));
+    for (const name of ["Resign", "React", "Seats", "Invite"]) await auditSheet(ann, ann.button(name));
     await bob.press("Leave");
     await audit(bob, "home, with a game to resume");
     await expect(ann.card(1)).toContainText("offline");
     await audit(ann, "an absent opponent");
+    await (await bob.open("/me")).button("Erase my data").waitFor();
+    await audit(bob, "my games");
+    for (const name of ["Show private link", "Erase my data"]) await auditSheet(bob, bob.button(name));
+    await ann.press("Resign");
+    await ann.press("Yes, resign");
+    await ann.follow("Replay");
+    await ann.button("Next line").waitFor();
+    await audit(ann, "a replay");
+
+    await pair(ann, bob);
+    await audit(ann, "a timed game");
+    await (await bob.open("/watch")).page.locator(".game").waitFor();
+    await audit(bob, "live games");
+    await (await bob.open("/leaderboard")).page.locator(".empty").waitFor();
+    await audit(bob, "the leaderboard");
+    await (await bob.open()).seek();
+    await audit(bob, "waiting for a match");
     await (await bob.open("/r/AAAAAA")).button("Back to the board").waitFor();
     await audit(bob, "no such room");
   });

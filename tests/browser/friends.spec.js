@@ -64,7 +64,7 @@ test("an invite is a link, a QR code and a code, and can be copied on plain http
   expect(await ann.page.evaluate(() => window.copied)).toBe(ann.origin + path);
 
   const bob = await (await person()).open();
-  await bob.press("Enter code");
+  await bob.press("Play online");
   await bob.page.getByLabel("Room code").fill("oops");
   await bob.press("Open room");
   await expect(bob.sheet.getByRole("alert")).toHaveText(/six letters and digits/);

@@ -3,7 +3,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use futures::future::join_all;
 use serde_json::{Value, json};
-use sqlx::{Connection, SqliteConnection};
+use sqlx::SqliteConnection;
 use tokio::sync::Notify;
 
 use crate::support::{Client, Server, Table};
@@ -107,10 +107,6 @@ async fn twenty_kills_amid_two_hundred_games_lose_no_announced_move() {
     assert!(witnesses.iter().any(|witness| witness.round > 1));
 }
 
-async fn database(server: &Server) -> SqliteConnection {
-    SqliteConnection::connect(server.data().join("dots.sqlite").to_str().unwrap()).await.unwrap()
-}
-
 async fn run(database: &mut SqliteConnection, sql: &'static str) {
     sqlx::raw_sql(sql).execute(database).await.unwrap();
 }
@@ -122,7 +118,7 @@ const BREAK_SAVES: &str =
 async fn a_move_that_cannot_be_saved_is_refused_and_nobody_hears_of_it() {
     let server = Server::start().await;
     let mut table = Table::new(&server, 2, 2).await;
-    let mut database = database(&server).await;
+    let mut database = server.database().await;
     run(&mut database, BREAK_SAVES).await;
     assert_eq!(table.players[0].refused("move", json!({"round": 1, "ply": 0, "line": 3})).await, "unavailable");
     table.players[1].heard_nothing().await;
@@ -136,7 +132,7 @@ async fn a_move_that_cannot_be_saved_is_refused_and_nobody_hears_of_it() {
 async fn a_save_that_loses_is_decided_again_on_what_won() {
     let server = Server::start().await;
     let mut table = Table::new(&server, 2, 2).await;
-    run(&mut database(&server).await, "UPDATE rooms SET version = version + 5").await;
+    run(&mut server.database().await, "UPDATE rooms SET version = version + 5").await;
     table.players[0].send("move", json!({"round": 1, "ply": 0, "line": 3})).await;
     assert_eq!(table.players[1].expect("room").await["moves"], json!([]));
     assert_eq!(table.players[1].expect("moved").await["line"], 3);
@@ -147,7 +143,7 @@ async fn a_computer_that_died_thinking_moves_after_the_restart() {
     let mut server = Server::start().await;
     let mut player = server.client().await;
     let code = player.create(json!({"cols": 2, "rows": 2, "computer": "steady"})).await;
-    let mut database = database(&server).await;
+    let mut database = server.database().await;
     run(&mut database, "CREATE TRIGGER broken BEFORE UPDATE OF state ON rooms WHEN new.version > 2 BEGIN SELECT RAISE(FAIL, 'no space'); END").await;
     player.ask("move", json!({"round": 1, "ply": 0, "line": 0}), "moved").await;
     server.kill().await;

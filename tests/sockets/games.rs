@@ -34,7 +34,7 @@ async fn a_room_waits_then_tells_everyone_when_it_fills() {
     let server = Server::start().await;
     let mut host = server.greeted(Encoding::Json, json!({"name": " Ann ", "future": [1]})).await;
     let room = host.ask("create", json!({"cols": 4, "rows": 2, "future": {}}), "room").await;
-    for (field, value) in json!({"cols": 4, "rows": 2, "seat": 0, "round": 1, "first": 0, "moves": [], "phase": "waiting", "result": null}).as_object().unwrap() {
+    for (field, value) in json!({"cols": 4, "rows": 2, "seat": 0, "round": 1, "first": 0, "moves": [], "phase": "waiting", "result": null, "clock": null, "listed": false}).as_object().unwrap() {
         assert_eq!(room.get(field), Some(value), "{field}");
     }
     assert_eq!((&room["players"][0]["name"], &room["players"][1]), (&json!("Ann"), &Value::Null));

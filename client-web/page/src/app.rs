@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use sycamore::prelude::*;
 
-use crate::browser::{self, Engine, Sound, Stored, Timer, address};
+use crate::browser::{self, Engine, Seeking, Sound, Stored, Timer, address};
 use crate::model::{LocalGame, Prefs, Route, Totals, Unfinished};
 
 const TOAST_MS: u32 = 5000;
@@ -19,6 +19,7 @@ pub struct App {
     pub token: Stored<Option<String>>,
     pub unfinished: Stored<Unfinished>,
     pub engine: Engine,
+    pub seeking: Seeking,
     pub sound: Sound,
     pub toast: Signal<String>,
     toast_timer: Timer,
@@ -33,31 +34,50 @@ pub struct Sheet {
 
 impl App {
     pub fn new(route: Route) -> Self {
+        let token = Stored::new("token", None);
         let app = Self {
             route: create_signal(route),
             sheet: create_signal(None),
             prefs: Stored::new("prefs", Prefs::default()),
             local: Stored::new("round", LocalGame::first_visit(browser::random())),
             totals: Stored::new("totals", Totals::default()),
-            token: Stored::new("token", None),
+            token,
+            seeking: Seeking::new(token),
             unfinished: Stored::new("rooms", Unfinished::default()),
             engine: Engine::new(),
             sound: Sound::new(),
             toast: create_signal(String::new()),
             toast_timer: Timer::new(),
         };
-        browser::on_window("popstate", move |_| app.show(address::route()));
+        browser::on_window("popstate", move |_| {
+            // A change of fragment alone is no change of screen.
+            if app.route.with(|route| *route != address::route()) {
+                app.show(address::route());
+            }
+        });
         app
     }
 
     /// Opens another screen. The caller's own signals are gone when this returns.
     pub fn go(self, route: Route) {
+        if route.is_for_playing() != self.route.with_untracked(Route::is_for_playing) {
+            return address::visit(&route);
+        }
         address::push(&route);
         self.show(route);
     }
 
-    fn show(self, route: Route) {
+    /// Gives the present screen another address.
+    pub fn rename_route(self, route: Route) {
+        address::replace(&route);
+        self.route.set_silent(route);
+    }
+
+    /// Draws a screen afresh, whatever the address.
+    pub fn show(self, route: Route) {
         self.close_sheet();
+        // Entering a room by choice ends the wait for a stranger, so that nobody is pulled out of a game.
+        self.seeking.stop();
         self.route.set(route);
     }
 

@@ -3,6 +3,7 @@
 mod assets;
 mod pages;
 mod peer;
+mod replay;
 
 use std::sync::Arc;
 use std::time::Duration;

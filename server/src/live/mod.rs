@@ -1,20 +1,20 @@
 //! The rooms in use. Each has a task that takes its requests one at a time, and ends when nobody needs it.
 
+mod commit;
 mod members;
 mod task;
 
 use std::sync::Arc;
 
 use dashmap::DashMap;
-use dots_protocol::{Reason, Refusal, RoomCode, Setup};
-use dots_rules::Seat;
+use dots_protocol::{Reaction, Reason, Refusal, RoomCode};
 use futures::channel::{mpsc, oneshot};
 use members::Member;
 pub use members::MemberId;
 
 use crate::App;
-use crate::player::Player;
-use crate::room::{Act, Room};
+use crate::player::{Player, PlayerId};
+use crate::room::{Act, Command, Room};
 use crate::socket::Outbox;
 use crate::store::{StoreError, Write};
 
@@ -25,11 +25,21 @@ pub struct Rooms(DashMap<RoomCode, mpsc::UnboundedSender<Request>>);
 type Reply<T> = oneshot::Sender<Result<T, Refusal>>;
 
 enum Request {
-    Enter(Member, Option<Player>, Reply<Option<Seat>>),
-    Act(MemberId, Act, Reply<()>),
+    Enter(Member, Box<Command>, Reply<Stay>),
+    Act(MemberId, Act, Reply<Stay>),
+    React(MemberId, Reaction, Reply<()>),
     Answering(MemberId, bool),
     Leave(MemberId),
+    /// A command from no member.
+    Run(Box<Command>, Reply<()>),
     Sweep(Reply<()>),
+}
+
+/// What a socket needs to know of its room, in order to pace its pings.
+#[derive(Clone, Copy, Default)]
+pub struct Stay {
+    pub seated: bool,
+    pub timed: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -40,8 +50,8 @@ pub enum Entry {
 }
 
 impl Rooms {
-    pub fn any_live(&self) -> bool {
-        !self.0.is_empty()
+    pub fn count(&self) -> usize {
+        self.0.len()
     }
 }
 
@@ -64,13 +74,15 @@ pub fn no_room() -> Refusal {
     Reason::NoRoom.because("there is no room with this code; it may have expired")
 }
 
-pub async fn create(app: &App, setup: &Setup, host: &Player) -> Result<RoomCode, Refusal> {
-    let now = app.clock.now();
-    let room = Room::create(setup, host.clone(), now)?;
-    let wake_at = room.wake_at(app.settings.room_lifetime, now);
+pub async fn create(app: &App, room: &Room) -> Result<RoomCode, Refusal> {
+    let wake_at = room.wake_at(&app.settings.patience(), app.clock.now());
     loop {
         let code = RoomCode::from_random(rand::random());
-        if app.store.write(Write::NewRoom { code, wake_at, state: room.encode() }).await? {
+        if app
+            .store
+            .write(Write::NewRoom { code, wake_at, state: room.encode(), players: room.stakeholders().collect() })
+            .await?
+        {
             return Ok(code);
         }
     }
@@ -81,12 +93,17 @@ pub async fn sweep(app: &Arc<App>, code: RoomCode) -> Result<(), Refusal> {
     ask(app, code, Request::Sweep).await
 }
 
+pub async fn erase(app: &Arc<App>, code: RoomCode, player: PlayerId) -> Result<(), Refusal> {
+    let outcome = ask(app, code, |reply| Request::Run(Box::new(Command::Erase(player)), reply)).await;
+    outcome.or_else(|refusal| if refusal.code == Reason::NoRoom { Ok(()) } else { Err(refusal) })
+}
+
 /// A socket's place in a room. Dropping it leaves the room, and keeps the seat.
 pub struct Membership {
     app: Arc<App>,
     code: RoomCode,
     id: MemberId,
-    seated: bool,
+    pub stay: Stay,
 }
 
 impl Membership {
@@ -100,18 +117,23 @@ impl Membership {
     ) -> Result<Self, Refusal> {
         let member = Member::new((entry != Entry::Watch).then_some(player.id), outbox.clone());
         // Made first, so that the room is left even if this future is dropped halfway.
-        let mut membership = Self { app: app.clone(), code, id: member.id, seated: false };
-        let joiner = (entry == Entry::Join).then(|| player.clone());
-        membership.seated = ask(app, code, |reply| Request::Enter(member, joiner, reply)).await?.is_some();
+        let mut membership = Self { app: app.clone(), code, id: member.id, stay: Stay::default() };
+        let command = if entry == Entry::Join { Command::Join(player.clone()) } else { Command::Greet(player.clone()) };
+        membership.stay = ask(app, code, |reply| Request::Enter(member, Box::new(command), reply)).await?;
         Ok(membership)
     }
 
-    pub fn entered_seated(&self) -> bool {
-        self.seated
+    pub async fn act(&mut self, act: Act) -> Result<(), Refusal> {
+        self.stay = ask(&self.app, self.code, |reply| Request::Act(self.id, act, reply)).await?;
+        Ok(())
     }
 
-    pub async fn act(&self, act: Act) -> Result<(), Refusal> {
-        ask(&self.app, self.code, |reply| Request::Act(self.id, act, reply)).await
+    pub async fn react(&self, reaction: Reaction) -> Result<(), Refusal> {
+        ask(&self.app, self.code, |reply| Request::React(self.id, reaction, reply)).await
+    }
+
+    pub async fn rename(&self, player: Player) -> Result<(), Refusal> {
+        ask(&self.app, self.code, |reply| Request::Run(Box::new(Command::Greet(player)), reply)).await
     }
 
     pub fn set_answering(&self, answering: bool) {

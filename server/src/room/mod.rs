@@ -2,32 +2,46 @@
 //! It knows no socket, clock or database.
 
 mod decide;
+mod play;
+mod seating;
 mod stored;
 #[cfg(test)]
 mod tests;
+mod timers;
+mod view;
 
 use std::time::Duration;
 
 pub use decide::{Act, Command, Decision, News, Situation};
-use dots_protocol::{Ended, Phase, PlayerView, Reason, Refusal, RoomCode, RoomView, Setup};
+use dots_protocol::{Ended, Phase, Reason, Refusal, Setup, TimeControl};
 use dots_rules::{Game, Grid, Level, Seat, Seats};
 use serde::{Deserialize, Serialize};
+use timers::{Absence, Clocks};
+pub use timers::{Patience, check_time_control};
+pub use view::distinguished;
 
 use crate::clock::Moment;
 use crate::player::{Player, PlayerId};
-
-/// If a computer has not moved by then, whoever was thinking for it is taken to have died.
-const COMPUTER_PATIENCE: Duration = Duration::from_secs(5);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Room {
     round: u32,
     game: Game,
     seats: Vec<Option<Occupant>>,
+    /// Who made it. A matched room has no host.
+    host: Option<PlayerId>,
+    listed: bool,
+    /// Whether strangers were paired here, and are both still seated.
+    rated: bool,
+    clocks: Option<Clocks>,
+    absence: Option<Absence>,
     result: Option<Ended>,
+    /// Rounds won, by seat.
+    series: Vec<u32>,
     /// The seats that have asked for another round.
     rematch: Vec<Seat>,
-    changed_at: Moment,
+    /// When the turn now being played began; or, outside a round, when the room was last used.
+    turn_began: Moment,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -35,22 +49,43 @@ pub struct Room {
 enum Occupant {
     Person(Player),
     Computer(Level),
+    /// Someone who has since erased their data.
+    Erased,
 }
 
 impl Room {
-    pub fn create(setup: &Setup, host: Player, now: Moment) -> Result<Self, Refusal> {
+    pub fn create(setup: &Setup, host: &Player, now: Moment) -> Result<Self, Refusal> {
         let grid = Grid::new(setup.cols, setup.rows)?;
         if setup.seats.is_some_and(|seats| seats != 2) {
             return Err(Reason::BadSetup.because("a room has two seats"));
         }
-        Ok(Self {
+        let clock = setup.clock.map(check_time_control).transpose()?;
+        // Friends' games are unrated, so they show no rating.
+        let sitter = (setup.sit != Some(false)).then(|| Occupant::Person(Player { rating: None, ..host.clone() }));
+        let room = Self::new(grid, [sitter, setup.computer.map(Occupant::Computer)], clock, now);
+        Ok(Self { host: Some(host.id), listed: setup.listed == Some(true), ..room })
+    }
+
+    pub fn matched(grid: Grid, clock: TimeControl, players: [Player; 2], now: Moment) -> Self {
+        let seats = players.map(|player| Some(Occupant::Person(player)));
+        Self { listed: true, rated: true, ..Self::new(grid, seats, Some(clock), now) }
+    }
+
+    fn new(grid: Grid, seats: [Option<Occupant>; 2], clock: Option<TimeControl>, now: Moment) -> Self {
+        Self {
             round: 1,
             game: Game::new(grid, Seats::TWO, Seats::TWO.opener(1)),
-            seats: vec![Some(Occupant::Person(host)), setup.computer.map(Occupant::Computer)],
+            host: None,
+            listed: false,
+            rated: false,
+            clocks: clock.map(|control| Clocks::new(control, Seats::TWO)),
+            absence: None,
             result: None,
+            series: vec![0; seats.len()],
+            seats: seats.into(),
             rematch: Vec::new(),
-            changed_at: now,
-        })
+            turn_began: now,
+        }
     }
 
     pub fn round(&self) -> u32 {
@@ -61,25 +96,48 @@ impl Room {
         &self.game
     }
 
-    pub fn rematch_offers(&self) -> &[Seat] {
-        &self.rematch
+    pub fn result(&self) -> Option<&Ended> {
+        self.result.as_ref()
+    }
+
+    pub fn is_listed(&self) -> bool {
+        self.listed
+    }
+
+    pub fn is_rated(&self) -> bool {
+        self.rated
+    }
+
+    pub fn is_host(&self, id: PlayerId) -> bool {
+        self.host == Some(id)
     }
 
     pub fn phase(&self) -> Phase {
-        if self.result.is_some() {
-            Phase::Ended
-        } else if self.seats.contains(&None) {
+        if self.seats.iter().any(Option::is_none) {
             Phase::Waiting
+        } else if self.result.is_some() {
+            Phase::Ended
         } else {
             Phase::Playing
         }
     }
 
-    fn people(&self) -> impl Iterator<Item = (Seat, &Player)> {
+    /// Who is to move, while a round is being played.
+    fn turn(&self) -> Option<Seat> {
+        self.game.turn().filter(|_| self.phase() == Phase::Playing)
+    }
+
+    pub fn people(&self) -> impl Iterator<Item = (Seat, &Player)> {
         self.game.seats().iter().zip(&self.seats).filter_map(|(seat, occupant)| match occupant {
             Some(Occupant::Person(player)) => Some((seat, player)),
             _ => None,
         })
+    }
+
+    /// Everyone whose list of games this room belongs in.
+    pub fn stakeholders(&self) -> impl Iterator<Item = PlayerId> {
+        let watching_host = self.host.filter(|&host| self.seat_of(host).is_none());
+        self.people().map(|(_, player)| player.id).chain(watching_host)
     }
 
     pub fn seat_of(&self, id: PlayerId) -> Option<Seat> {
@@ -94,37 +152,15 @@ impl Room {
     }
 
     pub fn computer_to_move(&self) -> Option<(Seat, Level)> {
-        let seat = self.game.turn().filter(|_| self.phase() == Phase::Playing)?;
+        let seat = self.turn()?;
         Some((seat, self.computer_in(seat)?))
     }
 
-    /// When a [`Command::Tick`] will next change something.
-    pub fn deadline(&self, lifetime: Duration) -> Moment {
-        self.changed_at + lifetime
-    }
-
     /// When the room must be loaded, even if nobody asks for it.
-    pub fn wake_at(&self, lifetime: Duration, now: Moment) -> Moment {
-        let deadline = self.deadline(lifetime);
+    pub fn wake_at(&self, patience: &Patience, now: Moment) -> Moment {
+        // If a computer has not moved by then, whoever was thinking for it is taken to have died.
+        const COMPUTER_PATIENCE: Duration = Duration::from_secs(5);
+        let deadline = self.deadline(patience);
         self.computer_to_move().map_or(deadline, |_| deadline.min(now + COMPUTER_PATIENCE))
-    }
-
-    pub fn view(&self, code: RoomCode, seat: Option<Seat>) -> RoomView {
-        let player = |occupant: &Occupant| match occupant {
-            Occupant::Person(player) => PlayerView { name: player.name.clone(), computer: None },
-            Occupant::Computer(level) => PlayerView { name: level.name().into(), computer: Some(*level) },
-        };
-        RoomView {
-            code,
-            cols: self.game.grid().cols(),
-            rows: self.game.grid().rows(),
-            seat,
-            round: self.round,
-            first: self.game.first(),
-            moves: self.game.moves(),
-            phase: self.phase(),
-            players: self.seats.iter().map(|occupant| occupant.as_ref().map(player)).collect(),
-            result: self.result.clone(),
-        }
     }
 }

@@ -1,13 +1,29 @@
-use dots_protocol::{EndReason, Move};
+use dots_protocol::{Awaited, Claim, EndReason, GameId, Move};
 
 use super::*;
 
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
+const PATIENCE: Patience =
+    Patience { lifetime: Duration::from_secs(30 * 24 * 60 * 60), first_move: secs(30), absence: secs(45) };
+const MINUTE_PLUS_2: TimeControl = TimeControl { base_ms: 60_000, increment_ms: 2000 };
 const ANN: Seat = Seat::FIRST;
 const BOB: Seat = Seat::SECOND;
 
-fn player(id: i64, name: &str) -> Player {
-    Player { id: PlayerId(id), name: name.into() }
+const fn secs(seconds: u64) -> Duration {
+    Duration::from_secs(seconds)
+}
+
+fn ms(millis: u64) -> Duration {
+    Duration::from_millis(millis)
+}
+
+fn player(seat: Seat) -> Player {
+    Player {
+        id: PlayerId(seat.index() as i64 + 1),
+        name: ["Ann", "Bob"][seat.index()].into(),
+        bot: false,
+        rating: None,
+    }
 }
 
 /// A room that is stored and loaded again after every change, as if each were followed by a crash.
@@ -17,73 +33,227 @@ struct Story {
 }
 
 impl Story {
-    fn start(setup: Setup) -> Self {
-        let situation = Situation { now: Moment(0), lifetime: 30 * DAY, online: [true; 4] };
-        let mut story = Self { room: Room::create(&setup, player(1, "Ann"), situation.now).unwrap(), situation };
-        story.run(Command::Join(player(2, "Bob")));
+    fn of(room: Room) -> Self {
+        Self {
+            room,
+            situation: Situation { now: Moment(0), patience: PATIENCE, online: [true; 4], game_id: GameId(255) },
+        }
+    }
+
+    fn hosted(setup: Setup) -> Self {
+        Self::of(Room::create(&setup, &player(ANN), Moment(0)).unwrap())
+    }
+
+    fn friends(clock: Option<TimeControl>) -> Self {
+        let mut story = Self::hosted(Setup { clock, ..Grid::square(2).into() });
+        story.run(Command::Join(player(BOB))).unwrap();
         story
     }
 
-    fn decide(&self, command: Command) -> Result<Decision, Refusal> {
-        self.room.decide(&command, &self.situation)
+    fn strangers() -> Self {
+        Self::of(Room::matched(Grid::square(2), MINUTE_PLUS_2, [ANN, BOB].map(player), Moment(0)))
     }
 
-    fn run(&mut self, command: Command) -> Vec<News> {
-        let Decision::Change(room, news) = self.decide(command).unwrap() else { return Vec::new() };
+    fn strangers_under_way() -> Self {
+        let mut story = Self::strangers();
+        story.draw_all(&[0, 5]);
+        story
+    }
+
+    fn run(&mut self, command: Command) -> Result<(), Reason> {
+        let (room, again) = match self.room.decide(&command, &self.situation).map_err(|refusal| refusal.code)? {
+            Decision::Change(room, _) => (room, false),
+            Decision::Overdue(room, _) => (room, true),
+            _ => return Ok(()),
+        };
         self.room = Room::decode(&room.encode()).unwrap();
-        assert_eq!(self.room, room);
-        news
+        assert_eq!(self.room, *room);
+        if again { self.run(command) } else { Ok(()) }
     }
 
-    fn draw(&mut self, seat: Seat, line: i64) -> Vec<News> {
-        self.run(Command::Act(seat, Act::Move(Move { round: self.room.round, ply: self.room.game.ply(), line })))
+    fn act(&mut self, seat: Seat, act: Act) -> Result<(), Reason> {
+        self.run(Command::Act(player(seat).id, act))
+    }
+
+    fn draw(&mut self, line: i64, lag: Duration) -> Result<(), Reason> {
+        let (round, ply) = (self.room.round, self.room.game.ply());
+        self.act(self.room.game.turn().unwrap(), Act::Move(Move { round, ply, line }, lag))
+    }
+
+    fn draw_all(&mut self, lines: &[i64]) {
+        lines.iter().for_each(|&line| self.draw(line, Duration::ZERO).unwrap());
+    }
+
+    /// Lets time pass without the alarm going off.
+    fn skip(&mut self, time: Duration) {
+        self.situation.now = self.situation.now + time;
     }
 
     fn wait(&mut self, time: Duration) {
-        self.situation.now = self.situation.now + time;
+        self.skip(time);
+        self.run(Command::Tick).unwrap();
+    }
+
+    fn set_online(&mut self, seat: Seat, online: bool) {
+        self.situation.online[seat.index()] = online;
+        self.wait(Duration::ZERO);
+    }
+
+    fn clocks(&self) -> Vec<u32> {
+        self.room.clock_view(self.situation.now).unwrap().left_ms
+    }
+
+    fn countdown(&self) -> Option<(Seat, Awaited, u32)> {
+        self.room.countdown(&PATIENCE, self.situation.now).map(|wait| (wait.seat, wait.awaited, wait.left_ms))
+    }
+
+    fn ending(&self) -> Option<(Option<Seat>, EndReason)> {
+        self.room.result().map(|result| (result.winner, result.reason))
+    }
+
+    fn claim(&mut self, choice: Claim) -> Result<(), Reason> {
+        self.act(ANN, Act::Claim { round: None, choice })
+    }
+
+    fn rematch(&mut self) {
+        [ANN, BOB].into_iter().for_each(|seat| self.act(seat, Act::Rematch { round: None }).unwrap());
     }
 }
 
 #[test]
-fn a_room_lasts_for_its_lifetime_after_each_change() {
-    let mut story = Story::start(Grid::square(2).into());
+fn a_friends_room_waits_for_its_lifetime_after_each_move() {
+    let mut story = Story::friends(None);
+    story.set_online(BOB, false);
     story.wait(29 * DAY);
-    story.draw(ANN, 0);
+    story.draw_all(&[0]);
     story.wait(29 * DAY);
-    assert_eq!(story.decide(Command::Tick), Ok(Decision::Nothing));
-    story.wait(DAY);
-    assert_eq!(story.decide(Command::Tick), Ok(Decision::Expire));
-}
-
-#[test]
-fn the_leader_can_still_resign() {
-    let mut story = Story::start(Grid::square(2).into());
-    for (seat, line) in [(ANN, 0), (BOB, 2), (ANN, 6), (BOB, 7)] {
-        story.draw(seat, line);
-    }
-    story.run(Command::Act(BOB, Act::Resign { round: None }));
-    let result = story.room.result.unwrap();
-    assert_eq!((result.scores, result.winner, result.reason), (vec![0, 1], Some(ANN), EndReason::Resigned));
+    assert_eq!((story.ending(), story.countdown()), (None, None));
+    assert_eq!(story.claim(Claim::Win), Err(Reason::NotAllowed));
+    story.skip(DAY);
+    assert_eq!(story.room.decide(&Command::Tick, &story.situation), Ok(Decision::Expire));
 }
 
 #[test]
 fn a_room_is_woken_soon_only_while_its_computer_is_to_move() {
-    let setup = Setup { computer: Some(Level::Steady), ..Grid::square(2).into() };
-    let mut story = Story::start(Grid::square(2).into());
-    story.room = Room::create(&setup, player(1, "Ann"), Moment(0)).unwrap();
-    assert_eq!(story.room.wake_at(DAY, Moment(0)), Moment(0) + DAY);
-    story.draw(ANN, 0);
-    assert_eq!(story.room.wake_at(DAY, Moment(0)), Moment(0) + COMPUTER_PATIENCE);
+    let mut story = Story::hosted(Setup { computer: Some(Level::Steady), ..Grid::square(2).into() });
+    assert_eq!(story.room.wake_at(&PATIENCE, Moment(0)), Moment(0) + PATIENCE.lifetime);
+    story.draw_all(&[0]);
+    assert_eq!(story.room.wake_at(&PATIENCE, Moment(0)), Moment(5000));
+}
+
+#[test]
+fn no_clock_runs_until_both_friends_are_there() {
+    let mut story = Story::hosted(Setup { clock: Some(MINUTE_PLUS_2), ..Grid::square(2).into() });
+    story.set_online(ANN, false);
+    story.run(Command::Join(player(BOB))).unwrap();
+    story.wait(secs(300));
+    story.set_online(ANN, true);
+    story.wait(secs(10));
+    assert_eq!(story.clocks(), [50_000, 60_000]);
+}
+
+#[test]
+fn each_line_earns_the_increment_and_is_forgiven_a_bounded_lag() {
+    let mut story = Story::friends(Some(MINUTE_PLUS_2));
+    story.wait(secs(10));
+    story.draw(0, ms(400)).unwrap();
+    story.wait(secs(10));
+    story.draw(1, secs(9)).unwrap();
+    story.wait(ms(100));
+    story.draw(2, ms(400)).unwrap();
+    assert_eq!(story.clocks(), [54_400, 52_800]);
+}
+
+#[test]
+fn a_move_counts_if_it_was_sent_in_time_and_a_late_alarm_rescues_none() {
+    let mut story = Story::friends(Some(MINUTE_PLUS_2));
+    story.wait(ms(60_300));
+    story.draw(0, ms(400)).unwrap();
+    story.skip(ms(60_300));
+    assert_eq!(story.draw(1, ms(50)), Err(Reason::Stale));
+    assert_eq!((story.ending(), story.clocks()), (Some((Some(ANN), EndReason::Timeout)), vec![2100, 0]));
+
+    story.rematch();
+    assert_eq!((story.room.round, story.clocks(), &story.room.series), (2, vec![60_000; 2], &vec![1, 0]));
+    assert_eq!(story.room.deadline(&PATIENCE), story.situation.now + ms(60_800));
+    story.wait(ms(60_800));
+    assert_eq!(story.ending(), Some((Some(ANN), EndReason::Timeout)));
+}
+
+#[test]
+fn a_no_show_aborts_the_round_which_does_not_count() {
+    let mut story = Story::strangers();
+    story.wait(secs(29));
+    story.draw_all(&[0]);
+    story.wait(secs(29));
+    assert_eq!((story.countdown(), story.clocks()), (Some((BOB, Awaited::FirstMove, 1000)), vec![60_000; 2]));
+    story.wait(secs(1));
+    assert_eq!((story.ending(), story.room.result().unwrap().game), (Some((None, EndReason::Aborted)), None));
+    story.rematch();
+    assert_eq!((story.room.round, story.room.game.first(), &story.room.series), (1, ANN, &vec![0, 0]));
+}
+
+#[test]
+fn a_stranger_who_vanishes_gets_a_countdown_that_a_return_cancels() {
+    let mut story = Story::strangers_under_way();
+    story.set_online(BOB, false);
+    story.wait(secs(44));
+    assert_eq!(
+        (story.countdown(), story.claim(Claim::Win)),
+        (Some((BOB, Awaited::Return, 1000)), Err(Reason::NotAllowed))
+    );
+    story.wait(secs(2));
+    story.set_online(BOB, true);
+    assert_eq!((story.countdown(), story.claim(Claim::Win)), (None, Err(Reason::NotAllowed)));
+}
+
+#[test]
+fn the_one_who_stayed_may_wait_claim_the_win_or_let_a_computer_finish() {
+    let deserted = || {
+        let mut story = Story::strangers_under_way();
+        story.set_online(BOB, false);
+        story.wait(secs(50));
+        assert_eq!(story.ending(), None);
+        story
+    };
+    let mut story = deserted();
+    story.claim(Claim::Win).unwrap();
+    assert_eq!(story.ending(), Some((Some(ANN), EndReason::Abandoned)));
+
+    let mut story = deserted();
+    story.claim(Claim::Computer).unwrap();
+    assert_eq!((story.room.computer_in(BOB), story.room.rated, story.countdown()), (Some(Level::Steady), false, None));
+    assert_eq!(story.room.game.moves(), [0, 5]);
+}
+
+#[test]
+fn only_the_host_frees_a_seat_and_only_an_offline_one_and_the_clock_stops() {
+    let mut story = Story::friends(Some(MINUTE_PLUS_2));
+    story.draw_all(&[0]);
+    assert_eq!(story.act(ANN, Act::FreeSeat(BOB)), Err(Reason::NotAllowed));
+    story.set_online(ANN, false);
+    assert_eq!(story.act(BOB, Act::FreeSeat(ANN)), Err(Reason::NotAllowed));
+
+    story.set_online(ANN, true);
+    story.set_online(BOB, false);
+    story.wait(secs(5));
+    story.act(ANN, Act::FreeSeat(BOB)).unwrap();
+    story.wait(DAY);
+    story.run(Command::Join(Player { id: PlayerId(9), ..player(BOB) })).unwrap();
+    assert_eq!(
+        (story.room.seat_of(PlayerId(9)), story.room.game.ply(), story.clocks()),
+        (Some(BOB), 1, vec![62_000, 55_000])
+    );
 }
 
 #[test]
 fn a_room_stored_in_format_1_opens_whole() {
     let fixture: serde_json::Value = serde_json::from_str(include_str!("format-1.json")).unwrap();
-    let mut story = Story::start(Grid::new(2, 1).unwrap().into());
-    story.wait(Duration::from_secs(7));
-    story.draw(ANN, 3);
-    story.run(Command::Act(BOB, Act::Resign { round: None }));
-    story.run(Command::Act(BOB, Act::Rematch { round: None }));
+    let mut story = Story::friends(Some(MINUTE_PLUS_2));
+    story.wait(secs(7));
+    story.draw_all(&[3]);
+    story.act(BOB, Act::Resign { round: None }).unwrap();
+    story.act(BOB, Act::Rematch { round: None }).unwrap();
     assert_eq!(rmp_serde::from_slice::<serde_json::Value>(&story.room.encode()).unwrap(), fixture);
     assert_eq!(Room::decode(&rmp_serde::to_vec_named(&fixture).unwrap()).unwrap(), story.room);
 }

@@ -1,6 +1,8 @@
 //! One WebSocket: frames in, frames out, and the heartbeat.
 
+mod heartbeat;
 mod outbox;
+pub mod queries;
 mod session;
 
 use std::net::IpAddr;
@@ -10,6 +12,7 @@ use std::time::Duration;
 use dots_protocol::{ClientMessage, Reason, Refusal, ServerMessage};
 use futures::stream::{SplitSink, SplitStream};
 use futures::{FutureExt, SinkExt, StreamExt};
+use heartbeat::{Heartbeat, Pulse};
 pub use outbox::{Frames, Outbox};
 use session::Session;
 use tokio::net::TcpStream;
@@ -24,10 +27,6 @@ use crate::limits::Admission;
 
 const MAX_FRAME: usize = 16 * 1024;
 const HELLO_TIMEOUT: Duration = Duration::from_secs(10);
-/// In heartbeats: how often a socket without a seat is pinged, when a seat shows as offline, and when to hang up.
-const UNSEATED_PING_BEATS: u32 = 4;
-const OFFLINE_BEATS: u32 = 2;
-const HANG_UP_BEATS: u32 = 12;
 /// How long last words may take to leave.
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);
 
@@ -73,15 +72,26 @@ async fn read(
     outbox: &Arc<Outbox>,
 ) -> (CloseCode, Option<Refusal>) {
     let admission = Admission::request(&app, visitor.address);
-    let (heartbeat, rate) = (app.settings.heartbeat, app.limits.message_rate());
+    let (beat, rate) = (app.settings.heartbeat, app.limits.message_rate());
     let mut session = Session::new(app, visitor, outbox.clone());
+    let mut heartbeat = Heartbeat::default();
     let hello_by = Instant::now() + HELLO_TIMEOUT;
-    let mut silent_beats = 0;
+    let report =
+        |outcome: Result<(), Refusal>| outcome.unwrap_or_else(|refusal| outbox.send(ServerMessage::Error(refusal)));
     while outbox.is_open() {
         if !session.is_greeted() && Instant::now() >= hello_by {
             return (CloseCode::Policy, Some(Reason::BadMessage.because("no hello came in time")));
         }
-        let frame = match timeout(heartbeat, outbox.until_not_busy().then(|()| stream.next())).await {
+        heartbeat.measure(session.stay(), outbox);
+        let next = tokio::select! {
+            biased;
+            Some(pairing) = session.pairing() => {
+                report(Box::pin(session.paired(pairing)).await);
+                continue;
+            }
+            next = timeout(beat, outbox.until_not_busy().then(|()| stream.next())) => next,
+        };
+        let frame = match next {
             Ok(Some(Ok(frame))) => frame,
             Ok(Some(Err(Error::Capacity(_)))) => {
                 return (
@@ -91,18 +101,19 @@ async fn read(
             }
             Ok(_) => break,
             Err(_) => {
-                silent_beats += 1;
-                match silent_beats {
-                    HANG_UP_BEATS => break,
-                    OFFLINE_BEATS => session.set_answering(false),
-                    beats if session.is_seated() || beats % UNSEATED_PING_BEATS == 0 => outbox.ping(),
-                    _ => {}
+                match heartbeat.missed(session.stay(), outbox) {
+                    Pulse::Fine => {}
+                    Pulse::Offline => session.set_answering(false),
+                    Pulse::Dead => break,
                 }
                 continue;
             }
         };
-        if std::mem::take(&mut silent_beats) >= OFFLINE_BEATS {
+        if heartbeat.heard() {
             session.set_answering(true);
+        }
+        if let Some(lag) = frame.is_pong().then(|| heartbeat.pong()).flatten() {
+            session.lag = lag;
         }
 
         let Some(message) = decode(&frame) else { continue };
@@ -113,12 +124,9 @@ async fn read(
         if let Err(refusal) = &admission {
             return (CloseCode::Again, Some(refusal.clone()));
         }
-        let outcome = match rate.spend(message.as_ref().ok()).and(message) {
-            Ok(message) => session.serve(message).await,
-            Err(refusal) => Err(refusal),
-        };
-        if let Err(refusal) = outcome {
-            outbox.send(ServerMessage::Error(refusal));
+        match rate.spend(message.as_ref().ok()).and(message) {
+            Ok(message) => report(session.serve(message).await),
+            Err(refusal) => report(Err(refusal)),
         }
     }
     (CloseCode::Away, None)

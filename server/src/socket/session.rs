@@ -1,106 +1,257 @@
 //! What one socket's messages mean.
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use dots_protocol::{ClientMessage, Reason, Refusal, RoomCode, ServerMessage, VERSION, Welcome};
+use dots_protocol::{ClientMessage, Reason, Refusal, RoomCode, Seek, ServerMessage, VERSION, Welcome};
+use futures::future::OptionFuture;
 
-use super::{Outbox, Visitor};
+use super::{Outbox, Visitor, queries};
+use crate::clock::millis;
 use crate::limits::Costly;
-use crate::live::{self, Entry, Membership};
-use crate::player::{self, Player};
-use crate::room::Act;
-use crate::{App, address};
+use crate::live::{self, Entry, Membership, Stay};
+use crate::lobby::Viewing;
+use crate::matchmaker::{self, Ticket};
+use crate::player::{self, Hello, Player, TokenHash, no_player};
+use crate::room::{Act, Room};
+use crate::store::Write;
+use crate::{App, address, name};
 
 pub struct Session {
     app: Arc<App>,
     visitor: Visitor,
     outbox: Arc<Outbox>,
     player: Option<Player>,
-    room: Option<Membership>,
+    place: Place,
+    ticket: Option<Ticket>,
+    /// The socket's round trip, as last measured.
+    pub lag: Duration,
 }
+
+/// What the socket follows.
+enum Place {
+    Nowhere,
+    Room(Membership),
+    Lobby { _viewing: Viewing },
+}
+
+/// How a seek ended: with a room, a failure to make one, or no game at all.
+pub type Pairing = Option<Result<RoomCode, Refusal>>;
 
 impl Session {
     pub fn new(app: Arc<App>, visitor: Visitor, outbox: Arc<Outbox>) -> Self {
-        Self { app, visitor, outbox, player: None, room: None }
+        Self { app, visitor, outbox, player: None, place: Place::Nowhere, ticket: None, lag: Duration::ZERO }
     }
 
     pub fn is_greeted(&self) -> bool {
         self.player.is_some()
     }
 
-    pub fn is_seated(&self) -> bool {
-        self.room.as_ref().is_some_and(Membership::entered_seated)
+    pub fn stay(&self) -> Stay {
+        let stay = if let Place::Room(room) = &self.place { room.stay } else { Stay::default() };
+        // A seeker is watched as closely as a player, so that nobody is paired with a dead phone.
+        Stay { seated: stay.seated || self.ticket.is_some(), ..stay }
     }
 
     pub fn set_answering(&self, answering: bool) {
-        self.room.iter().for_each(|room| room.set_answering(answering));
+        if let Place::Room(room) = &self.place {
+            room.set_answering(answering);
+        }
+        self.ticket.iter().filter(|_| !answering).for_each(Ticket::withdraw);
+    }
+
+    /// Ready once a seek has ended; none at once if there is no seek.
+    pub async fn pairing(&mut self) -> Option<Pairing> {
+        let pairing = OptionFuture::from(self.ticket.as_mut().map(|ticket| &mut ticket.paired)).await?;
+        self.ticket = None;
+        Some(pairing.ok())
+    }
+
+    pub async fn paired(&mut self, pairing: Pairing) -> Result<(), Refusal> {
+        match pairing {
+            Some(code) => self.enter(code?, Entry::Visit).await,
+            None => self.answer(ServerMessage::SeekEnded {}),
+        }
     }
 
     pub async fn serve(&mut self, message: ClientMessage) -> Result<(), Refusal> {
         match message {
-            ClientMessage::Move(line) => self.act(Act::Move(line)).await,
+            ClientMessage::Move(line) => self.act(Act::Move(line, self.lag)).await,
             // Boxed, so that an idle socket does not hold the memory that a query needs.
             rare => Box::pin(self.serve_any(rare)).await,
         }
     }
 
     async fn serve_any(&mut self, message: ClientMessage) -> Result<(), Refusal> {
+        use ClientMessage as Asked;
+        if !matches!(message, Asked::Hello { .. } | Asked::Ping {}) {
+            self.player()?;
+        }
+        let app = &self.app.clone();
         match message {
-            ClientMessage::Hello { version, token, name } => self.greet(version, token, name).await,
-            ClientMessage::Create(setup) => {
-                let host = self.player()?;
-                self.app.limits.spend(Costly::NewRoom, self.visitor.address)?;
-                self.enter(live::create(&self.app, &setup, host).await?, Entry::Visit).await
+            Asked::Hello { version, token, name, bot } => {
+                self.greet(version, Hello { token, name, bot: bot == Some(true) }).await
             }
-            ClientMessage::Join { code } => self.look_up(&code, Entry::Join).await,
-            ClientMessage::Watch { code } => self.look_up(&code, Entry::Watch).await,
-            ClientMessage::Visit { code } => self.look_up(&code, Entry::Visit).await,
-            ClientMessage::Configure(setup) => self.act(Act::Configure(setup)).await,
-            ClientMessage::Move(line) => self.act(Act::Move(line)).await,
-            ClientMessage::Resign { round } => self.act(Act::Resign { round }).await,
-            ClientMessage::Rematch { round } => self.act(Act::Rematch { round }).await,
-            ClientMessage::Ping {} => {
-                self.outbox.send(ServerMessage::Pong {});
+            Asked::Ping {} => self.answer(ServerMessage::Pong {}),
+
+            Asked::Create(setup) => {
+                let room = Room::create(&setup, self.player()?, app.clock.now())?;
+                app.limits.spend(Costly::NewRoom, self.visitor.address)?;
+                self.enter(live::create(app, &room).await?, Entry::Visit).await?;
+                self.end_seeks()
+            }
+            Asked::Join { code } => self.look_up(&code, Entry::Join).await.and_then(|()| self.end_seeks()),
+            Asked::Watch { code } => self.look_up(&code, Entry::Watch).await,
+            Asked::Visit { code } => self.look_up(&code, Entry::Visit).await,
+            Asked::Seek(seek) => self.seek(seek).await,
+            Asked::CancelSeek {} => self.cancel_seek().await,
+            Asked::Lobby {} => {
+                self.place = Place::Lobby { _viewing: Viewing::begin(app, &self.outbox) };
+                Ok(())
+            }
+
+            Asked::Configure(setup) => self.act(Act::Configure(Box::new((setup, self.player()?.clone())))).await,
+            Asked::FreeSeat { seat } => self.act(Act::FreeSeat(seat)).await,
+            Asked::Move(line) => self.act(Act::Move(line, self.lag)).await,
+            Asked::Resign { round } => self.act(Act::Resign { round }).await,
+            Asked::Rematch { round } => self.act(Act::Rematch { round }).await,
+            Asked::Claim { round, choice } => self.act(Act::Claim { round, choice }).await,
+            Asked::React { reaction } => self.room()?.react(reaction).await,
+
+            Asked::Leaderboard {} => self.answer(queries::leaderboard(app).await?),
+            Asked::Replay { id } => self.answer(ServerMessage::Replay(Box::new(queries::replay(app, &id).await?))),
+            Asked::MyGames { before } => self.answer(queries::my_games(app, self.player()?.id, before).await?),
+            Asked::Whois { token } => {
+                let (player, _) = app.store.player_by_token(&TokenHash::of(&token)).await?.ok_or_else(no_player)?;
+                self.answer(ServerMessage::Player(player.view()))
+            }
+            Asked::Rename { name } => self.rename(&name).await,
+            Asked::NewToken {} => {
+                self.answer(ServerMessage::Token { token: player::next_token(app, self.player()?.id).await? })
+            }
+            Asked::Erase {} => {
+                let id = self.player()?.id;
+                self.place = Place::Nowhere;
+                player::erase(app, id).await?;
+                self.outbox.send(ServerMessage::Erased {});
+                app.signed_in.disconnect(id);
                 Ok(())
             }
         }
+    }
+
+    fn answer(&self, message: ServerMessage) -> Result<(), Refusal> {
+        self.outbox.send(message);
+        Ok(())
     }
 
     fn player(&self) -> Result<&Player, Refusal> {
         self.player.as_ref().ok_or_else(|| Reason::BadMessage.because("send hello first"))
     }
 
-    async fn greet(&mut self, version: u32, token: Option<String>, name: Option<String>) -> Result<(), Refusal> {
+    fn room(&mut self) -> Result<&mut Membership, Refusal> {
+        self.player()?;
+        match &mut self.place {
+            Place::Room(room) => Ok(room),
+            _ => Err(Reason::NotSeated.because("you are in no room")),
+        }
+    }
+
+    async fn greet(&mut self, version: u32, hello: Hello) -> Result<(), Refusal> {
         if self.is_greeted() {
             return Err(Reason::BadMessage.because("this socket has already said hello"));
         }
         if version != VERSION {
             return Err(Reason::BadVersion.because(format!("this server speaks version {VERSION}, not {version}")));
         }
-        let (player, token) = player::identify(&self.app, self.visitor.address, token, name).await?;
-        let invite_base = match &self.app.settings.public_url {
+        let app = &self.app;
+        let (player, token) = player::identify(app, self.visitor.address, hello).await?;
+        let invite_base = match &app.settings.public_url {
             Some(url) => Some(url.to_string()),
-            None => self.visitor.on_localhost.then(|| address::lan_url(self.app.listening)).flatten(),
+            None => self.visitor.on_localhost.then(|| address::lan_url(app.listening)).flatten(),
         };
-        self.outbox.send(ServerMessage::Welcome(Welcome { token, name: player.name.clone(), invite_base }));
-        self.player = Some(player);
-        Ok(())
+        app.signed_in.add(player.id, &self.outbox);
+        let name = self.player.insert(player).name.clone();
+        self.answer(ServerMessage::Welcome(Welcome {
+            token,
+            name,
+            invite_base,
+            run: app.run,
+            paused_ms: millis(app.clock.pause_left()),
+        }))
+    }
+
+    async fn rename(&mut self, typed: &str) -> Result<(), Refusal> {
+        let name =
+            name::clean(typed).ok_or_else(|| Reason::BadName.because("a name needs at least one visible character"))?;
+        let player = Player { name, ..self.player()?.clone() };
+        self.app.store.write(Write::UpdatePlayer(player.clone())).await?;
+        if let Place::Room(room) = &self.place {
+            // If this fails, the room learns the name at the next visit.
+            room.rename(player.clone()).await.ok();
+        }
+        let view = self.player.insert(player).view();
+        self.answer(ServerMessage::Player(view))
     }
 
     async fn look_up(&mut self, typed: &str, entry: Entry) -> Result<(), Refusal> {
-        self.player()?;
         self.app.limits.spend(Costly::Lookup, self.visitor.address)?;
         self.enter(typed.parse().map_err(|cause| Reason::NoRoom.because(cause))?, entry).await
     }
 
     /// The old room is left only once the new one has let the socket in.
     async fn enter(&mut self, code: RoomCode, entry: Entry) -> Result<(), Refusal> {
-        self.room = Some(Membership::enter(&self.app, code, entry, self.player()?, &self.outbox).await?);
+        let room = Membership::enter(&self.app, code, entry, self.player()?, &self.outbox).await?;
+        if room.stay.seated && self.ticket.take().is_some() {
+            self.outbox.send(ServerMessage::SeekEnded {});
+        }
+        self.place = Place::Room(room);
         Ok(())
     }
 
-    async fn act(&self, act: Act) -> Result<(), Refusal> {
-        self.player()?;
-        self.room.as_ref().ok_or_else(|| Reason::NotSeated.because("you are in no room"))?.act(act).await
+    async fn act(&mut self, act: Act) -> Result<(), Refusal> {
+        self.room()?.act(act).await
+    }
+
+    async fn seek(&mut self, seek: Seek) -> Result<(), Refusal> {
+        // Read afresh, for the rating.
+        let player = self.app.store.player(self.player()?.id).await?.ok_or_else(no_player)?;
+        let terms = matchmaker::Terms::of(&player, seek)?;
+        self.app.limits.spend(Costly::NewRoom, self.visitor.address)?;
+        self.leave_queue().await?;
+        if let Place::Room(_) = self.place {
+            self.outbox.follow(live::MemberId::next());
+            self.place = Place::Nowhere;
+        }
+        self.ticket = Some(matchmaker::seek(&self.app, player, terms));
+        Ok(())
+    }
+
+    async fn cancel_seek(&mut self) -> Result<(), Refusal> {
+        if self.ticket.is_none() {
+            return Err(Reason::Stale.because("you are not waiting for a match"));
+        }
+        self.leave_queue().await?;
+        self.answer(ServerMessage::SeekEnded {})
+    }
+
+    /// A pairing that came first stands, so that both sides agree that there is a game.
+    async fn leave_queue(&mut self) -> Result<(), Refusal> {
+        self.ticket.iter().for_each(Ticket::withdraw);
+        let Some(Some(code)) = self.pairing().await else { return Ok(()) };
+        self.enter(code?, Entry::Visit).await?;
+        Err(Reason::Stale.because("you have already been paired"))
+    }
+
+    /// Sitting down by choice ends the player's seek, whichever socket made it.
+    fn end_seeks(&self) -> Result<(), Refusal> {
+        self.app.matchmaker.cancel_player(self.player()?.id);
+        Ok(())
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        self.player.iter().for_each(|player| self.app.signed_in.remove(player.id, &self.outbox));
     }
 }

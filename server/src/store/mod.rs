@@ -1,5 +1,6 @@
 //! The database: SQLite, with one writer and a few readers.
 
+mod archive;
 mod read;
 mod write;
 mod writer;
@@ -11,6 +12,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::{Context, ensure};
+pub use archive::FinishedRound;
 use dots_protocol::{Reason, Refusal};
 pub use read::RoomRow;
 use sqlx::sqlite::{SqliteConnectOptions, SqlitePoolOptions, SqliteSynchronous};
@@ -43,6 +45,13 @@ impl From<sqlx::Error> for StoreError {
     }
 }
 
+impl From<rmp_serde::decode::Error> for StoreError {
+    fn from(error: rmp_serde::decode::Error) -> Self {
+        tracing::error!(%error, "a stored room or game is unreadable");
+        Self
+    }
+}
+
 impl From<StoreError> for Refusal {
     fn from(error: StoreError) -> Self {
         Reason::Unavailable.because(error)
@@ -59,6 +68,8 @@ impl Store {
             .filename(folder.join("dots.sqlite"))
             .synchronous(SqliteSynchronous::Full)
             .pragma("temp_store", "memory")
+            // What a player erases is overwritten, where that costs no further write.
+            .pragma("secure_delete", "fast")
             .disable_statement_logging();
         let mut connection = options.clone().create_if_missing(true).connect().await?;
         migrate(&mut connection).await?;

@@ -5,8 +5,20 @@ INSERT INTO service VALUES (0);
 CREATE TABLE players (
     id INTEGER PRIMARY KEY,
     token_hash BLOB NOT NULL UNIQUE,
-    name TEXT NOT NULL
+    -- Replaces token_hash when it is first used.
+    next_token_hash BLOB,
+    name TEXT NOT NULL,
+    bot BOOLEAN NOT NULL,
+    rating REAL NOT NULL DEFAULT 1500,
+    deviation REAL NOT NULL DEFAULT 350,
+    volatility REAL NOT NULL DEFAULT 0.06,
+    rated_games BIGINT NOT NULL DEFAULT 0,
+    -- Unix time, in seconds.
+    rated_at BIGINT NOT NULL DEFAULT 0,
+    established BOOLEAN NOT NULL DEFAULT FALSE
 );
+CREATE UNIQUE INDEX players_by_next_token ON players (next_token_hash) WHERE next_token_hash IS NOT NULL;
+CREATE INDEX leaderboard ON players (rating) WHERE established AND NOT bot;
 
 CREATE TABLE rooms (
     -- Counting up keeps the rooms in play on a few neighbouring pages. An id is never used again.
@@ -15,6 +27,34 @@ CREATE TABLE rooms (
     version BIGINT NOT NULL,
     -- No later than the room's next deadline. Moves that push the deadline back leave it alone.
     wake_at BIGINT NOT NULL,
+    ended BOOLEAN NOT NULL,
     state BLOB NOT NULL
 );
 CREATE INDEX rooms_by_wake ON rooms (wake_at);
+
+-- Who is seated in a room, or hosts it.
+CREATE TABLE room_players (
+    player_id BIGINT NOT NULL,
+    room_id BIGINT NOT NULL REFERENCES rooms ON DELETE CASCADE,
+    PRIMARY KEY (player_id, room_id)
+) WITHOUT ROWID;
+CREATE INDEX room_players_by_room ON room_players (room_id);
+
+-- Finished rounds. They hold no names, so renaming or erasing a player reaches every one.
+CREATE TABLE games (
+    number INTEGER PRIMARY KEY,
+    id BIGINT NOT NULL UNIQUE,
+    record BLOB NOT NULL
+);
+
+CREATE TABLE game_players (
+    game BIGINT NOT NULL,
+    seat BIGINT NOT NULL,
+    player_id BIGINT NOT NULL,
+    -- After the game, if it was rated.
+    rating BIGINT,
+    rating_change BIGINT,
+    provisional BOOLEAN,
+    PRIMARY KEY (game, seat)
+) WITHOUT ROWID;
+CREATE INDEX history ON game_players (player_id, game);

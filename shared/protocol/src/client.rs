@@ -1,7 +1,9 @@
 //! What a client sends. Numbers that the rules must judge stay raw, so that each gets its own refusal.
 
-use dots_rules::{Grid, Level};
+use dots_rules::{Grid, Level, Seat};
 use serde::{Deserialize, Serialize};
+
+use crate::TimeControl;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -10,6 +12,8 @@ pub enum ClientMessage {
         version: u32,
         token: Option<String>,
         name: Option<String>,
+        /// Once declared, a player stays a bot.
+        bot: Option<bool>,
     },
     Create(Setup),
     /// The host changes a room that is still waiting.
@@ -31,6 +35,40 @@ pub enum ClientMessage {
     Rematch {
         round: Option<u32>,
     },
+    /// Ends the wait for an opponent whose countdown has run out.
+    Claim {
+        round: Option<u32>,
+        choice: Claim,
+    },
+    /// The host frees the seat of someone who is offline, for whoever joins next.
+    FreeSeat {
+        seat: Seat,
+    },
+    React {
+        reaction: Reaction,
+    },
+    Seek(Seek),
+    CancelSeek {},
+    /// Follows the lobby, in place of a room.
+    Lobby {},
+    Leaderboard {},
+    Replay {
+        id: String,
+    },
+    MyGames {
+        /// The id of the last game already seen, to get older ones.
+        before: Option<String>,
+    },
+    Rename {
+        name: String,
+    },
+    /// Asks whose token this is, without becoming that player.
+    Whois {
+        token: String,
+    },
+    /// Asks for a token that, once used, revokes the present one.
+    NewToken {},
+    Erase {},
     Ping {},
 }
 
@@ -41,6 +79,38 @@ pub struct Setup {
     pub rows: i64,
     pub seats: Option<i64>,
     pub computer: Option<Level>,
+    pub clock: Option<TimeControl>,
+    /// Whether the lobby shows it.
+    pub listed: Option<bool>,
+    /// False for a host who only watches.
+    pub sit: Option<bool>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Seek {
+    pub cols: i64,
+    pub rows: i64,
+    pub clock: Option<TimeControl>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Claim {
+    Win,
+    /// A computer takes the absent player's seat, and the game is no longer rated.
+    Computer,
+}
+
+/// All that players can say to each other, so that there is nothing to moderate.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reaction {
+    Hello,
+    Nice,
+    Wow,
+    Oops,
+    Thinking,
+    GoodGame,
 }
 
 /// A move names its round and ply, so that a retry can never be taken for a second move.
@@ -53,6 +123,7 @@ pub struct Move {
 
 impl From<Grid> for Setup {
     fn from(grid: Grid) -> Self {
-        Self { cols: grid.cols().into(), rows: grid.rows().into(), seats: None, computer: None }
+        let (cols, rows) = (grid.cols().into(), grid.rows().into());
+        Self { cols, rows, seats: None, computer: None, clock: None, listed: None, sit: None }
     }
 }

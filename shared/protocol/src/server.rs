@@ -3,7 +3,7 @@
 use dots_rules::{Game, Grid, Level, Record, Seat, Seats};
 use serde::{Deserialize, Serialize};
 
-use crate::{Refusal, RoomCode};
+use crate::{ClockView, Countdown, GameId, Lobby, MyGames, Reaction, Refusal, Replay, RoomCode, Standing};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -17,6 +17,33 @@ pub enum ServerMessage {
     Offers {
         rematch: Vec<Seat>,
     },
+    /// Follows any change to the clocks or the countdown.
+    Timers {
+        clock: Option<ClockView>,
+        countdown: Option<Countdown>,
+    },
+    /// Follows a change of name or rating.
+    Players {
+        players: Vec<Option<PlayerView>>,
+    },
+    Reacted {
+        seat: Seat,
+        reaction: Reaction,
+    },
+    /// The seek was cancelled, or has given way to another seek or a game.
+    SeekEnded {},
+    Lobby(Box<Lobby>),
+    Leaderboard {
+        players: Vec<Standing>,
+    },
+    Replay(Box<Replay>),
+    MyGames(Box<MyGames>),
+    /// Answers `rename` and `whois`.
+    Player(PlayerView),
+    Token {
+        token: String,
+    },
+    Erased {},
     Error(Refusal),
     Pong {},
 }
@@ -27,6 +54,10 @@ pub struct Welcome {
     pub name: String,
     /// Where invites should point, when that is not the address that the page was opened at.
     pub invite_base: Option<String>,
+    /// Differs after a restart.
+    pub run: u32,
+    /// For how much longer every clock stands still, while players return after a restart.
+    pub paused_ms: u32,
 }
 
 /// The whole state of a room: all that a client needs after any gap.
@@ -44,6 +75,15 @@ pub struct RoomView {
     /// By seat; none while that seat is free.
     pub players: Vec<Option<PlayerView>>,
     pub result: Option<Ended>,
+    pub clock: Option<ClockView>,
+    pub countdown: Option<Countdown>,
+    /// Rounds won in this room, by seat.
+    pub series: Vec<u32>,
+    /// Whether the reader made this room.
+    pub host: bool,
+    pub listed: bool,
+    /// Whether its players were paired by quick match.
+    pub rated: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -54,10 +94,21 @@ pub enum Phase {
     Ended,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct PlayerView {
     pub name: String,
     pub computer: Option<Level>,
+    pub bot: bool,
+    pub rating: Option<Rating>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Rating {
+    pub value: i32,
+    /// Whether too few games stand behind it.
+    pub provisional: bool,
+    /// What the round just finished did to it.
+    pub change: Option<i32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -75,6 +126,8 @@ pub struct Ended {
     pub scores: Vec<u8>,
     pub winner: Option<Seat>,
     pub reason: EndReason,
+    /// Its replay. An aborted round has none.
+    pub game: Option<GameId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -82,6 +135,11 @@ pub struct Ended {
 pub enum EndReason {
     Complete,
     Resigned,
+    Timeout,
+    /// The loser vanished, and the winner claimed the round.
+    Abandoned,
+    /// Someone never moved. It counts for nothing.
+    Aborted,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -89,6 +147,12 @@ pub struct Presence {
     /// By seat. A computer is always online.
     pub online: Vec<bool>,
     pub watchers: usize,
+}
+
+impl From<Level> for PlayerView {
+    fn from(level: Level) -> Self {
+        Self { name: level.name().into(), computer: Some(level), bot: false, rating: None }
+    }
 }
 
 impl RoomView {

@@ -56,4 +56,11 @@ export async function playTogether(people, lines) {
   }
 }
 
+/** Has two people meet by quick match, and returns them by seat. */
+export async function pair(...people) {
+  for (const person of people) await (await person.open()).seek();
+  for (const { connection } of people) await expect(connection).toHaveText("Connected");
+  return (await people[0].status.textContent()) === "Your turn" ? people : people.toReversed();
+}
+
 export const range = (from, to) => Array.from({ length: to - from }, (_, index) => from + index);

@@ -57,6 +57,28 @@ export class Person {
     await this.hit(this.button(name));
   }
 
+  async follow(name) {
+    await this.hit(this.page.getByRole("link", { name, exact: true }));
+  }
+
+  /** From the home screen, asks for a fast 3x3 game against a stranger. */
+  async seek() {
+    await this.press("Play online");
+    await this.hit(this.sheet.getByRole("button", { name: "3×3 Fast" }));
+  }
+
+  async rename(name) {
+    await this.open("/me");
+    await this.page.getByLabel("Your name").fill(name);
+    await this.press("Save");
+    await expect(this.toast).toHaveText(/Name saved|visible character/);
+  }
+
+  /** A seat's clock as shown, in seconds. */
+  async clock(seat) {
+    return (await this.card(seat).getByRole("timer").textContent()).split(":").reduce((sum, part) => 60 * sum + Number(part), 0);
+  }
+
   async centre(target) {
     const { x, y, width, height } = await target.boundingBox();
     return { x: x + width / 2, y: y + height / 2 };

@@ -12,9 +12,9 @@ use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::{WebSocketStream, client_async_with_config};
 
 /// Only ever reached by a test that is failing.
-const PATIENCE: Duration = Duration::from_secs(30);
+pub const PATIENCE: Duration = Duration::from_secs(30);
 /// These may come at any time, so they are passed over unless asked for.
-const AMBIENT: [&str; 2] = ["presence", "offers"];
+const AMBIENT: [&str; 4] = ["presence", "offers", "timers", "players"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Encoding {

@@ -8,6 +8,20 @@ pub use server::{Server, program};
 /// Every line of a 1x1 board. The second player takes the box.
 pub const ONE_BOX: [u8; 4] = [0, 1, 2, 3];
 
+/// Asks again and again, for what the server does with no socket there to tell.
+pub async fn eventually<T>(mut ask: impl AsyncFnMut() -> Option<T>) -> T {
+    let mut beat = tokio::time::interval(std::time::Duration::from_millis(50));
+    let answer = async {
+        loop {
+            beat.tick().await;
+            if let Some(answer) = ask().await {
+                return answer;
+            }
+        }
+    };
+    tokio::time::timeout(client::PATIENCE, answer).await.expect("it never happened")
+}
+
 /// Two players in a room that has just started.
 pub struct Table {
     pub code: String,
@@ -27,6 +41,15 @@ impl Table {
         assert_eq!(guest.ask("join", json!({"code": code}), "room").await["seat"], 1);
         assert_eq!(host.expect("room").await["phase"], "playing");
         Self { code, players: [host, guest], round: 1, ply: 0, turn: Some(0) }
+    }
+
+    /// Two new players, paired by quick match.
+    pub async fn matched(server: &Server, seek: Value) -> Self {
+        let mut players = [server.client().await, server.client().await];
+        let rooms =
+            futures::future::join_all(players.iter_mut().map(|player| player.ask("seek", seek.clone(), "room"))).await;
+        players.rotate_left(rooms[0]["seat"].as_u64().unwrap() as usize);
+        Self { code: rooms[0]["code"].as_str().unwrap().into(), players, round: 1, ply: 0, turn: Some(0) }
     }
 
     /// Draws a line for whoever is to move, and returns the `moved` that both players got.

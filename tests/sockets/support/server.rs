@@ -3,6 +3,7 @@ use std::process::Stdio;
 use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
+use sqlx::{Connection, SqliteConnection};
 use tempfile::TempDir;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::TcpStream;
@@ -11,7 +12,8 @@ use tokio::process::{Child, Command};
 use super::{Client, Encoding};
 
 pub fn program() -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_dots-and-boxes"));
+    let mut command =
+        Command::new(std::env::var("SERVER_BINARY").unwrap_or(env!("CARGO_BIN_EXE_dots-and-boxes").into()));
     command.env_clear().kill_on_drop(true);
     command
 }
@@ -108,6 +110,18 @@ impl Server {
     /// The room as a newcomer finds it.
     pub async fn look(&self, code: &str) -> Value {
         self.client().await.ask("watch", json!({"code": code}), "room").await
+    }
+
+    pub async fn my_games(&self, player: &Client) -> Value {
+        self.twin(player).await.ask("my_games", json!({}), "my_games").await
+    }
+
+    pub async fn lobby(&self) -> Value {
+        self.client().await.ask("lobby", json!({}), "lobby").await
+    }
+
+    pub async fn database(&self) -> SqliteConnection {
+        SqliteConnection::connect(self.data().join("dots.sqlite").to_str().unwrap()).await.unwrap()
     }
 
     pub async fn get(&self, path: &str) -> Response {

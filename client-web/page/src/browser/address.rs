@@ -26,3 +26,20 @@ pub fn replace(route: &Route) {
         |history: web_sys::History| history.replace_state_with_url(&history.state()?, "", Some(&route.path()));
     window().history().and_then(replace).ok();
 }
+
+/// Loads another page.
+pub fn visit(route: &Route) {
+    window().location().assign(&route.path()).ok();
+}
+
+/// Takes the `key=…` out of the address, so that it is neither shared onward nor kept in the history.
+pub fn take_key() -> Option<String> {
+    let key = window().location().hash().ok()?.strip_prefix("#key=")?.into();
+    replace(&route());
+    Some(key)
+}
+
+/// A link that makes another device this player. The fragment never reaches a server's log.
+pub fn with_key(base: &str, route: &Route, token: &str) -> String {
+    format!("{base}{}#key={token}", route.path().trim_start_matches("./"))
+}

@@ -41,17 +41,21 @@ struct Question {
 }
 
 impl Engine {
-    /// Fetches the worker as soon as the page is playable, since the network may not be there when it is needed.
     pub fn new() -> Self {
-        let engine = Self {
+        Self {
             scope: use_current_scope(),
             running: create_signal(None),
             question: create_signal(None),
             asked: create_signal(0),
             restart: Timer::new(),
-        };
-        engine.restart.set(0, move || engine.start());
-        engine
+        }
+    }
+
+    /// Fetches the worker as soon as the page is playable, since the network may not be there when it is needed.
+    pub fn warm_up(self) {
+        if self.running.with_untracked(Option::is_none) {
+            self.restart.set(0, move || self.start());
+        }
     }
 
     /// Asks for a move, in place of any earlier question.

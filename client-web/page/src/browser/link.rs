@@ -1,13 +1,14 @@
 //! A socket to the server that mends itself. It trusts only what it hears: a dead socket can look open for ever.
+//! It speaks JSON, which the browser reads for free; MessagePack would add a quarter to the download.
 
 use std::rc::Rc;
 
-use dots_protocol::{ClientMessage, Reason, ServerMessage, VERSION, pack};
+use dots_protocol::{ClientMessage, Reason, ServerMessage, VERSION};
 use gloo_events::EventListener;
-use js_sys::Uint8Array;
+use js_sys::JSON;
 use sycamore::prelude::*;
 use wasm_bindgen::JsCast;
-use web_sys::{BinaryType, Event, MessageEvent, WebSocket};
+use web_sys::{Event, MessageEvent, WebSocket};
 
 use super::{Stored, Timer, address, is_hidden, listen, on_window, random, report_outdated};
 use crate::text;
@@ -28,12 +29,14 @@ pub struct Link {
     trouble: Signal<Option<String>>,
     socket: Signal<Option<Socket>>,
     user: Signal<Option<Rc<User>>>,
+    /// The token in the present socket's hello.
+    offered: Signal<Option<String>>,
     failures: Signal<u32>,
     timer: Timer,
 }
 
 struct User {
-    request: Box<dyn Fn() -> ClientMessage>,
+    requests: Box<dyn Fn() -> Vec<ClientMessage>>,
     on_message: Box<dyn Fn(ServerMessage)>,
 }
 
@@ -56,6 +59,7 @@ impl Link {
             trouble: create_signal(Some(text::CONNECTING.into())),
             socket: create_signal(None),
             user: create_signal(None),
+            offered: create_signal(None),
             failures: create_signal(0),
             timer: Timer::new(),
         };
@@ -68,9 +72,13 @@ impl Link {
         link
     }
 
-    /// Connects until closed. Each new socket says hello, then sends the `request` that brings fresh state.
-    pub fn open(self, request: impl Fn() -> ClientMessage + 'static, on_message: impl Fn(ServerMessage) + 'static) {
-        self.user.set_silent(Some(Rc::new(User { request: Box::new(request), on_message: Box::new(on_message) })));
+    /// Connects until closed. Each new socket says hello, then sends the `requests` that bring fresh state.
+    pub fn open(
+        self,
+        requests: impl Fn() -> Vec<ClientMessage> + 'static,
+        on_message: impl Fn(ServerMessage) + 'static,
+    ) {
+        self.user.set_silent(Some(Rc::new(User { requests: Box::new(requests), on_message: Box::new(on_message) })));
         self.timer.set(0, move || self.connect());
     }
 
@@ -78,6 +86,19 @@ impl Link {
         self.user.set_silent(None);
         self.socket.set_silent(None);
         self.timer.cancel();
+        self.trouble.set(Some(text::CONNECTING.into()));
+    }
+
+    /// Closes a link that has brought all that was wanted.
+    pub fn finish(self) {
+        self.close();
+        self.trouble.set(None);
+    }
+
+    /// Asks for fresh state on the present socket.
+    pub fn refresh(self) {
+        let requests = self.user.get_clone_untracked().map(|user| (user.requests)());
+        requests.iter().flatten().for_each(|request| self.send(request));
     }
 
     pub fn trouble(self) -> Option<String> {
@@ -89,7 +110,9 @@ impl Link {
     }
 
     pub fn send(self, message: &ClientMessage) {
-        self.socket.with_untracked(|socket| socket.as_ref()?.raw.send_with_u8_array(&pack(message)).ok());
+        let json =
+            serde_wasm_bindgen::to_value(message).ok().and_then(|value| JSON::stringify(&value).ok()?.as_string());
+        self.socket.with_untracked(|socket| socket.as_ref()?.raw.send_with_str(&json?).ok());
     }
 
     /// Starts again on a new socket.
@@ -101,7 +124,6 @@ impl Link {
         let Ok(raw) = WebSocket::new(&format!("{}ws", address::base().replacen("http", "ws", 1))) else {
             return self.reconnect();
         };
-        raw.set_binary_type(BinaryType::Arraybuffer);
         let listeners = [
             listen(&raw, "open", self.scope, Rc::new(move |_| self.greet())),
             listen(&raw, "message", self.scope, Rc::new(move |event| self.receive(event))),
@@ -114,18 +136,41 @@ impl Link {
 
     fn greet(self) {
         self.token.refresh();
-        self.send(&ClientMessage::Hello { version: VERSION, token: self.token.get_clone_untracked(), name: None });
-        if let Some(user) = self.user.get_clone_untracked() {
-            self.send(&(user.request)());
+        let token = self.token.get_clone_untracked();
+        self.offered.set_silent(token.clone());
+        self.send(&ClientMessage::Hello { version: VERSION, token, name: None, bot: None });
+        // Without a token, nothing is asked until it is settled who this is.
+        if self.offered.with_untracked(Option::is_some) {
+            self.refresh();
         }
     }
 
+    /// Another tab may have stored a token meanwhile. That one wins, so that a browser is one player.
+    fn adopt(self, token: &str) -> bool {
+        let offered = self.offered.get_clone_untracked();
+        self.token.update(|stored| {
+            if *stored == offered {
+                *stored = Some(token.into());
+            }
+        });
+        let adopted = self.token.with_untracked(|stored| stored.as_deref() == Some(token));
+        if adopted && offered.is_none() {
+            self.refresh();
+        }
+        adopted
+    }
+
     fn receive(self, event: &Event) {
-        let frame = Uint8Array::new(&event.unchecked_ref::<MessageEvent>().data()).to_vec();
+        let text = event.unchecked_ref::<MessageEvent>().data().as_string().unwrap_or_default();
         // A later server may send messages that this page does not know.
-        let (Some(message), Some(user)) = (unpack(&frame), self.user.get_clone_untracked()) else { return };
+        let message = JSON::parse(&text).ok().and_then(|value| serde_wasm_bindgen::from_value(value).ok());
+        let (Some(message), Some(user)) = (message, self.user.get_clone_untracked()) else { return };
         match &message {
-            ServerMessage::Welcome(welcome) => self.token.update(|token| *token = Some(welcome.token.clone())),
+            ServerMessage::Welcome(welcome) => {
+                if !self.adopt(&welcome.token) {
+                    return self.connect();
+                }
+            }
             ServerMessage::Error(refusal) => match refusal.code {
                 Reason::BadVersion => return report_outdated(),
                 Reason::RateLimited | Reason::ServerFull | Reason::Unavailable if !self.is_up() => {
@@ -166,11 +211,4 @@ impl Link {
         self.timer.set(longest / 2 + random() % (longest / 2), move || self.connect());
         self.trouble.set(Some(trouble));
     }
-}
-
-/// By way of a JavaScript value: reading MessagePack straight into every type would add a fifth to the download.
-fn unpack(frame: &[u8]) -> Option<ServerMessage> {
-    let mut packed = rmp_serde::Deserializer::from_read_ref(frame);
-    let value = serde_transcode::transcode(&mut packed, &serde_wasm_bindgen::Serializer::json_compatible());
-    serde_wasm_bindgen::from_value(value.ok()?).ok()
 }

@@ -4,6 +4,7 @@ pub mod address;
 mod engine;
 mod link;
 mod room;
+mod seek;
 pub mod share;
 mod sound;
 mod storage;
@@ -15,6 +16,7 @@ use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
 pub use link::Link;
 pub use room::{Entrance, RoomLink};
+pub use seek::{SeekNews, Seeking};
 pub use sound::{Cue, Sound};
 pub use storage::Stored;
 use sycamore::prelude::*;
@@ -30,6 +32,14 @@ pub fn random() -> u32 {
 /// Milliseconds on a clock that the user cannot set.
 pub fn now_ms() -> f64 {
     PRESENT.then(|| window().performance()).flatten().map_or(0.0, |performance| performance.now())
+}
+
+/// A Unix time as a date, the way this device writes them.
+pub fn date(seconds: u32) -> String {
+    let language = window().navigator().language().unwrap_or_else(|| "en".into());
+    js_sys::Date::new(&(f64::from(seconds) * 1000.0).into())
+        .to_locale_date_string(&language, &JsValue::UNDEFINED)
+        .into()
 }
 
 fn matches(query: &str) -> bool {

@@ -1,11 +1,18 @@
 //! Keeps one room's state current over a link.
 
-use dots_protocol::{ClientMessage, Phase, Reason, ServerMessage, Setup};
+use dots_protocol::{ClientMessage, Phase, Reaction, Reason, ServerMessage, Setup};
+use dots_rules::Seat;
 use sycamore::prelude::*;
 
-use super::{Link, address};
+use super::{Link, Timer, address, is_hidden, now_ms};
 use crate::app::App;
 use crate::model::{Effect, OnlineRoom, Route};
+use crate::text;
+
+const TICK_MS: u32 = 100;
+/// A tick this late means that the page was frozen, and that what it has just heard may be old.
+const FROZEN_MS: f64 = 1200.0;
+const REACTION_MS: u32 = 3000;
 
 #[derive(Clone)]
 pub enum Entrance {
@@ -21,6 +28,13 @@ pub struct RoomLink {
     /// Set for good once the server says that there is no such room.
     pub missing: Signal<bool>,
     pub invite_base: Signal<String>,
+    /// The page's steady clock, for as long as any timer runs.
+    pub now_ms: Signal<f64>,
+    ticker: Timer,
+    /// The server's run, and when its clocks start after the restart.
+    run: Signal<Option<(u32, f64)>>,
+    pub reaction: Signal<Option<(Seat, Reaction)>>,
+    reaction_timer: Timer,
     /// What to ask for on a new socket.
     request: Signal<ClientMessage>,
 }
@@ -33,12 +47,19 @@ impl RoomLink {
             room: create_signal(None),
             missing: create_signal(false),
             invite_base: create_signal(String::new()),
+            now_ms: create_signal(0.0),
+            ticker: Timer::new(),
+            run: create_signal(None),
+            reaction: create_signal(None),
+            reaction_timer: Timer::new(),
             request: create_signal(match entrance {
                 Entrance::Create(setup) => ClientMessage::Create(setup),
                 Entrance::Visit(code) => ClientMessage::Visit { code },
             }),
         };
-        this.link.open(move || this.request.get_clone(), move |message| this.receive(message));
+        this.link.open(move || vec![this.request.get_clone()], move |message| this.receive(message));
+        let running = create_selector(move || this.is(|room| room.timers.are_running()));
+        create_effect(on(running, move || this.ticker.set(0, move || this.tick(now_ms()))));
         this
     }
 
@@ -58,20 +79,46 @@ impl RoomLink {
         }
     }
 
+    fn tick(self, last_ms: f64) {
+        let now = now_ms();
+        self.now_ms.set(now);
+        if self.is(|room| room.timers.are_running()) {
+            let seen_ms = if is_hidden() { last_ms } else { now };
+            if seen_ms - last_ms > FROZEN_MS && self.link.is_up() {
+                self.link.refresh();
+            }
+            self.ticker.set(TICK_MS, move || self.tick(seen_ms));
+        }
+    }
+
     fn receive(self, message: ServerMessage) {
+        let now = self.run.get().map_or(0.0, |(_, resumes_ms)| resumes_ms).max(now_ms());
         match message {
             ServerMessage::Pong {} => {}
-            ServerMessage::Welcome(welcome) => self.invite_base.set(welcome.invite_base.unwrap_or_else(address::base)),
+            ServerMessage::Welcome(welcome) => {
+                self.invite_base.set(welcome.invite_base.unwrap_or_else(address::base));
+                let last = self.run.replace(Some((welcome.run, now_ms() + f64::from(welcome.paused_ms))));
+                if last.is_some_and(|(run, _)| run != welcome.run) && self.is(|room| room.timers.are_running()) {
+                    self.app.notify(text::RESTARTED);
+                }
+            }
+            ServerMessage::Reacted { seat, reaction } => {
+                if !self.app.prefs.get().mute_reactions {
+                    self.reaction.set(Some((seat, reaction)));
+                    self.reaction_timer.set(REACTION_MS, move || self.reaction.set(None));
+                }
+            }
             ServerMessage::Error(refusal) if refusal.code == Reason::NoRoom => self.give_up(),
             ServerMessage::Room(view) if self.room.with(Option::is_none) => {
-                address::replace(&Route::Room(view.code.to_string()));
+                self.app.rename_route(Route::Room(view.code.to_string()));
                 self.request.set(ClientMessage::Visit { code: view.code.to_string() });
-                self.room.set(OnlineRoom::new(*view));
+                self.room.set(OnlineRoom::new(*view, now));
                 self.remember();
             }
             message => {
                 let milestone = matches!(message, ServerMessage::Room(_) | ServerMessage::Ended(_));
-                for effect in self.room.update(|room| room.as_mut().map(|room| room.apply(message))).unwrap_or_default()
+                for effect in
+                    self.room.update(|room| room.as_mut().map(|room| room.apply(message, now))).unwrap_or_default()
                 {
                     match effect {
                         Effect::Send(message) => self.link.send(&message),

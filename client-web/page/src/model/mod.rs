@@ -6,6 +6,7 @@ mod online;
 mod prefs;
 mod route;
 mod table;
+mod timers;
 mod totals;
 mod unfinished;
 
@@ -14,5 +15,6 @@ pub use online::{Effect, OnlineRoom};
 pub use prefs::{Prefs, Theme};
 pub use route::Route;
 pub use table::{Outcome, Player, Table, Viewer};
+pub use timers::Timers;
 pub use totals::{Tally, Totals};
 pub use unfinished::Unfinished;

@@ -1,9 +1,11 @@
 //! A room on the server as this page knows it, with the player's own lines shown before they are confirmed.
 
-use dots_protocol::{ClientMessage, Move, Moved, Phase, PlayerView, Presence, Refusal, RoomView, ServerMessage};
+use dots_protocol::{
+    ClientMessage, Move, Moved, Phase, PlayerView, Presence, Refusal, RoomView, ServerMessage, TimeControl,
+};
 use dots_rules::{Game, Line, Seat};
 
-use super::{Outcome, Player, Table, Viewer};
+use super::{Outcome, Player, Table, Timers, Viewer};
 use crate::text;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -14,6 +16,7 @@ pub struct OnlineRoom {
     game: Game,
     confirmed: usize,
     pub presence: Presence,
+    pub timers: Timers,
     offers: Vec<Seat>,
     /// Outlasts a lost link, which withdraws the offer on the server.
     pub wants_rematch: bool,
@@ -29,16 +32,12 @@ pub enum Effect {
 }
 
 impl OnlineRoom {
-    pub fn new(view: RoomView) -> Option<Self> {
+    /// `now_ms` is when the message came or, if the server's clocks are paused, when they will run again.
+    pub fn new(view: RoomView, now_ms: f64) -> Option<Self> {
         let game = view.game()?;
-        Some(Self {
-            confirmed: game.ply(),
-            game,
-            view,
-            presence: Presence::default(),
-            offers: Vec::new(),
-            wants_rematch: false,
-        })
+        let timers = Timers { clock: view.clock.clone(), countdown: view.countdown, since_ms: now_ms };
+        let (presence, offers) = (Presence::default(), Vec::new());
+        Some(Self { confirmed: game.ply(), game, view, presence, timers, offers, wants_rematch: false })
     }
 
     /// Shows the line at once, and returns the message that asks for it.
@@ -60,6 +59,20 @@ impl OnlineRoom {
         &self.game
     }
 
+    pub fn is_configurable(&self) -> bool {
+        let guests = self.view.players.iter().flatten().filter(|player| player.computer.is_none()).count()
+            - usize::from(self.view.seat.is_some());
+        self.view.host
+            && self.view.phase == Phase::Waiting
+            && guests == 0
+            && self.view.round == 1
+            && self.game.ply() == 0
+    }
+
+    pub fn time_control(&self) -> Option<TimeControl> {
+        self.view.clock.as_ref().map(|clock| TimeControl { base_ms: clock.base_ms, increment_ms: clock.increment_ms })
+    }
+
     pub fn opponent(&self) -> Option<&PlayerView> {
         self.view.players.get(self.game.seats().after(self.view.seat?).index())?.as_ref()
     }
@@ -70,17 +83,26 @@ impl OnlineRoom {
         self.view.players.get(seat.index())?.as_ref()
     }
 
-    pub fn is_offline(&self, seat: Seat) -> bool {
+    /// Someone seated whose connection is down.
+    pub fn absentee(&self) -> Option<(Seat, &PlayerView)> {
+        let mut seats = self.game.seats().iter().zip(&self.view.players);
+        seats.find_map(|(seat, player)| Some((seat, player.as_ref().filter(|_| self.is_offline(seat))?)))
+    }
+
+    fn is_offline(&self, seat: Seat) -> bool {
         self.presence.online.get(seat.index()) == Some(&false) && Some(seat) != self.view.seat
     }
 
-    pub fn apply(&mut self, message: ServerMessage) -> Vec<Effect> {
+    pub fn apply(&mut self, message: ServerMessage, now_ms: f64) -> Vec<Effect> {
         match message {
-            ServerMessage::Room(view) => return self.resume(*view),
+            ServerMessage::Room(view) => return self.resume(*view, now_ms),
             ServerMessage::Moved(moved) => return Vec::from_iter(self.confirm(moved)),
             ServerMessage::Error(refusal) => return vec![self.refused(&refusal)],
             ServerMessage::Ended(ended) => {
                 self.withdraw();
+                if let Some(won) = ended.winner.and_then(|winner| self.view.series.get_mut(winner.index())) {
+                    *won += 1;
+                }
                 (self.view.phase, self.view.result) = (Phase::Ended, Some(ended));
             }
             ServerMessage::Offers { rematch } => {
@@ -90,14 +112,18 @@ impl OnlineRoom {
                 return Vec::from_iter(gone.map(|name| Effect::Notify(text::offer_withdrawn(&name))));
             }
             ServerMessage::Presence(presence) => self.presence = presence,
+            ServerMessage::Timers { clock, countdown } => self.timers = Timers { clock, countdown, since_ms: now_ms },
+            ServerMessage::Players { players } if players.len() == self.view.players.len() => {
+                self.view.players = players
+            }
             _ => {}
         }
         Vec::new()
     }
 
     /// Takes a snapshot as the truth, and asks again for whatever the gap may have swallowed.
-    fn resume(&mut self, view: RoomView) -> Vec<Effect> {
-        let Some(fresh) = Self::new(view) else { return vec![Effect::Resync] };
+    fn resume(&mut self, view: RoomView, now_ms: f64) -> Vec<Effect> {
+        let Some(fresh) = Self::new(view, now_ms) else { return vec![Effect::Resync] };
         let old = std::mem::replace(self, fresh);
         self.presence = old.presence;
         let same_round = old.view.round == self.view.round;
@@ -113,7 +139,7 @@ impl OnlineRoom {
             };
             effects.push(Effect::Send(retry));
         }
-        if same_round && old.wants_rematch {
+        if same_round && old.wants_rematch && self.view.phase == Phase::Ended {
             effects.push(Effect::Send(self.offer_rematch()));
         }
         effects
@@ -155,11 +181,9 @@ impl OnlineRoom {
     /// `trouble` says what is wrong with this page's own link. Then nothing is known of anyone else's.
     pub fn table(&self, trouble: Option<String>) -> Table {
         let player = |(seat, player): (Seat, &Option<PlayerView>)| {
-            let Some(player) = player else { return Player { name: text::FREE_SEAT.into(), ..Player::default() } };
-            let (is_me, computer) = (self.view.seat == Some(seat), player.computer.is_some());
-            let offline = if trouble.is_some() { is_me } else { self.is_offline(seat) };
-            let tag = if is_me { Some(text::YOU_TAG) } else { computer.then_some(text::COMPUTER_TAG) };
-            Player { name: player.name.clone(), computer, offline, tag: tag.map(String::from) }
+            let is_me = self.view.seat == Some(seat);
+            let offline = player.is_some() && if trouble.is_some() { is_me } else { self.is_offline(seat) };
+            Player { offline, ..Player::of(player.as_ref(), is_me) }
         };
         Table {
             id: self.view.round,

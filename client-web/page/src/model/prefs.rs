@@ -16,6 +16,7 @@ pub struct Prefs {
     confirm_in_classic: bool,
     pub theme: Theme,
     pub sound: bool,
+    pub mute_reactions: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

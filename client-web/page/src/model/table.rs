@@ -1,6 +1,6 @@
 //! A round as it is shown, whether it is played in this tab or on the server.
 
-use dots_protocol::EndReason;
+use dots_protocol::{EndReason, PlayerView};
 use dots_rules::{Game, Grid, Ply, Seat, Seats};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -24,8 +24,8 @@ pub struct Player {
     pub name: String,
     pub computer: bool,
     pub offline: bool,
-    /// A word beside the name.
-    pub tag: Option<String>,
+    /// A few words under the name.
+    pub tag: String,
 }
 
 /// Who sits at this screen.
@@ -40,6 +40,18 @@ pub enum Viewer {
 pub struct Outcome {
     pub winner: Option<Seat>,
     pub reason: EndReason,
+}
+
+impl Player {
+    pub fn of(view: Option<&PlayerView>, is_me: bool) -> Self {
+        let Some(view) = view else { return Self { name: crate::text::FREE_SEAT.into(), ..Self::default() } };
+        Self {
+            name: view.name.clone(),
+            computer: view.computer.is_some(),
+            offline: false,
+            tag: crate::text::tag(view, is_me),
+        }
+    }
 }
 
 impl Table {

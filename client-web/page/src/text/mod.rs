@@ -1,10 +1,13 @@
 //! Every word of the interface. A translation replaces this folder and nothing else.
 
+pub mod browse;
 pub mod help;
+mod matching;
 mod online;
 mod round;
 mod settings;
 
+pub use matching::*;
 pub use online::*;
 pub use round::*;
 pub use settings::*;

@@ -1,6 +1,6 @@
 //! Rooms and the link to the server.
 
-use dots_protocol::{Reason, Refusal};
+use dots_protocol::{PlayerView, Rating, Reaction, Reason, Refusal, TimeControl};
 use dots_rules::Grid;
 
 use super::size;
@@ -21,11 +21,10 @@ pub const LINK_DOWN: &str = "You are offline. Reconnecting…";
 pub const LINK_DOWN_REMARK: &str = "Nothing is lost while you wait";
 pub const LINE_WITHDRAWN: &str = "Your line did not count, and has been taken back.";
 
-pub const WAITING_FOR_PLAYER: &str = "Waiting for a second player";
-pub const HOST_MAY_LEAVE: &str = "You can leave this page; your seat is kept";
+pub const RESTARTED: &str = "The server restarted. The clocks stood still meanwhile.";
+
+pub const WAITING_FOR_PLAYER: &str = "Waiting for a player";
 pub const FREE_SEAT: &str = "Free seat";
-pub const YOU_TAG: &str = "you";
-pub const COMPUTER_TAG: &str = "computer";
 pub const OFFLINE_TAG: &str = "offline";
 pub const WATCHING_BECAUSE_FULL: &str = "Both seats are taken, so you are watching";
 pub const WATCHING: &str = "You are watching";
@@ -43,7 +42,6 @@ pub const ROOM_OPTIONS: &str = "Options";
 pub const A_FRIEND: &str = "A friend";
 pub const A_FRIEND_HINT: &str = "Whoever opens your link";
 pub const APPLY: &str = "Apply";
-pub const ENTER_CODE: &str = "Enter code";
 pub const OPEN_ROOM: &str = "Open room";
 pub const BAD_CODE: &str = "A room code is six letters and digits, such as K7M2QX.";
 
@@ -52,6 +50,45 @@ pub const RESIGN_WARNING: &str = "Your opponent wins it. You can still ask for a
 pub const RESIGN_YES: &str = "Yes, resign";
 pub const RESIGN_NO: &str = "Keep playing";
 pub const REMATCH_OFFERED: &str = "Rematch offered";
+
+pub const UNTIMED: &str = "Untimed";
+pub const CLOCK: &str = "Clock";
+pub const LISTED: &str = "List this room";
+pub const LISTED_HINT: &str = "Anyone can find it, join it and watch.";
+pub const ONLY_WATCH: &str = "I only watch";
+pub const ONLY_WATCH_HINT: &str = "Send the link to two players.";
+pub const YOU_ARE_INVITED: &str = "You are invited to play";
+
+pub const REACT: &str = "React";
+pub const MUTE: &str = "Mute reactions";
+pub const MUTE_HINT: &str = "Hide what players send.";
+
+pub const SEATS: &str = "Seats";
+pub const FREE_THE_SEAT: &str = "Free the seat";
+pub const FREE_SEAT_HINT: &str =
+    "Your opponent is offline. If they have lost their place, free the seat: whoever joins next carries on.";
+pub const MOVE_SEAT: &str = "Continue on another device";
+pub const PRIVATE_LINK: &str = "Private link";
+pub const PRIVATE_LINK_HINT: &str = "Whoever opens this becomes you, so show it to nobody.";
+pub const LOST_SEAT: &str = "Is one of the seats yours? On the device you played on, open Seats and scan the private link. Or ask the host to free your seat.";
+
+pub const ABSENT_HINT: &str = "You can end this game, or give them longer.";
+pub const CLAIM_WIN: &str = "Claim the win";
+pub const COMPUTER_FINISHES: &str = "Let a computer finish, unrated";
+pub const KEEP_WAITING: &str = "Keep waiting";
+pub const TAKE_SEAT: &str = "Take a seat";
+pub const DECIDE: &str = "End wait";
+pub const NEW_OPPONENT: &str = "New opponent";
+pub const REPLAY: &str = "Replay";
+
+pub const KEY_TITLE: &str = "Private link";
+pub const KEY_CHECKING: &str = "Checking the link…";
+pub const KEY_REVOKED: &str = "This link has been revoked, so nothing has changed here.";
+pub const KEY_WARNING: &str = "This device already has a player. Unless you have saved their private link, their games and rating will be out of reach.";
+
+pub fn continue_as(name: &str) -> String {
+    format!("Continue as {}", isolated(name))
+}
 
 pub const NO_ROOM_TITLE: &str = "No such room";
 pub const NO_ROOM: &str =
@@ -63,12 +100,75 @@ pub fn isolated(name: &str) -> String {
     if name.is_ascii() { name.into() } else { format!("\u{2068}{name}\u{2069}") }
 }
 
+pub fn hosting(terms: &str) -> String {
+    format!("{terms}. You may leave this page to send it.")
+}
+
 pub fn invitation(host: &str) -> String {
     format!("{} invites you to play", isolated(host))
 }
 
-pub fn invitation_terms(grid: Grid) -> String {
-    format!("{} boxes. No sign-up needed.", size(grid))
+pub fn invitation_terms(grid: Grid, clock: Option<TimeControl>) -> String {
+    format!("{}. No sign-up needed.", terms(grid, clock))
+}
+
+pub fn terms(grid: Grid, clock: Option<TimeControl>) -> String {
+    format!("{} · {}", size(grid), clock.map_or(UNTIMED.to_ascii_lowercase(), time_control))
+}
+
+pub fn time_control(TimeControl { base_ms, increment_ms }: TimeControl) -> String {
+    let base = if base_ms.is_multiple_of(60_000) { format!("{} min", base_ms / 60_000) } else { clock(base_ms) };
+    format!("{base} + {} s", increment_ms / 1000)
+}
+
+/// Rounded down, so that it never shows time that is gone.
+pub fn clock(left_ms: u32) -> String {
+    match left_ms / 1000 {
+        seconds @ ..10 => format!("{seconds}.{}", left_ms / 100 % 10),
+        seconds @ ..3600 => format!("{}:{:02}", seconds / 60, seconds % 60),
+        seconds => format!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60),
+    }
+}
+
+pub fn rating(Rating { value, provisional, change }: Rating) -> String {
+    let change = change.map(|change| format!(" {}{}", if change < 0 { "−" } else { "+" }, change.abs()));
+    format!("{value}{}{}", if provisional { "?" } else { "" }, change.unwrap_or_default())
+}
+
+/// What a name cannot fake: whether this is the reader, a computer or a bot, and how strong.
+pub fn tag(player: &PlayerView, is_me: bool) -> String {
+    let kind = [(is_me, "you"), (player.computer.is_some(), "computer"), (player.bot, "bot")];
+    let words = kind.into_iter().filter(|&(applies, _)| applies).map(|(_, word)| word.into());
+    words.chain(player.rating.map(rating)).collect::<Vec<String>>().join(" · ")
+}
+
+pub fn series(wins: &[u32]) -> String {
+    format!("Series {}", wins.iter().map(u32::to_string).collect::<Vec<_>>().join("–"))
+}
+
+pub const REACTIONS: [(Reaction, &str, &str); 6] = [
+    (Reaction::Hello, "👋", "Hello"),
+    (Reaction::Nice, "👏", "Nice move"),
+    (Reaction::Wow, "😮", "Wow"),
+    (Reaction::Oops, "🙈", "Oops"),
+    (Reaction::Thinking, "🤔", "Thinking"),
+    (Reaction::GoodGame, "🤝", "Good game"),
+];
+
+pub fn first_move_due(name: Option<&str>, seconds: u32) -> String {
+    name.map_or(format!("You have {seconds} s to start"), |name| format!("{} has {seconds} s to start", isolated(name)))
+}
+
+pub fn opening_round(round: u32, due: &str) -> String {
+    format!("Round {round} · {due}")
+}
+
+pub fn away_for(name: &str, seconds: u32) -> String {
+    format!("{} is offline: {seconds} s to return", isolated(name))
+}
+
+pub fn has_left(name: &str) -> String {
+    format!("{} has not come back", isolated(name))
 }
 
 pub fn crowd(watchers: usize) -> String {

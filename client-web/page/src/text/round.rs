@@ -32,6 +32,7 @@ pub fn status(table: &Table) -> String {
         return pause.clone();
     }
     match (table.outcome, table.turn()) {
+        (Some(Outcome { reason: EndReason::Aborted, .. }), _) => "Game aborted".into(),
         (Some(Outcome { winner: None, .. }), _) => "It's a tie".into(),
         (Some(Outcome { winner: Some(seat), .. }), _) => does(table, seat, "win", "wins"),
         (None, None) => "Finishing…".into(),
@@ -58,6 +59,9 @@ fn ending(table: &Table, outcome: Outcome) -> String {
     let loser = outcome.winner.map_or(Seat::FIRST, |winner| table.game.seats().after(winner));
     match outcome.reason {
         EndReason::Resigned => does(table, loser, "resigned", "resigned"),
+        EndReason::Timeout => does(table, loser, "ran out of time", "ran out of time"),
+        EndReason::Abandoned => does(table, loser, "left the game", "left the game"),
+        EndReason::Aborted => "No first line came. It counts for nothing".into(),
         EndReason::Complete => {
             let score = |seat: Seat| table.game.scores()[seat.index()];
             format!("Score {}–{}", score(table.game.seats().after(loser)), score(loser))

@@ -37,6 +37,7 @@ pub fn mode_hint(mode: Mode) -> &'static str {
         Mode::Computer(Level::Classic) => "Takes whatever it is given",
         Mode::Computer(Level::Steady) => "Gives away as little as it can",
         Mode::Computer(Level::Sharp) => "Knows the double-cross",
+        Mode::Computer(Level::Master) => "As strong as we can make it",
         Mode::TwoPlayers => "Take turns on this device",
         Mode::Classic => "Pen and paper: 4×4, you open",
     }

@@ -38,6 +38,25 @@ pub trait Decorate {
 
 impl Decorate for () {}
 
+/// The hooks of a page's main board. They follow the game at once, whatever is still being revealed.
+impl Decorate for Picture {
+    fn line(&self, element: SvgG, line: Line) -> SvgG {
+        let Self { table, preview, .. } = *self;
+        let state = move || match table.with(|table| table.game.board().is_drawn(line)) {
+            true => "drawn",
+            false if preview.get() == Some(line) => "preview",
+            false => "open",
+        };
+        element.attr("data-line", line.to_string()).attr("data-state", live_attr(move || Some(state())))
+    }
+
+    fn cell(&self, element: SvgG, cell: Cell) -> SvgG {
+        let picture = *self;
+        let owner = move || picture.claim(cell).map(|(_, seat)| seat.index().to_string());
+        element.attr("data-box", cell.index().to_string()).attr("data-owner", live_attr(owner))
+    }
+}
+
 /// The sheet's margin round the dots. It grows with the board, so that it looks alike on screen.
 pub fn margin(grid: Grid) -> u32 {
     16 + 5 * u32::from(grid.cols().max(grid.rows()))
@@ -90,16 +109,16 @@ impl Picture {
                     .width(width)
                     .height(height)
                     .rx((margin * 3 / 4).to_string()),
-                each(grid.cells().map(|cell| decorate.cell(self.cell(grid, cell), cell))),
+                each(grid.cells().map(|cell| decorate.cell(self.draw_cell(grid, cell), cell))),
                 self.highlight("halo", UNIT / 2 - 8),
-                each(grid.lines().map(|line| decorate.line(self.line(grid, line), line))),
+                each(grid.lines().map(|line| decorate.line(self.draw_line(grid, line), line))),
                 self.highlight("core", UNIT / 4),
                 tags::path().class("dots").d(dots.collect::<String>()),
                 keyed(move || (self.preview.get(), self.gives_away()), move |(line, boxes)| warning(grid, line, boxes)),
             ))
     }
 
-    fn cell(self, grid: Grid, cell: Cell) -> SvgG {
+    fn draw_cell(self, grid: Grid, cell: Cell) -> SvgG {
         let (col, row) = grid.place(cell);
         let owner = move || {
             let (_, seat) = self.claim(cell).filter(|&(ply, _)| ply < self.shown.get())?;
@@ -116,7 +135,7 @@ impl Picture {
         tags::g().class("box").transform(format!("translate({x} {y})")).children((square(), claimed))
     }
 
-    fn line(self, grid: Grid, line: Line) -> SvgG {
+    fn draw_line(self, grid: Grid, line: Line) -> SvgG {
         let ply = create_selector(move || {
             self.table.with(|table| table.game.plies().iter().position(|ply| ply.line == line))
         });

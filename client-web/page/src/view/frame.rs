@@ -1,24 +1,25 @@
 //! What surrounds every screen: the header, the sheet and the toast.
 
 use sycamore::prelude::*;
-use sycamore::web::tags::{self, HtmlA};
+use sycamore::web::tags::{self, HtmlA, HtmlNav};
 use sycamore::web::{GlobalProps, events as ev};
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlDialogElement, MouseEvent};
 
-use super::widgets::{block, icon_button, inline, live, rebuilt};
+use super::widgets::{block, each, icon_button, inline, live, rebuilt};
 use super::{help, icons, settings};
 use crate::app::{App, Sheet};
 use crate::browser;
 use crate::model::{Route, Table};
 use crate::text;
 
-pub fn header(app: App, table: ReadSignal<Table>, chip: View) -> View {
+pub fn header(app: App, table: Option<ReadSignal<Table>>, chip: View) -> View {
     let brand =
         link(app, Route::Home).attr("aria-label", text::HOME).children((icons::logo(), inline("name", text::BRAND)));
     tags::header()
         .children((
             tags::h1().class("brand").children(brand),
+            places(app).class("places wide"),
             chip,
             icon_button(icons::HELP, text::help::TITLE, move || app.open_sheet(text::help::TITLE, help::view)),
             icon_button(icons::SLIDERS, text::MENU, move || {
@@ -28,7 +29,22 @@ pub fn header(app: App, table: ReadSignal<Table>, chip: View) -> View {
         .into()
 }
 
-/// A link to another screen, which needs no network.
+/// Links to the screens that are not a game.
+pub fn places(app: App) -> HtmlNav {
+    let place = |(route, name): (Route, &'static str)| {
+        let here = app.route.with_untracked(|current| *current == route);
+        link(app, route).attr("aria-current", here.then_some("page")).children(name)
+    };
+    let places = [
+        (Route::Home, text::PLAY),
+        (Route::Watch, text::LIVE_GAMES),
+        (Route::Leaderboard, text::LEADERBOARD),
+        (Route::Me, text::MY_GAMES),
+    ];
+    tags::nav().children(each(places.map(place)))
+}
+
+/// A link to another screen.
 pub fn link(app: App, route: Route) -> HtmlA {
     tags::a().href(route.path()).on(ev::click, move |event: MouseEvent| {
         if !(event.ctrl_key() || event.meta_key() || event.shift_key()) {

@@ -225,22 +225,14 @@ impl Input {
     }
 }
 
-/// These attributes follow the game at once, whatever is still being revealed.
 impl Decorate for Input {
     fn line(&self, element: SvgG, line: Line) -> SvgG {
-        let Self { table, preview, cursor, .. } = *self;
-        let state = move || match table.with(|table| table.game.board().is_drawn(line)) {
-            true => "drawn",
-            false if preview.get() == Some(line) => "preview",
-            false => "open",
-        };
+        let Self { table, cursor, .. } = *self;
         // When the board shrinks, this may run once more before its element is removed.
         let label = move |table: &Table| {
             table.game.grid().line(line.number().into()).ok().map(|line| text::line(table.game.board(), line))
         };
-        element
-            .attr("data-line", line.to_string())
-            .attr("data-state", live_attr(move || Some(state())))
+        Decorate::line(&self.picture(), element, line)
             .attr("role", "button")
             .attr("aria-label", live_attr(move || table.with(label)))
             .tabindex(live_attr(move || Some(if cursor.get() == line.index() { "0" } else { "-1" })))
@@ -250,9 +242,7 @@ impl Decorate for Input {
         let picture = self.picture();
         let owner = create_selector(move || picture.claim(cell).map(|(_, seat)| seat));
         let label = move |seat| picture.table.with(|table| text::owned_box(table, cell, seat));
-        element
-            .attr("data-box", cell.index().to_string())
-            .attr("data-owner", live_attr(move || owner.get().map(|seat| seat.index().to_string())))
+        Decorate::cell(&picture, element, cell)
             .attr("role", live_attr(move || owner.get().map(|_| "img")))
             .attr("aria-label", live_attr(move || owner.get().map(label)))
     }

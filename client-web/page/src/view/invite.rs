@@ -63,12 +63,8 @@ pub fn code_form(app: App) -> View {
             Err(_) => wrong.set(true),
         }
     };
-    let input = tags::input()
-        .class("field")
-        .bool_attr("autofocus", true)
-        .autocomplete("off")
-        .autocapitalize("characters")
-        .attr("spellcheck", "false");
+    let input =
+        tags::input().class("field").autocomplete("off").autocapitalize("characters").attr("spellcheck", "false");
     tags::form()
         .class("ask")
         .on(ev::submit, submit)

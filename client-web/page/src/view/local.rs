@@ -9,7 +9,7 @@ use sycamore::web::{GlobalProps, tags};
 use super::icons::{self, icon};
 use super::table::TableScreen;
 use super::widgets::{block, button, icon_button, inline, keyed, live, tool, when};
-use super::{invite, pickers};
+use super::{matching, pickers};
 use crate::app::App;
 use crate::browser::{self, Timer};
 use crate::model::{LocalGame, Mode, Route};
@@ -57,15 +57,19 @@ pub fn screen(app: App) -> View {
         chip: button("chip", setup, move || app.open_sheet(text::SETUP, move || setup_sheet(app)))
             .attr("aria-haspopup", "dialog")
             .into(),
-        banner: unfinished(app),
+        on_card: Rc::new(|_| View::new()),
+        banner: keyed(
+            move || app.seeking.wanted.get(),
+            move |seek| seek.map_or_else(|| unfinished(app), |seek| matching::banner(app, seek)),
+        ),
         cover: View::new(),
         covered: *create_signal(false),
         after_round: (button("primary", text::REMATCH, play_again), step_up).into(),
         tools: (
             when(move || mode().has_take_backs(), take_back),
             tool(icons::RESTART, text::NEW_GAME, play_again),
-            tool(icons::HASH, text::ENTER_CODE, move || {
-                app.open_sheet(text::ENTER_CODE, move || invite::code_form(app))
+            tool(icons::GLOBE, text::PLAY_ONLINE, move || {
+                app.open_sheet(text::PLAY_ONLINE, move || matching::sheet(app))
             }),
             tool(icons::FRIEND, text::PLAY_A_FRIEND, move || app.go(Route::NewRoom(grid().into())))
                 .class("tool featured"),
@@ -113,7 +117,9 @@ fn setup_sheet(app: App) -> View {
     let modes = Level::ALL.iter().map(|&level| Mode::Computer(level)).chain([Mode::TwoPlayers, Mode::Classic]);
     let tally = move || text::record(&text::tally(app.totals.with(|totals| totals.of(mode.get()))));
     (
-        pickers::choose(text::OPPONENT, mode, modes.collect(), |mode| (text::mode(mode).into(), text::mode_hint(mode))),
+        pickers::choose(text::OPPONENT, mode, modes.collect(), |mode| {
+            (text::mode(mode).into(), text::mode_hint(mode).into())
+        }),
         pickers::grid(grid).hidden(move || mode.get() == Mode::Classic),
         block(
             "actions",

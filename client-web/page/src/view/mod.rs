@@ -1,19 +1,23 @@
 //! What the page looks like. Styles are in `client-web/styles`.
 
 mod board;
+pub mod browse;
 mod dock;
 mod frame;
 mod help;
 mod icons;
 mod input;
 mod invite;
+mod key;
 mod local;
+mod matching;
 mod narrator;
 mod pickers;
 mod readouts;
 mod reveal;
 mod room;
 mod room_cards;
+mod room_sheets;
 mod settings;
 mod table;
 mod widgets;
@@ -24,7 +28,19 @@ use crate::app::App;
 use crate::browser::{self, Entrance};
 use crate::model::{Route, Theme};
 
-pub fn root(route: Route) -> View {
+/// Draws the screen for a route. Each of the page's modules has its own.
+pub type Screens = fn(App, Route) -> View;
+
+pub fn play_screen(app: App, route: Route) -> View {
+    app.engine.warm_up();
+    match route {
+        Route::NewRoom(setup) => room::screen(app, Entrance::Create(setup)),
+        Route::Room(code) => room::screen(app, Entrance::Visit(code)),
+        _ => local::screen(app),
+    }
+}
+
+pub fn root(screens: Screens, route: Route) -> View {
     let app = App::new(route);
     create_effect(move || {
         browser::set_theme(match app.prefs.get().theme {
@@ -33,13 +49,10 @@ pub fn root(route: Route) -> View {
             Theme::Dark => "dark",
         });
     });
+    key::watch_address(app);
     let screen = widgets::rebuilt(move || {
         let route = app.route.get_clone();
-        untrack(|| match route {
-            Route::Home => local::screen(app),
-            Route::NewRoom(setup) => room::screen(app, Entrance::Create(setup)),
-            Route::Room(code) => room::screen(app, Entrance::Visit(code)),
-        })
+        untrack(|| screens(app, route))
     });
     (screen, frame::sheet(app), frame::toast(app)).into()
 }

@@ -17,13 +17,20 @@ pub fn view(table: ReadSignal<Table>, remark: ReadSignal<Remark>) -> View {
     create_effect(move || {
         let now = (table.get_clone(), remark.get_clone());
         let mut sentences = news(&heard.0, &now.0);
-        sentences.extend((now.1 != heard.1 && !now.1.text.is_empty()).then(|| format!("{}.", now.1.text)));
+        sentences.extend(
+            (wording(&now.1) != wording(&heard.1) && !now.1.text.is_empty()).then(|| format!("{}.", now.1.text)),
+        );
         heard = now;
         if let Some(log) = untrack(|| log.try_get()).filter(|_| !sentences.is_empty()) {
             say(log.unchecked_ref(), &sentences.join(" "));
         }
     });
     tags::div().class("unseen").role("log").attr("aria-live", "polite").r#ref(log).into()
+}
+
+/// A countdown is said once, not every second.
+fn wording(remark: &Remark) -> String {
+    remark.text.chars().filter(|c| remark.class != "news" || !c.is_ascii_digit()).collect()
 }
 
 fn news(before: &Table, now: &Table) -> Vec<String> {

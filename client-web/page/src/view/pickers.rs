@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use dots_protocol::Pace;
 use dots_rules::Grid;
 use sycamore::prelude::*;
 use sycamore::web::tags::{self, HtmlFieldset};
@@ -9,21 +10,21 @@ use sycamore::web::{GlobalProps, events as ev};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Event, HtmlSelectElement};
 
-use super::widgets::{block, each, inline, when};
+use super::widgets::{block, each, inline, keyed, when};
 use crate::text;
 
 const PRESET_SIDES: [u8; 3] = [3, 5, 7];
 const SMALLEST_SIDE: u8 = 2;
 
 /// A label, and a few words about it.
-pub type Choice = (String, &'static str);
+pub type Choice = (String, String);
 
 /// Radio buttons that hold a value.
 pub fn choose<T: Copy + PartialEq>(
     legend: &'static str,
     value: Signal<T>,
     options: Vec<T>,
-    describe: fn(T) -> Choice,
+    describe: impl Fn(T) -> Choice,
 ) -> HtmlFieldset {
     let chosen = value.with_untracked(|value| options.iter().position(|option| option == value));
     let choices = options.iter().map(|&option| describe(option)).collect();
@@ -49,7 +50,7 @@ pub fn grid(grid: Signal<Grid>) -> HtmlFieldset {
     let presets = PRESET_SIDES.map(Grid::square);
     let preset = presets.iter().position(|&preset| preset == grid.get_untracked());
     let other = create_signal(preset.is_none());
-    let choices = presets.iter().map(|&preset| (text::size(preset), text::size_hint(preset.cols())));
+    let choices = presets.iter().map(|&preset| (text::size(preset), text::size_hint(preset.cols()).into()));
     let pick = move |index: usize| {
         presets.get(index).inspect(|&&preset| grid.set(preset));
         other.set(index == presets.len());
@@ -66,7 +67,7 @@ pub fn grid(grid: Signal<Grid>) -> HtmlFieldset {
             ),
         )
     };
-    let choices = choices.chain([(text::OTHER_SIZE.into(), text::OTHER_SIZE_HINT)]).collect();
+    let choices = choices.chain([(text::OTHER_SIZE.into(), text::OTHER_SIZE_HINT.into())]).collect();
     radios(text::BOARD, choices, preset.or(Some(presets.len())), Rc::new(pick))
         .class("in-a-row")
         .children(when(move || other.get(), sides))
@@ -80,6 +81,24 @@ fn side(label: &'static str, boxes: u8, pick: Box<dyn Fn(u8)>) -> View {
         pick(SMALLEST_SIDE + index as u8);
     });
     tags::label().children((label, select)).into()
+}
+
+pub fn toggle(label: &'static str, hint: &'static str, on: Signal<bool>) -> View {
+    switch(label, hint, *on, false, Box::new(move |value| on.set(value)))
+}
+
+/// The paces, and perhaps no clock at all, each with its time on the chosen board.
+pub fn pace(pace: Signal<Option<Pace>>, grid: Signal<Grid>, or_untimed: bool) -> View {
+    keyed(
+        move || grid.get(),
+        move |grid| {
+            let paces = or_untimed.then_some(None).into_iter().chain(Pace::ALL.map(Some));
+            let describe = |pace: Option<Pace>| {
+                (text::pace(pace).into(), pace.map(|pace| text::time_control(pace.on(grid))).unwrap_or_default())
+            };
+            choose(text::CLOCK, pace, paces.collect(), describe).class(if or_untimed { "" } else { "in-a-row" }).into()
+        },
+    )
 }
 
 pub fn switch(

@@ -1,5 +1,7 @@
 //! The score cards and the counters.
 
+use std::rc::Rc;
+
 use dots_rules::{Board, Seat};
 use sycamore::prelude::*;
 use sycamore::web::{GlobalProps, tags};
@@ -12,13 +14,15 @@ use crate::text;
 /// At this many safe lines or fewer, the counter warns.
 const FEW_SAFE_LINES: usize = 3;
 
-pub fn scores(picture: Picture) -> View {
+pub fn scores(picture: Picture, on_card: Rc<dyn Fn(Seat) -> View>) -> View {
     let layout = move || picture.table.with(|table| (table.game.seats(), table.classic));
-    let cards = keyed(layout, move |(seats, classic)| each(seats.iter().map(|seat| card(picture, seat, classic))));
+    let cards = keyed(layout, move |(seats, classic)| {
+        each(seats.iter().map(|seat| card(picture, seat, classic, on_card(seat))))
+    });
     tags::section().class("scores").attr("aria-label", text::SCORES).children(cards).into()
 }
 
-fn card(Picture { table, shown, .. }: Picture, seat: Seat, classic: bool) -> View {
+fn card(Picture { table, shown, .. }: Picture, seat: Seat, classic: bool, more: View) -> View {
     let player =
         create_selector(move || table.with(|table| table.players.get(seat.index()).cloned().unwrap_or_default()));
     let to_move = move || table.with(Table::turn) == Some(seat);
@@ -30,7 +34,7 @@ fn card(Picture { table, shown, .. }: Picture, seat: Seat, classic: bool) -> Vie
         own.map(|ply| ply.closed().count()).sum::<usize>().to_string()
     };
     let tag = move || {
-        if offline() { text::OFFLINE_TAG.into() } else { player.with(|player| player.tag.clone()).unwrap_or_default() }
+        if offline() { text::OFFLINE_TAG.into() } else { player.with(|player| player.tag.clone()) }
     };
     tags::div()
         .class(classes(move || {
@@ -50,6 +54,7 @@ fn card(Picture { table, shown, .. }: Picture, seat: Seat, classic: bool) -> Vie
                 ),
             ),
             inline("score", live(move || table.with(score))),
+            more,
             when(to_move, || inline("unseen", text::TO_MOVE)),
         ))
         .into()

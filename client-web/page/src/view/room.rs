@@ -2,18 +2,23 @@
 
 use std::rc::Rc;
 
-use dots_protocol::{ClientMessage, Phase};
+use dots_protocol::{Awaited, EndReason, Phase};
+use dots_rules::Seat;
 use sycamore::prelude::*;
 use sycamore::web::{GlobalProps, tags};
 
-use super::icons::{self, icon};
+use super::icons::{self, Icon, icon};
 use super::room_cards::{self, Card};
 use super::table::TableScreen;
-use super::widgets::{block, button, classes, inline, keyed, live, tool, when};
+use super::widgets::{block, button, classes, inline, keyed, live, live_attr, tool, when};
+use super::{frame, matching, room_sheets};
 use crate::app::App;
 use crate::browser::{self, Entrance, RoomLink};
 use crate::model::{OnlineRoom, Route, Table};
 use crate::text;
+
+/// Below this, a clock warns.
+const LOW_CLOCK_MS: u32 = 10_000;
 
 pub fn screen(app: App, entrance: Entrance) -> View {
     let room = RoomLink::open(app, entrance);
@@ -29,62 +34,141 @@ pub fn screen(app: App, entrance: Entrance) -> View {
             table.with(text::status)
         }));
     });
-    let seated = move || room.is(|room| room.view.seat.is_some());
-    let in_phase = move |phase| room.is(|room| room.view.phase == phase);
 
-    let chose_to_watch = create_signal(false);
-    let card = create_selector(move || match () {
-        () if room.missing.get() => Some(Card::Missing),
-        () if !in_phase(Phase::Waiting) => None,
-        () if seated() => Some(Card::Host),
-        () => (!chose_to_watch.get()).then_some(Card::Guest),
+    let due = create_selector(move || match room.missing.get() {
+        true => Some(Card::Missing),
+        false => room.read(|state| card(state, room.now_ms.get())),
     });
+    let dismissed = create_signal(false);
+    create_effect(on(due, move || dismissed.set(false)));
+    let card = create_selector(move || due.get().filter(|_| !dismissed.get()));
+    let reopen = move |picture, label| tool(picture, label, move || dismissed.set(false));
+    let way_back = keyed(
+        move || due.get().filter(|_| dismissed.get()),
+        move |card| match card {
+            Some(Card::Absent) => reopen(icons::FLAG, text::DECIDE).class("tool featured").into(),
+            Some(_) => reopen(icons::PLAY, text::TAKE_SEAT).into(),
+            None => View::new(),
+        },
+    );
 
-    let invite = move || app.open_sheet(text::INVITE, move || room_cards::invite(room));
-    let resign = move || {
-        tool(icons::FLAG, text::RESIGN, move || app.open_sheet(text::RESIGN_QUESTION, move || resign_sheet(app, room)))
-            .disabled(move || !(in_phase(Phase::Playing) && link.is_up()))
-    };
-    let options = move || {
-        tool(icons::SLIDERS, text::ROOM_OPTIONS, move || {
-            app.open_sheet(text::ROOM_OPTIONS, move || room_cards::options(app, room))
-        })
-    };
     TableScreen {
         table,
         draw: Rc::new(move |line| room.act(|room| room.draw(line))),
-        news: create_selector(move || room.read(|state| news(state, link.is_up(), chose_to_watch.get()))),
+        news: create_selector(move || room.read(|state| news(state, link.is_up(), room.now_ms.get()))),
+        on_card: Rc::new(move |seat| (clock(room, seat), reaction(room, seat)).into()),
         chip: chip(room),
         banner: View::new(),
-        cover: keyed(move || card.get(), move |card| card.map(|card| card.view(app, room, chose_to_watch)).into()),
+        cover: keyed(move || card.get(), move |card| card.map(|card| card.view(app, room, dismissed)).into()),
         covered: create_selector(move || card.get().is_some()),
-        after_round: when(seated, move || rematch(room)),
-        tools: (
-            tool(icons::HOME, text::LEAVE, move || app.go(Route::Home)),
-            when(move || card.get() == Some(Card::Host), options),
-            when(move || card.get().is_none() && seated(), resign),
-            when(move || card.get().is_none() && room.is(|_| true), move || tool(icons::FRIEND, text::INVITE, invite)),
-        )
-            .into(),
+        after_round: after_round(app, room),
+        tools: (tools(app, room), way_back).into(),
         aside: View::new(),
     }
     .view(app)
 }
 
-fn news(room: &OnlineRoom, link_is_up: bool, chose_to_watch: bool) -> Option<String> {
-    let mut seats = room.view.players.iter().zip(room.game().seats().iter());
-    let absent = seats.find_map(|(player, seat)| player.as_ref().filter(|_| room.is_offline(seat)));
+fn card(room: &OnlineRoom, now_ms: f64) -> Option<Card> {
+    let gone = room.timers.countdown(now_ms).filter(|wait| wait.awaited == Awaited::Return && wait.left_ms == 0);
     match (room.view.phase, room.view.seat) {
-        _ if !link_is_up => Some(text::LINK_DOWN_REMARK.into()),
-        (Phase::Ended, _) => room.challenger().map(|player| text::wants_rematch(&player.name)),
-        (Phase::Playing, _) if absent.is_some() => absent.map(|player| text::is_offline(&player.name)),
-        (_, None) if room.game().ply() < 2 => None,
-        (_, None) => Some(if chose_to_watch { text::WATCHING } else { text::WATCHING_BECAUSE_FULL }.into()),
+        (Phase::Waiting, None) if !room.view.host => Some(Card::Guest),
+        (Phase::Waiting, _) => Some(Card::Host),
+        (_, Some(seat)) => gone.filter(|wait| wait.seat != seat).map(|_| Card::Absent),
         _ => None,
     }
 }
 
-/// The state of this page's own link, and the size of the crowd.
+fn tools(app: App, room: RoomLink) -> View {
+    let sheet = move |picture: Icon, label, title, body: fn(App, RoomLink) -> View, shown: fn(&OnlineRoom) -> bool| {
+        when(
+            move || room.is(shown),
+            move || tool(picture, label, move || app.open_sheet(title, move || body(app, room))),
+        )
+    };
+    let replay = keyed(
+        move || room.read(|room| room.view.result.as_ref()?.game),
+        move |id| {
+            let link = |id| frame::link(app, Route::Replay(format!("{id}"))).class("tool");
+            id.map(|id| View::from(link(id).children((icon(icons::PLAY), inline("label", text::REPLAY))))).into()
+        },
+    );
+    (
+        tool(icons::HOME, text::LEAVE, move || app.go(Route::Home)),
+        sheet(
+            icons::SLIDERS,
+            text::ROOM_OPTIONS,
+            text::ROOM_OPTIONS,
+            room_sheets::options,
+            OnlineRoom::is_configurable,
+        ),
+        sheet(icons::FLAG, text::RESIGN, text::RESIGN_QUESTION, room_sheets::resign, |room| {
+            room.view.seat.is_some() && room.view.phase == Phase::Playing
+        }),
+        replay,
+        sheet(icons::SMILE, text::REACT, text::REACT, room_sheets::reactions, |room| {
+            room.view.seat.is_some() && room.view.phase != Phase::Waiting
+        }),
+        sheet(icons::SEATS, text::SEATS, text::SEATS, room_sheets::seats, |room| {
+            room.view.phase != Phase::Waiting || room.view.host
+        }),
+        sheet(
+            icons::FRIEND,
+            text::INVITE,
+            text::INVITE,
+            |_, room| room_cards::invite(room),
+            |room| room.view.phase != Phase::Waiting,
+        ),
+    )
+        .into()
+}
+
+fn news(room: &OnlineRoom, link_is_up: bool, now_ms: f64) -> Option<String> {
+    let name = |seat: Seat| room.view.players.get(seat.index())?.as_ref().map(|player| player.name.as_str());
+    if !link_is_up {
+        return Some(text::LINK_DOWN_REMARK.into());
+    }
+    if let Some(wait) = room.timers.countdown(now_ms) {
+        return Some(match (wait.awaited, wait.left_ms.div_ceil(1000)) {
+            (Awaited::FirstMove, seconds) => {
+                let due = text::first_move_due(name(wait.seat).filter(|_| Some(wait.seat) != room.view.seat), seconds);
+                if room.game().ply() == 0 { text::opening_round(room.view.round, &due) } else { due }
+            }
+            (Awaited::Return, 0) => text::has_left(name(wait.seat)?),
+            (Awaited::Return, seconds) => text::away_for(name(wait.seat)?, seconds),
+        });
+    }
+    match (room.view.phase, room.absentee()) {
+        (Phase::Ended, _) => room.challenger().map(|player| text::wants_rematch(&player.name)),
+        (Phase::Playing, Some((_, player))) => Some(text::is_offline(&player.name)),
+        _ if room.view.seat.is_some() || room.game().ply() < 2 => None,
+        _ => Some(if room.view.host || room.view.rated { text::WATCHING } else { text::WATCHING_BECAUSE_FULL }.into()),
+    }
+}
+
+fn clock(room: RoomLink, seat: Seat) -> View {
+    let left_ms = create_selector(move || room.read(|state| state.timers.clock_ms(seat, room.now_ms.get())));
+    when(
+        move || left_ms.get().is_some(),
+        move || {
+            tags::span()
+                .class(classes(move || {
+                    [("clock", true), ("low", left_ms.get().is_some_and(|left| left < LOW_CLOCK_MS))]
+                }))
+                .role("timer")
+                .children(live(move || text::clock(left_ms.get().unwrap_or(0))))
+        },
+    )
+}
+
+fn reaction(room: RoomLink, seat: Seat) -> View {
+    let words = move || {
+        let (_, reaction) = room.reaction.get().filter(|&(sender, _)| sender == seat)?;
+        text::REACTIONS.iter().find(|known| known.0 == reaction).map(|(_, emoji, words)| format!("{emoji} {words}"))
+    };
+    inline("bubble", live(move || words().unwrap_or_default())).attr("aria-live", "polite").into()
+}
+
+/// The state of this page's own link, the size of the crowd, and the series.
 fn chip(room: RoomLink) -> View {
     let up = move || room.link.is_up();
     let state = move || match room.link.trouble() {
@@ -96,26 +180,42 @@ fn chip(room: RoomLink) -> View {
         room.read(|room| (up() && room.view.phase != Phase::Waiting).then_some(room.presence.watchers)).unwrap_or(0)
     };
     let crowd = move || inline("crowd", (icon(icons::EYE), live(move || text::crowd(watchers()))));
+    let series =
+        move || room.read(|room| room.view.series.iter().any(|&won| won > 0).then(|| text::series(&room.view.series)));
     let link =
         tags::span().class(classes(move || [("link", true), ("up", up())])).children(live(move || state().into()));
-    block("chip still", (link, when(move || watchers() > 0, crowd))).hidden(room.missing).into()
+    let facts =
+        (inline("series", live(move || series().unwrap_or_default())), link, when(move || watchers() > 0, crowd));
+    block("facts", facts).hidden(room.missing).into()
 }
 
-fn rematch(room: RoomLink) -> View {
+fn after_round(app: App, room: RoomLink) -> View {
+    let aborted =
+        move || room.is(|room| room.view.result.as_ref().is_some_and(|result| result.reason == EndReason::Aborted));
+    let seated = move || room.is(|room| room.view.seat.is_some());
     let offered = move || room.is(|room| room.wants_rematch);
-    let label = live(move || if offered() { text::REMATCH_OFFERED } else { text::REMATCH }.into());
-    button("primary", label, move || room.act(|room| Some(room.offer_rematch())))
-        .attr("aria-disabled", super::widgets::live_attr(move || offered().then_some("true")))
-        .into()
-}
-
-fn resign_sheet(app: App, room: RoomLink) -> View {
-    let round = room.read(|room| Some(room.view.round));
-    let resign = move || {
-        room.link.send(&ClientMessage::Resign { round });
-        app.close_sheet();
+    let rematch = move || {
+        let label = live(move || if offered() { text::REMATCH_OFFERED } else { text::REMATCH }.into());
+        button("primary", label, move || room.act(|room| Some(room.offer_rematch())))
+            .attr("aria-disabled", live_attr(move || offered().then_some("true")))
     };
-    let buttons =
-        (button("plain", text::RESIGN_NO, move || app.close_sheet()), button("primary", text::RESIGN_YES, resign));
-    (tags::p().children(text::RESIGN_WARNING), block("buttons", buttons)).into()
+    let seek_again = move || {
+        if let Some((grid, clock)) = room.read(|room| Some((room.game().grid(), room.time_control()))) {
+            matching::seek(app, grid, clock);
+        }
+    };
+    let computer = move || {
+        if let Some(setup) = room.read(|room| Some(matching::stand_in(room.game().grid(), room.time_control()))) {
+            app.go(Route::NewRoom(setup));
+        }
+    };
+    (
+        when(move || seated() && !aborted(), rematch),
+        when(
+            move || seated() && room.is(|room| room.view.rated),
+            move || button("plain", text::NEW_OPPONENT, seek_again),
+        ),
+        when(move || seated() && aborted(), move || button("plain", text::PLAY_A_COMPUTER, computer)),
+    )
+        .into()
 }

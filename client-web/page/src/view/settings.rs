@@ -8,12 +8,8 @@ use crate::browser::{self, Cue};
 use crate::model::{Prefs, Table, Theme};
 use crate::text;
 
-pub fn view(app: App, table: ReadSignal<Table>) -> View {
-    let (locked, classic) = table.with(|table| (Prefs::must_confirm(table.game.grid()), table.classic));
-    let confirms =
-        create_selector(move || table.with(|table| app.prefs.get().confirms(table, browser::has_touch_screen())));
-    let set_confirm = move |on| app.prefs.update(|prefs| prefs.set_confirm(classic, on));
-    let confirm_hint = if locked { text::CONFIRM_LOCKED } else { text::CONFIRM_HINT };
+/// Confirmation depends on the board, so it is offered only where there is one.
+pub fn view(app: App, table: Option<ReadSignal<Table>>) -> View {
     let set_sound = move |on| {
         app.prefs.update(|prefs| prefs.sound = on);
         if on {
@@ -25,7 +21,7 @@ pub fn view(app: App, table: ReadSignal<Table>) -> View {
     create_effect(on(theme, move || app.prefs.update(|prefs| prefs.theme = theme.get_untracked())));
     let themes = vec![Theme::Auto, Theme::Light, Theme::Dark];
     (
-        switch(text::CONFIRM_SWITCH, confirm_hint, confirms, locked, Box::new(set_confirm)),
+        table.map(|table| confirm_switch(app, table)),
         switch(
             text::SOUND,
             text::SOUND_HINT,
@@ -33,7 +29,21 @@ pub fn view(app: App, table: ReadSignal<Table>) -> View {
             false,
             Box::new(set_sound),
         ),
-        choose(text::THEME, theme, themes, |theme| (text::theme(theme).into(), "")).class("in-a-row"),
+        choose(text::THEME, theme, themes, |theme| (text::theme(theme).into(), String::new())).class("in-a-row"),
     )
         .into()
+}
+
+fn confirm_switch(app: App, table: ReadSignal<Table>) -> View {
+    let (locked, classic) = table.with(|table| (Prefs::must_confirm(table.game.grid()), table.classic));
+    let confirms =
+        create_selector(move || table.with(|table| app.prefs.get().confirms(table, browser::has_touch_screen())));
+    let hint = if locked { text::CONFIRM_LOCKED } else { text::CONFIRM_HINT };
+    switch(
+        text::CONFIRM_SWITCH,
+        hint,
+        confirms,
+        locked,
+        Box::new(move |on| app.prefs.update(|prefs| prefs.set_confirm(classic, on))),
+    )
 }

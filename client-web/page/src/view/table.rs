@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use dots_rules::Line;
+use dots_rules::{Line, Seat};
 use sycamore::prelude::*;
 use sycamore::web::{GlobalProps, tags};
 
@@ -20,6 +20,8 @@ pub struct TableScreen {
     pub draw: Rc<dyn Fn(Line)>,
     /// Something to say under the status.
     pub news: ReadSignal<Option<String>>,
+    /// More for a seat's score card, such as its clock.
+    pub on_card: Rc<dyn Fn(Seat) -> View>,
     /// In the header: what is being played.
     pub chip: View,
     /// Above everything else.
@@ -47,7 +49,7 @@ impl TableScreen {
             .class(classes(move || [("table", true), ("classic", classic()), ("covered", covered.get())]))
             .children((
                 self.banner,
-                readouts::scores(input.picture()),
+                readouts::scores(input.picture(), self.on_card),
                 readouts::counters(table),
                 input.view(),
                 dock::view(input, remark, self.after_round),
@@ -56,6 +58,6 @@ impl TableScreen {
                 block("aside", self.aside),
                 narrator::view(table, remark),
             ));
-        (frame::header(app, table, self.chip), main).into()
+        (frame::header(app, Some(table), self.chip), main).into()
     }
 }

@@ -1,0 +1,81 @@
+//! Live games, the leaderboard, replays and a player's own page.
+
+use dots_protocol::{EndReason, Listing, Lobby, Replay};
+
+use super::{counted, isolated};
+
+pub const LOADING: &str = "Loading…";
+pub const NO_GAMES: &str = "Nobody is playing a public game just now. This page will show the next one as it starts.";
+pub const START_ONE: &str = "Play a game";
+
+pub const NO_LEADERS: &str = "Nobody is here yet.";
+pub const LEADERBOARD_HINT: &str = "Glicko-2 ratings from quick matches. It takes 10 rated games to be listed.";
+pub const COLUMNS: [&str; 4] = ["#", "Player", "Rating", "Games"];
+
+pub const NAME: &str = "Your name";
+pub const SAVE_NAME: &str = "Save";
+pub const NAME_SAVED: &str = "Name saved.";
+pub const IN_PROGRESS: &str = "In progress";
+pub const NONE_IN_PROGRESS: &str = "No game is waiting for you.";
+pub const HISTORY: &str = "History";
+pub const NO_HISTORY: &str = "Your finished online games will be listed here.";
+pub const OLDER: &str = "Older games";
+pub const YOUR_DATA: &str = "Your data";
+pub const BACKUP_HINT: &str = "There is no account: this browser is your key. The private link carries you to another device, and is your backup.";
+pub const SHOW_LINK: &str = "Show private link";
+pub const REVOKE: &str = "Revoke this link";
+pub const REVOKE_HINT: &str = "Revoking signs out every other device, and gives you a new link.";
+pub const REVOKED: &str = "The old link no longer works.";
+pub const ERASE: &str = "Erase my data";
+pub const ERASE_QUESTION: &str = "Erase your data?";
+pub const ERASE_WARNING: &str = "Your name, rating and history are deleted for good, and you resign any game in progress. Your opponents keep their replays, without your name.";
+pub const ERASE_YES: &str = "Erase for good";
+pub const ERASED: &str = "Your data is erased. You are now a new player.";
+
+pub const NO_GAME: &str = "There is no finished game at this address.";
+pub const STEPS: [&str; 4] = ["To the start", "Previous line", "Next line", "To the end"];
+pub const POSITION: &str = "Position";
+pub const EXPORT: &str = "Export";
+pub const SHARE_REPLAY: &str = "Share";
+pub const REPLAY_LINK: &str = "Replay link";
+
+pub fn activity(lobby: &Lobby) -> String {
+    format!("{} · {} online", counted(lobby.playing as u32, "game", "games"), lobby.sockets)
+}
+
+pub fn state(listing: &Listing, featured: bool) -> String {
+    let terms = if listing.over { "Finished".into() } else { super::terms(listing.game.grid, listing.clock) };
+    if featured { format!("Featured game · {terms}") } else { terms }
+}
+
+pub fn progress(ply: usize, of: usize) -> String {
+    format!("Line {ply} of {of}")
+}
+
+pub fn own_rating(rating: &str, provisional: bool) -> String {
+    format!("Rating {rating}{}", if provisional { ", provisional until 10 rated games" } else { "" })
+}
+
+pub fn versus(names: &[&str]) -> String {
+    names.iter().map(|name| isolated(name)).collect::<Vec<_>>().join(" vs ")
+}
+
+pub fn whose_turn(listing: &Listing, yours: bool) -> &'static str {
+    match listing.seat {
+        _ if listing.players.contains(&None) => "Waiting for a player",
+        None => "You are watching",
+        Some(_) if yours => "Your turn",
+        Some(_) => "Their turn",
+    }
+}
+
+pub fn verdict(replay: &Replay) -> String {
+    let result = replay.winner.map_or("Tied", |winner| if Some(winner) == replay.seat { "Won" } else { "Lost" });
+    let how = match replay.reason {
+        EndReason::Resigned => " by resignation",
+        EndReason::Timeout => " on time",
+        EndReason::Abandoned => " by default",
+        EndReason::Complete | EndReason::Aborted => "",
+    };
+    format!("{result}{how}")
+}

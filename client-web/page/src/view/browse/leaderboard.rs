@@ -1,0 +1,46 @@
+//! The best established players.
+
+use dots_protocol::{ClientMessage, ServerMessage, Standing};
+use sycamore::prelude::*;
+use sycamore::web::{GlobalProps, tags};
+
+use super::page;
+use crate::app::App;
+use crate::browser::Link;
+use crate::text::{self, browse};
+use crate::view::widgets::{block, each, keyed};
+
+pub fn screen(app: App) -> View {
+    let (link, leaders) = (Link::new(app.token), create_signal(None));
+    link.open(
+        || vec![ClientMessage::Leaderboard {}],
+        move |message| {
+            if let ServerMessage::Leaderboard { players } = message {
+                leaders.set(Some(players));
+            }
+        },
+    );
+    let body = (
+        tags::p().class("hint").children(browse::LEADERBOARD_HINT),
+        keyed(move || leaders.get_clone(), |leaders| leaders.map(table).into()),
+    );
+    page(app, text::LEADERBOARD, link, body.into())
+}
+
+fn table(leaders: Vec<Standing>) -> View {
+    if leaders.is_empty() {
+        return block("empty", browse::NO_LEADERS).into();
+    }
+    let row = |(place, Standing { name, rating, games }): (u32, Standing)| {
+        let cells: [View; 4] = [
+            place.to_string().into(),
+            tags::bdi().children(name).into(),
+            rating.to_string().into(),
+            games.to_string().into(),
+        ];
+        tags::tr().children(each(cells.map(|cell| tags::td().children(cell))))
+    };
+    let head =
+        tags::thead().children(tags::tr().children(each(browse::COLUMNS.map(|column| tags::th().children(column)))));
+    tags::table().class("leaders").children((head, tags::tbody().children(each((1..).zip(leaders).map(row))))).into()
+}

@@ -1,0 +1,189 @@
+//! A player's own page: name, games, private link, and erasing it all.
+
+use dots_protocol::{ClientMessage, Listing, MyGames, Replay, ServerMessage};
+use sycamore::prelude::*;
+use sycamore::web::{GlobalProps, events as ev, tags};
+use wasm_bindgen::JsCast;
+use web_sys::{HtmlInputElement, SubmitEvent};
+
+use super::{mini, page};
+use crate::app::App;
+use crate::browser::{self, Link, address};
+use crate::model::{Route, Table};
+use crate::text::{self, browse};
+use crate::view::widgets::{block, button, each, inline, keyed, live, when};
+use crate::view::{frame, invite};
+
+pub fn screen(app: App) -> View {
+    let (link, mine, base) = (Link::new(app.token), create_signal(None::<MyGames>), create_signal(String::new()));
+    let paging = create_signal(false);
+    link.open(
+        || vec![ClientMessage::MyGames { before: None }],
+        move |message| match message {
+            ServerMessage::Welcome(welcome) => base.set(welcome.invite_base.unwrap_or_else(address::base)),
+            ServerMessage::MyGames(mut page) => {
+                if let Some(earlier) = mine.get_clone().filter(|_| paging.replace(false)) {
+                    page.history.splice(..0, earlier.history);
+                }
+                mine.set(Some(*page));
+            }
+            ServerMessage::Player(_) => {
+                app.notify(browse::NAME_SAVED);
+                link.refresh();
+            }
+            ServerMessage::Token { token } => {
+                app.token.update(|own| *own = Some(token));
+                app.notify(browse::REVOKED);
+                app.show(Route::Me);
+            }
+            ServerMessage::Erased {} => {
+                app.token.update(|token| *token = None);
+                app.unfinished.update(|unfinished| *unfinished = Default::default());
+                app.notify(browse::ERASED);
+                app.show(Route::Me);
+            }
+            ServerMessage::Error(refusal) => app.notify(text::refusal(&refusal)),
+            _ => {}
+        },
+    );
+    browser::on_window("focus", move |_| link.refresh());
+
+    let older = move || {
+        paging.set(true);
+        let before = mine.with(|mine| Some(mine.as_ref()?.history.last()?.id.to_string()));
+        link.send(&ClientMessage::MyGames { before });
+    };
+    let games = keyed(
+        move || mine.with(|mine| mine.as_ref().map(|mine| (mine.in_progress.clone(), mine.history.clone()))),
+        move |games| {
+            let Some((mut in_progress, history)) = games else { return View::new() };
+            in_progress.sort_by_key(|listing| !is_own_turn(listing));
+            (
+                list(
+                    browse::IN_PROGRESS,
+                    browse::NONE_IN_PROGRESS,
+                    in_progress.iter().map(|listing| unfinished(app, listing)).collect(),
+                ),
+                list(browse::HISTORY, browse::NO_HISTORY, history.iter().map(|replay| finished(app, replay)).collect()),
+            )
+                .into()
+        },
+    );
+    let body = move || {
+        let more = when(
+            move || mine.with(|mine| mine.as_ref().is_some_and(|mine| mine.more)),
+            move || button("plain", browse::OLDER, older),
+        );
+        (more, data(app, link, *base))
+    };
+    let name = keyed(
+        move || mine.with(|mine| Some(mine.as_ref()?.player.name.clone())),
+        move |name| name.map(|name| name_form(link, name)).into(),
+    );
+    let rating = move || {
+        mine.with(|mine| mine.as_ref()?.player.rating)
+            .map(|rating| browse::own_rating(&rating.value.to_string(), rating.provisional))
+    };
+    let rating = tags::p().class("hint").children(live(move || rating().unwrap_or_default()));
+    page(
+        app,
+        text::MY_GAMES,
+        link,
+        block("column", (name, rating, games, when(move || mine.with(Option::is_some), body))).into(),
+    )
+}
+
+fn name_form(link: Link, name: String) -> View {
+    let field = create_node_ref();
+    let submit = move |event: SubmitEvent| {
+        event.prevent_default();
+        link.send(&ClientMessage::Rename { name: field.get().unchecked_into::<HtmlInputElement>().value() });
+    };
+    let input = tags::input()
+        .class("field")
+        .value(name)
+        .attr("dir", "auto")
+        .attr("maxlength", "200")
+        .autocomplete("off")
+        .r#ref(field);
+    let save = tags::button().class("primary").disabled(move || !link.is_up()).children(browse::SAVE_NAME);
+    tags::form()
+        .class("ask")
+        .on(ev::submit, submit)
+        .children((tags::label().children((browse::NAME, input)), save))
+        .into()
+}
+
+fn list(title: &'static str, when_empty: &'static str, rows: Vec<View>) -> View {
+    let rows = if rows.is_empty() { tags::p().class("hint").children(when_empty).into() } else { each(rows) };
+    tags::section().class("stack").children((tags::h3().children(title), rows)).into()
+}
+
+fn table_of(listing: &Listing) -> Table {
+    mini::table(&listing.game, listing.players.iter().map(Option::as_ref), listing.seat)
+}
+
+fn is_own_turn(listing: &Listing) -> bool {
+    !listing.players.contains(&None) && table_of(listing).turn() == listing.seat
+}
+
+fn unfinished(app: App, listing: &Listing) -> View {
+    let yours = is_own_turn(listing);
+    let state = inline(if yours { "state due" } else { "state" }, browse::whose_turn(listing, yours));
+    row(
+        app,
+        Route::Room(listing.code.to_string()),
+        table_of(listing),
+        state.into(),
+        text::terms(listing.game.grid, listing.clock),
+    )
+}
+
+fn finished(app: App, replay: &Replay) -> View {
+    let table = mini::table(&replay.game, replay.players.iter().map(Some), replay.seat);
+    row(
+        app,
+        Route::Replay(replay.id.to_string()),
+        table,
+        inline("state", browse::verdict(replay)).into(),
+        browser::date(replay.ended_at),
+    )
+}
+
+fn row(app: App, route: Route, table: Table, state: View, detail: String) -> View {
+    let table = *create_signal(table);
+    let facts = block("about", (block("line-up", (state, inline("hint", detail))), mini::scores(table)));
+    frame::link(app, route).class("game wide").children((mini::board(table), facts)).into()
+}
+
+fn data(app: App, link: Link, base: ReadSignal<String>) -> View {
+    let private_link = move || {
+        let url = address::with_key(&base.get_clone(), &Route::Me, &app.token.get_clone().unwrap_or_default());
+        let revoke = button("plain", browse::REVOKE, move || link.send(&ClientMessage::NewToken {}));
+        let hint = |words: &'static str| tags::p().class("hint").children(words);
+        (
+            hint(text::PRIVATE_LINK_HINT),
+            invite::link(url, text::PRIVATE_LINK, View::new()),
+            block("stack", (revoke, hint(browse::REVOKE_HINT))),
+        )
+            .into()
+    };
+    let erase = move || {
+        let erase = button("primary", browse::ERASE_YES, move || link.send(&ClientMessage::Erase {}))
+            .disabled(move || !link.is_up());
+        (
+            tags::p().children(browse::ERASE_WARNING),
+            block("buttons", (button("plain", text::CANCEL, move || app.close_sheet()), erase)),
+        )
+            .into()
+    };
+    tags::section()
+        .class("stack")
+        .children((
+            tags::h3().children(browse::YOUR_DATA),
+            tags::p().class("hint").children(browse::BACKUP_HINT),
+            button("plain", browse::SHOW_LINK, move || app.open_sheet(text::PRIVATE_LINK, private_link)),
+            button("plain", browse::ERASE, move || app.open_sheet(browse::ERASE_QUESTION, erase)),
+        ))
+        .into()
+}

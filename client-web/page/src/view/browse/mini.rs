@@ -1,0 +1,45 @@
+//! A small board with its players' names.
+
+use dots_protocol::PlayerView;
+use dots_rules::{Game, Record, Seat};
+use sycamore::prelude::*;
+use sycamore::web::{GlobalProps, tags};
+
+use crate::model::{Player, Table};
+use crate::view::board::{Picture, seat_class, stamp};
+use crate::view::widgets::{block, each, inline, keyed, live};
+
+/// A record as a table with nobody playing. One that breaks the rules shows as an empty board.
+pub fn table<'a>(record: &Record, players: impl Iterator<Item = Option<&'a PlayerView>>, own: Option<Seat>) -> Table {
+    let game = Game::try_from(record.clone()).unwrap_or_else(|_| Game::new(record.grid, record.seats, Seat::FIRST));
+    let mut table = Table::still(game);
+    for ((seat, shown), player) in record.seats.iter().zip(&mut table.players).zip(players) {
+        *shown = Player::of(player, own == Some(seat));
+    }
+    table
+}
+
+pub fn board(table: ReadSignal<Table>) -> View {
+    let picture = Picture { table, shown: *create_signal(usize::MAX), preview: *create_signal(None) };
+    keyed(
+        move || table.with(|table| table.game.grid()),
+        move |grid| picture.draw(grid, &()).attr("aria-hidden", "true").into(),
+    )
+}
+
+pub fn scores(table: ReadSignal<Table>) -> View {
+    let row = move |seat: Seat| {
+        let read = move |read: fn(&Table, Seat) -> String| live(move || table.with(|table| read(table, seat)));
+        tags::span().class(format!("entry {}", seat_class(seat))).children((
+            tags::svg()
+                .class("badge")
+                .viewBox("-30 -30 60 60")
+                .attr("aria-hidden", "true")
+                .children(stamp(seat, false)),
+            tags::bdi().class("name").children(read(|table, seat| table.player(seat).name.clone())),
+            inline("hint", read(|table, seat| table.player(seat).tag.clone())),
+            inline("score", read(|table, seat| table.game.scores()[seat.index()].to_string())),
+        ))
+    };
+    block("entries", each(table.with_untracked(|table| table.game.seats()).iter().map(row))).into()
+}

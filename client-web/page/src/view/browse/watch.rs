@@ -1,0 +1,77 @@
+//! Live public games.
+
+use dots_protocol::{ClientMessage, Lobby, RoomCode, ServerMessage};
+use sycamore::prelude::*;
+use sycamore::web::{GlobalProps, tags};
+
+use super::{mini, page};
+use crate::app::App;
+use crate::browser::Link;
+use crate::model::{Route, Table};
+use crate::text::{self, browse};
+use crate::view::frame;
+use crate::view::widgets::{block, each, inline, keyed, live, when};
+
+/// As many as the server sends.
+const SLOTS: usize = 12;
+
+pub fn screen(app: App) -> View {
+    let (link, lobby) = (Link::new(app.token), create_signal(None::<Lobby>));
+    let slots = create_signal([None; SLOTS]);
+    link.open(
+        || vec![ClientMessage::Lobby {}],
+        move |message| {
+            if let ServerMessage::Lobby(fresh) = message {
+                slots.set(arrange(slots.get(), &fresh.games.iter().map(|game| game.code).collect::<Vec<_>>()));
+                lobby.set(Some(*fresh));
+            }
+        },
+    );
+    let slot = move |index: usize| {
+        keyed(move || slots.get()[index], move |code| code.map(|code| game(app, *lobby, code, index == 0)).into())
+    };
+    let nothing = move || {
+        let invitation = frame::link(app, Route::Home).class("primary").children(browse::START_ONE);
+        block("empty", (tags::p().children(browse::NO_GAMES), invitation))
+    };
+    let body = (
+        tags::p()
+            .class("hint")
+            .children(live(move || lobby.with(|lobby| lobby.as_ref().map(browse::activity).unwrap_or_default()))),
+        when(move || lobby.with(|lobby| lobby.as_ref().is_some_and(|lobby| lobby.games.is_empty())), nothing),
+        block("games", each((0..SLOTS).map(slot))),
+    );
+    page(app, text::LIVE_GAMES, link, body.into())
+}
+
+/// The featured game takes the first slot. The others keep theirs, so that none moves under a finger.
+fn arrange(mut slots: [Option<RoomCode>; SLOTS], games: &[RoomCode]) -> [Option<RoomCode>; SLOTS] {
+    let others = games.get(1..).unwrap_or_default();
+    slots[0] = games.first().copied();
+    for slot in &mut slots[1..] {
+        slot.take_if(|code| !others.contains(code));
+    }
+    for &code in others {
+        if !slots.contains(&Some(code))
+            && let Some(free) = slots[1..].iter_mut().find(|slot| slot.is_none())
+        {
+            *free = Some(code);
+        }
+    }
+    slots
+}
+
+fn game(app: App, lobby: ReadSignal<Option<Lobby>>, code: RoomCode, featured: bool) -> View {
+    let listing = create_selector(move || {
+        lobby.with(|lobby| lobby.as_ref()?.games.iter().find(|game| game.code == code).cloned())
+    });
+    let table = create_selector(move || match listing.get_clone() {
+        Some(listing) => mini::table(&listing.game, listing.players.iter().map(Option::as_ref), None),
+        None => Table::blank(String::new()),
+    });
+    let terms = move || {
+        listing.with(|listing| listing.as_ref().map(|listing| browse::state(listing, featured))).unwrap_or_default()
+    };
+    let link = frame::link(app, Route::Room(code.to_string())).class(if featured { "game featured" } else { "game" });
+    link.children((mini::board(table), mini::scores(table), inline("hint", live(terms)))).into()
+}

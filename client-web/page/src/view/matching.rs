@@ -1,0 +1,120 @@
+//! Finding a stranger: the sheet that starts a quick match, and the banner that waits for it.
+
+use dots_protocol::{ClientMessage, Lobby, Pace, PlayerView, Seek, ServerMessage, Setup, TimeControl};
+use dots_rules::{Grid, Level};
+use sycamore::prelude::*;
+use sycamore::web::{GlobalProps, tags};
+
+use super::widgets::{block, button, each, icon_button, inline, keyed, live, when};
+use super::{frame, icons, invite};
+use crate::app::App;
+use crate::browser::{Cue, Link, SeekNews};
+use crate::model::Route;
+use crate::text;
+
+const SIDES: [u8; 3] = [3, 5, 7];
+
+/// The game that is offered when no person comes.
+pub fn stand_in(grid: Grid, clock: Option<TimeControl>) -> Setup {
+    Setup { computer: Some(Level::Steady), clock, ..grid.into() }
+}
+
+/// Goes to the home screen, where there is something to play meanwhile.
+pub fn seek(app: App, grid: Grid, clock: Option<TimeControl>) {
+    if app.route.with_untracked(|route| *route == Route::Home) {
+        app.close_sheet()
+    } else {
+        app.go(Route::Home)
+    }
+    app.seeking.start(Seek { cols: grid.cols().into(), rows: grid.rows().into(), clock }, move |news| match news {
+        SeekNews::Paired(code) => {
+            if app.prefs.get().sound {
+                app.sound.play(Cue::Win);
+            }
+            app.go(Route::Room(code));
+        }
+        SeekNews::Ended => app.notify(text::SEEK_ENDED),
+        SeekNews::Refused(why) => app.notify(why),
+    });
+}
+
+pub fn sheet(app: App) -> View {
+    let (link, lobby) = (Link::new(app.token), create_signal(None::<Lobby>));
+    link.open(
+        || vec![ClientMessage::Lobby {}],
+        move |message| {
+            if let ServerMessage::Lobby(fresh) = message {
+                // Only the lists shown here, so that a button is not rebuilt under a finger by a move elsewhere.
+                lobby.set(Some(Lobby { seeks: fresh.seeks, open: fresh.open, ..Lobby::default() }));
+            }
+        },
+    );
+    let pool = move |(grid, pace): (Grid, Pace)| {
+        let label = (
+            inline("label", format!("{} {}", text::size(grid), text::pace(Some(pace)))),
+            inline("hint", text::time_control(pace.on(grid))),
+        );
+        button("plain pool", label, move || seek(app, grid, Some(pace.on(grid))))
+    };
+    let pools = SIDES.into_iter().flat_map(|side| Pace::ALL.map(|pace| (Grid::square(side), pace)));
+    let waiting = keyed(
+        move || (lobby.get_clone(), link.trouble()),
+        move |(lobby, trouble)| match lobby
+            .filter(|lobby| trouble.is_none() && !(lobby.seeks.is_empty() && lobby.open.is_empty()))
+        {
+            Some(lobby) => waiting(app, lobby),
+            None => tags::p().class("hint").children(trouble.unwrap_or_else(|| text::NOBODY_WAITING.into())).into(),
+        },
+    );
+    let section =
+        |title: &'static str, body: View| tags::section().class("stack").children((tags::h3().children(title), body));
+    (
+        frame::places(app).class("places").attr("aria-label", text::PLAY_ONLINE),
+        section(
+            text::QUICK_MATCH,
+            (tags::p().class("hint").children(text::QUICK_MATCH_HINT), block("pools", each(pools.map(pool)))).into(),
+        ),
+        section(text::WAITING_NOW, block("waiting", waiting).into()),
+        invite::code_form(app),
+    )
+        .into()
+}
+
+fn waiting(app: App, lobby: Lobby) -> View {
+    let row = |player: Option<&PlayerView>, terms: String, action: Box<dyn Fn()>| {
+        let (name, tag) = player
+            .map_or((text::FREE_SEAT.into(), String::new()), |player| (player.name.clone(), text::tag(player, false)));
+        button(
+            "row",
+            (tags::bdi().class("name").children(name), inline("hint", tag), inline("hint terms", terms)),
+            action,
+        )
+    };
+    let seeks = lobby.seeks.iter().filter_map(|wish| {
+        let (grid, clock) = (Grid::new(wish.cols.into(), wish.rows.into()).ok()?, Some(wish.clock));
+        Some(row(Some(&wish.player), text::terms(grid, clock), Box::new(move || seek(app, grid, clock))))
+    });
+    let rooms = lobby.open.iter().map(|room| {
+        let (code, terms) =
+            (room.code, format!("{} · {}", text::OPEN_ROOM_TAG, text::terms(room.game.grid, room.clock)));
+        row(room.players.iter().flatten().next(), terms, Box::new(move || app.go(Route::Room(code.to_string()))))
+    });
+    each(seeks.chain(rooms))
+}
+
+pub fn banner(app: App, wish: Seek) -> View {
+    let (seeking, grid) = (app.seeking, Grid::new(wish.cols, wish.rows).unwrap_or(Grid::square(5)));
+    let state = move || seeking.link.trouble().unwrap_or_else(|| text::PLAY_MEANWHILE.into());
+    let computer = move || app.go(Route::NewRoom(stand_in(grid, wish.clock)));
+    block(
+        "banner seeking",
+        (
+            tags::p()
+                .role("status")
+                .children((tags::b().children(text::looking(&text::size(grid))), inline("detail", live(state)))),
+            when(move || seeking.lonely.get(), move || button("primary", text::PLAY_A_COMPUTER, computer)),
+            icon_button(icons::CLOSE, text::STOP_LOOKING, move || seeking.cancel()),
+        ),
+    )
+    .into()
+}

@@ -1,0 +1,100 @@
+//! The sheets that a room's tools open.
+
+use dots_protocol::{ClientMessage, Pace, Setup};
+use dots_rules::Level;
+use sycamore::prelude::*;
+use sycamore::web::{GlobalProps, tags};
+
+use super::widgets::{block, button, each, inline, keyed};
+use super::{invite, pickers};
+use crate::app::App;
+use crate::browser::{RoomLink, address};
+use crate::model::Mode;
+use crate::text;
+
+fn send_and_close(app: App, room: RoomLink, message: &ClientMessage) {
+    room.link.send(message);
+    app.close_sheet();
+}
+
+/// Lets the host change a room that nobody has joined.
+pub fn options(app: App, room: RoomLink) -> View {
+    let Some(state) = room.room.get_clone() else { return View::new() };
+    let grid = create_signal(state.game().grid());
+    let pace =
+        create_signal(Pace::ALL.into_iter().find(|pace| Some(pace.on(state.game().grid())) == state.time_control()));
+    let computer = create_signal(state.view.players.iter().flatten().find_map(|player| player.computer));
+    let (listed, only_watch) = (create_signal(state.view.listed), create_signal(state.view.seat.is_none()));
+
+    let opponents = [None].into_iter().chain(Level::ALL.iter().copied().map(Some)).collect();
+    let describe = |level: Option<Level>| match level.map(Mode::Computer) {
+        Some(mode) => (text::mode(mode).into(), text::mode_hint(mode).into()),
+        None => (text::A_FRIEND.into(), text::A_FRIEND_HINT.into()),
+    };
+    let apply = move || {
+        let (clock, listed, sit) =
+            (pace.get().map(|pace| pace.on(grid.get())), Some(listed.get()), Some(!only_watch.get()));
+        send_and_close(
+            app,
+            room,
+            &ClientMessage::Configure(Setup { computer: computer.get(), clock, listed, sit, ..grid.get().into() }),
+        );
+    };
+    (
+        pickers::grid(grid),
+        pickers::pace(pace, grid, true),
+        pickers::choose(text::OPPONENT, computer, opponents, describe),
+        pickers::toggle(text::LISTED, text::LISTED_HINT, listed),
+        pickers::toggle(text::ONLY_WATCH, text::ONLY_WATCH_HINT, only_watch),
+        block("actions", button("primary", text::APPLY, apply).disabled(move || !room.link.is_up())),
+    )
+        .into()
+}
+
+pub fn resign(app: App, room: RoomLink) -> View {
+    let round = room.read(|room| Some(room.view.round));
+    let resign =
+        button("primary", text::RESIGN_YES, move || send_and_close(app, room, &ClientMessage::Resign { round }));
+    let buttons =
+        (button("plain", text::RESIGN_NO, move || app.close_sheet()), resign.disabled(move || !room.link.is_up()));
+    (tags::p().children(text::RESIGN_WARNING), block("buttons", buttons)).into()
+}
+
+pub fn reactions(app: App, room: RoomLink) -> View {
+    let choice = |(reaction, emoji, words): (_, &'static str, &'static str)| {
+        let label = (inline("emoji", emoji).attr("aria-hidden", "true"), inline("hint", words));
+        button("plain pool", label, move || send_and_close(app, room, &ClientMessage::React { reaction }))
+    };
+    let muted = create_selector(move || app.prefs.get().mute_reactions);
+    let mute = move |on| app.prefs.update(|prefs| prefs.mute_reactions = on);
+    (
+        block("pools", each(text::REACTIONS.map(choice))),
+        pickers::switch(text::MUTE, text::MUTE_HINT, muted, false, Box::new(mute)),
+    )
+        .into()
+}
+
+/// Moving one's own seat to another device, freeing someone else's, or finding one again.
+pub fn seats(app: App, room: RoomLink) -> View {
+    let absentee = move || room.read(|room| room.absentee().filter(|_| room.view.host).map(|(seat, _)| seat));
+    let free = keyed(absentee, move |seat| {
+        let Some(seat) = seat else { return View::new() };
+        let free = button("primary", text::FREE_THE_SEAT, move || {
+            send_and_close(app, room, &ClientMessage::FreeSeat { seat })
+        });
+        block("stack", (tags::p().children(text::FREE_SEAT_HINT), free)).into()
+    });
+    let own = match app.token.get_clone().filter(|_| room.is(|room| room.view.seat.is_some() || room.view.host)) {
+        Some(token) => {
+            let url = address::with_key(&room.invite_base.get_clone(), &app.route.get_clone(), &token);
+            let link = (
+                tags::p().class("hint").children(text::PRIVATE_LINK_HINT),
+                invite::link(url, text::PRIVATE_LINK, View::new()),
+            );
+            // Folded, since a screen may be shared or watched.
+            View::from(tags::details().children((tags::summary().children(text::MOVE_SEAT), block("stack", link))))
+        }
+        None => tags::p().children(text::LOST_SEAT).into(),
+    };
+    (free, own).into()
+}

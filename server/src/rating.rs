@@ -1,0 +1,72 @@
+//! Glicko-2, with each game as a rating period of its own.
+
+use dots_protocol::Rating;
+use dots_rules::Seat;
+use skillratings::Outcomes;
+use skillratings::glicko2::{Glicko2Config, Glicko2Rating, decay_deviation, glicko2};
+
+/// From this many rated games on, a player is established, and may stand on the leaderboard.
+pub const ESTABLISHED: u32 = 10;
+/// A rating grows less certain for each such period without a game.
+const IDLE_PERIOD_S: i64 = 7 * 24 * 60 * 60;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Skill {
+    pub rating: f64,
+    pub deviation: f64,
+    pub volatility: f64,
+    pub rated_games: i64,
+    /// Unix time, in seconds.
+    pub rated_at: i64,
+}
+
+impl Skill {
+    pub fn shown(self) -> Rating {
+        Rating { value: self.rating.round() as i32, provisional: self.rated_games < ESTABLISHED.into(), change: None }
+    }
+
+    fn at(self, now: i64) -> Glicko2Rating {
+        let known = Glicko2Rating { rating: self.rating, deviation: self.deviation, volatility: self.volatility };
+        let idle_periods = if self.rated_games == 0 { 0 } else { (now - self.rated_at) / IDLE_PERIOD_S };
+        (0..idle_periods).fold(known, |rating, _| decay_deviation(&rating))
+    }
+}
+
+/// Both players' skills after a game, by seat.
+pub fn after_game([first, second]: [Skill; 2], winner: Option<Seat>, now: i64) -> [Skill; 2] {
+    let outcome = match winner {
+        Some(Seat::FIRST) => Outcomes::WIN,
+        Some(_) => Outcomes::LOSS,
+        None => Outcomes::DRAW,
+    };
+    let rated = glicko2(&first.at(now), &second.at(now), &outcome, &Glicko2Config::new());
+    [(first, rated.0), (second, rated.1)].map(|(old, Glicko2Rating { rating, deviation, volatility })| Skill {
+        rating,
+        deviation,
+        volatility,
+        rated_games: old.rated_games + 1,
+        rated_at: now,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SETTLED: Skill = Skill { rating: 1500.0, deviation: 60.0, volatility: 0.06, rated_games: 50, rated_at: 0 };
+
+    #[test]
+    fn a_rating_moves_further_after_a_long_break() {
+        let gain = |now| {
+            after_game([SETTLED, Skill { rated_at: now, ..SETTLED }], Some(Seat::FIRST), now)[0].shown().value - 1500
+        };
+        assert_eq!(gain(0), 10);
+        assert!(gain(52 * IDLE_PERIOD_S) > 20);
+    }
+
+    #[test]
+    fn a_tie_draws_ratings_together() {
+        let [high, low] = after_game([Skill { rating: 1700.0, ..SETTLED }, SETTLED], None, 0);
+        assert!(high.rating < 1700.0 && low.rating > 1500.0);
+    }
+}

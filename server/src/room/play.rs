@@ -1,0 +1,157 @@
+//! Moves, the ways a round ends, and the next round.
+
+use std::time::Duration;
+
+use dots_protocol::{Awaited, Claim, EndReason, Ended, GameId, Move, Moved, Phase, Rating, Reason, Refusal};
+use dots_rules::{Game, Level, Seat};
+
+use super::timers::Clocks;
+use super::{News, Occupant, Room, Situation};
+
+/// Who finishes the game for someone who has vanished.
+const STAND_IN: Level = Level::Steady;
+
+impl Room {
+    pub(super) fn draw(
+        &mut self,
+        seat: Seat,
+        request: Move,
+        lag: Duration,
+        situation: &Situation,
+    ) -> Result<Vec<News>, Refusal> {
+        let Move { round, ply, line } = request;
+        self.expect(Some(round), Phase::Playing)?;
+        if ply != self.game.ply() {
+            return Err(Reason::Stale.because(format!("the next ply is {}, not {ply}", self.game.ply())));
+        }
+        if self.game.turn() != Some(seat) {
+            return Err(Reason::NotYourTurn.because("it is not your turn"));
+        }
+        let next = self.game.play_number(line)?.next;
+        self.punch_clock(seat, lag, situation.now);
+        let mut news = vec![News::Moved(self.moved(ply))];
+        if next.is_none() {
+            news.push(self.end(self.game.leader(), EndReason::Complete, situation));
+        }
+        Ok(news)
+    }
+
+    pub(super) fn already_made(&self, seat: Seat, retry: &Move) -> Option<Moved> {
+        let made = self.game.plies().get(retry.ply).filter(|_| retry.round == self.round)?;
+        (made.seat == seat && i64::from(made.line.number()) == retry.line).then(|| self.moved(retry.ply))
+    }
+
+    fn moved(&self, ply: usize) -> Moved {
+        let made = self.game.plies()[ply];
+        Moved { round: self.round, ply, line: made.line.number(), seat: made.seat, next: made.next }
+    }
+
+    pub(super) fn resign(
+        &mut self,
+        seat: Seat,
+        round: Option<u32>,
+        situation: &Situation,
+    ) -> Result<Vec<News>, Refusal> {
+        self.expect(round, Phase::Playing)?;
+        Ok(vec![self.defeat(seat, EndReason::Resigned, situation)])
+    }
+
+    pub(super) fn claim(
+        &mut self,
+        seat: Seat,
+        round: Option<u32>,
+        choice: Claim,
+        situation: &Situation,
+    ) -> Result<Vec<News>, Refusal> {
+        self.expect(round, Phase::Playing)?;
+        let absent = self.countdown(&situation.patience, situation.now).filter(|countdown| {
+            let gone = countdown.seat != seat && !situation.online[countdown.seat.index()];
+            gone && countdown.awaited == Awaited::Return && countdown.left_ms == 0
+        });
+        let absent =
+            absent.ok_or_else(|| Reason::NotAllowed.because("your opponent has not been away for long enough"))?.seat;
+        Ok(vec![match choice {
+            Claim::Win => self.defeat(absent, EndReason::Abandoned, situation),
+            Claim::Computer => {
+                self.seats[absent.index()] = Some(Occupant::Computer(STAND_IN));
+                (self.rated, self.clocks) = (false, None);
+                self.set_ratings(|_, _| None);
+                News::Snapshot
+            }
+        }])
+    }
+
+    pub(super) fn defeat(&mut self, loser: Seat, reason: EndReason, situation: &Situation) -> News {
+        self.end(Some(self.game.seats().after(loser)), reason, situation)
+    }
+
+    pub(super) fn end(&mut self, winner: Option<Seat>, reason: EndReason, situation: &Situation) -> News {
+        self.stop_clocks(situation.now);
+        self.absence = None;
+        winner.inspect(|winner| self.series[winner.index()] += 1);
+        let game = (reason != EndReason::Aborted).then_some(situation.game_id);
+        let ended = Ended { round: self.round, scores: self.game.scores().into(), winner, reason, game };
+        self.result = Some(ended.clone());
+        News::Ended(ended)
+    }
+
+    pub(super) fn show_ratings(&mut self, game: GameId, ratings: &[Option<Rating>]) -> Vec<News> {
+        if self.result.as_ref().is_none_or(|result| result.game != Some(game)) {
+            return Vec::new();
+        }
+        self.set_ratings(|seat, old| ratings[seat.index()].or(old));
+        vec![News::Players]
+    }
+
+    fn set_ratings(&mut self, rating: impl Fn(Seat, Option<Rating>) -> Option<Rating>) {
+        for (seat, occupant) in self.game.seats().iter().zip(&mut self.seats) {
+            if let Some(Occupant::Person(player)) = occupant {
+                player.rating = rating(seat, player.rating);
+            }
+        }
+    }
+
+    pub(super) fn offer_rematch(&mut self, seat: Seat, round: Option<u32>) -> Result<Vec<News>, Refusal> {
+        self.expect(round, Phase::Ended)?;
+        if self.seats.contains(&Some(Occupant::Erased)) {
+            return Err(Reason::NotAllowed.because("your opponent has left for good"));
+        }
+        if self.rematch.contains(&seat) {
+            return Ok(Vec::new());
+        }
+        self.rematch.push(seat);
+        Ok(vec![News::Offers])
+    }
+
+    /// An offer can outlive its sender's socket through a crash, so everyone must also be here.
+    pub(super) fn start_agreed_rematch(&mut self, situation: &Situation) -> bool {
+        let agrees = |seat: Seat| self.rematch.contains(&seat) && situation.online[seat.index()];
+        if self.rematch.is_empty() || !self.people().all(|(seat, _)| agrees(seat)) {
+            return false;
+        }
+        let seats = self.game.seats();
+        self.round += u32::from(self.result.take().is_some_and(|result| result.reason != EndReason::Aborted));
+        self.game = Game::new(self.game.grid(), seats, seats.opener(self.round));
+        self.clocks = self.time_control().map(|control| Clocks::new(control, seats));
+        self.turn_began = situation.now;
+        self.rematch.clear();
+        self.set_ratings(|_, rating| rating.map(|rating| Rating { change: None, ..rating }));
+        true
+    }
+
+    pub(super) fn withdraw_offer(&mut self, seat: Seat) -> Vec<News> {
+        self.rematch.extract_if(.., |offered| *offered == seat).map(|_| News::Offers).collect()
+    }
+
+    fn expect(&self, round: Option<u32>, phase: Phase) -> Result<(), Refusal> {
+        if let Some(round) = round.filter(|&round| round != self.round) {
+            return Err(Reason::Stale.because(format!("this is round {}, not {round}", self.round)));
+        }
+        match self.phase() {
+            actual if actual == phase => Ok(()),
+            Phase::Waiting => Err(Reason::NotStarted.because("the game starts when every seat is taken")),
+            Phase::Playing => Err(Reason::Stale.because("this round is still being played")),
+            Phase::Ended => Err(Reason::Stale.because("this round is over")),
+        }
+    }
+}

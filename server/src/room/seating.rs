@@ -1,0 +1,81 @@
+//! Who sits where, and what the host may change.
+
+use dots_protocol::{EndReason, Phase, Reason, Refusal, Setup};
+use dots_rules::Seat;
+
+use super::{News, Occupant, Room, Situation};
+use crate::player::{Player, PlayerId};
+
+impl Room {
+    pub(super) fn join(&mut self, player: &Player, situation: &Situation) -> Result<Vec<News>, Refusal> {
+        if self.seat_of(player.id).is_some() {
+            return Ok(self.greet(player));
+        }
+        let free = self.seats.iter_mut().find(|seat| seat.is_none());
+        *free.ok_or_else(|| Reason::RoomFull.because("every seat is taken, but you can watch"))? =
+            Some(Occupant::Person(Player { rating: None, ..player.clone() }));
+        self.turn_began = situation.now;
+        Ok(vec![News::Snapshot])
+    }
+
+    pub(super) fn greet(&mut self, player: &Player) -> Vec<News> {
+        match self.seat_of(player.id).and_then(|seat| self.seats[seat.index()].as_mut()) {
+            Some(Occupant::Person(seated)) if (&seated.name, seated.bot) != (&player.name, player.bot) => {
+                (seated.name, seated.bot) = (player.name.clone(), player.bot);
+                vec![News::Players]
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    pub(super) fn configure(
+        &mut self,
+        setup: &Setup,
+        host: &Player,
+        situation: &Situation,
+    ) -> Result<Vec<News>, Refusal> {
+        self.expect_host(host.id)?;
+        let untouched =
+            self.phase() == Phase::Waiting && self.round == 1 && self.game.ply() == 0 && self.result.is_none();
+        if !untouched || self.stakeholders().any(|id| id != host.id) {
+            return Err(Reason::Stale.because("someone has already joined"));
+        }
+        *self = Self::create(setup, host, situation.now)?;
+        Ok(vec![News::Snapshot])
+    }
+
+    /// The game pauses where it is, and whoever joins next carries on.
+    pub(super) fn free_seat(
+        &mut self,
+        asker: PlayerId,
+        seat: Seat,
+        situation: &Situation,
+    ) -> Result<Vec<News>, Refusal> {
+        self.expect_host(asker)?;
+        if !self.people().any(|(held, player)| held == seat && player.id != asker && !situation.online[seat.index()]) {
+            return Err(Reason::NotAllowed.because("only the seat of someone else who is offline can be freed"));
+        }
+        self.stop_clocks(situation.now);
+        self.seats[seat.index()] = None;
+        self.rematch.clear();
+        Ok(vec![News::Snapshot])
+    }
+
+    /// Removes all trace of a player, who thereby resigns.
+    pub(super) fn erase(&mut self, id: PlayerId, situation: &Situation) -> Vec<News> {
+        let mut news = vec![News::Snapshot];
+        self.host.take_if(|host| *host == id);
+        if let Some(seat) = self.seat_of(id) {
+            if self.phase() == Phase::Playing {
+                news.insert(0, self.defeat(seat, EndReason::Resigned, situation));
+            }
+            self.seats[seat.index()] = (self.phase() != Phase::Waiting).then_some(Occupant::Erased);
+            self.rematch.clear();
+        }
+        news
+    }
+
+    fn expect_host(&self, id: PlayerId) -> Result<(), Refusal> {
+        self.is_host(id).then_some(()).ok_or_else(|| Reason::NotAllowed.because("only the room's host may do that"))
+    }
+}

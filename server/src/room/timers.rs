@@ -1,0 +1,147 @@
+//! Everything in a room that runs out: clocks, the waits for a stranger, and the room itself.
+
+use std::time::Duration;
+
+use dots_protocol::{Awaited, ClockView, Countdown, EndReason, Reason, Refusal, TimeControl};
+use dots_rules::{Seat, Seats};
+use serde::{Deserialize, Serialize};
+
+use super::{News, Room, Situation};
+use crate::clock::{Moment, millis};
+
+/// The most of a socket's round trip that a move is forgiven, however slow the socket claims to be.
+const MAX_LAG: Duration = Duration::from_millis(800);
+const MIN_BASE_MS: u32 = 100;
+const MAX_BASE_MS: u32 = 7 * 24 * 3_600_000;
+const MAX_INCREMENT_MS: u32 = 3_600_000;
+
+/// How long a room waits.
+#[derive(Clone, Copy, Debug)]
+pub struct Patience {
+    pub lifetime: Duration,
+    pub first_move: Duration,
+    pub absence: Duration,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Clocks {
+    control: TimeControl,
+    /// By seat, when the present turn began.
+    left_ms: Vec<u32>,
+    running: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Absence {
+    seat: Seat,
+    since: Moment,
+}
+
+pub fn check_time_control(control: TimeControl) -> Result<TimeControl, Refusal> {
+    let fair = (MIN_BASE_MS..=MAX_BASE_MS).contains(&control.base_ms) && control.increment_ms <= MAX_INCREMENT_MS;
+    let why = "a clock's base is from 0.1 s to a week, and its increment at most an hour";
+    fair.then_some(control).ok_or_else(|| Reason::BadSetup.because(why))
+}
+
+impl Clocks {
+    pub(super) fn new(control: TimeControl, seats: Seats) -> Self {
+        Self { control, left_ms: vec![control.base_ms; seats.count()], running: false }
+    }
+}
+
+impl Room {
+    pub fn time_control(&self) -> Option<TimeControl> {
+        self.clocks.as_ref().map(|clocks| clocks.control)
+    }
+
+    /// When a [`Command::Tick`](super::Command::Tick) will next change something.
+    pub fn deadline(&self, patience: &Patience) -> Moment {
+        let no_show = self.yet_to_move().map(|_| self.turn_began + patience.first_move);
+        let flag = self.flag().map(|(_, at)| at + MAX_LAG);
+        [no_show, flag].into_iter().flatten().fold(self.expiry(patience), Moment::min)
+    }
+
+    pub(super) fn expiry(&self, patience: &Patience) -> Moment {
+        self.turn_began + patience.lifetime
+    }
+
+    /// Whose clock is running, and when it reaches zero.
+    pub fn flag(&self) -> Option<(Seat, Moment)> {
+        let (clocks, seat) = (self.clocks.as_ref().filter(|clocks| clocks.running)?, self.turn()?);
+        Some((seat, self.turn_began + Duration::from_millis(clocks.left_ms[seat.index()].into())))
+    }
+
+    /// In a matched round, the seat to move if it has drawn no line yet.
+    fn yet_to_move(&self) -> Option<Seat> {
+        self.turn().filter(|_| self.rated && self.game.ply() < self.game.seats().count())
+    }
+
+    /// `lag` is that of the mover's own move. Without one, a move may still be on its way.
+    pub(super) fn end_if_overdue(&mut self, lag: Option<Duration>, situation: &Situation) -> Option<News> {
+        if self.yet_to_move().is_some() && situation.now >= self.turn_began + situation.patience.first_move {
+            return Some(self.end(None, EndReason::Aborted, situation));
+        }
+        let (seat, at) = self.flag()?;
+        (situation.now >= at + lag.unwrap_or(MAX_LAG).min(MAX_LAG))
+            .then(|| self.defeat(seat, EndReason::Timeout, situation))
+    }
+
+    /// Friends' clocks start once both are here; strangers' once both have moved.
+    pub(super) fn start_clocks(&mut self, situation: &Situation) {
+        let ready = if self.rated {
+            self.yet_to_move().is_none()
+        } else {
+            self.people().all(|(seat, _)| situation.online[seat.index()])
+        };
+        if ready
+            && self.turn().is_some()
+            && let Some(clocks) = self.clocks.as_mut().filter(|clocks| !clocks.running)
+        {
+            clocks.running = true;
+            self.turn_began = situation.now;
+        }
+    }
+
+    /// Charges a seat for the line that it has just drawn.
+    pub(super) fn punch_clock(&mut self, seat: Seat, lag: Duration, now: Moment) {
+        let spent = now.since(std::mem::replace(&mut self.turn_began, now)).saturating_sub(lag.min(MAX_LAG));
+        if let Some(Clocks { control, left_ms, running: true }) = &mut self.clocks {
+            left_ms[seat.index()] = left_ms[seat.index()].saturating_sub(millis(spent)) + control.increment_ms;
+        }
+    }
+
+    pub(super) fn stop_clocks(&mut self, now: Moment) {
+        if let (Some(view), Some(clocks)) = (self.clock_view(now), &mut self.clocks) {
+            (clocks.left_ms, clocks.running) = (view.left_ms, false);
+        }
+        self.turn_began = now;
+    }
+
+    /// Starts a countdown for a stranger who is gone while the other waits. Only a return ends it.
+    pub(super) fn note_absence(&mut self, situation: &Situation) {
+        let online = |seat: Seat| situation.online[seat.index()];
+        self.absence.take_if(|absence| !self.rated || online(absence.seat));
+        if self.absence.is_none() && self.rated && self.flag().is_some() && self.game.seats().iter().any(online) {
+            self.absence =
+                self.game.seats().iter().find(|&seat| !online(seat)).map(|seat| Absence { seat, since: situation.now });
+        }
+    }
+
+    pub fn clock_view(&self, now: Moment) -> Option<ClockView> {
+        let Clocks { control, left_ms, .. } = self.clocks.as_ref()?;
+        let mut left_ms = left_ms.clone();
+        let running = self.flag().map(|(seat, _)| seat);
+        running.inspect(|seat| {
+            left_ms[seat.index()] = left_ms[seat.index()].saturating_sub(millis(now.since(self.turn_began)))
+        });
+        Some(ClockView { base_ms: control.base_ms, increment_ms: control.increment_ms, left_ms, running })
+    }
+
+    pub fn countdown(&self, patience: &Patience, now: Moment) -> Option<Countdown> {
+        let (seat, awaited, until) = match (self.yet_to_move(), self.absence) {
+            (Some(seat), _) => (seat, Awaited::FirstMove, self.turn_began + patience.first_move),
+            (None, absence) => (absence?.seat, Awaited::Return, absence?.since + patience.absence),
+        };
+        Some(Countdown { seat, awaited, left_ms: millis(until.since(now)) })
+    }
+}

@@ -1,0 +1,181 @@
+//! Finished rounds: storing and rating them, and reading them back.
+
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use dots_protocol::{EndReason, GameId, PlayerView, Rating, Replay, Standing, TimeControl};
+use dots_rules::{Level, Record, Seat};
+use serde::{Deserialize, Serialize};
+use sqlx::{QueryBuilder, SqliteConnection, query, query_as, query_scalar};
+
+use super::{Store, StoreError};
+use crate::name;
+use crate::player::PlayerId;
+use crate::rating::{self, Skill};
+use crate::room::{Room, distinguished};
+
+/// A `games.record`: MessagePack with named fields, under the name of its format.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum StoredGame {
+    V1 {
+        ended_at: u32,
+        game: Record,
+        /// By seat.
+        computers: Vec<Option<Level>>,
+        clock: Option<TimeControl>,
+        winner: Option<Seat>,
+        reason: EndReason,
+    },
+}
+
+pub struct FinishedRound {
+    id: GameId,
+    record: Vec<u8>,
+    people: Vec<(Seat, PlayerId)>,
+    rated: bool,
+    winner: Option<Seat>,
+    ended_at: u32,
+}
+
+impl FinishedRound {
+    /// The round that ends with this change, if one does.
+    pub fn between(before: &Room, after: &Room) -> Option<Self> {
+        let result = after.result().filter(|_| before.result().is_none())?;
+        let (id, winner, reason) = (result.game?, result.winner, result.reason);
+        let ended_at = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs() as u32;
+        let computers = after.game().seats().iter().map(|seat| after.computer_in(seat)).collect();
+        let game = after.game().clone().into();
+        let record = dots_protocol::pack(&StoredGame::V1 {
+            ended_at,
+            game,
+            computers,
+            clock: after.time_control(),
+            winner,
+            reason,
+        });
+        let people = before.people().map(|(seat, player)| (seat, player.id)).collect();
+        Some(Self { id, record, people, rated: after.is_rated(), winner, ended_at })
+    }
+
+    /// Runs in the transaction that saves the room's end, and so exactly once.
+    pub(super) async fn insert(&self, db: &mut SqliteConnection) -> sqlx::Result<()> {
+        let insert = query_scalar("INSERT INTO games (id, record) VALUES ($1, $2) RETURNING number");
+        let number: Vec<i64> = insert.bind(self.id.0).bind(&self.record).fetch_all(&mut *db).await?;
+        let ratings = if self.rated { self.rate(db).await? } else { None };
+        let mut sql =
+            QueryBuilder::new("INSERT INTO game_players (game, seat, player_id, rating, rating_change, provisional) ");
+        sql.push_values(&self.people, |mut row, &(seat, player)| {
+            let rating = ratings.map(|ratings| ratings[seat.index()]);
+            row.push_bind(number[0]).push_bind(seat.index() as i64).push_bind(player.0);
+            row.push_bind(rating.map(|rating| rating.value));
+            row.push_bind(rating.and_then(|rating| rating.change)).push_bind(rating.map(|rating| rating.provisional));
+        });
+        if !self.people.is_empty() {
+            sql.build().execute(db).await?;
+        }
+        Ok(())
+    }
+
+    async fn rate(&self, db: &mut SqliteConnection) -> sqlx::Result<Option<[Rating; 2]>> {
+        let mut before = Vec::new();
+        for (_, player) in &self.people {
+            let select =
+                query_as("SELECT rating, deviation, volatility, rated_games, rated_at FROM players WHERE id = $1");
+            let row = select.bind(player.0).fetch_optional(&mut *db).await?;
+            before.extend(row.map(|(rating, deviation, volatility, rated_games, rated_at)| Skill {
+                rating,
+                deviation,
+                volatility,
+                rated_games,
+                rated_at,
+            }));
+        }
+        let Ok(before) = <[Skill; 2]>::try_from(before) else { return Ok(None) };
+        let after = rating::after_game(before, self.winner, self.ended_at.into());
+        for ((_, player), skill) in self.people.iter().zip(after) {
+            query("UPDATE players SET rating = $2, deviation = $3, volatility = $4, rated_games = $5, rated_at = $6, established = $7 WHERE id = $1")
+                .bind(player.0)
+                .bind(skill.rating)
+                .bind(skill.deviation)
+                .bind(skill.volatility)
+                .bind(skill.rated_games)
+                .bind(skill.rated_at)
+                .bind(!skill.shown().provisional)
+                .execute(&mut *db)
+                .await?;
+        }
+        let moved = |seat: usize| Rating {
+            change: Some(after[seat].shown().value - before[seat].shown().value),
+            ..after[seat].shown()
+        };
+        Ok(Some([moved(0), moved(1)]))
+    }
+}
+
+/// A game with one of its people, or with none if all have been erased.
+type GameRow =
+    (i64, Vec<u8>, Option<i64>, Option<i64>, Option<String>, Option<bool>, Option<i32>, Option<i32>, Option<bool>);
+
+macro_rules! select_games {
+    ($which:literal) => {
+        concat!(
+            "SELECT games.id, record, seat, player_id, name, bot, game_players.rating, rating_change, provisional FROM games \
+             LEFT JOIN game_players ON game = number LEFT JOIN players ON players.id = player_id WHERE ",
+            $which,
+            " ORDER BY number DESC"
+        )
+    };
+}
+
+impl Store {
+    pub async fn replay(&self, id: GameId) -> Result<Option<Replay>, StoreError> {
+        let rows: Vec<GameRow> = query_as(select_games!("games.id = $1")).bind(id.0).fetch_all(&self.readers).await?;
+        (!rows.is_empty()).then(|| replay(&rows, None)).transpose()
+    }
+
+    /// The player's latest games before the one named.
+    pub async fn history(
+        &self,
+        player: PlayerId,
+        before: Option<GameId>,
+        most: usize,
+    ) -> Result<Vec<Replay>, StoreError> {
+        let select = query_as(select_games!(
+            "number IN (SELECT game FROM game_players WHERE player_id = $1 \
+             AND game < COALESCE((SELECT number FROM games WHERE id = $2), 9223372036854775807) ORDER BY game DESC LIMIT $3)"
+        ));
+        let rows: Vec<GameRow> =
+            select.bind(player.0).bind(before.map(|id| id.0)).bind(most as i64).fetch_all(&self.readers).await?;
+        rows.chunk_by(|one, other| one.0 == other.0).map(|rows| replay(rows, Some(player))).collect()
+    }
+
+    pub async fn leaderboard(&self, most: usize) -> Result<Vec<Standing>, StoreError> {
+        let select =
+            "SELECT name, rating, rated_games FROM players WHERE established AND NOT bot ORDER BY rating DESC LIMIT $1";
+        let rows: Vec<(String, f64, u32)> = query_as(select).bind(most as i64).fetch_all(&self.readers).await?;
+        Ok(rows
+            .into_iter()
+            .map(|(name, rating, games)| Standing { name, rating: rating.round() as i32, games })
+            .collect())
+    }
+}
+
+/// Takes the rows of one game.
+fn replay(rows: &[GameRow], reader: Option<PlayerId>) -> Result<Replay, StoreError> {
+    let (id, record, ..) = &rows[0];
+    let StoredGame::V1 { ended_at, game, computers, clock, winner, reason } = rmp_serde::from_slice(record)?;
+    let erased = PlayerView { name: name::ERASED.into(), ..PlayerView::default() };
+    let mut players: Vec<_> =
+        computers.into_iter().map(|level| level.map_or_else(|| erased.clone(), PlayerView::from)).collect();
+    let mut own_seat = None;
+    for (_, _, seat, player, name, bot, value, change, provisional) in rows {
+        let (Some(seat), Some(name)) = (game.seats.iter().find(|held| Some(held.index() as i64) == *seat), name) else {
+            continue;
+        };
+        let rating = value.map(|value| Rating { value, change: *change, provisional: *provisional == Some(true) });
+        players[seat.index()] = PlayerView { name: name.clone(), computer: None, bot: *bot == Some(true), rating };
+        own_seat = own_seat.or((player.map(PlayerId) == reader).then_some(seat));
+    }
+    distinguished(players.iter_mut());
+    Ok(Replay { id: GameId(*id), ended_at, game, players, clock, winner, reason, seat: own_seat })
+}
