@@ -25,6 +25,7 @@ lint: rust-setup node-setup
 
 bench: build browser-setup
 	SERVER_BINARY=$(abspath target/release/dots-and-boxes) cargo bench --package dots-and-boxes --bench server --profile dev
+	node tests/bench/engine.js
 	node tests/bench/page.js
 
 rust-setup:

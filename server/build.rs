@@ -34,7 +34,8 @@ fn main() -> Result<()> {
         bindgen.input_path(modules.join(binary)).out_name(name).web(true)?;
         let mut output = bindgen.remove_name_section(release).remove_producers_section(true).generate_output()?;
         bundle.add_hashed(&format!("{name}_bg.wasm"), &output.wasm_mut().emit_wasm())?;
-        bundle.add_text(&format!("{name}.js"), output.js())?;
+        let code = output.js().lines().map(str::trim).filter(|line| !line.starts_with(['*', '/']));
+        bundle.add_text(&format!("{name}.js"), &code.collect::<Vec<_>>().join("\n"))?;
     }
     bundle.add_text("app.css", &styles()?)?;
     for name in ["icon.svg", "app.webmanifest", "worker.js"] {
@@ -49,11 +50,12 @@ fn main() -> Result<()> {
 
     let loader = read_static("loader.js")?;
     println!("cargo::rustc-env=LOADER_HASH={}", BASE64_STANDARD.encode(Sha256::digest(&loader)));
-    let page = read_static("index.html")?.replace("<!--loader-->", &loader);
+    let page = read_static("index.html")?;
     for (name, shell, module) in
         [("home", Shell::Home, "play"), ("room", Shell::Room, "play"), ("browse", Shell::Browse, "browse")]
     {
-        let page = bundle.link(&page.replace("MODULE", module)).replace("<!--app-->", &dots_page::prerender(shell));
+        let page = bundle.link(&page.replace("MODULE", module)).replace("<!--loader-->", &loader);
+        let page = page.replace("<!--app-->", &dots_page::prerender(shell));
         fs::write(bundle.out.join(format!("{name}.html")), page)?;
     }
     Ok(fs::write(bundle.out.join("assets.rs"), format!("&[{}]", bundle.table))?)

@@ -13,20 +13,25 @@ try {
   // Nothing is stored, or storage is blocked.
 }
 
-/** Files go missing when a new build is deployed. Fetching its page mends that, and one try is enough. */
-function recover() {
-  if (navigator.onLine && history.state?.reloadedBy !== wasm) {
-    history.replaceState({ reloadedBy: wasm }, "");
-    location.reload();
-  } else {
-    document.getElementById("failed")?.removeAttribute("hidden");
-  }
+/** Files go missing when a new build is deployed. If the server is there, its page mends that, and one try is enough. */
+async function reloadOnce() {
+  const serverIsUp = await fetch("healthz").then(({ ok }) => ok, () => false);
+  if (!serverIsUp || history.state?.reloadedBy === wasm) return false;
+  history.replaceState({ ...history.state, reloadedBy: wasm }, "");
+  location.reload();
+  return true;
 }
-addEventListener("outdated", recover);
+
+async function recover() {
+  if (!(await reloadOnce())) document.getElementById("failed")?.removeAttribute("hidden");
+}
+
+addEventListener("outdated", reloadOnce);
+addEventListener("error", ({ error }) => error instanceof WebAssembly.RuntimeError && recover());
 
 try {
   if (!getComputedStyle(root).getPropertyValue("--paper")) throw new Error("the style sheet did not load");
-  const { default: start } = /** @type {import("./engine.js")} */ (await import(glue));
+  const { default: start } = /** @type {typeof import("./engine.js")} */ (await import(glue));
   await start({ module_or_path: wasm });
   // Missing on plain http, and refused where storage is blocked. The game works without it.
   navigator.serviceWorker?.register("service-worker.js").catch(() => {});

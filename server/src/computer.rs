@@ -31,8 +31,7 @@ impl Computers {
 
     /// `time_left` is the seat's clock. Waiting for a thread is charged to it too.
     pub async fn choose(&self, level: Level, game: Game, time_left: Option<Duration>) -> Option<Line> {
-        let turns_left = (game.board().open_count() as u32 / 2).clamp(2, 10);
-        let stop_at = Instant::now() + time_left.map_or(LONGEST_THOUGHT, |left| LONGEST_THOUGHT.min(left / turns_left));
+        let stop_at = Instant::now() + allowance(time_left, game.board().open_count());
         let crowd = self.asking.fetch_add(1, Relaxed);
         let asker = Asker(self.asking.clone());
         let thread = self.threads.clone().acquire_owned().await.ok()?;
@@ -40,7 +39,10 @@ impl Computers {
 
         // When the room loses interest and drops this future, the search ends too.
         let (answer, answered) = oneshot::channel();
-        tokio::task::spawn_blocking(move || {
+        let think = move || {
+            // On Linux this lowers the one thread, so that people's moves come first even on a single core.
+            #[cfg(target_os = "linux")]
+            rustix::process::nice(10).ok();
             let stop = || answer.is_closed() || Instant::now() >= stop_at;
             let line = dots_ai::choose(
                 level,
@@ -50,7 +52,8 @@ impl Computers {
             );
             drop((thread, asker));
             answer.send(line)
-        });
+        };
+        std::thread::Builder::new().name("computer".into()).spawn(think).ok()?;
         answered.await.ok()?
     }
 }
@@ -61,5 +64,25 @@ struct Asker(Arc<AtomicUsize>);
 impl Drop for Asker {
     fn drop(&mut self) {
         self.0.fetch_sub(1, Relaxed);
+    }
+}
+
+/// An even share of the clock for each line that the seat may still draw, with a reserve for saving them.
+fn allowance(time_left: Option<Duration>, open_lines: usize) -> Duration {
+    time_left.map_or(LONGEST_THOUGHT, |left| LONGEST_THOUGHT.min(left / (open_lines as u32 / 2 + 8)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_computer_that_draws_every_line_still_has_time_left() {
+        for (clock, lines) in
+            [(1, 24), (10, 60), (60, 180)].map(|(seconds, lines)| (Duration::from_secs(seconds), lines))
+        {
+            let left = (1..=lines).rev().fold(clock, |left, open| left - allowance(Some(left), open));
+            assert!(left > clock / 200 && allowance(Some(clock), lines) > clock / lines as u32);
+        }
     }
 }

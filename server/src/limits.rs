@@ -24,6 +24,8 @@ const OTHER_MESSAGE_COST: NonZeroU32 = NonZeroU32::new(6).unwrap();
 pub enum Costly {
     NewPlayer,
     NewRoom,
+    /// Every finished round is kept for good.
+    Rematch,
     /// Asking for a room by its code, which might be a guess.
     Lookup,
 }
@@ -33,7 +35,7 @@ pub struct Limits {
     connections: AtomicUsize,
     connections_by_network: DashMap<IpAddr, usize>,
     /// Indexed by [`Costly`].
-    rates: [DefaultKeyedRateLimiter<IpAddr>; 3],
+    rates: [DefaultKeyedRateLimiter<IpAddr>; 4],
 }
 
 impl Limits {
@@ -41,6 +43,7 @@ impl Limits {
         let quotas = [
             Quota::per_hour(settings.players_per_hour),
             Quota::per_hour(settings.rooms_per_hour),
+            Quota::per_hour(settings.rematches_per_hour),
             Quota::per_minute(settings.lookups_per_minute),
         ];
         Self {
@@ -55,7 +58,7 @@ impl Limits {
         if !self.settings.enabled || self.rates[what as usize].check_key(&network(address)).is_ok() {
             return Ok(());
         }
-        let what = ["new players", "new rooms", "room codes tried"][what as usize];
+        let what = ["new players", "new rooms", "rematches", "room codes tried"][what as usize];
         Err(Reason::RateLimited.because(format!("too many {what} from your network; try again in a minute")))
     }
 

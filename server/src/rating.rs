@@ -41,9 +41,10 @@ pub fn after_game([first, second]: [Skill; 2], winner: Option<Seat>, now: i64) -
     };
     let rated = glicko2(&first.at(now), &second.at(now), &outcome, &Glicko2Config::new());
     [(first, rated.0), (second, rated.1)].map(|(old, Glicko2Rating { rating, deviation, volatility })| Skill {
-        rating,
-        deviation,
-        volatility,
+        // Glicko-2 can diverge when two players trade wins for long enough.
+        rating: rating.clamp(100.0, 4000.0),
+        deviation: deviation.min(350.0),
+        volatility: volatility.min(0.1),
         rated_games: old.rated_games + 1,
         rated_at: now,
     })
@@ -62,6 +63,13 @@ mod tests {
         };
         assert_eq!(gain(0), 10);
         assert!(gain(52 * IDLE_PERIOD_S) > 20);
+    }
+
+    #[test]
+    fn trading_wins_for_ever_stays_near_the_start() {
+        let skills = (0..300_000)
+            .fold([SETTLED; 2], |skills, game| after_game(skills, Some([Seat::FIRST, Seat::SECOND][game % 2]), 0));
+        assert!(skills.iter().all(|skill| (skill.rating - 1500.0).abs() < 50.0), "{skills:?}");
     }
 
     #[test]

@@ -22,7 +22,7 @@ pub struct Settings {
     pub public_url: Option<Url>,
     /// Networks whose `X-Forwarded-For` is believed.
     pub trusted_proxies: Vec<IpNet>,
-    /// How long a room is kept after its last change.
+    /// How long a room is kept after its last move, result or new player.
     #[serde(with = "humantime_serde")]
     pub room_lifetime: Duration,
     /// How long a matched game waits for each player's first line before it is aborted.
@@ -46,6 +46,7 @@ pub struct LimitSettings {
     pub connections_per_address: usize,
     pub players_per_hour: NonZeroU32,
     pub rooms_per_hour: NonZeroU32,
+    pub rematches_per_hour: NonZeroU32,
     pub lookups_per_minute: NonZeroU32,
 }
 
@@ -74,6 +75,7 @@ impl Default for LimitSettings {
             connections_per_address: 3000,
             players_per_hour: count(3000),
             rooms_per_hour: count(2000),
+            rematches_per_hour: count(20_000),
             lookups_per_minute: count(3000),
         }
     }

@@ -36,7 +36,7 @@ for (const [colorScheme, device] of [["light", {}], ["dark", {}], ["light", DESK
     await audit(bob, "the invitation");
     await bob.press("Join");
     await ann.draw(0);
-    for (const name of ["Resign", "React", "Seats", "Invite"]) await auditSheet(ann, ann.button(name));
+    for (const name of ["Resign", "React", "Players", "Invite"]) await auditSheet(ann, ann.button(name));
     await bob.press("Leave");
     await audit(bob, "home, with a game to resume");
     await expect(ann.card(1)).toContainText("offline");

@@ -69,6 +69,19 @@ test("confirmation starts on for touch and for two players, and is forced from 7
   await expect(await confirmSwitch(desktop)).not.toBeChecked();
 });
 
+test("a preview left standing survives new rounds on larger and smaller boards", async ({ person }) => {
+  const player = await (await person(DESKTOP)).open();
+  await player.choose("Two players");
+  for (const [board, newGames] of [["7×7", 1], ["3×3", 2], ["5×5", 0]]) {
+    await player.line(20).dispatchEvent("click");
+    for (let count = 0; count < newGames; count += 1) await player.button("New game").dispatchEvent("click");
+    await player.page.locator("button.chip").dispatchEvent("click");
+    await player.sheet.getByRole("radio", { name: board }).dispatchEvent("click");
+    await player.button("Start").dispatchEvent("click");
+  }
+  await expect(player.page.locator('[data-state="open"]')).toHaveCount(60);
+});
+
 test("a preview that gives boxes away is amber and says how many", async ({ visitor }) => {
   await visitor.restore({ moves: [0, 1, 2, 3, 4, 5] });
   await visitor.hit(visitor.line(23));

@@ -10,7 +10,7 @@ test("a guest on another device is told why they watch, and a private link moves
   const laptop = await (await person()).open(path);
   await expect(laptop.remark).toHaveText("Both seats are taken, so you are watching");
 
-  await bob.press("Seats");
+  await bob.press("Players");
   await bob.hit(bob.sheet.getByText("Continue on another device"));
   await laptop.open(await privateLink(bob));
   await laptop.hit(laptop.sheet.getByRole("button", { name: /^Continue as/ }));
@@ -24,12 +24,15 @@ test("the host frees a seat that was abandoned, and the friend carries on from a
   const again = await person();
   await again.page.addInitScript(() => Object.defineProperty(window, "localStorage", { get: () => { throw new DOMException("", "SecurityError"); } }));
   await again.open(path);
+  await expect(again.remark).toHaveText("Both seats are taken, so you are watching");
 
-  await ann.press("Seats");
+  await ann.press("Players");
   await ann.press("Free the seat");
   await again.press("Join");
-  await playTogether([ann, again], [1, 2]);
-  await expect(again.drawn).toHaveCount(3);
+  await playTogether([ann, again], [1]);
+  await again.reload();
+  await playTogether([ann, again], [2, 3]);
+  await expect(again.drawn).toHaveCount(4);
 });
 
 test("an organiser makes a game for two others, and watches it", async ({ visitor: teacher, person }) => {
@@ -53,7 +56,10 @@ test("My games shows whose turn it is, and a private link is a backup until it i
   await bob.press("Show private link");
   const link = await privateLink(bob);
 
-  const tablet = await (await person()).open(link);
+  const tablet = await (await person()).open("/me");
+  await tablet.press("Open a private link");
+  await tablet.sheet.getByRole("textbox").fill(tablet.origin + link);
+  await tablet.page.keyboard.press("Enter");
   await tablet.press("Continue as Bob");
   await expect(tablet.page.getByLabel("Your name")).toHaveValue("Bob");
   await bob.press("Revoke this link");
@@ -65,6 +71,20 @@ test("My games shows whose turn it is, and a private link is a backup until it i
   await expect(ann.page.locator(".game .state")).toHaveText("Their turn");
   await bob.hit(bob.page.locator(".game"));
   await bob.draw(1);
+});
+
+test("a server started on the wrong data does not cost a browser its player", async ({ visitor, server }) => {
+  await visitor.rename("Ann");
+  for (const settings of [{ DATA_DIR: `${server.data}/elsewhere` }, {}]) {
+    await server.kill();
+    server.settings = settings;
+    await server.start();
+    await expect(visitor.button("Go back to the previous player")).toBeVisible();
+  }
+  await visitor.reload();
+  await visitor.press("Go back to the previous player");
+  await visitor.press("Continue as Ann");
+  await expect(visitor.page.getByLabel("Your name")).toHaveValue("Ann");
 });
 
 test("a player can erase their data", async ({ friends: { ann, bob } }) => {

@@ -175,6 +175,21 @@ test("Steady takes all four and loses, where Sharp double-crosses and wins", asy
   await expect(visitor.page.locator(".score")).toHaveText(["2", "7"]);
 });
 
+test("Master thinks in a worker, can be cut short, and replies alike after a reload", async ({ visitor }) => {
+  await visitor.choose("Master", "5×5");
+  await visitor.draw(7);
+  await visitor.press("Take back");
+  await visitor.draw(8);
+  await expect(visitor.drawn).toHaveCount(2);
+  const withReply = await visitor.drawnLines();
+  await visitor.press("Take back");
+  await visitor.draw(8);
+  await visitor.reload();
+  await expect(visitor.drawn).toHaveCount(2);
+  expect(await visitor.drawnLines()).toEqual(withReply);
+  expect(visitor.page.workers()).toHaveLength(1);
+});
+
 test("the Classic preset is the plain pen-and-paper game", async ({ person }) => {
   const player = await person();
   await player.page.clock.install();

@@ -84,8 +84,8 @@ test("a line that an outage kept from its round is visibly withdrawn, and stays 
   await ann.draw(0);
   await expect(bob.status).toHaveText("Your turn");
   const sameSeat = await person();
-  const token = await bob.page.evaluate(() => localStorage.getItem("dots:/token"));
-  await sameSeat.page.addInitScript((token) => localStorage.setItem("dots:/token", token), token);
+  const token = await bob.page.evaluate(() => localStorage.getItem("dots:/identity"));
+  await sameSeat.page.addInitScript((token) => localStorage.setItem("dots:/identity", token), token);
   await sameSeat.open(path);
 
   bob.network.mode = "refuse";

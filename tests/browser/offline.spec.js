@@ -37,7 +37,7 @@ const STORAGE_FAULTS = {
   full: () => { Storage.prototype.setItem = () => { throw new DOMException("", "QuotaExceededError"); }; },
   damaged: () => {
     const illegal = { mode: "two_players", seed: 1, round: 1, take_backs: 0, game: { grid: { cols: 3, rows: 3 }, seats: 2, first: 0, moves: [5, 5] } };
-    const items = { round: JSON.stringify({ version: 1, data: illegal }), prefs: '{"version":1,"da', totals: "null", token: '{"version":1,"data":7}', rooms: "[]" };
+    const items = { round: JSON.stringify({ version: 1, data: illegal }), prefs: '{"version":1,"da', totals: "null", identity: '{"version":1,"data":7}', rooms: "[]" };
     for (const [name, item] of Object.entries(items)) localStorage.setItem(`dots:/${name}`, item);
   },
 };

@@ -39,7 +39,6 @@ test("two strangers are paired, are found in /watch, see their ratings move and 
   await watcher.follow("Export");
   expect(readFileSync(await (await download).path(), "utf8")).toContain("1. b7\n2. d7\n");
 
-  await second.follow("Dots & Boxes home");
   await second.open("/me");
   await expect(second.page.getByText("Rating 1662")).toBeVisible();
   await expect(second.page.locator(".game .state")).toHaveText("Won");
@@ -85,7 +84,7 @@ test.describe("with a short wait for the absent", () => {
     const [ann, bob] = await pair(await person(), await person());
     await playTogether([ann, bob], [0, 1]);
     bob.network.goDown();
-    await expect(ann.remark).toHaveText(/is offline: \d s to return/);
+    await expect(ann.remark).toHaveText(/\d s for .* to come back/);
     await expect(ann.button("Let a computer finish, unrated")).toBeVisible();
     await ann.press("Keep waiting");
     await ann.draw(2);

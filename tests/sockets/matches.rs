@@ -97,6 +97,9 @@ async fn sitting_down_with_a_friend_ends_a_seek_in_any_tab() {
             seeker.ask("join", json!({"code": code}), "room").await;
         } else {
             server.twin(&seeker).await.ask("join", json!({"code": code}), "room").await;
+            seeker.expect("seek_ended").await;
+            seek(&mut seeker, board(3)).await;
+            server.twin(&seeker).await.ask("visit", json!({"code": code}), "room").await;
         }
         seeker.expect("seek_ended").await;
         assert_eq!(server.lobby().await["seeks"], json!([]));
@@ -133,6 +136,29 @@ async fn both_sides_agree_on_a_race_between_cancel_and_a_match() {
                 other.ask("cancel_seek", json!({}), "seek_ended").await;
                 assert_eq!(server.my_games(&doubter).await["in_progress"], json!([]));
             }
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_match_that_loses_a_race_to_a_friend_is_aborted_at_once() {
+    let server = Server::with(&[("FIRST_MOVE_WAIT", "1h")]).await;
+    for _ in 0..10 {
+        let (mut seeker, mut friend, mut stranger) =
+            (server.client().await, server.client().await, server.client().await);
+        let code = friend.create(board(2)).await;
+        seek(&mut seeker, board(3)).await;
+        tokio::join!(seeker.send("join", json!({"code": code})), stranger.send("seek", board(3)));
+        if seeker.expect("room").await["code"] != code {
+            continue;
+        }
+        seeker.expect("seek_ended").await;
+        stranger.send("cancel_seek", json!({})).await;
+        if stranger.receive().await.unwrap().0 == "room" {
+            crate::support::eventually(async || {
+                (server.my_games(&stranger).await["in_progress"] == json!([])).then_some(())
+            })
+            .await;
         }
     }
 }
@@ -225,6 +251,23 @@ async fn a_clock_runs_out_even_when_nobody_is_attached() {
     assert_eq!((&ended["reason"], &ended["winner"]), (&json!("timeout"), &json!(1)));
     let history = crate::support::eventually(async || server.my_games(&host).await["history"].get(0).cloned()).await;
     assert_eq!(history["reason"], "timeout");
+}
+
+#[tokio::test]
+async fn a_move_is_forgiven_the_round_trip_that_its_socket_showed() {
+    let server = Server::start().await;
+    let (mut slow, mut guest) = (server.client().await, server.client().await);
+    let code = slow.create(json!({"cols": 2, "rows": 2, "clock": {"base_ms": 60_000, "increment_ms": 0}})).await;
+    let began = std::time::Instant::now();
+    guest.ask("join", json!({"code": code}), "room").await;
+    while guest.expect("timers").await["clock"]["running"] != 0 {}
+    // The sleep is the slow network: it holds back both the pong and the move.
+    tokio::time::sleep(std::time::Duration::from_millis(700)).await;
+    slow.expect("room").await;
+    slow.heard_nothing().await;
+    slow.ask("move", json!({"round": 1, "ply": 0, "line": 0}), "moved").await;
+    let charged = 60_000 - slow.expect("timers").await["clock"]["left_ms"][0].as_u64().unwrap();
+    assert!(u128::from(charged) + 600 < began.elapsed().as_millis(), "{charged} ms of {:?}", began.elapsed());
 }
 
 #[tokio::test]

@@ -17,6 +17,16 @@ async fn a_new_name_reaches_the_room_and_old_replays() {
 }
 
 #[tokio::test]
+async fn an_older_socket_brings_back_no_older_name_and_strips_no_badge() {
+    let server = Server::start().await;
+    let mut old = server.client().await;
+    let mut new = server.greeted(Encoding::Json, json!({"token": old.token, "name": "New", "bot": true})).await;
+    let code = new.create(json!({"cols": 2, "rows": 2})).await;
+    let shown = &old.ask("visit", json!({"code": code}), "room").await["players"][0];
+    assert_eq!((&shown["name"], &shown["bot"]), (&json!("New"), &json!(true)));
+}
+
+#[tokio::test]
 async fn names_at_one_table_can_be_told_apart_and_only_computers_have_the_badge() {
     let server = Server::start().await;
     let named = |name: &str| server.greeted(Encoding::Json, json!({"name": name}));

@@ -1,22 +1,34 @@
 //! The state that outlives any one screen.
 
+use std::ops::Deref;
 use std::rc::Rc;
 
 use sycamore::prelude::*;
 
 use crate::browser::{self, Engine, Seeking, Sound, Stored, Timer, address};
-use crate::model::{LocalGame, Prefs, Route, Totals, Unfinished};
+use crate::model::{Identity, LocalGame, Prefs, Route, Totals, Unfinished};
 
 const TOAST_MS: u32 = 5000;
 
+/// A handle, since nearly every closure on the page holds one.
 #[derive(Clone, Copy)]
-pub struct App {
+pub struct App(&'static State);
+
+impl Deref for App {
+    type Target = State;
+
+    fn deref(&self) -> &State {
+        self.0
+    }
+}
+
+pub struct State {
     pub route: Signal<Route>,
     pub sheet: Signal<Option<Sheet>>,
     pub prefs: Stored<Prefs>,
     pub local: Stored<LocalGame>,
     pub totals: Stored<Totals>,
-    pub token: Stored<Option<String>>,
+    pub identity: Stored<Identity>,
     pub unfinished: Stored<Unfinished>,
     pub engine: Engine,
     pub seeking: Seeking,
@@ -34,21 +46,21 @@ pub struct Sheet {
 
 impl App {
     pub fn new(route: Route) -> Self {
-        let token = Stored::new("token", None);
-        let app = Self {
+        let identity = Stored::new("identity", Identity { token: address::kept_token(), former: None });
+        let app = Self(Box::leak(Box::new(State {
             route: create_signal(route),
             sheet: create_signal(None),
             prefs: Stored::new("prefs", Prefs::default()),
             local: Stored::new("round", LocalGame::first_visit(browser::random())),
             totals: Stored::new("totals", Totals::default()),
-            token,
-            seeking: Seeking::new(token),
+            identity,
+            seeking: Seeking::new(identity),
             unfinished: Stored::new("rooms", Unfinished::default()),
             engine: Engine::new(),
             sound: Sound::new(),
             toast: create_signal(String::new()),
             toast_timer: Timer::new(),
-        };
+        })));
         browser::on_window("popstate", move |_| {
             // A change of fragment alone is no change of screen.
             if app.route.with(|route| *route != address::route()) {
@@ -58,9 +70,17 @@ impl App {
         app
     }
 
+    pub fn token(self) -> Option<String> {
+        self.identity.get_clone_untracked().token
+    }
+
     /// Opens another screen. The caller's own signals are gone when this returns.
     pub fn go(self, route: Route) {
+        if self.route.with_untracked(|current| *current == route) {
+            return self.close_sheet();
+        }
         if route.is_for_playing() != self.route.with_untracked(Route::is_for_playing) {
+            self.seeking.stop();
             return address::visit(&route);
         }
         address::push(&route);

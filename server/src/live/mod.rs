@@ -93,6 +93,10 @@ pub async fn sweep(app: &Arc<App>, code: RoomCode) -> Result<(), Refusal> {
     ask(app, code, Request::Sweep).await
 }
 
+pub fn abort(app: &Arc<App>, code: RoomCode) {
+    send(app, code, Request::Run(Box::new(Command::Abort), oneshot::channel().0));
+}
+
 pub async fn erase(app: &Arc<App>, code: RoomCode, player: PlayerId) -> Result<(), Refusal> {
     let outcome = ask(app, code, |reply| Request::Run(Box::new(Command::Erase(player)), reply)).await;
     outcome.or_else(|refusal| if refusal.code == Reason::NoRoom { Ok(()) } else { Err(refusal) })
@@ -137,7 +141,9 @@ impl Membership {
     }
 
     pub fn set_answering(&self, answering: bool) {
-        send(&self.app, self.code, Request::Answering(self.id, answering));
+        if self.stay.seated {
+            send(&self.app, self.code, Request::Answering(self.id, answering));
+        }
     }
 }
 

@@ -13,7 +13,7 @@ use tokio::time::{Instant, sleep_until};
 
 use super::commit::snapshot;
 use super::members::{Member, MemberId, Members};
-use super::{Request, Stay, no_room};
+use super::{Reply, Request, Stay, no_room};
 use crate::App;
 use crate::lobby::Post;
 use crate::room::{Act, Command};
@@ -70,7 +70,10 @@ impl LiveRoom {
             alarm_at.inspect(|&at| alarm.as_mut().reset(at));
             let own_command = tokio::select! {
                 biased;
-                () = &mut alarm, if alarm_at.is_some() => Some(Command::Tick),
+                () = &mut alarm, if alarm_at.is_some() => {
+                    self.next_retry = Instant::now() + SHORTEST_ALARM;
+                    Some(Command::Tick)
+                }
                 Some(reply) = OptionFuture::from(self.thinking.as_mut()) => {
                     self.thinking = None;
                     reply
@@ -94,30 +97,30 @@ impl LiveRoom {
     fn next_alarm(&self) -> Option<Instant> {
         let deadline = self.row.as_ref()?.room.deadline(&self.app.settings.patience());
         let wait = if self.in_doubt { Duration::ZERO } else { deadline.since(self.app.clock.now()) };
-        let tick = self.next_retry.max(Instant::now() + wait.max(SHORTEST_ALARM));
+        let tick = self.next_retry.max(Instant::now() + wait);
         Some(if self.presence_changed { tick.min(self.next_presence) } else { tick })
     }
 
     /// Returns what the room must be told if its company has changed.
     async fn serve(&mut self, request: Request) -> Option<Command> {
-        let left = match request {
-            Request::Act(member, act, reply) => return reply.send(self.act(member, act).await).ok().and(None),
-            Request::React(member, reaction, reply) => return reply.send(self.react(member, reaction)).ok().and(None),
-            Request::Run(command, reply) => {
-                return reply.send(Box::pin(self.execute(&command)).await.map(drop)).ok().and(None);
-            }
-            Request::Sweep(reply) => return reply.send(Box::pin(self.sweep()).await).ok().and(None),
+        let mut company = None;
+        match request {
+            Request::Act(member, act, reply) => answer(reply, self.act(member, act).await),
+            Request::React(member, reaction, reply) => answer(reply, self.react(member, reaction)),
+            Request::Run(command, reply) => answer(reply, Box::pin(self.execute(&command)).await.map(drop)),
+            Request::Sweep(reply) => answer(reply, Box::pin(self.sweep()).await),
             Request::Enter(member, command, reply) => {
-                reply.send(Box::pin(self.enter(member, &command)).await).ok().and(None)
+                answer(reply, Box::pin(self.enter(member, &command)).await);
+                company = Some(Command::Tick);
             }
             Request::Answering(member, answering) => {
                 self.members.set_answering(member, answering);
-                None
+                company = Some(Command::Tick);
             }
-            Request::Leave(member) => self.members.remove(member),
-        };
-        self.presence_changed = true;
-        self.row.is_some().then(|| left.map_or(Command::Tick, Command::Left))
+            Request::Leave(member) => company = Some(self.members.remove(member).map_or(Command::Tick, Command::Left)),
+        }
+        self.presence_changed |= company.is_some();
+        company.filter(|_| self.row.is_some())
     }
 
     async fn enter(&mut self, member: Member, command: &Command) -> Result<Stay, Refusal> {
@@ -194,6 +197,11 @@ impl LiveRoom {
         };
         self.thinking = Some(think.boxed());
     }
+}
+
+/// The asker may have hung up meanwhile.
+fn answer<T>(reply: Reply<T>, outcome: Result<T, Refusal>) {
+    reply.send(outcome).ok();
 }
 
 fn not_seated() -> Refusal {

@@ -71,8 +71,13 @@ impl Ticket {
 }
 
 impl Drop for Ticket {
+    /// A game that its player will never hear of is aborted, so that the opponent need not wait for them.
     fn drop(&mut self) {
         self.withdraw();
+        self.paired.close();
+        if let Ok(Some(Ok(code))) = self.paired.try_recv() {
+            live::abort(&self.app, code);
+        }
     }
 }
 
@@ -159,6 +164,8 @@ async fn start_game(app: Arc<App>, mut seekers: [Seeker; 2]) {
     let room = Room::matched(grid, clock, seekers.each_ref().map(|seeker| seeker.player.clone()), app.clock.now());
     let code = live::create(&app, &room).await;
     for seeker in seekers {
-        seeker.paired.send(code.clone()).ok();
+        if let Err(Ok(code)) = seeker.paired.send(code.clone()) {
+            live::abort(&app, code);
+        }
     }
 }

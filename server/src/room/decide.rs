@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use dots_protocol::{Claim, Ended, GameId, Move, Moved, Rating, Reason, Refusal, Setup};
+use dots_protocol::{Claim, EndReason, Ended, GameId, Move, Moved, Rating, Reason, Refusal, Setup};
 use dots_rules::{Seat, Seats};
 
 use super::{Patience, Room};
@@ -21,6 +21,8 @@ pub enum Command {
     /// The ratings after the round with this id, by seat.
     Rated(GameId, Vec<Option<Rating>>),
     Erase(PlayerId),
+    /// One of a matched pair went elsewhere just as they were paired.
+    Abort,
     /// Time has passed, or who is online has changed.
     Tick,
 }
@@ -114,6 +116,7 @@ impl Room {
                 return Ok(Decision::Expire);
             }
             Command::Erase(id) => next.erase(id, situation),
+            Command::Abort => Vec::from_iter(next.yet_to_move().map(|_| next.end(None, EndReason::Aborted, situation))),
             Command::Tick => Vec::new(),
         };
 
@@ -123,7 +126,7 @@ impl Room {
         }
         next.start_clocks(situation);
         next.note_absence(situation);
-        if (&next.clocks, next.absence) != (&self.clocks, self.absence) || next.rated && mover.is_some() {
+        if (&next.clocks, next.absence) != (&self.clocks, self.absence) || next.rated && !news.is_empty() {
             news.extend((!news.contains(&News::Snapshot)).then_some(News::Timers));
         }
         Ok(if news.is_empty() { Decision::Nothing } else { Decision::Change(next, news) })

@@ -129,6 +129,11 @@ impl Room {
         if self.rematch.is_empty() || !self.people().all(|(seat, _)| agrees(seat)) {
             return false;
         }
+        self.begin_next_round(situation);
+        true
+    }
+
+    pub(super) fn begin_next_round(&mut self, situation: &Situation) {
         let seats = self.game.seats();
         self.round += u32::from(self.result.take().is_some_and(|result| result.reason != EndReason::Aborted));
         self.game = Game::new(self.game.grid(), seats, seats.opener(self.round));
@@ -136,7 +141,6 @@ impl Room {
         self.turn_began = situation.now;
         self.rematch.clear();
         self.set_ratings(|_, rating| rating.map(|rating| Rating { change: None, ..rating }));
-        true
     }
 
     pub(super) fn withdraw_offer(&mut self, seat: Seat) -> Vec<News> {

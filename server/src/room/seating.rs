@@ -57,7 +57,11 @@ impl Room {
         }
         self.stop_clocks(situation.now);
         self.seats[seat.index()] = None;
-        self.rematch.clear();
+        // A newcomer takes over a round in progress, but nobody's results.
+        self.series.fill(0);
+        if self.result.is_some() {
+            self.begin_next_round(situation);
+        }
         Ok(vec![News::Snapshot])
     }
 

@@ -247,6 +247,16 @@ fn only_the_host_frees_a_seat_and_only_an_offline_one_and_the_clock_stops() {
 }
 
 #[test]
+fn whoever_takes_a_freed_seat_inherits_no_result() {
+    let mut story = Story::friends(None);
+    story.act(ANN, Act::Resign { round: None }).unwrap();
+    story.set_online(BOB, false);
+    story.act(ANN, Act::FreeSeat(BOB)).unwrap();
+    story.run(Command::Join(Player { id: PlayerId(9), ..player(BOB) })).unwrap();
+    assert_eq!((story.room.phase(), story.room.round, &story.room.series), (Phase::Playing, 2, &vec![0, 0]));
+}
+
+#[test]
 fn a_room_stored_in_format_1_opens_whole() {
     let fixture: serde_json::Value = serde_json::from_str(include_str!("format-1.json")).unwrap();
     let mut story = Story::friends(Some(MINUTE_PLUS_2));

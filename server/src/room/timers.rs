@@ -72,7 +72,7 @@ impl Room {
     }
 
     /// In a matched round, the seat to move if it has drawn no line yet.
-    fn yet_to_move(&self) -> Option<Seat> {
+    pub(super) fn yet_to_move(&self) -> Option<Seat> {
         self.turn().filter(|_| self.rated && self.game.ply() < self.game.seats().count())
     }
 

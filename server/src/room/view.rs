@@ -18,6 +18,7 @@ impl Room {
             round: self.round,
             first: self.game.first(),
             moves: self.game.moves(),
+            next: self.turn(),
             phase: self.phase(),
             players: self.players(),
             result: self.result.clone(),

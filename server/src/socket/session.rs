@@ -12,16 +12,16 @@ use crate::limits::Costly;
 use crate::live::{self, Entry, Membership, Stay};
 use crate::lobby::Viewing;
 use crate::matchmaker::{self, Ticket};
-use crate::player::{self, Hello, Player, TokenHash, no_player};
+use crate::player::{self, Hello, Player, PlayerId, TokenHash, no_player};
 use crate::room::{Act, Room};
-use crate::store::Write;
+use crate::store::{StoreError, Write};
 use crate::{App, address, name};
 
 pub struct Session {
     app: Arc<App>,
     visitor: Visitor,
     outbox: Arc<Outbox>,
-    player: Option<Player>,
+    id: Option<PlayerId>,
     place: Place,
     ticket: Option<Ticket>,
     /// The socket's round trip, as last measured.
@@ -40,11 +40,11 @@ pub type Pairing = Option<Result<RoomCode, Refusal>>;
 
 impl Session {
     pub fn new(app: Arc<App>, visitor: Visitor, outbox: Arc<Outbox>) -> Self {
-        Self { app, visitor, outbox, player: None, place: Place::Nowhere, ticket: None, lag: Duration::ZERO }
+        Self { app, visitor, outbox, id: None, place: Place::Nowhere, ticket: None, lag: Duration::ZERO }
     }
 
     pub fn is_greeted(&self) -> bool {
-        self.player.is_some()
+        self.id.is_some()
     }
 
     pub fn stay(&self) -> Stay {
@@ -85,7 +85,7 @@ impl Session {
     async fn serve_any(&mut self, message: ClientMessage) -> Result<(), Refusal> {
         use ClientMessage as Asked;
         if !matches!(message, Asked::Hello { .. } | Asked::Ping {}) {
-            self.player()?;
+            self.id()?;
         }
         let app = &self.app.clone();
         match message {
@@ -95,12 +95,11 @@ impl Session {
             Asked::Ping {} => self.answer(ServerMessage::Pong {}),
 
             Asked::Create(setup) => {
-                let room = Room::create(&setup, self.player()?, app.clock.now())?;
+                let room = Room::create(&setup, &self.player()?, app.clock.now())?;
                 app.limits.spend(Costly::NewRoom, self.visitor.address)?;
-                self.enter(live::create(app, &room).await?, Entry::Visit).await?;
-                self.end_seeks()
+                self.enter(live::create(app, &room).await?, Entry::Visit).await
             }
-            Asked::Join { code } => self.look_up(&code, Entry::Join).await.and_then(|()| self.end_seeks()),
+            Asked::Join { code } => self.look_up(&code, Entry::Join).await,
             Asked::Watch { code } => self.look_up(&code, Entry::Watch).await,
             Asked::Visit { code } => self.look_up(&code, Entry::Visit).await,
             Asked::Seek(seek) => self.seek(seek).await,
@@ -110,32 +109,35 @@ impl Session {
                 Ok(())
             }
 
-            Asked::Configure(setup) => self.act(Act::Configure(Box::new((setup, self.player()?.clone())))).await,
+            Asked::Configure(setup) => self.act(Act::Configure(Box::new((setup, self.player()?)))).await,
             Asked::FreeSeat { seat } => self.act(Act::FreeSeat(seat)).await,
             Asked::Move(line) => self.act(Act::Move(line, self.lag)).await,
             Asked::Resign { round } => self.act(Act::Resign { round }).await,
-            Asked::Rematch { round } => self.act(Act::Rematch { round }).await,
+            Asked::Rematch { round } => {
+                app.limits.spend(Costly::Rematch, self.visitor.address)?;
+                self.act(Act::Rematch { round }).await
+            }
             Asked::Claim { round, choice } => self.act(Act::Claim { round, choice }).await,
             Asked::React { reaction } => self.room()?.react(reaction).await,
 
             Asked::Leaderboard {} => self.answer(queries::leaderboard(app).await?),
             Asked::Replay { id } => self.answer(ServerMessage::Replay(Box::new(queries::replay(app, &id).await?))),
-            Asked::MyGames { before } => self.answer(queries::my_games(app, self.player()?.id, before).await?),
+            Asked::MyGames { before } => self.answer(queries::my_games(app, self.id()?, before).await?),
             Asked::Whois { token } => {
                 let (player, _) = app.store.player_by_token(&TokenHash::of(&token)).await?.ok_or_else(no_player)?;
                 self.answer(ServerMessage::Player(player.view()))
             }
             Asked::Rename { name } => self.rename(&name).await,
             Asked::NewToken {} => {
-                self.answer(ServerMessage::Token { token: player::next_token(app, self.player()?.id).await? })
+                self.answer(ServerMessage::Token { token: player::next_token(app, self.id()?).await? })
             }
             Asked::Erase {} => {
-                let id = self.player()?.id;
+                let id = self.id()?;
                 self.place = Place::Nowhere;
-                player::erase(app, id).await?;
-                self.outbox.send(ServerMessage::Erased {});
-                app.signed_in.disconnect(id);
-                Ok(())
+                let _closed_after_the_answer = app.signed_in.sign_out(id);
+                // A task of its own, so that it is finished even if this socket closes.
+                let erased = tokio::spawn(player::erase(app.clone(), id)).await.unwrap_or(Err(StoreError.into()));
+                self.answer(erased.map_or_else(ServerMessage::Error, |()| ServerMessage::Erased {}))
             }
         }
     }
@@ -145,12 +147,16 @@ impl Session {
         Ok(())
     }
 
-    fn player(&self) -> Result<&Player, Refusal> {
-        self.player.as_ref().ok_or_else(|| Reason::BadMessage.because("send hello first"))
+    fn id(&self) -> Result<PlayerId, Refusal> {
+        self.id.ok_or_else(|| Reason::BadMessage.because("send hello first"))
+    }
+
+    fn player(&self) -> Result<Player, Refusal> {
+        self.app.signed_in.get(self.id()?)
     }
 
     fn room(&mut self) -> Result<&mut Membership, Refusal> {
-        self.player()?;
+        self.id()?;
         match &mut self.place {
             Place::Room(room) => Ok(room),
             _ => Err(Reason::NotSeated.because("you are in no room")),
@@ -170,8 +176,9 @@ impl Session {
             Some(url) => Some(url.to_string()),
             None => self.visitor.on_localhost.then(|| address::lan_url(app.listening)).flatten(),
         };
-        app.signed_in.add(player.id, &self.outbox);
-        let name = self.player.insert(player).name.clone();
+        let name = player.name.clone();
+        self.id = Some(player.id);
+        app.signed_in.add(player, &self.outbox);
         self.answer(ServerMessage::Welcome(Welcome {
             token,
             name,
@@ -184,14 +191,14 @@ impl Session {
     async fn rename(&mut self, typed: &str) -> Result<(), Refusal> {
         let name =
             name::clean(typed).ok_or_else(|| Reason::BadName.because("a name needs at least one visible character"))?;
-        let player = Player { name, ..self.player()?.clone() };
+        let player = Player { name, ..self.player()? };
         self.app.store.write(Write::UpdatePlayer(player.clone())).await?;
+        self.app.signed_in.update(player.clone());
         if let Place::Room(room) = &self.place {
             // If this fails, the room learns the name at the next visit.
             room.rename(player.clone()).await.ok();
         }
-        let view = self.player.insert(player).view();
-        self.answer(ServerMessage::Player(view))
+        self.answer(ServerMessage::Player(player.view()))
     }
 
     async fn look_up(&mut self, typed: &str, entry: Entry) -> Result<(), Refusal> {
@@ -201,9 +208,11 @@ impl Session {
 
     /// The old room is left only once the new one has let the socket in.
     async fn enter(&mut self, code: RoomCode, entry: Entry) -> Result<(), Refusal> {
-        let room = Membership::enter(&self.app, code, entry, self.player()?, &self.outbox).await?;
-        if room.stay.seated && self.ticket.take().is_some() {
-            self.outbox.send(ServerMessage::SeekEnded {});
+        let room = Membership::enter(&self.app, code, entry, &self.player()?, &self.outbox).await?;
+        // Sitting down ends the player's seek, whichever socket made it.
+        if room.stay.seated {
+            self.app.matchmaker.cancel_player(self.id()?);
+            self.ticket.take().inspect(|_| self.outbox.send(ServerMessage::SeekEnded {}));
         }
         self.place = Place::Room(room);
         Ok(())
@@ -215,14 +224,10 @@ impl Session {
 
     async fn seek(&mut self, seek: Seek) -> Result<(), Refusal> {
         // Read afresh, for the rating.
-        let player = self.app.store.player(self.player()?.id).await?.ok_or_else(no_player)?;
+        let player = self.app.store.player(self.id()?).await?.ok_or_else(no_player)?;
         let terms = matchmaker::Terms::of(&player, seek)?;
         self.app.limits.spend(Costly::NewRoom, self.visitor.address)?;
         self.leave_queue().await?;
-        if let Place::Room(_) = self.place {
-            self.outbox.follow(live::MemberId::next());
-            self.place = Place::Nowhere;
-        }
         self.ticket = Some(matchmaker::seek(&self.app, player, terms));
         Ok(())
     }
@@ -242,16 +247,10 @@ impl Session {
         self.enter(code?, Entry::Visit).await?;
         Err(Reason::Stale.because("you have already been paired"))
     }
-
-    /// Sitting down by choice ends the player's seek, whichever socket made it.
-    fn end_seeks(&self) -> Result<(), Refusal> {
-        self.app.matchmaker.cancel_player(self.player()?.id);
-        Ok(())
-    }
 }
 
 impl Drop for Session {
     fn drop(&mut self) {
-        self.player.iter().for_each(|player| self.app.signed_in.remove(player.id, &self.outbox));
+        self.id.inspect(|&id| self.app.signed_in.remove(id, &self.outbox));
     }
 }

@@ -179,3 +179,15 @@ fn replay(rows: &[GameRow], reader: Option<PlayerId>) -> Result<Replay, StoreErr
     distinguished(players.iter_mut());
     Ok(Replay { id: GameId(*id), ended_at, game, players, clock, winner, reason, seat: own_seat })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_game_stored_in_format_1_opens_whole() {
+        let fixture: serde_json::Value = serde_json::from_str(include_str!("game-format-1.json")).unwrap();
+        let stored: StoredGame = rmp_serde::from_slice(&dots_protocol::pack(&fixture)).unwrap();
+        assert_eq!(serde_json::to_value(stored).unwrap(), fixture);
+    }
+}

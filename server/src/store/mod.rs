@@ -83,7 +83,7 @@ impl Store {
 
     /// Whether the last commit worked.
     pub fn is_healthy(&self) -> bool {
-        self.healthy.load(Relaxed)
+        self.healthy.load(Relaxed) && !self.jobs.is_closed()
     }
 
     /// Returns once the write is on disk, with whether it changed any row.

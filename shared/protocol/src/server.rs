@@ -71,6 +71,8 @@ pub struct RoomView {
     pub round: u32,
     pub first: Seat,
     pub moves: Vec<u8>,
+    /// The seat to move.
+    pub next: Option<Seat>,
     pub phase: Phase,
     /// By seat; none while that seat is free.
     pub players: Vec<Option<PlayerView>>,

@@ -6,7 +6,7 @@ export class Person {
     Object.assign(this, { page, origin, network, touch });
     this.status = page.locator(".status");
     this.remark = page.locator(".remark");
-    this.toast = page.locator("#app .toast");
+    this.toast = page.locator("#app .toast:not(:empty)");
     this.connection = page.locator(".link");
     this.drawn = page.locator('[data-state="drawn"]');
     this.preview = page.locator('[data-state="preview"]');

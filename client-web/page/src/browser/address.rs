@@ -1,7 +1,7 @@
 //! The address bar.
 
+use js_sys::{Object, Reflect};
 use sycamore::prelude::*;
-use wasm_bindgen::JsValue;
 
 use crate::model::Route;
 
@@ -17,7 +17,21 @@ pub fn route() -> Route {
 }
 
 pub fn push(route: &Route) {
-    window().history().and_then(|history| history.push_state_with_url(&JsValue::NULL, "", Some(&route.path()))).ok();
+    let push = |history: web_sys::History| history.push_state_with_url(&history.state()?, "", Some(&route.path()));
+    window().history().and_then(push).ok();
+}
+
+/// The token that [`keep_token`] left with this entry of the tab's history.
+pub fn kept_token() -> Option<String> {
+    let state = super::PRESENT.then(|| window().history().and_then(|history| history.state()).ok())??;
+    Reflect::get(&state, &"token".into()).ok()?.as_string()
+}
+
+/// Where storage is blocked, this still carries a seat through a reload or the Back button.
+pub fn keep_token(token: &str) {
+    let state = Object::new();
+    Reflect::set(&state, &"token".into(), &token.into()).ok();
+    window().history().and_then(|history| history.replace_state(&state, "")).ok();
 }
 
 /// Changes what the address bar shows, and nothing else.

@@ -64,8 +64,14 @@ impl Engine {
         self.post();
     }
 
+    /// Only Master thinks for long enough to be worth stopping, which takes a new worker and so perhaps the network.
     pub fn cancel(self) {
-        self.question.set_silent(None);
+        if self.question.take_silent().is_some_and(|question| question.level == Level::Master)
+            && window().navigator().on_line()
+        {
+            self.running.set_silent(None);
+            self.warm_up();
+        }
     }
 
     fn start(self) {

@@ -5,12 +5,12 @@ use std::rc::Rc;
 
 use dots_protocol::{ClientMessage, Reason, ServerMessage, VERSION};
 use gloo_events::EventListener;
-use js_sys::JSON;
 use sycamore::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Event, MessageEvent, WebSocket};
 
-use super::{Stored, Timer, address, is_hidden, listen, on_window, random, report_outdated};
+use super::{Stored, Timer, address, is_hidden, json, listen, on_window, random, report_outdated};
+use crate::model::Identity;
 use crate::text;
 
 /// After this much silence the server is asked for a sign of life, and has this long to give it.
@@ -24,7 +24,7 @@ const LONGEST_RETRY_MS: u32 = 4000;
 #[derive(Clone, Copy)]
 pub struct Link {
     scope: NodeHandle,
-    token: Stored<Option<String>>,
+    identity: Stored<Identity>,
     /// What is wrong, until fresh state has arrived on the current socket.
     trouble: Signal<Option<String>>,
     socket: Signal<Option<Socket>>,
@@ -52,10 +52,10 @@ impl Drop for Socket {
 }
 
 impl Link {
-    pub fn new(token: Stored<Option<String>>) -> Self {
+    pub fn new(identity: Stored<Identity>) -> Self {
         let link = Self {
             scope: use_current_scope(),
-            token,
+            identity,
             trouble: create_signal(Some(text::CONNECTING.into())),
             socket: create_signal(None),
             user: create_signal(None),
@@ -109,9 +109,13 @@ impl Link {
         self.trouble.with(Option::is_none)
     }
 
+    /// For disabling what needs the server.
+    pub fn is_down(self) -> ReadSignal<bool> {
+        create_selector(move || !self.is_up())
+    }
+
     pub fn send(self, message: &ClientMessage) {
-        let json =
-            serde_wasm_bindgen::to_value(message).ok().and_then(|value| JSON::stringify(&value).ok()?.as_string());
+        let json = json::write(message);
         self.socket.with_untracked(|socket| socket.as_ref()?.raw.send_with_str(&json?).ok());
     }
 
@@ -135,8 +139,8 @@ impl Link {
     }
 
     fn greet(self) {
-        self.token.refresh();
-        let token = self.token.get_clone_untracked();
+        self.identity.refresh();
+        let token = self.identity.get_clone_untracked().token;
         self.offered.set_silent(token.clone());
         self.send(&ClientMessage::Hello { version: VERSION, token, name: None, bot: None });
         // Without a token, nothing is asked until it is settled who this is.
@@ -148,12 +152,15 @@ impl Link {
     /// Another tab may have stored a token meanwhile. That one wins, so that a browser is one player.
     fn adopt(self, token: &str) -> bool {
         let offered = self.offered.get_clone_untracked();
-        self.token.update(|stored| {
-            if *stored == offered {
-                *stored = Some(token.into());
+        self.identity.update(|identity| {
+            if identity.token == offered {
+                identity.accept(token);
             }
         });
-        let adopted = self.token.with_untracked(|stored| stored.as_deref() == Some(token));
+        let adopted = self.identity.with_untracked(|identity| identity.token.as_deref() == Some(token));
+        if !self.identity.is_kept() {
+            address::keep_token(token);
+        }
         if adopted && offered.is_none() {
             self.refresh();
         }
@@ -163,8 +170,7 @@ impl Link {
     fn receive(self, event: &Event) {
         let text = event.unchecked_ref::<MessageEvent>().data().as_string().unwrap_or_default();
         // A later server may send messages that this page does not know.
-        let message = JSON::parse(&text).ok().and_then(|value| serde_wasm_bindgen::from_value(value).ok());
-        let (Some(message), Some(user)) = (message, self.user.get_clone_untracked()) else { return };
+        let (Some(message), Some(user)) = (json::read(&text), self.user.get_clone_untracked()) else { return };
         match &message {
             ServerMessage::Welcome(welcome) => {
                 if !self.adopt(&welcome.token) {

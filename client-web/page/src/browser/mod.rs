@@ -2,6 +2,7 @@
 
 pub mod address;
 mod engine;
+mod json;
 mod link;
 mod room;
 mod seek;
@@ -16,7 +17,7 @@ use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
 pub use link::Link;
 pub use room::{Entrance, RoomLink};
-pub use seek::{SeekNews, Seeking};
+pub use seek::Seeking;
 pub use sound::{Cue, Sound};
 pub use storage::Stored;
 use sycamore::prelude::*;

@@ -43,7 +43,7 @@ impl RoomLink {
     pub fn open(app: App, entrance: Entrance) -> Self {
         let this = Self {
             app,
-            link: Link::new(app.token),
+            link: Link::new(app.identity),
             room: create_signal(None),
             missing: create_signal(false),
             invite_base: create_signal(String::new()),
@@ -95,6 +95,7 @@ impl RoomLink {
         let now = self.run.get().map_or(0.0, |(_, resumes_ms)| resumes_ms).max(now_ms());
         match message {
             ServerMessage::Pong {} => {}
+            ServerMessage::Player(_) => self.app.notify(text::NAME_SAVED),
             ServerMessage::Welcome(welcome) => {
                 self.invite_base.set(welcome.invite_base.unwrap_or_else(address::base));
                 let last = self.run.replace(Some((welcome.run, now_ms() + f64::from(welcome.paused_ms))));

@@ -1,9 +1,11 @@
 //! A wait for a stranger. It goes on beside whatever is played meanwhile.
 
-use dots_protocol::{ClientMessage, Phase, Reason, Seek, ServerMessage};
+use dots_protocol::{ClientMessage, RoomCode, Seek, ServerMessage};
 use sycamore::prelude::*;
 
 use super::{Link, Stored, Timer};
+use crate::model::Identity;
+use crate::text;
 
 /// After this long alone, a computer is offered.
 const LONELY_MS: u32 = 6000;
@@ -13,44 +15,42 @@ pub struct Seeking {
     pub link: Link,
     pub wanted: Signal<Option<Seek>>,
     pub lonely: Signal<bool>,
-    loneliness: Timer,
+    /// Why it ended without a game. It stays on screen until dismissed, so that the board does not move.
+    pub ended: Signal<Option<String>>,
+    timer: Timer,
     cancelling: Signal<bool>,
 }
 
-pub enum SeekNews {
-    Paired(String),
-    Ended,
-    Refused(String),
-}
-
 impl Seeking {
-    pub fn new(token: Stored<Option<String>>) -> Self {
-        let (wanted, lonely, cancelling) = (create_signal(None), create_signal(false), create_signal(false));
-        Self { link: Link::new(token), wanted, lonely, loneliness: Timer::new(), cancelling }
+    pub fn new(identity: Stored<Identity>) -> Self {
+        Self {
+            link: Link::new(identity),
+            wanted: create_signal(None),
+            ended: create_signal(None),
+            lonely: create_signal(false),
+            timer: Timer::new(),
+            cancelling: create_signal(false),
+        }
     }
 
-    pub fn start(self, seek: Seek, on_news: impl Fn(SeekNews) + 'static) {
+    pub fn start(self, seek: Seek, on_paired: impl Fn(RoomCode) + 'static) {
         self.stop();
         self.wanted.set(Some(seek));
-        self.loneliness.set(LONELY_MS, move || self.lonely.set(true));
+        self.timer.set(LONELY_MS, move || self.lonely.set(true));
         // A seek has no answer until it ends, so the ping proves the link.
-        self.link.open(
-            move || vec![ClientMessage::Seek(seek), ClientMessage::Ping {}],
-            move |message| {
-                let news = match message {
-                    ServerMessage::Room(room) if room.phase == Phase::Playing => {
-                        Some(SeekNews::Paired(room.code.to_string()))
-                    }
-                    ServerMessage::SeekEnded {} => (!self.cancelling.get()).then_some(SeekNews::Ended),
-                    ServerMessage::Error(refusal) if refusal.code != Reason::Stale => {
-                        Some(SeekNews::Refused(crate::text::refusal(&refusal)))
-                    }
-                    _ => return,
-                };
+        let requests = move || {
+            if self.cancelling.get() { Vec::new() } else { vec![ClientMessage::Seek(seek), ClientMessage::Ping {}] }
+        };
+        self.link.open(requests, move |message| match message {
+            ServerMessage::Room(room) => {
                 self.stop();
-                news.into_iter().for_each(&on_news);
-            },
-        );
+                on_paired(room.code);
+            }
+            ServerMessage::SeekEnded {} if self.cancelling.get() => self.stop(),
+            ServerMessage::SeekEnded {} => self.end(text::SEEK_ENDED.into()),
+            ServerMessage::Error(refusal) => self.end(text::refusal(&refusal)),
+            _ => {}
+        });
     }
 
     /// Asks the server, since a game may already have been found; then that stands.
@@ -60,14 +60,20 @@ impl Seeking {
         }
         self.cancelling.set(true);
         self.link.send(&ClientMessage::CancelSeek {});
-        self.loneliness.set(LONELY_MS / 2, move || self.stop());
+        self.timer.set(LONELY_MS / 2, move || self.stop());
+    }
+
+    fn end(self, why: String) {
+        self.link.close();
+        self.ended.set(Some(why));
     }
 
     pub fn stop(self) {
         self.link.close();
-        self.loneliness.cancel();
+        self.timer.cancel();
+        self.wanted.set(None);
         self.cancelling.set(false);
         self.lonely.set(false);
-        self.wanted.set(None);
+        self.ended.set(None);
     }
 }

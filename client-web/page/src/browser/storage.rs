@@ -2,17 +2,21 @@
 
 use std::ops::Deref;
 
-use js_sys::{JSON, Reflect};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::{Deserialize, Serialize};
 use sycamore::prelude::*;
-use wasm_bindgen::JsValue;
 use web_sys::Storage;
 
-use super::{PRESENT, address, on_window};
+use super::{PRESENT, address, json, on_window};
 
-/// Each item is JSON: `{"version": 1, "data": …}`.
 const VERSION: u32 = 1;
+
+/// The form of every item.
+#[derive(Serialize, Deserialize)]
+struct Versioned<T> {
+    version: u32,
+    data: T,
+}
 
 pub struct Stored<T: 'static> {
     value: Signal<T>,
@@ -45,9 +49,15 @@ impl<T: Clone + PartialEq + Serialize + DeserializeOwned> Stored<T> {
 
     /// Takes up what another tab has written. A damaged item is passed over.
     pub fn refresh(self) {
-        if let Some(value) = self.item.read_if_changed().and_then(|data| serde_wasm_bindgen::from_value(data).ok()) {
-            self.value.set(value);
+        if let Some(Versioned { version: VERSION, data }) =
+            self.item.read_if_changed().and_then(|text| json::read(&text))
+        {
+            self.value.set(data);
         }
+    }
+
+    pub fn is_kept(self) -> bool {
+        self.item.last_seen.with_untracked(Option::is_some)
     }
 
     pub fn update(self, change: impl FnOnce(&mut T)) {
@@ -59,7 +69,7 @@ impl<T: Clone + PartialEq + Serialize + DeserializeOwned> Stored<T> {
 
     fn replace(self, value: T) {
         if self.value.with_untracked(|old| *old != value) {
-            serde_wasm_bindgen::to_value(&value).ok().and_then(|data| self.item.write(&data));
+            json::write(&Versioned { version: VERSION, data: &value }).and_then(|text| self.item.write(text));
             self.value.set(value);
         }
     }
@@ -80,32 +90,22 @@ impl Item {
         Some((storage, format!("dots:/{}{}", base.splitn(4, '/').nth(3)?, self.name)))
     }
 
-    fn read_if_changed(self) -> Option<JsValue> {
+    fn read_if_changed(self) -> Option<String> {
         let (storage, key) = self.open()?;
         let text = storage.get_item(&key).ok()?;
-        if self.last_seen.replace_silent(text.clone()) == text {
-            return None;
-        }
-        let (version, data) = parse(&text?)?;
-        (version == VERSION).then_some(data)
+        let changed = self.last_seen.replace_silent(text.clone()) != text;
+        text.filter(|_| changed)
     }
 
-    fn write(self, data: &JsValue) -> Option<()> {
+    fn write(self, text: String) -> Option<()> {
         let (storage, key) = self.open()?;
-        let from_a_later_release = |text: &str| parse(text).is_some_and(|(version, _)| version > VERSION);
-        if self.last_seen.with_untracked(|text| text.as_deref().is_some_and(from_a_later_release)) {
+        let there: Option<Versioned<IgnoredAny>> =
+            self.last_seen.get_clone_untracked().and_then(|text| json::read(&text));
+        if there.is_some_and(|from_a_later_release| from_a_later_release.version > VERSION) {
             return None;
         }
-        let data = JSON::stringify(data).ok()?.as_string().unwrap_or_else(|| "null".into());
-        let text = format!(r#"{{"version":{VERSION},"data":{data}}}"#);
         storage.set_item(&key, &text).ok()?;
         self.last_seen.set_silent(Some(text));
         Some(())
     }
-}
-
-fn parse(text: &str) -> Option<(u32, JsValue)> {
-    let item = JSON::parse(text).ok()?;
-    let field = |name: &str| Reflect::get(&item, &name.into()).ok();
-    Some((field("version")?.as_f64()? as u32, field("data")?))
 }

@@ -16,8 +16,9 @@ pub struct SeatHeld {
 }
 
 impl Unfinished {
+    /// A game under way comes before an invite that may never have been sent.
     pub fn latest(&self) -> Option<&SeatHeld> {
-        self.0.first()
+        self.0.iter().min_by_key(|held| held.opponent.is_none())
     }
 
     pub fn remember(&mut self, code: RoomCode, opponent: Option<String>) {

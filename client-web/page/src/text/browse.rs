@@ -12,9 +12,6 @@ pub const NO_LEADERS: &str = "Nobody is here yet.";
 pub const LEADERBOARD_HINT: &str = "Glicko-2 ratings from quick matches. It takes 10 rated games to be listed.";
 pub const COLUMNS: [&str; 4] = ["#", "Player", "Rating", "Games"];
 
-pub const NAME: &str = "Your name";
-pub const SAVE_NAME: &str = "Save";
-pub const NAME_SAVED: &str = "Name saved.";
 pub const IN_PROGRESS: &str = "In progress";
 pub const NONE_IN_PROGRESS: &str = "No game is waiting for you.";
 pub const HISTORY: &str = "History";
@@ -22,6 +19,10 @@ pub const NO_HISTORY: &str = "Your finished online games will be listed here.";
 pub const OLDER: &str = "Older games";
 pub const YOUR_DATA: &str = "Your data";
 pub const BACKUP_HINT: &str = "There is no account: this browser is your key. The private link carries you to another device, and is your backup.";
+pub const NOT_KEPT: &str =
+    "This browser blocks storage, so it forgets you when you leave the page. Save your private link to come back.";
+pub const OPEN_LINK: &str = "Open a private link";
+pub const FORMER: &str = "Go back to the previous player";
 pub const SHOW_LINK: &str = "Show private link";
 pub const REVOKE: &str = "Revoke this link";
 pub const REVOKE_HINT: &str = "Revoking signs out every other device, and gives you a new link.";

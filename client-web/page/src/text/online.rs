@@ -19,6 +19,7 @@ pub const CONNECTED: &str = "Connected";
 pub const NOT_CONNECTED: &str = "No connection";
 pub const LINK_DOWN: &str = "You are offline. Reconnecting…";
 pub const LINK_DOWN_REMARK: &str = "Nothing is lost while you wait";
+pub const CLOCK_RUNS_ON: &str = "The game's clock may still be running";
 pub const LINE_WITHDRAWN: &str = "Your line did not count, and has been taken back.";
 
 pub const RESTARTED: &str = "The server restarted. The clocks stood still meanwhile.";
@@ -42,6 +43,8 @@ pub const ROOM_OPTIONS: &str = "Options";
 pub const A_FRIEND: &str = "A friend";
 pub const A_FRIEND_HINT: &str = "Whoever opens your link";
 pub const APPLY: &str = "Apply";
+pub const ENTER_CODE: &str = "Enter code";
+pub const CODE_OR_LINK: &str = "Room code or link";
 pub const OPEN_ROOM: &str = "Open room";
 pub const BAD_CODE: &str = "A room code is six letters and digits, such as K7M2QX.";
 
@@ -49,6 +52,9 @@ pub const RESIGN_QUESTION: &str = "Resign this round?";
 pub const RESIGN_WARNING: &str = "Your opponent wins it. You can still ask for a rematch.";
 pub const RESIGN_YES: &str = "Yes, resign";
 pub const RESIGN_NO: &str = "Keep playing";
+pub const LEAVE_QUESTION: &str = "Leave this game?";
+pub const LEAVE_WARNING: &str = "Your clock keeps running, and you may lose on time. The home screen has the way back.";
+pub const LEAVE_YES: &str = "Leave anyway";
 pub const REMATCH_OFFERED: &str = "Rematch offered";
 
 pub const UNTIMED: &str = "Untimed";
@@ -63,14 +69,14 @@ pub const REACT: &str = "React";
 pub const MUTE: &str = "Mute reactions";
 pub const MUTE_HINT: &str = "Hide what players send.";
 
-pub const SEATS: &str = "Seats";
+pub const SEATS: &str = "Players";
 pub const FREE_THE_SEAT: &str = "Free the seat";
 pub const FREE_SEAT_HINT: &str =
     "Your opponent is offline. If they have lost their place, free the seat: whoever joins next carries on.";
 pub const MOVE_SEAT: &str = "Continue on another device";
 pub const PRIVATE_LINK: &str = "Private link";
 pub const PRIVATE_LINK_HINT: &str = "Whoever opens this becomes you, so show it to nobody.";
-pub const LOST_SEAT: &str = "Is one of the seats yours? On the device you played on, open Seats and scan the private link. Or ask the host to free your seat.";
+pub const LOST_SEAT: &str = "Is one of the seats yours? On the device you played on, open Players and scan the private link. Or ask the host to free your seat.";
 
 pub const ABSENT_HINT: &str = "You can end this game, or give them longer.";
 pub const CLAIM_WIN: &str = "Claim the win";
@@ -82,8 +88,11 @@ pub const NEW_OPPONENT: &str = "New opponent";
 pub const REPLAY: &str = "Replay";
 
 pub const KEY_TITLE: &str = "Private link";
-pub const KEY_CHECKING: &str = "Checking the link…";
-pub const KEY_REVOKED: &str = "This link has been revoked, so nothing has changed here.";
+pub const ANOTHER_PLAYER: &str = "This browser is now another player. My games has the way back.";
+pub const NAME: &str = "Your name";
+pub const SAVE_NAME: &str = "Save";
+pub const NAME_SAVED: &str = "Name saved.";
+pub const KEY_REVOKED: &str = "This link has been revoked, or this server does not know it. Nothing has changed here.";
 pub const KEY_WARNING: &str = "This device already has a player. Unless you have saved their private link, their games and rating will be out of reach.";
 
 pub fn continue_as(name: &str) -> String {
@@ -156,7 +165,7 @@ pub const REACTIONS: [(Reaction, &str, &str); 6] = [
 ];
 
 pub fn first_move_due(name: Option<&str>, seconds: u32) -> String {
-    name.map_or(format!("You have {seconds} s to start"), |name| format!("{} has {seconds} s to start", isolated(name)))
+    name.map_or(format!("You have {seconds} s to start"), |name| format!("{seconds} s for {} to start", isolated(name)))
 }
 
 pub fn opening_round(round: u32, due: &str) -> String {
@@ -164,7 +173,7 @@ pub fn opening_round(round: u32, due: &str) -> String {
 }
 
 pub fn away_for(name: &str, seconds: u32) -> String {
-    format!("{} is offline: {seconds} s to return", isolated(name))
+    format!("{seconds} s for {} to come back", isolated(name))
 }
 
 pub fn has_left(name: &str) -> String {
@@ -188,7 +197,7 @@ pub fn offer_withdrawn(name: &str) -> String {
 }
 
 pub fn unfinished(opponent: Option<&str>) -> String {
-    opponent.map_or("Your invite is still open".into(), |name| format!("Unfinished game with {}", isolated(name)))
+    opponent.map_or("You have a seat in a room".into(), |name| format!("Unfinished game with {}", isolated(name)))
 }
 
 pub fn refusal(refusal: &Refusal) -> String {
@@ -197,6 +206,6 @@ pub fn refusal(refusal: &Refusal) -> String {
         Reason::Stale | Reason::NotYourTurn | Reason::LineTaken => "The game had moved on.".into(),
         Reason::ServerFull => "The server is full. Still trying…".into(),
         Reason::Unavailable => "The server cannot save just now.".into(),
-        _ => format!("The server says: {}.", refusal.message),
+        _ => format!("Sorry, {}.", refusal.message),
     }
 }

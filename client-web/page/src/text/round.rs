@@ -43,12 +43,20 @@ pub fn status(table: &Table) -> String {
     }
 }
 
-/// The line under the status: how the round ended, or what the last line earned.
-pub fn remark(table: &Table) -> String {
+/// The line under the status: how the round ended, or what the last line shown earned.
+pub fn remark(table: &Table, shown: usize) -> String {
     if let Some(outcome) = table.outcome {
         return ending(table, outcome);
     }
-    match table.game.plies().last().filter(|ply| ply.next.is_some()).map_or(0, |ply| ply.closed().count()) {
+    match table
+        .game
+        .plies()
+        .iter()
+        .take(shown)
+        .next_back()
+        .filter(|ply| ply.next.is_some())
+        .map_or(0, |ply| ply.closed().count())
+    {
         0 => String::new(),
         1 => "A box, so one extra move".into(),
         _ => "Two boxes, one extra move".into(),

@@ -86,7 +86,8 @@ impl Picture {
 
     /// How many boxes the previewed line would give away.
     pub fn gives_away(self) -> u8 {
-        let open = |table: &Table| self.preview.get().filter(|&line| !table.game.board().is_drawn(line));
+        let preview = self.preview.get();
+        let open = |table: &Table| preview.filter(|&line| !table.game.board().is_drawn(line));
         self.table.with(|table| open(table).map_or(0, |line| table.game.board().gives_away(line)))
     }
 
@@ -156,9 +157,9 @@ impl Picture {
 
     /// A stroke along each of the opponent's latest lines, this far to either side of its middle.
     fn highlight(self, class: &'static str, reach: u32) -> View {
-        let outline = move |table: &Table| {
+        let outline = move |table: &Table, shown: usize| {
             let (grid, latest) = (table.game.grid(), table.highlighted());
-            let revealed = self.shown.get().saturating_sub(table.game.ply() - latest.len());
+            let revealed = shown.saturating_sub(table.game.ply() - latest.len());
             let stroke = |line| match (middle(grid, line), grid.span(line).horizontal) {
                 ((x, y), true) => format!("M{} {y}h{}", x - reach, 2 * reach),
                 ((x, y), false) => format!("M{x} {}v{}", y - reach, 2 * reach),
@@ -168,7 +169,8 @@ impl Picture {
         let colour =
             move || self.table.with(|table| table.highlighted().first().map_or("", |ply| seat_class(ply.seat)));
         let path = tags::path().class(classes(move || [(class, true), (colour(), true)]));
-        path.d(live_attr(move || Some(self.table.with(outline)))).into()
+        path.d(live_attr(move || Some(self.shown.get()).map(|shown| self.table.with(|table| outline(table, shown)))))
+            .into()
     }
 }
 

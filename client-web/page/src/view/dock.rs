@@ -19,13 +19,15 @@ pub struct Remark {
 
 /// The most pressing thing to say under the status. `news` is the screen's own.
 pub fn remark(picture: Picture, news: Option<String>) -> Remark {
+    // Read first: a signal that is out of date cannot be read from inside another.
+    let (gives_away, shown) = (picture.gives_away(), picture.shown.get());
     let (text, class) = picture.table.with(|table| {
         let opening = table.game.ply() < table.game.seats().count() && table.turn().is_some();
-        match (picture.gives_away(), news) {
+        match (gives_away, news) {
             (boxes @ 1.., _) => (text::gives_away(boxes), "warn"),
             (_, Some(news)) => (news, "news"),
             _ if opening => (text::opener(table), "opener"),
-            _ => (text::remark(table), ""),
+            _ => (text::remark(table, shown), ""),
         }
     });
     Remark { text, class }
@@ -60,9 +62,7 @@ pub fn view(input: Input, remark: ReadSignal<Remark>, after_round: View) -> View
         )
     };
     tags::div()
-        .class(classes(move || {
-            [("dock", true), (colour(), true), ("result", over()), ("settling", input.settling.get())]
-        }))
+        .class(classes(move || [("dock", true), (colour(), true), ("result", over())]))
         .on(ev::focusin, move |_| used.set_silent(true))
         .on(ev::keydown, move |event: KeyboardEvent| match event.key().as_str() {
             "Escape" => input.cancel(),

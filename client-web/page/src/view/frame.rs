@@ -83,10 +83,12 @@ pub fn sheet(app: App) -> View {
                 app.close_sheet();
             }
         })
-        .children(content)
+        .children((content, toast(app, true)))
         .into()
 }
 
-pub fn toast(app: App) -> View {
-    tags::p().class("toast").role("status").children(live(move || app.toast.get_clone())).into()
+/// A sheet makes the rest of the page inert, so it has a toast of its own.
+pub fn toast(app: App, in_sheet: bool) -> View {
+    let words = move || if app.sheet.with(Option::is_some) == in_sheet { app.toast.get_clone() } else { String::new() };
+    tags::p().class("toast").role("status").children(live(words)).into()
 }

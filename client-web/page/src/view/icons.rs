@@ -12,6 +12,7 @@ pub const EYE: Icon = Icon("M2 12q10-14 20 0q-10 14-20 0zM12 9.5a2.5 2.5 0 1 0 .
 pub const FLAG: Icon = Icon("M6 21V4h12l-3 4.5 3 4.5H6");
 pub const FRIEND: Icon = Icon("M9 4.5a3.5 3.5 0 1 0 .01 0M2.5 20q0-5 6.5-5t6.5 5M19 7v6M16 10h6");
 pub const GLOBE: Icon = Icon("M12 3a9 9 0 1 0 .01 0M3 12h18M12 3q-7 9 0 18 7-9 0-18");
+pub const HASH: Icon = Icon("M10 4L8 20M16 4l-2 16M4.5 9h16M3.5 15h16");
 pub const HELP: Icon = Icon("M8.5 9a3.5 3.5 0 1 1 5 3.2Q12 13 12 14.5M12 18.5h.01");
 pub const HOME: Icon = Icon("M4 11l8-7 8 7v9h-5.5v-5h-5v5H4z");
 pub const FIRST: Icon = Icon("M6 6v12M18 6l-7 6 7 6");

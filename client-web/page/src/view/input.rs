@@ -19,7 +19,7 @@ use crate::text;
 
 /// How far a finger may wander, in boxes, before it is sliding.
 const WOBBLE: f64 = 0.15;
-/// Longer than a double tap, so that its second half cannot press what the first half brought up.
+/// Longer than a double tap, whose second half must press nothing.
 const SETTLE_MS: u32 = 600;
 
 #[derive(Clone, Copy)]
@@ -28,7 +28,6 @@ pub struct Input {
     reveal: Reveal,
     pub confirms: ReadSignal<bool>,
     pub preview: ReadSignal<Option<Line>>,
-    /// Whether a line has only just been drawn.
     pub settling: Signal<bool>,
     settle: Timer,
     /// The line aimed at, with the round and ply it was meant for.
@@ -77,10 +76,14 @@ impl Input {
     pub fn confirm(self) {
         let Some(line) = self.preview.get() else { return };
         self.cancel();
-        self.settling.set(true);
-        self.settle.set(SETTLE_MS, move || self.settling.set(false));
         self.draw.get_clone()(line);
         self.reveal.catch_up();
+    }
+
+    /// Keeps buttons that have just appeared from taking a tap that was meant for what they replaced.
+    pub fn hold_new_buttons(self) {
+        self.settling.set(true);
+        self.settle.set(SETTLE_MS, move || self.settling.set(false));
     }
 
     pub fn focus_board(self) {

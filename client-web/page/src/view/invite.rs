@@ -56,9 +56,13 @@ pub fn code_form(app: App) -> View {
     let (field, wrong) = (create_node_ref(), create_signal(false));
     let submit = move |event: SubmitEvent| {
         event.prevent_default();
-        // A whole link, pasted, is as good as its code.
+        // A whole link, pasted, is as good as its code. An installed app has no other way to open one.
         let typed = field.get().unchecked_into::<HtmlInputElement>().value();
-        match typed.trim().trim_end_matches('/').rsplit('/').next().unwrap_or_default().parse::<RoomCode>() {
+        if let Some((_, key)) = typed.trim().split_once("#key=") {
+            return super::key::offer(app, key.into());
+        }
+        let path = typed.split(['?', '#']).next().unwrap_or_default().trim().trim_end_matches('/');
+        match path.rsplit('/').next().unwrap_or_default().parse::<RoomCode>() {
             Ok(code) => app.go(Route::Room(code.to_string())),
             Err(_) => wrong.set(true),
         }
@@ -69,7 +73,7 @@ pub fn code_form(app: App) -> View {
         .class("ask")
         .on(ev::submit, submit)
         .children((
-            tags::label().children((text::ROOM_CODE, input.r#ref(field))),
+            tags::label().children((text::CODE_OR_LINK, input.r#ref(field))),
             tags::button().class("primary").children(text::OPEN_ROOM),
             tags::p()
                 .class("problem")

@@ -1,29 +1,41 @@
-//! Opening a private link: the page asks before it becomes that player.
+//! A player's own identity: changing the name, and opening a private link, which asks before it becomes that player.
 
 use dots_protocol::{ClientMessage, Reason, ServerMessage};
 use sycamore::prelude::*;
-use sycamore::web::{GlobalProps, tags};
+use sycamore::web::{GlobalProps, events as ev, tags};
+use wasm_bindgen::JsCast;
+use web_sys::{HtmlInputElement, SubmitEvent};
 
-use super::widgets::{block, button, keyed};
+use super::widgets::{block, button, keyed, live};
 use crate::app::App;
 use crate::browser::{self, Link, address};
 use crate::text;
 
-pub fn watch_address(app: App) {
-    let check = move || {
-        if let Some(key) = address::take_key().filter(|key| app.token.with(|own| own.as_ref() != Some(key))) {
-            let has_player = app.token.with(Option::is_some);
-            app.open_sheet(text::KEY_TITLE, move || sheet(app, key.clone(), has_player));
-        }
-    };
+pub fn watch(app: App) {
+    let check = move || address::take_key().into_iter().for_each(|key| offer(app, key));
     on_mount(check);
     browser::on_window("hashchange", move |_| check());
+
+    let former = create_selector(move || app.identity.with(|identity| identity.former.clone()));
+    let mut known = former.get_clone_untracked();
+    create_effect(move || {
+        if std::mem::replace(&mut known, former.get_clone()) != known && known.is_some() {
+            untrack(|| app.notify(text::ANOTHER_PLAYER));
+        }
+    });
+}
+
+pub fn offer(app: App, key: String) {
+    let own = app.token();
+    if own.as_ref() != Some(&key) {
+        app.open_sheet(text::KEY_TITLE, move || sheet(app, key.clone(), own.is_some()));
+    }
 }
 
 fn sheet(app: App, key: String, has_player: bool) -> View {
     // The owner's name; or none inside, if the link is no good.
     let owner = create_signal(None::<Option<String>>);
-    let (link, token) = (Link::new(app.token), key.clone());
+    let (link, token) = (Link::new(app.identity), key.clone());
     link.open(
         move || vec![ClientMessage::Whois { token: token.clone() }],
         move |message| {
@@ -32,18 +44,24 @@ fn sheet(app: App, key: String, has_player: bool) -> View {
                 ServerMessage::Error(refusal) if refusal.code == Reason::NoPlayer => owner.set(Some(None)),
                 _ => return,
             }
-            link.close();
+            link.finish();
         },
     );
     keyed(
         move || owner.get_clone(),
         move |owner| {
             let Some(Some(name)) = owner else {
-                return tags::p().children(if owner.is_some() { text::KEY_REVOKED } else { text::KEY_CHECKING }).into();
+                return tags::p()
+                    .children(live(move || link.trouble().unwrap_or_else(|| text::KEY_REVOKED.into())))
+                    .into();
             };
             let key = key.clone();
             let adopt = move || {
-                app.token.update(|token| *token = Some(key.clone()));
+                app.identity.update(|identity| {
+                    identity.replace(&key);
+                    // The player that this page made only in order to ask is not worth going back to.
+                    identity.former.take_if(|_| !has_player);
+                });
                 app.unfinished.update(|unfinished| *unfinished = Default::default());
                 app.show(app.route.get_clone());
             };
@@ -55,4 +73,19 @@ fn sheet(app: App, key: String, has_player: bool) -> View {
             (warning, block("stack", choices)).into()
         },
     )
+}
+
+pub fn name_form(link: Link, name: String) -> View {
+    let field = create_node_ref();
+    let submit = move |event: SubmitEvent| {
+        event.prevent_default();
+        link.send(&ClientMessage::Rename { name: field.get().unchecked_into::<HtmlInputElement>().value() });
+    };
+    let input = tags::input().class("field").value(name).attr("dir", "auto").attr("maxlength", "200").r#ref(field);
+    let save = tags::button().class("primary").disabled(link.is_down()).children(text::SAVE_NAME);
+    tags::form()
+        .class("ask")
+        .on(ev::submit, submit)
+        .children((tags::label().children((text::NAME, input)), save))
+        .into()
 }

@@ -52,7 +52,7 @@ pub fn screen(app: App) -> View {
         table,
         draw: Rc::new(move |line| draw(app, &local.get_clone(), line)),
         news: create_selector(move || {
-            table.with(|table| table.outcome.map(|_| text::result_and_tally(&text::remark(table), &tally())))
+            table.with(|table| table.outcome.map(|_| text::result_and_tally(&text::remark(table, 0), &tally())))
         }),
         chip: button("chip", setup, move || app.open_sheet(text::SETUP, move || setup_sheet(app)))
             .attr("aria-haspopup", "dialog")
@@ -117,10 +117,10 @@ fn setup_sheet(app: App) -> View {
     let modes = Level::ALL.iter().map(|&level| Mode::Computer(level)).chain([Mode::TwoPlayers, Mode::Classic]);
     let tally = move || text::record(&text::tally(app.totals.with(|totals| totals.of(mode.get()))));
     (
+        pickers::grid(grid).bool_attr("disabled", move || mode.get() == Mode::Classic),
         pickers::choose(text::OPPONENT, mode, modes.collect(), |mode| {
             (text::mode(mode).into(), text::mode_hint(mode).into())
         }),
-        pickers::grid(grid).hidden(move || mode.get() == Mode::Classic),
         block(
             "actions",
             (

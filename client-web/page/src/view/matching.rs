@@ -1,6 +1,6 @@
 //! Finding a stranger: the sheet that starts a quick match, and the banner that waits for it.
 
-use dots_protocol::{ClientMessage, Lobby, Pace, PlayerView, Seek, ServerMessage, Setup, TimeControl};
+use dots_protocol::{ClientMessage, Listing, Pace, PlayerView, Seek, SeekView, ServerMessage, Setup, TimeControl};
 use dots_rules::{Grid, Level};
 use sycamore::prelude::*;
 use sycamore::web::{GlobalProps, tags};
@@ -8,7 +8,7 @@ use sycamore::web::{GlobalProps, tags};
 use super::widgets::{block, button, each, icon_button, inline, keyed, live, when};
 use super::{frame, icons, invite};
 use crate::app::App;
-use crate::browser::{Cue, Link, SeekNews};
+use crate::browser::{Cue, Link};
 use crate::model::Route;
 use crate::text;
 
@@ -21,31 +21,23 @@ pub fn stand_in(grid: Grid, clock: Option<TimeControl>) -> Setup {
 
 /// Goes to the home screen, where there is something to play meanwhile.
 pub fn seek(app: App, grid: Grid, clock: Option<TimeControl>) {
-    if app.route.with_untracked(|route| *route == Route::Home) {
-        app.close_sheet()
-    } else {
-        app.go(Route::Home)
-    }
-    app.seeking.start(Seek { cols: grid.cols().into(), rows: grid.rows().into(), clock }, move |news| match news {
-        SeekNews::Paired(code) => {
-            if app.prefs.get().sound {
-                app.sound.play(Cue::Win);
-            }
-            app.go(Route::Room(code));
+    app.go(Route::Home);
+    app.seeking.start(Seek { cols: grid.cols().into(), rows: grid.rows().into(), clock }, move |code| {
+        if app.prefs.get().sound {
+            app.sound.play(Cue::Win);
         }
-        SeekNews::Ended => app.notify(text::SEEK_ENDED),
-        SeekNews::Refused(why) => app.notify(why),
+        app.go(Route::Room(code.to_string()));
     });
 }
 
 pub fn sheet(app: App) -> View {
-    let (link, lobby) = (Link::new(app.token), create_signal(None::<Lobby>));
+    let (link, lobby) = (Link::new(app.identity), create_signal(None::<(Vec<SeekView>, Vec<Listing>)>));
     link.open(
         || vec![ClientMessage::Lobby {}],
         move |message| {
             if let ServerMessage::Lobby(fresh) = message {
                 // Only the lists shown here, so that a button is not rebuilt under a finger by a move elsewhere.
-                lobby.set(Some(Lobby { seeks: fresh.seeks, open: fresh.open, ..Lobby::default() }));
+                lobby.set(Some((fresh.seeks, fresh.open)));
             }
         },
     );
@@ -60,9 +52,9 @@ pub fn sheet(app: App) -> View {
     let waiting = keyed(
         move || (lobby.get_clone(), link.trouble()),
         move |(lobby, trouble)| match lobby
-            .filter(|lobby| trouble.is_none() && !(lobby.seeks.is_empty() && lobby.open.is_empty()))
+            .filter(|(seeks, open)| trouble.is_none() && !(seeks.is_empty() && open.is_empty()))
         {
-            Some(lobby) => waiting(app, lobby),
+            Some((seeks, open)) => waiting(app, &seeks, &open),
             None => tags::p().class("hint").children(trouble.unwrap_or_else(|| text::NOBODY_WAITING.into())).into(),
         },
     );
@@ -80,7 +72,7 @@ pub fn sheet(app: App) -> View {
         .into()
 }
 
-fn waiting(app: App, lobby: Lobby) -> View {
+fn waiting(app: App, seeks: &[SeekView], open: &[Listing]) -> View {
     let row = |player: Option<&PlayerView>, terms: String, action: Box<dyn Fn()>| {
         let (name, tag) = player
             .map_or((text::FREE_SEAT.into(), String::new()), |player| (player.name.clone(), text::tag(player, false)));
@@ -90,11 +82,11 @@ fn waiting(app: App, lobby: Lobby) -> View {
             action,
         )
     };
-    let seeks = lobby.seeks.iter().filter_map(|wish| {
+    let seeks = seeks.iter().filter_map(|wish| {
         let (grid, clock) = (Grid::new(wish.cols.into(), wish.rows.into()).ok()?, Some(wish.clock));
         Some(row(Some(&wish.player), text::terms(grid, clock), Box::new(move || seek(app, grid, clock))))
     });
-    let rooms = lobby.open.iter().map(|room| {
+    let rooms = open.iter().map(|room| {
         let (code, terms) =
             (room.code, format!("{} · {}", text::OPEN_ROOM_TAG, text::terms(room.game.grid, room.clock)));
         row(room.players.iter().flatten().next(), terms, Box::new(move || app.go(Route::Room(code.to_string()))))
@@ -104,14 +96,16 @@ fn waiting(app: App, lobby: Lobby) -> View {
 
 pub fn banner(app: App, wish: Seek) -> View {
     let (seeking, grid) = (app.seeking, Grid::new(wish.cols, wish.rows).unwrap_or(Grid::square(5)));
-    let state = move || seeking.link.trouble().unwrap_or_else(|| text::PLAY_MEANWHILE.into());
+    let headline = move || seeking.ended.get_clone().unwrap_or_else(|| text::looking(&text::size(grid)));
+    let state = move || match seeking.ended.get_clone() {
+        Some(_) => String::new(),
+        None => seeking.link.trouble().unwrap_or_else(|| text::PLAY_MEANWHILE.into()),
+    };
     let computer = move || app.go(Route::NewRoom(stand_in(grid, wish.clock)));
     block(
         "banner seeking",
         (
-            tags::p()
-                .role("status")
-                .children((tags::b().children(text::looking(&text::size(grid))), inline("detail", live(state)))),
+            tags::p().role("status").children((tags::b().children(live(headline)), inline("detail", live(state)))),
             when(move || seeking.lonely.get(), move || button("primary", text::PLAY_A_COMPUTER, computer)),
             icon_button(icons::CLOSE, text::STOP_LOOKING, move || seeking.cancel()),
         ),

@@ -49,10 +49,10 @@ pub fn root(screens: Screens, route: Route) -> View {
             Theme::Dark => "dark",
         });
     });
-    key::watch_address(app);
+    key::watch(app);
     let screen = widgets::rebuilt(move || {
         let route = app.route.get_clone();
         untrack(|| screens(app, route))
     });
-    (screen, frame::sheet(app), frame::toast(app)).into()
+    (screen, frame::sheet(app), frame::toast(app, false)).into()
 }

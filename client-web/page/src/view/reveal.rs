@@ -50,7 +50,10 @@ impl Reveal {
         self.beating.set_silent(backlog > 0);
         if backlog > 0 {
             self.show(1);
-            self.beat.set(BEAT_MS.min(RUN_MS / backlog as u32), move || self.step());
+            self.beat.set(
+                BEAT_MS.min(RUN_MS / self.table.with_untracked(|table| table.highlighted().len().max(backlog)) as u32),
+                move || self.step(),
+            );
         }
     }
 

@@ -11,7 +11,7 @@ use super::icons::{self, Icon, icon};
 use super::room_cards::{self, Card};
 use super::table::TableScreen;
 use super::widgets::{block, button, classes, inline, keyed, live, live_attr, tool, when};
-use super::{frame, matching, room_sheets};
+use super::{frame, invite, matching, room_sheets};
 use crate::app::App;
 use crate::browser::{self, Entrance, RoomLink};
 use crate::model::{OnlineRoom, Route, Table};
@@ -85,6 +85,13 @@ fn tools(app: App, room: RoomLink) -> View {
             move || tool(picture, label, move || app.open_sheet(title, move || body(app, room))),
         )
     };
+    let leave = move || {
+        if room.is(|room| room.view.seat.is_some() && room.timers.are_running()) {
+            app.open_sheet(text::LEAVE_QUESTION, move || room_sheets::leave(app));
+        } else {
+            app.go(Route::Home);
+        }
+    };
     let replay = keyed(
         move || room.read(|room| room.view.result.as_ref()?.game),
         move |id| {
@@ -93,7 +100,14 @@ fn tools(app: App, room: RoomLink) -> View {
         },
     );
     (
-        tool(icons::HOME, text::LEAVE, move || app.go(Route::Home)),
+        tool(icons::HOME, text::LEAVE, leave),
+        sheet(
+            icons::HASH,
+            text::ENTER_CODE,
+            text::ENTER_CODE,
+            |app, _| invite::code_form(app),
+            OnlineRoom::is_configurable,
+        ),
         sheet(
             icons::SLIDERS,
             text::ROOM_OPTIONS,
@@ -109,7 +123,7 @@ fn tools(app: App, room: RoomLink) -> View {
             room.view.seat.is_some() && room.view.phase != Phase::Waiting
         }),
         sheet(icons::SEATS, text::SEATS, text::SEATS, room_sheets::seats, |room| {
-            room.view.phase != Phase::Waiting || room.view.host
+            room.view.phase != Phase::Waiting || room.view.host || room.view.seat.is_some()
         }),
         sheet(
             icons::FRIEND,
@@ -125,7 +139,8 @@ fn tools(app: App, room: RoomLink) -> View {
 fn news(room: &OnlineRoom, link_is_up: bool, now_ms: f64) -> Option<String> {
     let name = |seat: Seat| room.view.players.get(seat.index())?.as_ref().map(|player| player.name.as_str());
     if !link_is_up {
-        return Some(text::LINK_DOWN_REMARK.into());
+        let at_risk = room.view.seat.is_some() && room.timers.are_running();
+        return Some(if at_risk { text::CLOCK_RUNS_ON } else { text::LINK_DOWN_REMARK }.into());
     }
     if let Some(wait) = room.timers.countdown(now_ms) {
         return Some(match (wait.awaited, wait.left_ms.div_ceil(1000)) {
@@ -139,9 +154,12 @@ fn news(room: &OnlineRoom, link_is_up: bool, now_ms: f64) -> Option<String> {
     }
     match (room.view.phase, room.absentee()) {
         (Phase::Ended, _) => room.challenger().map(|player| text::wants_rematch(&player.name)),
-        (Phase::Playing, Some((_, player))) => Some(text::is_offline(&player.name)),
-        _ if room.view.seat.is_some() || room.game().ply() < 2 => None,
-        _ => Some(if room.view.host || room.view.rated { text::WATCHING } else { text::WATCHING_BECAUSE_FULL }.into()),
+        // Said before all else, since the one who seems absent may be this very reader on another device.
+        (Phase::Playing, _) if room.view.seat.is_none() && !room.view.host && !room.view.listed => {
+            Some(text::WATCHING_BECAUSE_FULL.into())
+        }
+        (_, Some((_, player))) => Some(text::is_offline(&player.name)),
+        _ => (room.view.seat.is_none() && room.game().ply() >= 2).then(|| text::WATCHING.into()),
     }
 }
 

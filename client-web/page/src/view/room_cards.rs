@@ -38,8 +38,9 @@ impl Card {
                 let claim =
                     move |choice| room.act(|room| Some(ClientMessage::Claim { round: Some(room.view.round), choice }));
                 let choices = (
-                    button("primary", text::CLAIM_WIN, move || claim(Claim::Win)),
-                    button("plain", text::COMPUTER_FINISHES, move || claim(Claim::Computer)),
+                    button("primary", text::CLAIM_WIN, move || claim(Claim::Win)).disabled(room.link.is_down()),
+                    button("plain", text::COMPUTER_FINISHES, move || claim(Claim::Computer))
+                        .disabled(room.link.is_down()),
                     button("plain", text::KEEP_WAITING, move || dismissed.set(true)),
                 );
                 (text::has_left(&name).into(), text::ABSENT_HINT.into(), block("stack", choices).into())
@@ -48,7 +49,7 @@ impl Card {
                 let host =
                     move || room.read(|room| Some(text::invitation(&room.view.players.iter().flatten().next()?.name)));
                 let join = move || room.act(|room| Some(ClientMessage::Join { code: room.view.code.to_string() }));
-                let join = button("primary", text::JOIN, join).disabled(move || !room.link.is_up());
+                let join = button("primary", text::JOIN, join).disabled(room.link.is_down());
                 let watch = button("plain", text::WATCH, move || dismissed.set(true));
                 (
                     live(move || host().unwrap_or_else(|| text::YOU_ARE_INVITED.into())),

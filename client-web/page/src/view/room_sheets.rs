@@ -6,15 +6,19 @@ use sycamore::prelude::*;
 use sycamore::web::{GlobalProps, tags};
 
 use super::widgets::{block, button, each, inline, keyed};
-use super::{invite, pickers};
+use super::{invite, key, pickers};
 use crate::app::App;
 use crate::browser::{RoomLink, address};
-use crate::model::Mode;
+use crate::model::{Mode, Route};
 use crate::text;
 
 fn send_and_close(app: App, room: RoomLink, message: &ClientMessage) {
-    room.link.send(message);
-    app.close_sheet();
+    if room.link.is_up() {
+        room.link.send(message);
+        app.close_sheet();
+    } else {
+        app.notify(text::LINK_DOWN);
+    }
 }
 
 /// Lets the host change a room that nobody has joined.
@@ -46,7 +50,7 @@ pub fn options(app: App, room: RoomLink) -> View {
         pickers::choose(text::OPPONENT, computer, opponents, describe),
         pickers::toggle(text::LISTED, text::LISTED_HINT, listed),
         pickers::toggle(text::ONLY_WATCH, text::ONLY_WATCH_HINT, only_watch),
-        block("actions", button("primary", text::APPLY, apply).disabled(move || !room.link.is_up())),
+        block("actions", button("primary", text::APPLY, apply).disabled(room.link.is_down())),
     )
         .into()
 }
@@ -55,9 +59,16 @@ pub fn resign(app: App, room: RoomLink) -> View {
     let round = room.read(|room| Some(room.view.round));
     let resign =
         button("primary", text::RESIGN_YES, move || send_and_close(app, room, &ClientMessage::Resign { round }));
-    let buttons =
-        (button("plain", text::RESIGN_NO, move || app.close_sheet()), resign.disabled(move || !room.link.is_up()));
+    let buttons = (button("plain", text::RESIGN_NO, move || app.close_sheet()), resign.disabled(room.link.is_down()));
     (tags::p().children(text::RESIGN_WARNING), block("buttons", buttons)).into()
+}
+
+pub fn leave(app: App) -> View {
+    let buttons = (
+        button("plain", text::RESIGN_NO, move || app.close_sheet()),
+        button("primary", text::LEAVE_YES, move || app.go(Route::Home)),
+    );
+    (tags::p().children(text::LEAVE_WARNING), block("buttons", buttons)).into()
 }
 
 pub fn reactions(app: App, room: RoomLink) -> View {
@@ -74,7 +85,7 @@ pub fn reactions(app: App, room: RoomLink) -> View {
         .into()
 }
 
-/// Moving one's own seat to another device, freeing someone else's, or finding one again.
+/// Changing one's name, moving one's own seat to another device, freeing someone else's, or finding one again.
 pub fn seats(app: App, room: RoomLink) -> View {
     let absentee = move || room.read(|room| room.absentee().filter(|_| room.view.host).map(|(seat, _)| seat));
     let free = keyed(absentee, move |seat| {
@@ -84,7 +95,7 @@ pub fn seats(app: App, room: RoomLink) -> View {
         });
         block("stack", (tags::p().children(text::FREE_SEAT_HINT), free)).into()
     });
-    let own = match app.token.get_clone().filter(|_| room.is(|room| room.view.seat.is_some() || room.view.host)) {
+    let own = match app.token().filter(|_| room.is(|room| room.view.seat.is_some() || room.view.host)) {
         Some(token) => {
             let url = address::with_key(&room.invite_base.get_clone(), &app.route.get_clone(), &token);
             let link = (
@@ -96,5 +107,6 @@ pub fn seats(app: App, room: RoomLink) -> View {
         }
         None => tags::p().children(text::LOST_SEAT).into(),
     };
-    (free, own).into()
+    let name = room.read(|room| Some(room.view.players.get(room.view.seat?.index())?.as_ref()?.name.clone()));
+    (free, name.map(|name| key::name_form(room.link, name)), own).into()
 }

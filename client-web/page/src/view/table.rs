@@ -44,9 +44,26 @@ impl TableScreen {
         let input = Input::new(table, Reveal::new(app, table), confirms, self.draw);
         let remark = create_selector(move || dock::remark(input.picture(), news.get_clone()));
 
+        let interrupted = create_selector(move || (covered.get(), table.with(|table| table.outcome.is_some())));
+        let mut was_playing = false;
+        create_effect(on(interrupted, move || {
+            if std::mem::replace(&mut was_playing, interrupted.get_untracked() == (false, false))
+                && table.with_untracked(|table| table.game.ply() > 0)
+            {
+                input.hold_new_buttons();
+            }
+        }));
+
         let classic = move || table.with(|table| table.classic);
         let main = tags::main()
-            .class(classes(move || [("table", true), ("classic", classic()), ("covered", covered.get())]))
+            .class(classes(move || {
+                [
+                    ("table", true),
+                    ("classic", classic()),
+                    ("covered", covered.get()),
+                    ("settling", input.settling.get()),
+                ]
+            }))
             .children((
                 self.banner,
                 readouts::scores(input.picture(), self.on_card),

@@ -11,7 +11,7 @@ use crate::text::{self, browse};
 use crate::view::widgets::{block, each, keyed};
 
 pub fn screen(app: App) -> View {
-    let (link, leaders) = (Link::new(app.token), create_signal(None));
+    let (link, leaders) = (Link::new(app.identity), create_signal(None));
     link.open(
         || vec![ClientMessage::Leaderboard {}],
         move |message| {

@@ -2,9 +2,7 @@
 
 use dots_protocol::{ClientMessage, Listing, MyGames, Replay, ServerMessage};
 use sycamore::prelude::*;
-use sycamore::web::{GlobalProps, events as ev, tags};
-use wasm_bindgen::JsCast;
-use web_sys::{HtmlInputElement, SubmitEvent};
+use sycamore::web::{GlobalProps, tags};
 
 use super::{mini, page};
 use crate::app::App;
@@ -12,32 +10,26 @@ use crate::browser::{self, Link, address};
 use crate::model::{Route, Table};
 use crate::text::{self, browse};
 use crate::view::widgets::{block, button, each, inline, keyed, live, when};
-use crate::view::{frame, invite};
+use crate::view::{frame, invite, key};
 
 pub fn screen(app: App) -> View {
-    let (link, mine, base) = (Link::new(app.token), create_signal(None::<MyGames>), create_signal(String::new()));
-    let paging = create_signal(false);
+    let (link, mine, base) = (Link::new(app.identity), create_signal(None::<MyGames>), create_signal(String::new()));
     link.open(
         || vec![ClientMessage::MyGames { before: None }],
         move |message| match message {
             ServerMessage::Welcome(welcome) => base.set(welcome.invite_base.unwrap_or_else(address::base)),
-            ServerMessage::MyGames(mut page) => {
-                if let Some(earlier) = mine.get_clone().filter(|_| paging.replace(false)) {
-                    page.history.splice(..0, earlier.history);
-                }
-                mine.set(Some(*page));
-            }
+            ServerMessage::MyGames(page) => mine.set(Some(merged(mine.get_clone(), *page))),
             ServerMessage::Player(_) => {
-                app.notify(browse::NAME_SAVED);
+                app.notify(text::NAME_SAVED);
                 link.refresh();
             }
             ServerMessage::Token { token } => {
-                app.token.update(|own| *own = Some(token));
+                app.identity.update(|identity| identity.token = Some(token));
                 app.notify(browse::REVOKED);
                 app.show(Route::Me);
             }
             ServerMessage::Erased {} => {
-                app.token.update(|token| *token = None);
+                app.identity.update(|identity| *identity = Default::default());
                 app.unfinished.update(|unfinished| *unfinished = Default::default());
                 app.notify(browse::ERASED);
                 app.show(Route::Me);
@@ -49,7 +41,6 @@ pub fn screen(app: App) -> View {
     browser::on_window("focus", move |_| link.refresh());
 
     let older = move || {
-        paging.set(true);
         let before = mine.with(|mine| Some(mine.as_ref()?.history.last()?.id.to_string()));
         link.send(&ClientMessage::MyGames { before });
     };
@@ -78,7 +69,7 @@ pub fn screen(app: App) -> View {
     };
     let name = keyed(
         move || mine.with(|mine| Some(mine.as_ref()?.player.name.clone())),
-        move |name| name.map(|name| name_form(link, name)).into(),
+        move |name| name.map(|name| key::name_form(link, name)).into(),
     );
     let rating = move || {
         mine.with(|mine| mine.as_ref()?.player.rating)
@@ -93,25 +84,15 @@ pub fn screen(app: App) -> View {
     )
 }
 
-fn name_form(link: Link, name: String) -> View {
-    let field = create_node_ref();
-    let submit = move |event: SubmitEvent| {
-        event.prevent_default();
-        link.send(&ClientMessage::Rename { name: field.get().unchecked_into::<HtmlInputElement>().value() });
-    };
-    let input = tags::input()
-        .class("field")
-        .value(name)
-        .attr("dir", "auto")
-        .attr("maxlength", "200")
-        .autocomplete("off")
-        .r#ref(field);
-    let save = tags::button().class("primary").disabled(move || !link.is_up()).children(browse::SAVE_NAME);
-    tags::form()
-        .class("ask")
-        .on(ev::submit, submit)
-        .children((tags::label().children((browse::NAME, input)), save))
-        .into()
+/// Adds a page of history to those already shown, however often it comes.
+fn merged(shown: Option<MyGames>, page: MyGames) -> MyGames {
+    let Some(shown) = shown.filter(|_| !page.history.is_empty()) else { return page };
+    let (mut history, oldest) = (shown.history, page.history.last().map(|game| game.id));
+    history.retain(|game| page.history.iter().all(|fresh| fresh.id != game.id));
+    history.extend(page.history);
+    history.sort_by_key(|game| std::cmp::Reverse(game.ended_at));
+    let more = if history.last().map(|game| game.id) == oldest { page.more } else { shown.more };
+    MyGames { history, more, ..page }
 }
 
 fn list(title: &'static str, when_empty: &'static str, rows: Vec<View>) -> View {
@@ -158,8 +139,9 @@ fn row(app: App, route: Route, table: Table, state: View, detail: String) -> Vie
 
 fn data(app: App, link: Link, base: ReadSignal<String>) -> View {
     let private_link = move || {
-        let url = address::with_key(&base.get_clone(), &Route::Me, &app.token.get_clone().unwrap_or_default());
-        let revoke = button("plain", browse::REVOKE, move || link.send(&ClientMessage::NewToken {}));
+        let url = address::with_key(&base.get_clone(), &Route::Me, &app.token().unwrap_or_default());
+        let revoke =
+            button("plain", browse::REVOKE, move || link.send(&ClientMessage::NewToken {})).disabled(link.is_down());
         let hint = |words: &'static str| tags::p().class("hint").children(words);
         (
             hint(text::PRIVATE_LINK_HINT),
@@ -169,8 +151,8 @@ fn data(app: App, link: Link, base: ReadSignal<String>) -> View {
             .into()
     };
     let erase = move || {
-        let erase = button("primary", browse::ERASE_YES, move || link.send(&ClientMessage::Erase {}))
-            .disabled(move || !link.is_up());
+        let erase =
+            button("primary", browse::ERASE_YES, move || link.send(&ClientMessage::Erase {})).disabled(link.is_down());
         (
             tags::p().children(browse::ERASE_WARNING),
             block("buttons", (button("plain", text::CANCEL, move || app.close_sheet()), erase)),
@@ -181,8 +163,25 @@ fn data(app: App, link: Link, base: ReadSignal<String>) -> View {
         .class("stack")
         .children((
             tags::h3().children(browse::YOUR_DATA),
-            tags::p().class("hint").children(browse::BACKUP_HINT),
+            tags::p().class("hint").children(if app.identity.is_kept() {
+                browse::BACKUP_HINT
+            } else {
+                browse::NOT_KEPT
+            }),
             button("plain", browse::SHOW_LINK, move || app.open_sheet(text::PRIVATE_LINK, private_link)),
+            button("plain", browse::OPEN_LINK, move || {
+                app.open_sheet(browse::OPEN_LINK, move || invite::code_form(app))
+            }),
+            keyed(
+                move || app.identity.get_clone().former,
+                move |former| {
+                    former
+                        .map(|former| {
+                            View::from(button("plain", browse::FORMER, move || key::offer(app, former.clone())))
+                        })
+                        .into()
+                },
+            ),
             button("plain", browse::ERASE, move || app.open_sheet(browse::ERASE_QUESTION, erase)),
         ))
         .into()

@@ -28,7 +28,7 @@ pub fn screen(app: App, route: Route) -> View {
 /// What they all look like before the module has arrived.
 pub fn shell(app: App, _: Route) -> View {
     app.route.set_silent(Route::Replay(String::new()));
-    page(app, text::browse::LOADING, Link::new(app.token), View::new())
+    page(app, text::browse::LOADING, Link::new(app.identity), View::new())
 }
 
 /// A scrolling page under the header.

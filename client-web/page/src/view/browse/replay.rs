@@ -20,7 +20,7 @@ use crate::view::{frame, invite, readouts};
 
 pub fn screen(app: App, id: String) -> View {
     // The replay; or none inside, if there is no such game.
-    let (link, found, base) = (Link::new(app.token), create_signal(None), create_signal(String::new()));
+    let (link, found, base) = (Link::new(app.identity), create_signal(None), create_signal(String::new()));
     link.open(
         move || vec![ClientMessage::Replay { id: id.clone() }],
         move |message| {
@@ -96,7 +96,7 @@ fn view(app: App, replay: &Replay, base: String) -> View {
     let latest = |table: &Table, _| table.game.plies().last().map(|ply| text::drew(table, ply)).unwrap_or_default();
     let dock = (
         tags::p().class("status").children(ended(text::status, |table, last| browse::progress(table.game.ply(), last))),
-        tags::p().class("remark").attr("aria-live", "polite").children(ended(text::remark, latest)),
+        tags::p().class("remark").attr("aria-live", "polite").children(ended(|table| text::remark(table, 0), latest)),
         block("buttons stepper", stepper),
     );
     let path = Route::Replay(replay.id.to_string()).path();

@@ -16,7 +16,7 @@ use crate::view::widgets::{block, each, inline, keyed, live, when};
 const SLOTS: usize = 12;
 
 pub fn screen(app: App) -> View {
-    let (link, lobby) = (Link::new(app.token), create_signal(None::<Lobby>));
+    let (link, lobby) = (Link::new(app.identity), create_signal(None::<Lobby>));
     let slots = create_signal([None; SLOTS]);
     link.open(
         || vec![ClientMessage::Lobby {}],
@@ -27,8 +27,17 @@ pub fn screen(app: App) -> View {
             }
         },
     );
+    // A gap keeps its place for as long as any game comes after it.
+    let content = move |index: usize| slots.with(|slots| (slots[index], slots[index..].iter().any(Option::is_some)));
     let slot = move |index: usize| {
-        keyed(move || slots.get()[index], move |code| code.map(|code| game(app, *lobby, code, index == 0)).into())
+        keyed(
+            move || content(index),
+            move |content| match content {
+                (Some(code), _) => game(app, *lobby, code, index == 0),
+                (None, true) => block("game", View::new()).into(),
+                (None, false) => View::new(),
+            },
+        )
     };
     let nothing = move || {
         let invitation = frame::link(app, Route::Home).class("primary").children(browse::START_ONE);
