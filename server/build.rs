@@ -37,7 +37,6 @@ fn main() -> Result<()> {
         let code = output.js().lines().map(str::trim).filter(|line| !line.starts_with(['*', '/']));
         bundle.add_text(&format!("{name}.js"), &code.collect::<Vec<_>>().join("\n"))?;
     }
-    bundle.add_text("app.css", &styles()?)?;
     for name in ["icon.svg", "app.webmanifest", "worker.js"] {
         bundle.add_text(name, &read_static(name)?)?;
     }
@@ -48,14 +47,17 @@ fn main() -> Result<()> {
     let service_worker = read_static("service-worker.js")?.replace(r#"["FILES"]"#, &format!("{offline:?}"));
     bundle.add("service-worker.js", service_worker.as_bytes())?;
 
-    let loader = read_static("loader.js")?;
-    println!("cargo::rustc-env=LOADER_HASH={}", BASE64_STANDARD.encode(Sha256::digest(&loader)));
+    // In the HTML itself: the styles so that the first paint waits for nothing, the loader so that it cannot go missing.
+    let (styles, loader) = (bundle.link(&styles()?), read_static("loader.js")?);
+    for (name, content) in [("STYLES", &styles), ("LOADER", &loader)] {
+        println!("cargo::rustc-env={name}_HASH={}", BASE64_STANDARD.encode(Sha256::digest(content)));
+    }
     let page = read_static("index.html")?;
     for (name, shell, module) in
         [("home", Shell::Home, "play"), ("room", Shell::Room, "play"), ("browse", Shell::Browse, "browse")]
     {
         let page = bundle.link(&page.replace("MODULE", module)).replace("<!--loader-->", &loader);
-        let page = page.replace("<!--app-->", &dots_page::prerender(shell));
+        let page = page.replace("<!--styles-->", &styles).replace("<!--app-->", &dots_page::prerender(shell));
         fs::write(bundle.out.join(format!("{name}.html")), page)?;
     }
     Ok(fs::write(bundle.out.join("assets.rs"), format!("&[{}]", bundle.table))?)

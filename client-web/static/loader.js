@@ -1,14 +1,13 @@
 // Starts the page's WebAssembly, which does everything else. It is part of the HTML, so it cannot go missing.
 
 const [wasm, glue] = ["wasm", "glue"].map((id) => /** @type {HTMLLinkElement} */ (document.getElementById(id)).href);
-const root = document.documentElement;
 
 // Pinned, so that changing the address bar cannot move it.
 document.querySelector("base")?.setAttribute("href", document.baseURI);
 
 try {
   // Set before the first paint, so that a chosen theme does not flash.
-  root.dataset.theme = JSON.parse(localStorage[`dots:${new URL(document.baseURI).pathname}prefs`]).data.theme;
+  document.documentElement.dataset.theme = JSON.parse(localStorage[`dots:${new URL(document.baseURI).pathname}prefs`]).data.theme;
 } catch {
   // Nothing is stored, or storage is blocked.
 }
@@ -30,7 +29,6 @@ addEventListener("outdated", reloadOnce);
 addEventListener("error", ({ error }) => error instanceof WebAssembly.RuntimeError && recover());
 
 try {
-  if (!getComputedStyle(root).getPropertyValue("--paper")) throw new Error("the style sheet did not load");
   const { default: start } = /** @type {typeof import("./engine.js")} */ (await import(glue));
   await start({ module_or_path: wasm });
   // Missing on plain http, and refused where storage is blocked. The game works without it.

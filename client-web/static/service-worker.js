@@ -12,7 +12,7 @@ const PATIENCE_MS = 1500;
 async function keepBuild() {
   const page = await fetch(scope, { cache: "no-cache" });
   const html = await page.clone().text();
-  const mentioned = html.match(/assets\/[\w.-]+\.(?:js|css|wasm)/g) ?? [];
+  const mentioned = html.match(/assets\/[\w.-]+\.(?:js|wasm|woff2)/g) ?? [];
   if (mentioned.length === 0 || !mentioned.every((file) => files.includes(file))) {
     throw new Error("the page is from another build");
   }

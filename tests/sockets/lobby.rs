@@ -72,7 +72,7 @@ async fn departed_phones_leave_nothing_behind() {
         let gone = async || (server.get(&format!("/r/{}", ghost.code)).await.status == 404).then_some(());
         crate::support::eventually(gone).await;
     }
-    assert_eq!(viewer.refused("watch", json!({"code": ghosts[0].code})).await, "no_room");
+    assert_eq!(server.client().await.refused("watch", json!({"code": ghosts[0].code})).await, "no_room");
 }
 
 #[tokio::test]

@@ -29,6 +29,8 @@ const PITCH: &str = "Play Dots and Boxes with a friend or the computer. Free, wi
 const POLICY: &str = concat!(
     "default-src 'self'; script-src 'self' 'wasm-unsafe-eval' 'sha256-",
     env!("LOADER_HASH"),
+    "'; style-src 'sha256-",
+    env!("STYLES_HASH"),
     "'; object-src 'none'; base-uri 'self'; form-action 'none'; frame-ancestors 'none'"
 );
 

@@ -126,7 +126,7 @@ impl Room {
         }
         next.start_clocks(situation);
         next.note_absence(situation);
-        if (&next.clocks, next.absence) != (&self.clocks, self.absence) || next.rated && !news.is_empty() {
+        if (&next.clocks, next.absence) != (&self.clocks, self.absence) || next.clocks.is_some() && !news.is_empty() {
             news.extend((!news.contains(&News::Snapshot)).then_some(News::Timers));
         }
         Ok(if news.is_empty() { Decision::Nothing } else { Decision::Change(next, news) })

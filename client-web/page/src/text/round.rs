@@ -123,9 +123,9 @@ fn line_name(grid: Grid, line: Line) -> String {
     format!("{} of {}", ["top", "bottom", "left", "right"][side], place(grid, cell))
 }
 
-/// A line, with what a sighted player reads from its neighbours.
-pub fn line(board: &Board, line: Line) -> String {
-    let state = if board.is_drawn(line) {
+/// What a sighted player reads from a line and its neighbours.
+pub fn line_state(board: &Board, line: Line) -> &'static str {
+    if board.is_drawn(line) {
         "drawn"
     } else if board.closes_a_box(line) {
         "closes a box"
@@ -133,8 +133,11 @@ pub fn line(board: &Board, line: Line) -> String {
         "safe"
     } else {
         "third side"
-    };
-    format!("{}: {state}", line_name(board.grid(), line))
+    }
+}
+
+pub fn line(grid: Grid, line: Line, state: &str) -> String {
+    format!("{}: {state}", line_name(grid, line))
 }
 
 pub fn owned_box(table: &Table, cell: Cell, owner: Seat) -> String {

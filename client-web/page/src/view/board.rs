@@ -1,16 +1,19 @@
 //! The board, for play, watching and diagrams alike. It only draws; `input` makes one playable.
+//!
+//! A tap must be cheap on 9x9. So each element follows a signal of its own, no state is inherited through CSS,
+//! and only the few elements that need a transform have one.
 
 use dots_rules::{Cell, Grid, Line, Seat};
 use sycamore::prelude::*;
 use sycamore::web::GlobalProps;
-use sycamore::web::tags::{self, SvgG, SvgSvg};
+use sycamore::web::tags::{self, SvgG, SvgRect, SvgSvg};
 
-use super::widgets::{classes, each, keyed, live_attr};
+use super::widgets::{classes, each, fan_out, keyed, live_attr};
 use crate::model::Table;
 use crate::text;
 
 /// A box's side, in the picture's units.
-pub const UNIT: u32 = 100;
+pub const UNIT: i32 = 100;
 
 const SEAT_CLASSES: [&str; 4] = ["seat-0", "seat-1", "seat-2", "seat-3"];
 /// A ring, a diamond, a triangle and a cross, so that no owner is told by colour alone.
@@ -25,41 +28,39 @@ pub struct Picture {
     pub preview: ReadSignal<Option<Line>>,
 }
 
-/// Lets the caller add to the elements of lines and boxes.
-pub trait Decorate {
+#[derive(Clone, Copy, PartialEq)]
+enum Ink {
+    Open,
+    Preview(Seat),
+    Warning,
+    Unrevealed,
+    Unconfirmed,
+    Drawn,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Claim {
+    pub owner: Seat,
+    revealed: bool,
+    classic: bool,
+}
+
+/// What a page's main board adds to its elements. Only such a board has the `data-` hooks.
+pub trait Main {
     fn line(&self, element: SvgG, _: Line) -> SvgG {
         element
     }
 
-    fn cell(&self, element: SvgG, _: Cell) -> SvgG {
+    fn cell(&self, element: SvgG, _: Cell, _: ReadSignal<Option<Claim>>) -> SvgG {
         element
     }
 }
 
-impl Decorate for () {}
-
-/// The hooks of a page's main board. They follow the game at once, whatever is still being revealed.
-impl Decorate for Picture {
-    fn line(&self, element: SvgG, line: Line) -> SvgG {
-        let Self { table, preview, .. } = *self;
-        let state = move || match table.with(|table| table.game.board().is_drawn(line)) {
-            true => "drawn",
-            false if preview.get() == Some(line) => "preview",
-            false => "open",
-        };
-        element.attr("data-line", line.to_string()).attr("data-state", live_attr(move || Some(state())))
-    }
-
-    fn cell(&self, element: SvgG, cell: Cell) -> SvgG {
-        let picture = *self;
-        let owner = move || picture.claim(cell).map(|(_, seat)| seat.index().to_string());
-        element.attr("data-box", cell.index().to_string()).attr("data-owner", live_attr(owner))
-    }
-}
+impl Main for () {}
 
 /// The sheet's margin round the dots. It grows with the board, so that it looks alike on screen.
-pub fn margin(grid: Grid) -> u32 {
-    16 + 5 * u32::from(grid.cols().max(grid.rows()))
+pub fn margin(grid: Grid) -> i32 {
+    16 + 5 * i32::from(grid.cols().max(grid.rows()))
 }
 
 pub fn seat_class(seat: Seat) -> &'static str {
@@ -75,96 +76,69 @@ pub fn stamp(seat: Seat, classic: bool) -> View {
 }
 
 impl Picture {
-    /// The ply that closed this box, and who drew it.
-    pub fn claim(self, cell: Cell) -> Option<(usize, Seat)> {
-        self.table.with(|table| {
-            let plies = table.game.plies();
-            let ply = plies.iter().rposition(|ply| ply.closed().any(|closed| closed == cell))?;
-            Some((ply, plies[ply].seat))
-        })
+    /// With every line revealed, and none previewed.
+    pub fn still(table: ReadSignal<Table>) -> Self {
+        Self { table, shown: *create_signal(usize::MAX), preview: *create_signal(None) }
     }
 
     /// How many boxes the previewed line would give away.
     pub fn gives_away(self) -> u8 {
-        let preview = self.preview.get();
-        let open = |table: &Table| preview.filter(|&line| !table.game.board().is_drawn(line));
-        self.table.with(|table| open(table).map_or(0, |line| table.game.board().gives_away(line)))
+        let (preview, board) = (self.preview.get(), self.table.with(|table| *table.game.board()));
+        preview.filter(|&line| !board.is_drawn(line)).map_or(0, |line| board.gives_away(line))
     }
 
-    pub fn draw(self, grid: Grid, decorate: &dyn Decorate) -> SvgSvg {
-        let margin = margin(grid);
-        let [width, height] =
-            [grid.cols(), grid.rows()].map(|boxes| (u32::from(boxes) * UNIT + 2 * margin).to_string());
-        let corner = format!("-{margin}");
-        let dots = (0..=u32::from(grid.rows()))
-            .flat_map(|row| (0..=u32::from(grid.cols())).map(move |col| format!("M{} {}h0", col * UNIT, row * UNIT)));
-        let dense = grid.cols().max(grid.rows()) > 5;
+    fn inks(self) -> Vec<Ink> {
+        let (shown, preview, warns) = (self.shown.get(), self.preview.get(), self.gives_away() > 0);
+        let mut inks = vec![Ink::Open; Grid::MAX_LINES];
+        self.table.with(|table| {
+            if let Some((line, seat)) = preview.zip(table.game.turn()) {
+                inks[line.index()] = if warns { Ink::Warning } else { Ink::Preview(seat) };
+            }
+            for (index, ply) in table.game.plies().iter().enumerate() {
+                let certain = if index < table.confirmed { Ink::Drawn } else { Ink::Unconfirmed };
+                inks[ply.line.index()] = if index < shown { certain } else { Ink::Unrevealed };
+            }
+        });
+        inks
+    }
+
+    fn claims(self) -> Vec<Option<Claim>> {
+        let (shown, mut claims) = (self.shown.get(), vec![None; Grid::MAX_CELLS]);
+        self.table.with(|table| {
+            for (index, ply) in table.game.plies().iter().enumerate() {
+                let claim = Claim { owner: ply.seat, revealed: index < shown, classic: table.classic };
+                ply.closed().for_each(|cell| claims[cell.index()] = Some(claim));
+            }
+        });
+        claims
+    }
+
+    pub fn draw(self, grid: Grid, main: Option<&dyn Main>) -> SvgSvg {
+        let inks = fan_out(grid.line_count(), move || self.inks());
+        let claims = fan_out(grid.cell_count(), move || self.claims());
+        let (margin, cols, rows) = (margin(grid), i32::from(grid.cols()), i32::from(grid.rows()));
+        let (width, height) = (cols * UNIT + 2 * margin, rows * UNIT + 2 * margin);
+        let dots = (0..=rows).flat_map(|row| (0..=cols).map(move |col| format!("M{} {}h0", col * UNIT, row * UNIT)));
         tags::svg()
-            .class(classes(move || [("board", true), ("dense", dense), ("gives-away", self.gives_away() > 0)]))
-            .viewBox(format!("{corner} {corner} {width} {height}"))
+            .class(if cols.max(rows) > 5 { "board dense" } else { "board" })
+            .viewBox(format!("-{margin} -{margin} {width} {height}"))
             .children((
-                tags::rect()
-                    .class("paper")
-                    .x(corner.clone())
-                    .y(corner)
-                    .width(width)
-                    .height(height)
-                    .rx((margin * 3 / 4).to_string()),
-                each(grid.cells().map(|cell| decorate.cell(self.draw_cell(grid, cell), cell))),
+                rectangle((cols * UNIT / 2, rows * UNIT / 2), (width, height), margin * 3 / 4).class("paper"),
+                each(grid.cells().zip(claims).map(|(cell, claim)| draw_cell(grid, cell, claim, main))),
                 self.highlight("halo", UNIT / 2 - 8),
-                each(grid.lines().map(|line| decorate.line(self.draw_line(grid, line), line))),
+                each(grid.lines().zip(inks).map(|(line, ink)| draw_line(grid, line, ink, main))),
                 self.highlight("core", UNIT / 4),
                 tags::path().class("dots").d(dots.collect::<String>()),
                 keyed(move || (self.preview.get(), self.gives_away()), move |(line, boxes)| warning(grid, line, boxes)),
             ))
     }
 
-    fn draw_cell(self, grid: Grid, cell: Cell) -> SvgG {
-        let (col, row) = grid.place(cell);
-        let owner = move || {
-            let (_, seat) = self.claim(cell).filter(|&(ply, _)| ply < self.shown.get())?;
-            Some((seat, self.table.with(|table| table.classic)))
-        };
-        let square = || tags::rect().x("-42").y("-42").width("84").height("84").rx("11");
-        let claimed = keyed(owner, move |owner| {
-            let claimed = |(seat, classic)| {
-                tags::g().class(format!("claimed {}", seat_class(seat))).children((square(), stamp(seat, classic)))
-            };
-            owner.map(|owner| View::from(claimed(owner))).into()
-        });
-        let (x, y) = (u32::from(col) * UNIT + UNIT / 2, u32::from(row) * UNIT + UNIT / 2);
-        tags::g().class("box").transform(format!("translate({x} {y})")).children((square(), claimed))
-    }
-
-    fn draw_line(self, grid: Grid, line: Line) -> SvgG {
-        let ply = create_selector(move || {
-            self.table.with(|table| table.game.plies().iter().position(|ply| ply.line == line))
-        });
-        let (x, y) = middle(grid, line);
-        let turn = if grid.span(line).horizontal { "" } else { " rotate(90)" };
-        let look = move || match ply.get() {
-            Some(ply) if ply >= self.shown.get() => "line",
-            Some(ply) if ply >= self.table.with(|table| table.confirmed) => "line drawn unconfirmed",
-            Some(_) => "line drawn",
-            None if self.preview.get() == Some(line) => "line preview",
-            None => "line",
-        };
-        tags::g()
-            .class(live_attr(move || Some(look())))
-            .transform(format!("translate({x} {y}){turn}"))
-            .children((tags::rect().x("-36").y("-16").width("72").height("32").rx("16"), tags::path().d("M-50 0H50")))
-    }
-
     /// A stroke along each of the opponent's latest lines, this far to either side of its middle.
-    fn highlight(self, class: &'static str, reach: u32) -> View {
+    fn highlight(self, class: &'static str, reach: i32) -> View {
         let outline = move |table: &Table, shown: usize| {
-            let (grid, latest) = (table.game.grid(), table.highlighted());
-            let revealed = shown.saturating_sub(table.game.ply() - latest.len());
-            let stroke = |line| match (middle(grid, line), grid.span(line).horizontal) {
-                ((x, y), true) => format!("M{} {y}h{}", x - reach, 2 * reach),
-                ((x, y), false) => format!("M{x} {}v{}", y - reach, 2 * reach),
-            };
-            latest.iter().take(revealed).map(|ply| stroke(ply.line)).collect::<String>()
+            let latest = table.highlighted();
+            let revealed = latest.iter().take(shown.saturating_sub(table.game.ply() - latest.len()));
+            revealed.map(|ply| stroke(table.game.grid(), ply.line, reach)).collect::<String>()
         };
         let colour =
             move || self.table.with(|table| table.highlighted().first().map_or("", |ply| seat_class(ply.seat)));
@@ -174,20 +148,72 @@ impl Picture {
     }
 }
 
-fn middle(grid: Grid, line: Line) -> (u32, u32) {
+fn draw_cell(grid: Grid, cell: Cell, claim: ReadSignal<Option<Claim>>, main: Option<&dyn Main>) -> SvgG {
+    let (col, row) = grid.place(cell);
+    let (x, y) = (i32::from(col) * UNIT + UNIT / 2, i32::from(row) * UNIT + UNIT / 2);
+    let filling = keyed(
+        move || claim.get().filter(|claim| claim.revealed),
+        move |claim| {
+            let Some(Claim { owner, classic, .. }) = claim else { return View::new() };
+            let filled = tags::g().class(format!("claimed {}", seat_class(owner)));
+            placed((x, y), filled.children((rectangle((0, 0), (84, 84), 11), stamp(owner, classic)))).into()
+        },
+    );
+    let element = tags::g().class("box").children((rectangle((x, y), (84, 84), 0), filling));
+    let Some(main) = main else { return element };
+    let owner = live_attr(move || claim.get().map(|claim| claim.owner.index().to_string()));
+    main.cell(element.attr("data-box", cell.index().to_string()).attr("data-owner", owner), cell, claim)
+}
+
+fn draw_line(grid: Grid, line: Line, ink: ReadSignal<Ink>, main: Option<&dyn Main>) -> SvgG {
+    let look = move || match ink.get() {
+        Ink::Open | Ink::Unrevealed => "line".into(),
+        Ink::Preview(seat) => format!("line preview {}", seat_class(seat)),
+        Ink::Warning => "line preview gives-away".into(),
+        Ink::Unconfirmed => "line drawn unconfirmed".into(),
+        Ink::Drawn => "line drawn".into(),
+    };
+    let target = rectangle(middle(grid, line), if grid.span(line).horizontal { (72, 32) } else { (32, 72) }, 16);
+    let element = tags::g()
+        .class(live_attr(move || Some(look())))
+        .children((target, tags::path().d(stroke(grid, line, UNIT / 2))));
+    let Some(main) = main else { return element };
+    // This follows the game at once, whatever is still being revealed.
+    let state = move || match ink.get() {
+        Ink::Open => "open",
+        Ink::Preview(_) | Ink::Warning => "preview",
+        Ink::Unrevealed | Ink::Unconfirmed | Ink::Drawn => "drawn",
+    };
+    main.line(element.attr("data-line", line.to_string()).attr("data-state", live_attr(move || Some(state()))), line)
+}
+
+fn middle(grid: Grid, line: Line) -> (i32, i32) {
     let span = grid.span(line);
-    let (x, y) = (u32::from(span.col) * UNIT, u32::from(span.row) * UNIT);
+    let (x, y) = (i32::from(span.col) * UNIT, i32::from(span.row) * UNIT);
     if span.horizontal { (x + UNIT / 2, y) } else { (x, y + UNIT / 2) }
+}
+
+fn stroke(grid: Grid, line: Line, reach: i32) -> String {
+    let ((x, y), length) = (middle(grid, line), 2 * reach);
+    if grid.span(line).horizontal {
+        format!("M{} {y}h{length}", x - reach)
+    } else {
+        format!("M{x} {}v{length}", y - reach)
+    }
+}
+
+fn rectangle((x, y): (i32, i32), (width, height): (i32, i32), corner: i32) -> SvgRect {
+    let measures = [("x", x - width / 2), ("y", y - height / 2), ("width", width), ("height", height), ("rx", corner)];
+    measures.into_iter().fold(tags::rect(), |rectangle, (name, value)| rectangle.attr(name, value.to_string()))
+}
+
+fn placed((x, y): (i32, i32), content: SvgG) -> SvgG {
+    tags::g().transform(format!("translate({x} {y})")).children(content)
 }
 
 /// A badge on the previewed line, with the number of boxes that it gives away.
 fn warning(grid: Grid, line: Option<Line>, boxes: u8) -> View {
-    let Some((x, y)) = line.filter(|_| boxes > 0).map(|line| middle(grid, line)) else { return View::new() };
+    let Some(line) = line.filter(|_| boxes > 0) else { return View::new() };
     let badge = tags::g().children((tags::circle().r("16"), tags::text().y("7").children(boxes.to_string())));
-    tags::g()
-        .class("warning")
-        .attr("aria-hidden", "true")
-        .transform(format!("translate({x} {y})"))
-        .children(badge)
-        .into()
+    placed(middle(grid, line), badge).class("warning").attr("aria-hidden", "true").into()
 }

@@ -29,12 +29,11 @@ fn diagram(&Diagram { side, moves, next, caption }: &Diagram) -> View {
     let grid = Grid::square(side);
     let game =
         Game::try_from(Record { grid, seats: Seats::TWO, first: Seat::FIRST, moves: moves.into() }).expect("legal");
-    let mover = game.turn().unwrap_or(Seat::FIRST);
     let picture = Picture {
         shown: *create_signal(game.ply()),
         preview: *create_signal(next.and_then(|line| grid.line(line.into()).ok())),
         table: *create_signal(Table::still(game)),
     };
-    let board = picture.draw(grid, &()).attr("aria-hidden", "true");
-    tags::figure().class(super::board::seat_class(mover)).children((board, tags::figcaption().children(caption))).into()
+    let board = picture.draw(grid, None).attr("aria-hidden", "true");
+    tags::figure().children((board, tags::figcaption().children(caption))).into()
 }

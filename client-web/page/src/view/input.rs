@@ -9,9 +9,9 @@ use sycamore::web::{GlobalProps, events as ev, tags};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, KeyboardEvent, MouseEvent, PointerEvent};
 
-use super::board::{Decorate, Picture, UNIT, margin};
+use super::board::{Claim, Main, Picture, UNIT, margin};
 use super::reveal::Reveal;
-use super::widgets::{block, classes, keyed, live_attr};
+use super::widgets::{block, classes, fan_out, keyed, live_attr};
 use crate::browser::{self, Timer};
 use crate::model::Table;
 use crate::model::aim::{self, Point};
@@ -204,16 +204,16 @@ impl Input {
             move || self.grid(),
             move |grid| {
                 self.cursor.set_silent(0);
-                let board =
-                    self.picture().draw(grid, &self).attr("role", "group").attr("aria-label", text::board(grid));
+                let board = self
+                    .picture()
+                    .draw(grid, Some(&Controls::new(self, grid)))
+                    .attr("role", "group")
+                    .attr("aria-label", text::board(grid));
                 board.attr("aria-describedby", "keys").into()
             },
         );
-        let turn = move || self.table.with(|table| table.turn().filter(|_| table.can_move()));
         tags::div()
-            .class(classes(move || {
-                [("surface", true), ("playable", turn().is_some()), (turn().map_or("", super::board::seat_class), true)]
-            }))
+            .class(classes(move || [("surface", true), ("playable", self.table.with(Table::can_move))]))
             .on(ev::pointerdown, move |event| self.pointer_down(event))
             .on(ev::pointermove, move |event| self.pointer_move(event))
             .on(ev::pointerup, move |event| self.pointer_up(event))
@@ -228,25 +228,38 @@ impl Input {
     }
 }
 
-impl Decorate for Input {
+/// Makes each line a button, with one tab stop among them, and names lines and boxes for screen readers.
+struct Controls {
+    table: ReadSignal<Table>,
+    grid: Grid,
+    /// By line: what drawing it would do, and whether it has the tab stop.
+    lines: Vec<ReadSignal<(&'static str, bool)>>,
+}
+
+impl Controls {
+    fn new(Input { table, cursor, .. }: Input, grid: Grid) -> Self {
+        let lines = fan_out(grid.line_count(), move || {
+            let (board, cursor) = (table.with(|table| *table.game.board()), cursor.get());
+            board.grid().lines().map(|line| (text::line_state(&board, line), line.index() == cursor)).collect()
+        });
+        Self { table, grid, lines }
+    }
+}
+
+impl Main for Controls {
     fn line(&self, element: SvgG, line: Line) -> SvgG {
-        let Self { table, cursor, .. } = *self;
-        // When the board shrinks, this may run once more before its element is removed.
-        let label = move |table: &Table| {
-            table.game.grid().line(line.number().into()).ok().map(|line| text::line(table.game.board(), line))
-        };
-        Decorate::line(&self.picture(), element, line)
+        let (grid, state) = (self.grid, self.lines[line.index()]);
+        element
             .attr("role", "button")
-            .attr("aria-label", live_attr(move || table.with(label)))
-            .tabindex(live_attr(move || Some(if cursor.get() == line.index() { "0" } else { "-1" })))
+            .attr("aria-label", live_attr(move || Some(text::line(grid, line, state.get().0))))
+            .tabindex(live_attr(move || Some(if state.get().1 { "0" } else { "-1" })))
     }
 
-    fn cell(&self, element: SvgG, cell: Cell) -> SvgG {
-        let picture = self.picture();
-        let owner = create_selector(move || picture.claim(cell).map(|(_, seat)| seat));
-        let label = move |seat| picture.table.with(|table| text::owned_box(table, cell, seat));
-        Decorate::cell(&picture, element, cell)
-            .attr("role", live_attr(move || owner.get().map(|_| "img")))
-            .attr("aria-label", live_attr(move || owner.get().map(label)))
+    fn cell(&self, element: SvgG, cell: Cell, claim: ReadSignal<Option<Claim>>) -> SvgG {
+        let table = self.table;
+        let label = move |claim: Claim| table.with_untracked(|table| text::owned_box(table, cell, claim.owner));
+        element
+            .attr("role", live_attr(move || claim.get().map(|_| "img")))
+            .attr("aria-label", live_attr(move || claim.get().map(label)))
     }
 }

@@ -84,3 +84,15 @@ pub fn when<V: Into<View>>(condition: impl Fn() -> bool + 'static, view: impl Fn
 pub fn each<V: Into<View>>(views: impl IntoIterator<Item = V>) -> View {
     views.into_iter().map(Into::into).collect::<Vec<View>>().into()
 }
+
+/// A signal for each of the first `count` items of a list, so that a change reaches only the items that it concerns.
+pub fn fan_out<T: Copy + PartialEq + 'static>(count: u8, list: impl Fn() -> Vec<T> + 'static) -> Vec<ReadSignal<T>> {
+    let items: Vec<_> = untrack(&list).into_iter().take(count.into()).map(create_signal).collect();
+    let readers = items.iter().map(|item| **item).collect();
+    create_effect(move || {
+        for (item, value) in items.iter().zip(list()).filter(|(item, value)| item.get_untracked() != *value) {
+            item.set(value);
+        }
+    });
+    readers
+}

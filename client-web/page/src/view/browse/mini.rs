@@ -20,10 +20,10 @@ pub fn table<'a>(record: &Record, players: impl Iterator<Item = Option<&'a Playe
 }
 
 pub fn board(table: ReadSignal<Table>) -> View {
-    let picture = Picture { table, shown: *create_signal(usize::MAX), preview: *create_signal(None) };
+    let picture = Picture::still(table);
     keyed(
         move || table.with(|table| table.game.grid()),
-        move |grid| picture.draw(grid, &()).attr("aria-hidden", "true").into(),
+        move |grid| picture.draw(grid, None).attr("aria-hidden", "true").into(),
     )
 }
 

@@ -56,7 +56,7 @@ fn view(app: App, replay: &Replay, base: String) -> View {
         outcome: (ply.get() == last).then_some(outcome),
         ..whole.clone()
     });
-    let picture = Picture { table, shown: *create_signal(usize::MAX), preview: *create_signal(None) };
+    let picture = Picture::still(table);
 
     let step = move |by: isize| ply.set(ply.get().saturating_add_signed(by).min(last));
     browser::on_window("keydown", move |event| {
@@ -114,7 +114,7 @@ fn view(app: App, replay: &Replay, base: String) -> View {
     let main = tags::main().class("table").children((
         readouts::scores(picture, Rc::new(|_| View::new())),
         readouts::counters(table),
-        block("surface", picture.draw(grid, &picture).attr("role", "img").attr("aria-label", text::board(grid)))
+        block("surface", picture.draw(grid, Some(&())).attr("role", "img").attr("aria-label", text::board(grid)))
             .on(ev::click, tap),
         block("dock", dock),
         block("tools", tools),
