@@ -34,8 +34,7 @@ fn main() -> Result<()> {
         bindgen.input_path(modules.join(binary)).out_name(name).web(true)?;
         let mut output = bindgen.remove_name_section(release).remove_producers_section(true).generate_output()?;
         bundle.add_hashed(&format!("{name}_bg.wasm"), &output.wasm_mut().emit_wasm())?;
-        let code = output.js().lines().map(str::trim).filter(|line| !line.starts_with(['*', '/']));
-        bundle.add_text(&format!("{name}.js"), &code.collect::<Vec<_>>().join("\n"))?;
+        bundle.add_text(&format!("{name}.js"), &squeeze(output.js()))?;
     }
     for name in ["icon.svg", "app.webmanifest", "worker.js"] {
         bundle.add_text(name, &read_static(name)?)?;
@@ -48,7 +47,7 @@ fn main() -> Result<()> {
     bundle.add("service-worker.js", service_worker.as_bytes())?;
 
     // In the HTML itself: the styles so that the first paint waits for nothing, the loader so that it cannot go missing.
-    let (styles, loader) = (bundle.link(&styles()?), read_static("loader.js")?);
+    let (styles, loader) = (squeeze(&bundle.link(&styles()?)), squeeze(&read_static("loader.js")?));
     for (name, content) in [("STYLES", &styles), ("LOADER", &loader)] {
         println!("cargo::rustc-env={name}_HASH={}", BASE64_STANDARD.encode(Sha256::digest(content)));
     }
@@ -96,6 +95,12 @@ fn styles() -> Result<String> {
     let mut sheets = fs::read_dir(STYLES)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
     sheets.sort();
     sheets.iter().map(|sheet| Ok(fs::read_to_string(sheet)?)).collect()
+}
+
+/// Drops indentation, and the lines that are only a comment.
+fn squeeze(source: &str) -> String {
+    let is_comment = |line: &str| line.starts_with("//") || line.starts_with("/*") && line.ends_with("*/");
+    source.lines().map(str::trim).filter(|line| !line.is_empty() && !is_comment(line)).collect::<Vec<_>>().join("\n")
 }
 
 struct Bundle {

@@ -170,7 +170,7 @@ for (const type of ["achromatopsia", "deuteranopia"]) {
       const { x, y } = await ann.centre(target);
       return ann.page.screenshot({ clip: { x: x - 24, y: y - 24, width: 48, height: 48 } });
     };
-    const outlines = await ann.page.locator(".board .stamp").evaluateAll((stamps) => stamps.map((stamp) => stamp.getAttribute("d")));
+    const outlines = await ann.page.locator(".board .stamp").evaluateAll((stamps) => stamps.map((stamp) => stamp.getAttribute("d").split("m")[1]));
     expect(new Set(outlines).size).toBe(2);
     const marked = await inside(ann.line(20));
     await ann.page.locator(".core").evaluate((core) => core.remove());

@@ -97,7 +97,7 @@ test("lines belong to nobody, boxes carry colour and stamp, and the mover's card
   await visitor.restore({ moves: [0, 3, 12, 13, 2, 5, 15, 14] });
   expect(await stroke(visitor.line(0))).toBe(await stroke(visitor.line(3)));
   expect(await stroke(visitor.line(0))).not.toBe(await stroke(visitor.line(9)));
-  const look = (box) => box.locator(".claimed").evaluate((claim) => [getComputedStyle(claim.firstChild).fill, claim.lastChild.getAttribute("d")]);
+  const look = (box) => box.locator(".claimed").evaluate((claim) => [getComputedStyle(claim.firstChild).fill, claim.lastChild.getAttribute("d").split("m")[1]]);
   const [[red, diamond], [blue, ring]] = [await look(visitor.box(0)), await look(visitor.box(2))];
   expect([red === blue, diamond === ring]).toEqual([false, false]);
 

@@ -49,7 +49,10 @@ for (const [fault, breakStorage] of Object.entries(STORAGE_FAULTS)) {
     await (await ann.open()).playOut();
     await expect(ann.drawn).toHaveCount(24);
     await bob.join(await ann.host());
+    await expect(ann.status).toHaveText("Your turn");
+    const redialled = ann.page.waitForEvent("websocket");
     ann.network.cut();
+    await redialled;
     await playTogether([ann, bob], [0, 1, 2]);
   });
 }

@@ -110,6 +110,8 @@ async fn sitting_down_with_a_friend_ends_a_seek_in_any_tab() {
     seek(&mut tab, board(3)).await;
     server.client().await.ask("join", json!({"code": code}), "room").await;
     tab.expect("seek_ended").await;
+    host.expect("room").await;
+    assert_eq!(host.refused("seek", board(3)).await, "not_allowed");
 }
 
 #[tokio::test]

@@ -27,6 +27,7 @@ type Reply<T> = oneshot::Sender<Result<T, Refusal>>;
 enum Request {
     Enter(Member, Box<Command>, Reply<Stay>),
     Act(MemberId, Act, Reply<Stay>),
+    Look(MemberId, Reply<Stay>),
     React(MemberId, Reaction, Reply<()>),
     Answering(MemberId, bool),
     Leave(MemberId),
@@ -35,11 +36,13 @@ enum Request {
     Sweep(Reply<()>),
 }
 
-/// What a socket needs to know of its room, in order to pace its pings.
+/// What a socket needs to know of its room.
 #[derive(Clone, Copy, Default)]
 pub struct Stay {
     pub seated: bool,
     pub timed: bool,
+    /// Whether it is in the middle of a round with another person.
+    pub engaged: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -130,6 +133,10 @@ impl Membership {
     pub async fn act(&mut self, act: Act) -> Result<(), Refusal> {
         self.stay = ask(&self.app, self.code, |reply| Request::Act(self.id, act, reply)).await?;
         Ok(())
+    }
+
+    pub async fn is_engaged(&self) -> Result<bool, Refusal> {
+        Ok(ask(&self.app, self.code, |reply| Request::Look(self.id, reply)).await?.engaged)
     }
 
     pub async fn react(&self, reaction: Reaction) -> Result<(), Refusal> {

@@ -4,7 +4,7 @@ use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
-use dots_protocol::{Move, Reaction, Reason, Refusal, RoomCode, ServerMessage};
+use dots_protocol::{Move, Phase, Reaction, Reason, Refusal, RoomCode, ServerMessage};
 use dots_rules::Seats;
 use futures::channel::mpsc;
 use futures::future::{BoxFuture, OptionFuture};
@@ -106,6 +106,7 @@ impl LiveRoom {
         let mut company = None;
         match request {
             Request::Act(member, act, reply) => answer(reply, self.act(member, act).await),
+            Request::Look(member, reply) => answer(reply, Ok(self.stay(member))),
             Request::React(member, reaction, reply) => answer(reply, self.react(member, reaction)),
             Request::Run(command, reply) => answer(reply, Box::pin(self.execute(&command)).await.map(drop)),
             Request::Sweep(reply) => answer(reply, Box::pin(self.sweep()).await),
@@ -131,8 +132,11 @@ impl LiveRoom {
     }
 
     fn stay(&self, member: MemberId) -> Stay {
-        let timed = self.row.as_ref().is_some_and(|row| row.room.time_control().is_some());
-        Stay { seated: self.members.principal(member).is_some(), timed }
+        let (Some(RoomRow { room, .. }), Some(member)) = (&self.row, self.members.principal(member)) else {
+            return Stay::default();
+        };
+        let engaged = member.seat.is_some() && room.phase() == Phase::Playing && room.people().count() > 1;
+        Stay { seated: true, timed: room.time_control().is_some(), engaged }
     }
 
     async fn act(&mut self, member: MemberId, act: Act) -> Result<Stay, Refusal> {

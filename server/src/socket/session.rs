@@ -223,6 +223,11 @@ impl Session {
     }
 
     async fn seek(&mut self, seek: Seek) -> Result<(), Refusal> {
+        if let Place::Room(room) = &self.place
+            && room.is_engaged().await?
+        {
+            return Err(Reason::NotAllowed.because("finish or resign this round first"));
+        }
         // Read afresh, for the rating.
         let player = self.app.store.player(self.id()?).await?.ok_or_else(no_player)?;
         let terms = matchmaker::Terms::of(&player, seek)?;

@@ -49,9 +49,13 @@ export const test = base.extend({
 /** Draws the lines in order, each by whichever of the people is to move, and waits for all to see it. */
 export async function playTogether(people, lines) {
   for (const line of lines) {
-    const turns = () => Promise.all(people.map(({ page }) => page.locator(".surface.playable").count()));
-    await expect.poll(turns).toContain(1);
-    await people[(await turns()).indexOf(1)].draw(line);
+    let mover;
+    const findMover = async () => {
+      const turns = await Promise.all(people.map(({ page }) => page.locator(".surface.playable").count()));
+      return (mover = people[turns.indexOf(1)]) !== undefined;
+    };
+    await expect.poll(findMover, { intervals: [20] }).toBe(true);
+    await mover.draw(line);
     for (const person of people) await expect(person.line(line)).toHaveAttribute("data-state", "drawn");
   }
 }

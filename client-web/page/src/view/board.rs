@@ -1,7 +1,7 @@
 //! The board, for play, watching and diagrams alike. It only draws; `input` makes one playable.
 //!
 //! A tap must be cheap on 9x9. So each element follows a signal of its own, no state is inherited through CSS,
-//! and only the few elements that need a transform have one.
+//! and no line or box has a transform.
 
 use dots_rules::{Cell, Grid, Line, Seat};
 use sycamore::prelude::*;
@@ -18,7 +18,7 @@ pub const UNIT: i32 = 100;
 const SEAT_CLASSES: [&str; 4] = ["seat-0", "seat-1", "seat-2", "seat-3"];
 /// A ring, a diamond, a triangle and a cross, so that no owner is told by colour alone.
 const STAMPS: [&str; 4] =
-    ["M0-17a17 17 0 1 0 .01 0z", "M0-20L20 0 0 20-20 0z", "M0-18L19 15H-19z", "M-15-15L15 15M15-15L-15 15"];
+    ["m0-17a17 17 0 1 0 .01 0z", "m0-20 20 20-20 20-20-20z", "m0-18 19 33h-38z", "m-15-15 30 30m0-30-30 30"];
 
 #[derive(Clone, Copy)]
 pub struct Picture {
@@ -67,12 +67,23 @@ pub fn seat_class(seat: Seat) -> &'static str {
     SEAT_CLASSES[seat.index()]
 }
 
-/// A seat's mark, centred on the origin.
-pub fn stamp(seat: Seat, classic: bool) -> View {
+/// A seat's mark, centred on a point.
+pub fn stamp(seat: Seat, classic: bool, (x, y): (i32, i32)) -> View {
     match text::CLASSIC_STAMPS.get(seat.index()).filter(|_| classic) {
-        Some(&letter) => tags::text().class("stamp-letter").y("18").children(letter).into(),
-        None => tags::path().class("stamp").d(STAMPS[seat.index()]).into(),
+        Some(&letter) => {
+            tags::text().class("stamp-letter").x(x.to_string()).y((y + 18).to_string()).children(letter).into()
+        }
+        None => tags::path().class("stamp").d(format!("M{x} {y}{}", STAMPS[seat.index()])).into(),
     }
+}
+
+/// The mark on its seat's colour, to stand beside a name.
+pub fn badge(seat: Seat, classic: bool) -> SvgSvg {
+    tags::svg().class("badge").viewBox("-30 -30 60 60").attr("aria-hidden", "true").children(stamp(
+        seat,
+        classic,
+        (0, 0),
+    ))
 }
 
 impl Picture {
@@ -156,7 +167,7 @@ fn draw_cell(grid: Grid, cell: Cell, claim: ReadSignal<Option<Claim>>, main: Opt
         move |claim| {
             let Some(Claim { owner, classic, .. }) = claim else { return View::new() };
             let filled = tags::g().class(format!("claimed {}", seat_class(owner)));
-            placed((x, y), filled.children((rectangle((0, 0), (84, 84), 11), stamp(owner, classic)))).into()
+            filled.children((rectangle((x, y), (84, 84), 11), stamp(owner, classic, (x, y)))).into()
         },
     );
     let element = tags::g().class("box").children((rectangle((x, y), (84, 84), 0), filling));
@@ -207,13 +218,15 @@ fn rectangle((x, y): (i32, i32), (width, height): (i32, i32), corner: i32) -> Sv
     measures.into_iter().fold(tags::rect(), |rectangle, (name, value)| rectangle.attr(name, value.to_string()))
 }
 
-fn placed((x, y): (i32, i32), content: SvgG) -> SvgG {
-    tags::g().transform(format!("translate({x} {y})")).children(content)
-}
-
 /// A badge on the previewed line, with the number of boxes that it gives away.
 fn warning(grid: Grid, line: Option<Line>, boxes: u8) -> View {
     let Some(line) = line.filter(|_| boxes > 0) else { return View::new() };
     let badge = tags::g().children((tags::circle().r("16"), tags::text().y("7").children(boxes.to_string())));
-    placed(middle(grid, line), badge).class("warning").attr("aria-hidden", "true").into()
+    let (x, y) = middle(grid, line);
+    tags::g()
+        .transform(format!("translate({x} {y})"))
+        .children(badge)
+        .class("warning")
+        .attr("aria-hidden", "true")
+        .into()
 }

@@ -6,7 +6,7 @@ use dots_rules::{Board, Seat};
 use sycamore::prelude::*;
 use sycamore::web::{GlobalProps, tags};
 
-use super::board::{Picture, seat_class, stamp};
+use super::board::{Picture, badge, seat_class};
 use super::widgets::{block, classes, each, inline, keyed, live, when};
 use crate::model::Table;
 use crate::text;
@@ -41,11 +41,7 @@ fn card(Picture { table, shown, .. }: Picture, seat: Seat, classic: bool, more: 
             [("card", true), (seat_class(seat), true), ("lit", to_move() || won()), ("offline", offline())]
         }))
         .children((
-            tags::svg()
-                .class("badge")
-                .viewBox("-30 -30 60 60")
-                .attr("aria-hidden", "true")
-                .children(stamp(seat, classic)),
+            badge(seat, classic),
             block(
                 "who",
                 (

@@ -6,7 +6,7 @@ use sycamore::prelude::*;
 use sycamore::web::{GlobalProps, tags};
 
 use crate::model::{Player, Table};
-use crate::view::board::{Picture, seat_class, stamp};
+use crate::view::board::{Picture, badge, seat_class};
 use crate::view::widgets::{block, each, inline, keyed, live};
 
 /// A record as a table with nobody playing. One that breaks the rules shows as an empty board.
@@ -31,11 +31,7 @@ pub fn scores(table: ReadSignal<Table>) -> View {
     let row = move |seat: Seat| {
         let read = move |read: fn(&Table, Seat) -> String| live(move || table.with(|table| read(table, seat)));
         tags::span().class(format!("entry {}", seat_class(seat))).children((
-            tags::svg()
-                .class("badge")
-                .viewBox("-30 -30 60 60")
-                .attr("aria-hidden", "true")
-                .children(stamp(seat, false)),
+            badge(seat, false),
             tags::bdi().class("name").children(read(|table, seat| table.player(seat).name.clone())),
             inline("hint", read(|table, seat| table.player(seat).tag.clone())),
             inline("score", read(|table, seat| table.game.scores()[seat.index()].to_string())),
