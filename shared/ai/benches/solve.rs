@@ -1,6 +1,6 @@
 //! The solver's speed on one thread, with an empty table for each position.
 //!
-//! `cargo bench -p dots-ai -- [SUITE...]`, from `hard`, `fresh`, `4x3`, `5x3` and `4x4`; by default the first two.
+//! `cargo bench -p dots-ai --bench solve -- [SUITE...]`: `hard` and `fresh` by default, or an empty board like `4x3`.
 //! The work is the same on every machine, so a change to the search shows in it at once.
 
 #[path = "../tests/common/mod.rs"]
