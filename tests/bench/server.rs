@@ -1,6 +1,6 @@
 //! Matchmaking and queries at scale, through the socket and HTTP of the binary in `SERVER_BINARY`. Run by `make bench`.
 
-#[allow(dead_code, reason = "shared with the socket tests")]
+#[allow(dead_code, unused_imports, reason = "shared with the socket tests")]
 #[path = "../sockets/support/mod.rs"]
 mod support;
 
@@ -98,11 +98,11 @@ async fn queries() {
     })
     .await;
     sample("leaderboard", async |_| {
-        assert_eq!(client.ask("leaderboard", json!({}), "leaderboard").await["players"].as_array().unwrap().len(), 50)
+        assert_eq!(client.ask("leaderboard", json!({}), "leaderboard").await["players"].as_array().unwrap().len(), 50);
     })
     .await;
     sample("replay", async |index| {
-        assert_eq!(client.ask("replay", json!({"id": ids[index]}), "replay").await["id"], ids[index])
+        assert_eq!(client.ask("replay", json!({"id": ids[index]}), "replay").await["id"], ids[index]);
     })
     .await;
     for (what, suffix) in [("replay page", ""), ("replay picture", ".png")] {

@@ -49,3 +49,10 @@ async fn the_engine_command_answers_on_its_standard_streams() {
     assert!(answers.next_line().await.unwrap().unwrap().starts_with("error "));
     assert_eq!(answers.next_line().await.unwrap().unwrap(), "2");
 }
+
+#[tokio::test]
+async fn the_match_command_plays_two_engines_and_reports_an_interval() {
+    let output = program().args(["match", "sharp", "rookie", "--board", "4x3", "--games", "4"]).output().await.unwrap();
+    let report = String::from_utf8(output.stdout).unwrap();
+    assert!(output.status.success() && report.lines().count() > 4 && report.contains("95%"), "{report}");
+}

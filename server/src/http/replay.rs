@@ -86,9 +86,9 @@ pub fn picture(game: &Game) -> Result<Vec<u8>, png::EncodingError> {
         let (span, colour) = (grid.span(line), if game.board().is_drawn(line) { INK } else { FAINT });
         let (x, y) = corner(span.col, span.row);
         if span.horizontal {
-            fill(x, y - weight, unit, 2 * weight, colour)
+            fill(x, y - weight, unit, 2 * weight, colour);
         } else {
-            fill(x - weight, y, 2 * weight, unit, colour)
+            fill(x - weight, y, 2 * weight, unit, colour);
         }
     }
     for (x, y) in (0..=grid.rows()).flat_map(|row| (0..=grid.cols()).map(move |col| corner(col, row))) {

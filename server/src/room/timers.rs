@@ -132,7 +132,7 @@ impl Room {
         let mut left_ms = left_ms.clone();
         let running = self.flag().map(|(seat, _)| seat);
         running.inspect(|seat| {
-            left_ms[seat.index()] = left_ms[seat.index()].saturating_sub(millis(now.since(self.turn_began)))
+            left_ms[seat.index()] = left_ms[seat.index()].saturating_sub(millis(now.since(self.turn_began)));
         });
         Some(ClockView { base_ms: control.base_ms, increment_ms: control.increment_ms, left_ms, running })
     }

@@ -114,7 +114,7 @@ impl OnlineRoom {
             ServerMessage::Presence(presence) => self.presence = presence,
             ServerMessage::Timers { clock, countdown } => self.timers = Timers { clock, countdown, since_ms: now_ms },
             ServerMessage::Players { players } if players.len() == self.view.players.len() => {
-                self.view.players = players
+                self.view.players = players;
             }
             _ => {}
         }

@@ -23,7 +23,7 @@ pub fn header(app: App, table: Option<ReadSignal<Table>>, chip: View) -> View {
             chip,
             icon_button(icons::HELP, text::help::TITLE, move || app.open_sheet(text::help::TITLE, help::view)),
             icon_button(icons::SLIDERS, text::MENU, move || {
-                app.open_sheet(text::MENU, move || settings::view(app, table))
+                app.open_sheet(text::MENU, move || settings::view(app, table));
             }),
         ))
         .into()

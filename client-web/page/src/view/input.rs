@@ -147,9 +147,9 @@ impl Input {
         let Some(press) = self.press.take().filter(|_| !self.confirms.get()) else { return };
         let stayed = |at: Point| press.at.distance(at) <= WOBBLE || aim::line_at(self.grid(), at) == press.line;
         if press.line == self.preview.get() && self.locate(&event).is_some_and(stayed) {
-            self.confirm()
+            self.confirm();
         } else {
-            self.cancel()
+            self.cancel();
         }
     }
 

@@ -69,7 +69,7 @@ pub fn screen(app: App) -> View {
             when(move || mode().has_take_backs(), take_back),
             tool(icons::RESTART, text::NEW_GAME, play_again),
             tool(icons::GLOBE, text::PLAY_ONLINE, move || {
-                app.open_sheet(text::PLAY_ONLINE, move || matching::sheet(app))
+                app.open_sheet(text::PLAY_ONLINE, move || matching::sheet(app));
             }),
             tool(icons::FRIEND, text::PLAY_A_FRIEND, move || app.go(Route::NewRoom(grid().into())))
                 .class("tool featured"),
@@ -105,7 +105,7 @@ fn play_computer(app: App) {
         let goes_again = game.plies().last().is_some_and(|ply| ply.next == Some(ply.seat));
         let due = browser::now_ms() + if goes_again { 0.0 } else { PAUSE_MS.into() };
         app.engine.ask(level, seed, game, move |line| {
-            pause.set((due - browser::now_ms()).clamp(0.0, PAUSE_MS.into()) as u32, move || draw(app, &local, line))
+            pause.set((due - browser::now_ms()).clamp(0.0, PAUSE_MS.into()) as u32, move || draw(app, &local, line));
         });
         on_cleanup(move || app.engine.cancel());
     });

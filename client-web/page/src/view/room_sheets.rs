@@ -91,7 +91,7 @@ pub fn seats(app: App, room: RoomLink) -> View {
     let free = keyed(absentee, move |seat| {
         let Some(seat) = seat else { return View::new() };
         let free = button("primary", text::FREE_THE_SEAT, move || {
-            send_and_close(app, room, &ClientMessage::FreeSeat { seat })
+            send_and_close(app, room, &ClientMessage::FreeSeat { seat });
         });
         block("stack", (tags::p().children(text::FREE_SEAT_HINT), free)).into()
     });

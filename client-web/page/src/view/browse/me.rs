@@ -170,7 +170,7 @@ fn data(app: App, link: Link, base: ReadSignal<String>) -> View {
             }),
             button("plain", browse::SHOW_LINK, move || app.open_sheet(text::PRIVATE_LINK, private_link)),
             button("plain", browse::OPEN_LINK, move || {
-                app.open_sheet(browse::OPEN_LINK, move || invite::code_form(app))
+                app.open_sheet(browse::OPEN_LINK, move || invite::code_form(app));
             }),
             keyed(
                 move || app.identity.get_clone().former,

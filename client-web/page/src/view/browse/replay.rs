@@ -77,7 +77,7 @@ fn view(app: App, replay: &Replay, base: String) -> View {
     let slide = move |event: Event| {
         ply.set(
             event.target().map_or(0, |slider| slider.unchecked_into::<HtmlInputElement>().value_as_number() as usize),
-        )
+        );
     };
     let slider = tags::input().r#type("range").attr("max", last.to_string()).attr("aria-label", browse::POSITION);
     let mut steps = [(icons::FIRST, isize::MIN), (icons::PREVIOUS, -1), (icons::NEXT, 1), (icons::LAST, isize::MAX)]
