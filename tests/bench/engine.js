@@ -12,7 +12,7 @@ const PASSES = 3;
 
 // Earlier than the solver can reach, so that every search spends all its work.
 const hard = readFileSync("tests/data/hard.jsonl", "utf8").trim().split("\n").map(JSON.parse);
-const positions = hard.filter(({ open }) => open === 42).map(({ moves }) => moves.slice(0, 14));
+const positions = hard.slice(-10).map(({ moves }) => moves.slice(0, 14));
 
 const server = await new Server({}, BINARY).start();
 const browser = await chromium.launch(launchOptions);

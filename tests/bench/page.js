@@ -1,4 +1,5 @@
 // The page's budgets, on a slow phone with a cold cache. Run by `make bench`; exits with 1 if one is missed.
+import { setTimeout as pause } from "node:timers/promises";
 import { chromium } from "@playwright/test";
 import { INSECURE_HOST, PHONE, launchOptions } from "../browser/support/browser.js";
 import { Person } from "../browser/support/person.js";
@@ -7,6 +8,7 @@ import { Server } from "../browser/support/server.js";
 const RUNS = 5;
 const NETWORK = { offline: false, latency: 150, downloadThroughput: 1_600_000 / 8, uploadThroughput: 750_000 / 8 };
 const CPU_SLOWDOWN = 4;
+const TAP_SPACING_MS = 200;
 
 const server = await new Server({}, process.env.SERVER_BINARY ?? "target/release/dots-and-boxes").start();
 const browser = await chromium.launch(launchOptions);
@@ -36,23 +38,32 @@ async function load(host) {
   return { painted, playable, kilobytes };
 }
 
-/** From each touch to the end of the frame that shows it, over a whole 9x9 round. */
+/** From each touch to the end of the frame that shows it, over a whole 9x9 round played at a brisk human pace. */
 async function taps() {
   const { person } = await slowPhone(INSECURE_HOST);
   await (await person.open()).restore({ side: 9 });
-  await person.page.evaluate(() => {
-    window.delays = [];
-    const time = ({ timeStamp }) =>
+  const places = await person.page.evaluate(() => {
+    window.delays = { pointerdown: [], pointerup: [] };
+    const time = ({ type, timeStamp }) =>
       requestAnimationFrame(() => {
         const { port1, port2 } = new MessageChannel();
-        port1.onmessage = () => window.delays.push(performance.now() - timeStamp);
+        port1.onmessage = () => window.delays[type].push(performance.now() - timeStamp);
         port2.postMessage(0);
       });
     document.querySelector(".surface").addEventListener("pointerdown", time);
-    document.querySelector(".dock").addEventListener("click", time);
+    document.querySelector(".dock").addEventListener("pointerup", time);
+    const frames = [...document.querySelectorAll("[data-line], #confirm")].map((target) => target.getBoundingClientRect());
+    return frames.map(({ x, y, width, height }) => ({ x: x + width / 2, y: y + height / 2 }));
   });
-  for (let ply = 0; ply < 180; ply += 1) await person.draw((ply * 77) % 180);
-  return person.page.evaluate(() => window.delays);
+  for (let ply = 0; ply < 180; ply += 1) {
+    for (const place of [places[(ply * 77) % 180], places[180]]) {
+      await person.hitAt(place);
+      await pause(TAP_SPACING_MS);
+    }
+  }
+  await person.button("Rematch").waitFor();
+  const { pointerdown, pointerup } = await person.page.evaluate(() => window.delays);
+  return { line: pointerdown, Confirm: pointerup };
 }
 
 const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) * share)];
@@ -67,8 +78,9 @@ for (const [host, encoding] of [["localhost", "Brotli"], [INSECURE_HOST, "gzip"]
     [`KB until playable (${encoding})`, median("kilobytes"), 175],
   );
 }
-const delays = await taps();
-rows.push(["9x9 tap painted, median ms", percentile(delays, 0.5), 50], ["9x9 tap painted, p95 ms", percentile(delays, 0.95), 50]);
+for (const [target, delays] of Object.entries(await taps())) {
+  rows.push([`9x9 tap on ${target}, median ms`, percentile(delays, 0.5), 50], [`9x9 tap on ${target}, p95 ms`, percentile(delays, 0.95), 50]);
+}
 
 await browser.close();
 await server.remove();

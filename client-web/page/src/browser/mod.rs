@@ -91,6 +91,11 @@ pub fn focus(selector: &str) {
     }
 }
 
+/// Whether the focus was moved by keyboard.
+pub fn focus_is_visible() -> bool {
+    document().active_element().is_some_and(|element| element.matches(":focus-visible").unwrap_or(true))
+}
+
 /// Whether the element that had the focus has been removed, hidden or disabled.
 pub fn focus_is_lost() -> bool {
     document().active_element().is_none_or(|element| element.matches("body, :disabled, [hidden] *").unwrap_or(false))

@@ -2,7 +2,7 @@
 
 use sycamore::prelude::*;
 use sycamore::web::{GlobalProps, events as ev, tags};
-use web_sys::KeyboardEvent;
+use web_sys::{KeyboardEvent, PointerEvent};
 
 use super::board::{Picture, seat_class};
 use super::input::Input;
@@ -54,16 +54,29 @@ pub fn view(input: Input, remark: ReadSignal<Remark>, after_round: View) -> View
     }));
 
     let idle = move || input.preview.with(Option::is_none);
+    // A touch's click comes a frame or two after the finger has lifted, and then finds nothing left to confirm.
+    let lifted = move |event: PointerEvent| {
+        let under = document().element_from_point(event.client_x() as f32, event.client_y() as f32);
+        if event.pointer_type() == "touch" && event.is_primary() && under.is_some_and(|under| under.id() == "confirm") {
+            input.confirm();
+        }
+    };
     let confirm_row = move || {
         let cancel = button("plain", text::CANCEL, move || input.cancel()).disabled(idle);
         block(
             "buttons",
-            (cancel, button("primary", text::CONFIRM, move || input.confirm()).id("confirm").disabled(idle)),
+            (
+                cancel,
+                button("primary", text::CONFIRM, move || input.confirm())
+                    .id("confirm")
+                    .disabled(idle)
+                    .on(ev::pointerup, lifted),
+            ),
         )
     };
     tags::div()
         .class(classes(move || [("dock", true), (colour(), true), ("result", over())]))
-        .on(ev::focusin, move |_| used.set_silent(true))
+        .on(ev::focusin, move |_| used.set_silent(browser::focus_is_visible()))
         .on(ev::keydown, move |event: KeyboardEvent| match event.key().as_str() {
             "Escape" => input.cancel(),
             "Enter" if event.repeat() => event.prevent_default(),

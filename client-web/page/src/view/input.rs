@@ -75,8 +75,8 @@ impl Input {
 
     pub fn confirm(self) {
         let Some(line) = self.preview.get() else { return };
-        self.cancel();
         self.draw.get_clone()(line);
+        self.cancel();
         self.reveal.catch_up();
     }
 
@@ -232,27 +232,33 @@ impl Input {
 struct Controls {
     table: ReadSignal<Table>,
     grid: Grid,
-    /// By line: what drawing it would do, and whether it has the tab stop.
-    lines: Vec<ReadSignal<(&'static str, bool)>>,
+    /// By line: what drawing it would do.
+    states: Vec<ReadSignal<&'static str>>,
+    tab_indexes: Vec<ReadSignal<&'static str>>,
 }
 
 impl Controls {
     fn new(Input { table, cursor, .. }: Input, grid: Grid) -> Self {
-        let lines = fan_out(grid.line_count(), move || {
-            let (board, cursor) = (table.with(|table| *table.game.board()), cursor.get());
-            board.grid().lines().map(|line| (text::line_state(&board, line), line.index() == cursor)).collect()
+        let states = fan_out(grid.line_count(), move || {
+            let board = table.with(|table| *table.game.board());
+            board.grid().lines().map(|line| text::line_state(&board, line)).collect()
         });
-        Self { table, grid, lines }
+        let tab_indexes = fan_out(grid.line_count(), move || {
+            let mut indexes = vec!["-1"; Grid::MAX_LINES];
+            indexes[cursor.get()] = "0";
+            indexes
+        });
+        Self { table, grid, states, tab_indexes }
     }
 }
 
 impl Main for Controls {
     fn line(&self, element: SvgG, line: Line) -> SvgG {
-        let (grid, state) = (self.grid, self.lines[line.index()]);
+        let (grid, state, tab_index) = (self.grid, self.states[line.index()], self.tab_indexes[line.index()]);
         element
             .attr("role", "button")
-            .attr("aria-label", live_attr(move || Some(text::line(grid, line, state.get().0))))
-            .tabindex(live_attr(move || Some(if state.get().1 { "0" } else { "-1" })))
+            .attr("aria-label", live_attr(move || Some(text::line(grid, line, state.get()))))
+            .tabindex(live_attr(move || Some(tab_index.get())))
     }
 
     fn cell(&self, element: SvgG, cell: Cell, claim: ReadSignal<Option<Claim>>) -> SvgG {

@@ -88,7 +88,9 @@ pub fn screen(app: App) -> View {
 
 fn draw(app: App, chosen_in: &LocalGame, line: Line) {
     app.local.update(|local| local.draw(chosen_in, line));
-    app.totals.update(|totals| app.local.with(|local| totals.count(local)));
+    if app.local.with(LocalGame::is_over) {
+        app.totals.update(|totals| app.local.with(|local| totals.count(local)));
+    }
 }
 
 fn restart(app: App, mode: Mode, grid: Grid) {
