@@ -54,10 +54,10 @@ pub fn view(input: Input, remark: ReadSignal<Remark>, after_round: View) -> View
     }));
 
     let idle = move || input.preview.with(Option::is_none);
-    // A touch's click comes a frame or two after the finger has lifted, and then finds nothing left to confirm.
+    // A touch's click would come a frame or two after the finger has lifted.
     let lifted = move |event: PointerEvent| {
         let under = document().element_from_point(event.client_x() as f32, event.client_y() as f32);
-        if event.pointer_type() == "touch" && event.is_primary() && under.is_some_and(|under| under.id() == "confirm") {
+        if event.pointer_type() != "mouse" && event.is_primary() && under.is_some_and(|under| under.id() == "confirm") {
             input.confirm();
         }
     };
@@ -70,7 +70,8 @@ pub fn view(input: Input, remark: ReadSignal<Remark>, after_round: View) -> View
                 button("primary", text::CONFIRM, move || input.confirm())
                     .id("confirm")
                     .disabled(idle)
-                    .on(ev::pointerup, lifted),
+                    .on(ev::pointerup, lifted)
+                    .on(ev::touchend, super::input::spare_the_click),
             ),
         )
     };

@@ -7,7 +7,7 @@ use sycamore::prelude::*;
 use sycamore::web::tags::SvgG;
 use sycamore::web::{GlobalProps, events as ev, tags};
 use wasm_bindgen::JsCast;
-use web_sys::{Element, Event, KeyboardEvent, MouseEvent, PointerEvent};
+use web_sys::{Element, Event, KeyboardEvent, MouseEvent, PointerEvent, TouchEvent};
 
 use super::board::{Claim, Main, Picture, UNIT, margin};
 use super::reveal::Reveal;
@@ -219,12 +219,20 @@ impl Input {
             .on(ev::pointerup, move |event| self.pointer_up(event))
             .on(ev::pointercancel, move |_| self.abandon_press())
             .on(ev::pointerleave, move |_| self.abandon_press())
+            .on(ev::touchend, spare_the_click)
             .on(ev::keydown, move |event| self.key_down(event))
             .on(ev::click, move |event: MouseEvent| {
                 self.line_of(&event).filter(|_| event.detail() == 0).into_iter().for_each(|line| self.activate(line));
             })
             .children((board, block("", text::KEYS).id("keys").hidden(true)))
             .into()
+    }
+}
+
+/// The mouse events that a browser makes up after a touch are of no use here, and hold up the next frame.
+pub fn spare_the_click(event: TouchEvent) {
+    if event.cancelable() {
+        event.prevent_default();
     }
 }
 
