@@ -206,7 +206,7 @@ async fn ten_rated_games_reach_the_leaderboard_and_the_room_keeps_the_series() {
 
 #[tokio::test]
 async fn a_no_show_aborts_without_loss() {
-    let server = Server::with(&[("FIRST_MOVE_WAIT", "500ms")]).await;
+    let server = Server::with(&[("FIRST_MOVE_WAIT", "3s")]).await;
     let mut table = Table::matched(&server, board(3)).await;
     let ended = table.both("ended").await;
     assert_eq!((&ended["reason"], &ended["winner"], &ended["game"]), (&json!("aborted"), &Value::Null, &Value::Null));

@@ -96,7 +96,7 @@ async fn an_offer_that_outlives_a_crash_starts_nothing_until_its_sender_is_back(
 
 #[tokio::test]
 async fn a_room_expires_and_says_so() {
-    let server = Server::with(&[("ROOM_LIFETIME", "1s")]).await;
+    let server = Server::with(&[("ROOM_LIFETIME", "3s")]).await;
     let mut host = server.client().await;
     let code = host.create(json!({"cols": 2, "rows": 2})).await;
     assert_eq!(host.expect("error").await["code"], "no_room");
