@@ -1,9 +1,11 @@
 .PHONY: run build test test-rust test-browser lint bench rust-setup node-setup browser-setup
 
-run: rust-setup ## Build and serve
-	cargo run --release --locked -- serve
+BINARY = $(or $(CARGO_TARGET_DIR),$(CURDIR)/target)/release/dots-and-boxes
 
-build: rust-setup ## target/release/dots-and-boxes
+run: build
+	"$(BINARY)" serve
+
+build: rust-setup
 	cargo build --release --locked
 
 test: test-rust test-browser
@@ -23,8 +25,9 @@ lint: rust-setup node-setup
 	npx tsc --project client-web/tsconfig.json
 	npx tsc --project client-web/tsconfig.workers.json
 
+bench: export SERVER_BINARY = $(BINARY)
 bench: build browser-setup
-	SERVER_BINARY=$(abspath target/release/dots-and-boxes) cargo bench --package dots-and-boxes --bench server --profile dev
+	cargo bench --package dots-and-boxes --bench server --profile dev
 	node tests/bench/engine.js
 	node tests/bench/page.js
 
