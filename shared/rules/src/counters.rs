@@ -2,6 +2,19 @@
 
 use crate::{Board, Cell, Grid, Line};
 
+/// A group of boxes with two or three sides drawn, joined through open lines.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Chain {
+    pub boxes: u8,
+    /// Whether it runs in a closed ring.
+    pub is_loop: bool,
+}
+
+impl Chain {
+    /// From this many boxes, whoever is given a chain can always hand two back.
+    pub const LONG: u8 = 3;
+}
+
 impl Board {
     /// Whether this open line closes nothing and gives no box its third side.
     pub fn is_safe(&self, line: Line) -> bool {
@@ -39,7 +52,17 @@ impl Board {
         taken
     }
 
-    /// The size of the largest group of boxes with two or three sides drawn, joined through open lines.
+    /// The chain that this box is part of.
+    pub fn chain_at(&self, cell: Cell) -> Option<Chain> {
+        let (grid, mut members) = (self.grid(), [false; Grid::MAX_CELLS]);
+        let boxes = self.count_chain(cell, &mut members);
+        let is_member = |cell: &Cell| members[cell.index()];
+        let is_link = |&side: &Line| grid.cells_beside(side).filter(is_member).count() == 2;
+        let is_loop = grid.cells().filter(is_member).all(|cell| self.open_sides(cell).filter(is_link).count() == 2);
+        (boxes > 0).then_some(Chain { boxes, is_loop })
+    }
+
+    /// The size of the largest [`Chain`].
     pub fn longest_chain(&self) -> u8 {
         let mut counted = [false; Grid::MAX_CELLS];
         self.grid().cells().map(|cell| self.count_chain(cell, &mut counted)).max().unwrap_or(0)

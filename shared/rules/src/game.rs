@@ -104,7 +104,16 @@ impl Game {
 
     /// The game as it stood when `ply` lines were drawn.
     pub fn rewound(&self, ply: usize) -> Self {
-        let mut game = Self::new(self.grid(), self.seats, self.first);
+        self.replayed(self.first, ply)
+    }
+
+    /// The same lines, had another seat drawn the first.
+    pub fn opened_by(&self, first: Seat) -> Self {
+        self.replayed(first, self.ply())
+    }
+
+    fn replayed(&self, first: Seat, ply: usize) -> Self {
+        let mut game = Self::new(self.grid(), self.seats, first);
         for ply in self.plies.iter().take(ply) {
             game.play(ply.line).expect("it was legal the first time");
         }

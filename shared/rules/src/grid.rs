@@ -92,6 +92,11 @@ impl Grid {
         }
     }
 
+    /// The line that lies there, if that is on the board.
+    pub fn line_along(self, span: Span) -> Option<Line> {
+        self.lines().find(|&line| self.span(line) == span)
+    }
+
     /// A box's column and row.
     pub fn place(self, cell: Cell) -> (u8, u8) {
         (cell.0 % self.cols, cell.0 / self.cols)

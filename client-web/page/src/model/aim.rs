@@ -45,7 +45,7 @@ pub fn step(grid: Grid, from: Line, right: i8, down: i8) -> Line {
     let half_row = (2 * span.row + u8::from(!span.horizontal)).saturating_add_signed(down).min(2 * grid.rows());
     let horizontal = half_row.is_multiple_of(2);
     let col = span.col.saturating_add_signed(right).min(grid.cols() - u8::from(horizontal));
-    grid.lines().find(|&line| grid.span(line) == Span { col, row: half_row / 2, horizontal }).unwrap_or(from)
+    grid.line_along(Span { col, row: half_row / 2, horizontal }).unwrap_or(from)
 }
 
 #[cfg(test)]
