@@ -13,6 +13,8 @@ use tokio::sync::{Semaphore, oneshot};
 
 /// From the asking to the answer, however crowded the pool is.
 const LONGEST_THOUGHT: Duration = Duration::from_secs(3);
+/// With less time left than this, Master gives way to Sharp, whose search is too small to need stopping.
+const SHORTEST_THOUGHT: Duration = Duration::from_millis(100);
 
 /// The more that ask at once, the less work each gets.
 pub struct Computers {
@@ -29,8 +31,17 @@ impl Computers {
         Self { thread_count, threads: Arc::new(Semaphore::new(thread_count)), asking: Arc::default() }
     }
 
+    /// How many are thinking, or waiting to.
+    pub fn busy(&self) -> usize {
+        self.asking.load(Relaxed)
+    }
+
     /// `time_left` is the seat's clock. Waiting for a thread is charged to it too.
     pub async fn choose(&self, level: Level, game: Game, time_left: Option<Duration>) -> Option<Line> {
+        if !matches!(level, Level::Sharp | Level::Master) {
+            // These take microseconds.
+            return dots_ai::choose(level, &game, rand::random(), Effort::default());
+        }
         let stop_at = Instant::now() + allowance(time_left, game.board().open_count());
         let crowd = self.asking.fetch_add(1, Relaxed);
         let asker = Asker(self.asking.clone());
@@ -44,12 +55,16 @@ impl Computers {
             #[cfg(target_os = "linux")]
             rustix::process::nice(10).ok();
             let stop = || answer.is_closed() || Instant::now() >= stop_at;
-            let line = dots_ai::choose(
-                level,
-                &game,
-                rand::random(),
-                Effort::default().percent(effort_percent).stop_when(&stop),
-            );
+            let line = if level == Level::Master && Instant::now() + SHORTEST_THOUGHT < stop_at {
+                dots_ai::choose(
+                    level,
+                    &game,
+                    rand::random(),
+                    Effort::default().percent(effort_percent).stop_when(&stop),
+                )
+            } else {
+                dots_ai::choose(Level::Sharp, &game, rand::random(), Effort::default())
+            };
             drop((thread, asker));
             answer.send(line)
         };

@@ -10,8 +10,9 @@ use tokio::time::Instant;
 
 use crate::App;
 use crate::live::MemberId;
-use crate::room::Room;
-use crate::socket::{Frames, Outbox};
+use crate::room::News;
+use crate::socket::{self, Frames, Outbox};
+use crate::store::RoomRow;
 
 const PERIOD: Duration = Duration::from_millis(500);
 /// The length of each list.
@@ -24,11 +25,19 @@ const UNRATED: i32 = 1400;
 #[derive(Default)]
 pub struct Lobby {
     board: Mutex<Board>,
-    viewers: Mutex<HashMap<MemberId, Arc<Outbox>>>,
+    viewers: Mutex<HashMap<MemberId, Viewer>>,
+}
+
+struct Viewer {
+    outbox: Arc<Outbox>,
+    /// Whether they came since the last broadcast, and so may have seen a state that came and went.
+    is_new: bool,
 }
 
 /// The best rated first, then the oldest room.
 type Rank = (Reverse<i32>, i64);
+/// Shared with its room, so that a move need not take the whole board's lock.
+type Posted = Arc<Mutex<Listing>>;
 
 #[derive(Default)]
 struct Board {
@@ -36,15 +45,6 @@ struct Board {
     open: BTreeMap<Rank, Posted>,
     /// The featured game keeps its place to the end, and for a moment after.
     featured: Option<Featured>,
-    /// Whether someone may have seen a state that came and went between two broadcasts.
-    newcomers: bool,
-}
-
-/// Made into a [`Listing`] only if it is among those shown.
-#[derive(Clone)]
-struct Posted {
-    code: RoomCode,
-    room: Arc<Room>,
 }
 
 struct Featured {
@@ -55,50 +55,61 @@ struct Featured {
 
 /// A room's entry in the lobby, if it has one.
 #[derive(Default)]
-pub struct Post(Option<Rank>);
+pub struct Post(Option<(Rank, Posted)>);
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().expect("never poisoned")
+}
 
 impl Lobby {
-    fn board(&self) -> MutexGuard<'_, Board> {
-        self.board.lock().expect("never poisoned")
-    }
-
-    fn viewers(&self) -> MutexGuard<'_, HashMap<MemberId, Arc<Outbox>>> {
-        self.viewers.lock().expect("never poisoned")
-    }
-
-    /// Shows a room as it now is, or with none takes it down.
-    pub fn post(&self, post: &mut Post, code: RoomCode, room: Option<(i64, &Room)>) {
-        let room = room.filter(|(_, room)| room.is_listed());
-        if post.0.is_none() && room.is_none() {
-            return;
+    /// Shows a room as it is after this news.
+    pub fn post(&self, post: &mut Post, code: RoomCode, RoomRow { id, room, .. }: &RoomRow, news: News) {
+        if let Some((_, posted)) = post.0.as_ref().filter(|_| news.is_only_progress()) {
+            let moves = &mut lock(posted).game.moves;
+            return moves.extend(room.game().plies()[moves.len()..].iter().map(|ply| ply.line.number()));
         }
-        let mut board = self.board();
-        if let Some(rank) = post.0.take() {
-            board.playing.remove(&rank);
-            board.open.remove(&rank);
-        }
-        let Some((id, room)) = room else { return };
+
+        let mut board = lock(&self.board);
+        let listing = room.listing(code, None);
+        // A finished round keeps its own entry, which may be lingering.
+        let posted = match board.remove(post).filter(|posted| !lock(posted).over) {
+            Some(posted) => {
+                *lock(&posted) = listing;
+                posted
+            }
+            None => Arc::new(Mutex::new(listing)),
+        };
         let ratings = room.people().filter_map(|(_, player)| player.rating).map(|rating| rating.value);
-        let (rank, posted) =
-            ((Reverse(ratings.min().unwrap_or(UNRATED)), id), Posted { code, room: Arc::new(room.clone()) });
-        if let Some(featured) =
-            board.featured.as_mut().filter(|featured| featured.posted.code == code && featured.until.is_none())
-        {
-            featured.posted = posted.clone();
-        }
-        post.0 = Some(rank);
+        let rank = (Reverse(ratings.min().unwrap_or(UNRATED)), *id);
+        post.0 = Some((rank, posted.clone()));
         match room.phase() {
             Phase::Waiting => board.open.insert(rank, posted),
             Phase::Playing => board.playing.insert(rank, posted),
             Phase::Ended => None,
         };
     }
+
+    pub fn take_down(&self, post: &mut Post) {
+        if post.0.is_some() {
+            lock(&self.board).remove(post);
+        }
+    }
 }
 
 impl Board {
+    fn remove(&mut self, post: &mut Post) -> Option<Posted> {
+        let (rank, posted) = post.0.take()?;
+        self.playing.remove(&rank);
+        self.open.remove(&rank);
+        Some(posted)
+    }
+
     fn roll_featured(&mut self, now: Instant) {
-        if let Some(featured) = self.featured.as_mut().filter(|featured| !self.playing.contains_key(&featured.rank)) {
-            let linger = if featured.posted.room.result().is_some() { LINGER } else { Duration::ZERO };
+        let is_live = |featured: &Featured| {
+            self.playing.get(&featured.rank).is_some_and(|live| Arc::ptr_eq(live, &featured.posted))
+        };
+        if let Some(featured) = self.featured.as_mut().filter(|featured| !is_live(featured)) {
+            let linger = if lock(&featured.posted).over { LINGER } else { Duration::ZERO };
             featured.until.get_or_insert(now + linger);
         }
         if self.featured.as_ref().is_none_or(|featured| featured.until.is_some_and(|until| now >= until)) {
@@ -108,34 +119,34 @@ impl Board {
     }
 }
 
-fn view(app: &App) -> ServerMessage {
-    let listing = |Posted { code, room }: &Posted| room.listing(*code, None);
-    let mut board = app.lobby.board();
+fn view(app: &App) -> [ServerMessage; 1] {
+    let listing = |posted: &Posted| lock(posted).clone();
+    let mut board = lock(&app.lobby.board);
     board.roll_featured(Instant::now());
-    let featured = board.featured.as_ref().map(|featured| &featured.posted);
-    let others = board.playing.values().filter(|posted| featured.is_none_or(|featured| featured.code != posted.code));
-    let games: Vec<Listing> = featured.into_iter().chain(others).take(SHOWN).map(listing).collect();
+    let featured = board.featured.as_ref().map(|featured| listing(&featured.posted));
+    let featured_code = featured.as_ref().map(|featured| featured.code);
+    let others = board.playing.values().map(listing).filter(|listing| Some(listing.code) != featured_code);
+    let games = featured.into_iter().chain(others).take(SHOWN).collect();
     let (open, playing) = (board.open.values().take(SHOWN).map(listing).collect(), board.playing.len());
     drop(board);
-    let (seeks, rooms, sockets) = (app.matchmaker.waiting(SHOWN), app.rooms.count(), app.limits.sockets());
-    ServerMessage::Lobby(Box::new(dots_protocol::Lobby { games, open, seeks, playing, rooms, sockets }))
+    let (seeks, rooms, sockets) = (app.matchmaker.waiting(SHOWN), app.rooms.count(), app.limits.sockets.count());
+    [ServerMessage::Lobby(Box::new(dots_protocol::Lobby { games, open, seeks, playing, rooms, sockets }))]
 }
 
 pub async fn broadcast(app: &App) {
     let mut last = None;
     loop {
         tokio::time::sleep(PERIOD).await;
-        let viewers = app.lobby.viewers();
+        let mut viewers = lock(&app.lobby.viewers);
         if viewers.is_empty() {
-            last = None;
             continue;
         }
         let lobby = view(app);
-        let newcomers = std::mem::take(&mut app.lobby.board().newcomers);
-        if newcomers || last.as_ref() != Some(&lobby) {
-            let mut frames = Frames::from(last.insert(lobby).clone());
-            viewers.iter().for_each(|(&id, outbox)| outbox.relay(id, &mut frames));
-        }
+        let changed = last.as_ref() != Some(&lobby);
+        let due = viewers.iter_mut().filter_map(|(&id, Viewer { outbox, is_new })| {
+            (std::mem::take(is_new) || changed).then_some((Some(id), &*outbox))
+        });
+        socket::broadcast(&mut Frames::new(last.insert(lobby)), due);
     }
 }
 
@@ -149,15 +160,14 @@ impl Viewing {
     pub fn begin(app: &Arc<App>, outbox: &Arc<Outbox>) -> Self {
         let id = MemberId::next();
         outbox.follow(id);
-        outbox.send(view(app));
-        app.lobby.viewers().insert(id, outbox.clone());
-        app.lobby.board().newcomers = true;
+        outbox.send(&view(app));
+        lock(&app.lobby.viewers).insert(id, Viewer { outbox: outbox.clone(), is_new: true });
         Self { app: app.clone(), id }
     }
 }
 
 impl Drop for Viewing {
     fn drop(&mut self) {
-        self.app.lobby.viewers().remove(&self.id);
+        lock(&self.app.lobby.viewers).remove(&self.id);
     }
 }

@@ -1,9 +1,9 @@
-use std::io::IsTerminal;
+use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use dots_and_boxes::{Server, Settings};
+use dots_and_boxes::{Server, Settings, admin, backup, logs, restore};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -11,25 +11,42 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 #[derive(Parser)]
 #[command(version, about)]
 struct Cli {
+    /// A TOML settings file; DOTS_* variables override it [default: dots.toml, if there is one]
+    #[arg(long, value_name = "FILE", global = true)]
+    config: Option<PathBuf>,
     #[command(subcommand)]
     command: Command,
 }
 
 #[derive(Subcommand)]
 enum Command {
-    /// Serve the game to browsers and bots
-    Serve {
-        /// A TOML settings file; DOTS_* variables override it [default: dots.toml, if there is one]
-        #[arg(long, value_name = "FILE")]
-        config: Option<PathBuf>,
-    },
+    #[command(flatten)]
+    Server(ServerCommand),
     #[command(flatten)]
     Engine(dots_engine::Command),
 }
 
+#[derive(Subcommand)]
+enum ServerCommand {
+    /// Serve the game to browsers and bots
+    Serve,
+    /// Print the settings in effect
+    Settings,
+    /// Succeed if the server is running and can save
+    Health,
+    /// Copy the database to a new file, even while the server runs
+    Backup { file: PathBuf },
+    /// Replace the database of a stopped server with a backup
+    Restore { file: PathBuf },
+    /// Moderate the running server, through its admin listener
+    #[command(subcommand)]
+    Admin(admin::Order),
+}
+
 fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
-        Command::Serve { config } => serve(config),
+    let Cli { config, command } = Cli::parse();
+    let outcome = match command {
+        Command::Server(command) => Settings::load(config.as_deref()).and_then(|settings| run(command, settings)),
         Command::Engine(command) => command.run(),
     };
     outcome.map_or_else(
@@ -42,26 +59,54 @@ fn main() -> ExitCode {
 }
 
 #[tokio::main]
-async fn serve(config: Option<PathBuf>) -> anyhow::Result<()> {
-    tracing_subscriber::fmt().with_writer(std::io::stderr).with_ansi(std::io::stderr().is_terminal()).init();
-    // Every socket is a file, and the usual soft limit is only 1,024.
-    rlimit::increase_nofile_limit(u64::MAX)?;
-    let server = Server::bind(Settings::load(config.as_deref())?).await?;
-    println!("{}", server.banner());
-    server.run(stop_signal()).await;
+async fn run(command: ServerCommand, settings: Settings) -> anyhow::Result<()> {
+    let report = match command {
+        ServerCommand::Serve => return serve(settings).await,
+        ServerCommand::Settings => settings.to_toml()?,
+        ServerCommand::Health => admin::check_health(&settings).await?,
+        ServerCommand::Admin(order) => admin::give(&settings, &order).await?,
+        ServerCommand::Backup { file } => {
+            backup(&settings.data_dir, &file).await?;
+            format!("Backed up to {}.", file.display())
+        }
+        ServerCommand::Restore { file } => match restore(&settings.data_dir, &file).await? {
+            Some(aside) => format!("Restored. The database that it replaces is in {}.", aside.display()),
+            None => "Restored.".into(),
+        },
+    };
+    print(report.trim_end());
     Ok(())
 }
 
-async fn stop_signal() {
-    #[cfg(unix)]
-    {
-        use tokio::signal::unix::{SignalKind, signal};
-        let mut terminate = signal(SignalKind::terminate()).expect("SIGTERM can be handled");
+/// Whether anyone is reading changes nothing.
+fn print(text: &str) {
+    writeln!(std::io::stdout(), "{text}").ok();
+}
+
+async fn serve(settings: Settings) -> anyhow::Result<()> {
+    logs::start(&settings);
+    let stop = stop_signal()?;
+    let server = Server::bind(settings).await?;
+    print(&server.banner());
+    // On a worker like every other task, so that one core is not shared between two busy threads.
+    Ok(tokio::spawn(server.run(stop)).await?)
+}
+
+#[cfg(unix)]
+fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    // With this caught, a limit on the size of files fails a write instead of killing the process.
+    drop(signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw()))?);
+    Ok(async move {
         tokio::select! {
             _ = terminate.recv() => {}
-            _ = tokio::signal::ctrl_c() => {}
+            _ = interrupt.recv() => {}
         }
-    }
-    #[cfg(not(unix))]
-    tokio::signal::ctrl_c().await.ok();
+    })
+}
+
+#[cfg(not(unix))]
+fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    Ok(async { tokio::signal::ctrl_c().await.unwrap_or_default() })
 }

@@ -24,9 +24,6 @@ const ANIMALS: &str = "Alpaca Badger Bison Crane Dolphin Falcon Finch Fox Gecko 
     Llama Lynx Marmot Moose Narwhal Newt Ocelot Orca Otter Owl Panda Pelican Penguin Puffin Quokka Raven Robin Seal \
     Sparrow Tiger Toucan Turtle Walrus Wombat Zebra";
 
-/// Stands in for the name of someone who has erased their data.
-pub const ERASED: &str = "Former player";
-
 /// The same for any two names that a reader could confuse.
 pub fn look(name: &str) -> String {
     let folded = unicode_security::skeleton(name).collect::<String>().to_lowercase();

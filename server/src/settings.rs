@@ -1,6 +1,6 @@
-//! Settings: an optional TOML file, overridden by `DOTS_*` variables.
+//! Settings: an optional TOML file, overridden by `DOTS_*` variables. `docs/settings.md` explains each.
 
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -8,56 +8,98 @@ use std::time::Duration;
 use anyhow::{Context, ensure};
 use config::{Config, Environment, File, FileFormat};
 use ipnet::IpNet;
-use serde::Deserialize;
+use serde::de::{DeserializeOwned, Error, IntoDeserializer};
+use serde::{Deserialize, Deserializer, Serialize};
 use url::Url;
 
 use crate::room::Patience;
 
-#[derive(Debug, Deserialize)]
+const DAY: Duration = Duration::from_hours(24);
+
+#[derive(Debug, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
     pub listen: SocketAddr,
+    pub admin_listen: Option<SocketAddr>,
     pub data_dir: PathBuf,
-    /// Where players reach this server. Invites point here.
     pub public_url: Option<Url>,
-    /// Networks whose `X-Forwarded-For` is believed.
+    #[serde(deserialize_with = "networks")]
     pub trusted_proxies: Vec<IpNet>,
-    /// How long a room is kept after its last move, result or new player.
+    #[serde(deserialize_with = "in_any_case")]
+    pub log_format: LogFormat,
+    #[serde(deserialize_with = "in_any_case")]
+    pub log_level: LogLevel,
     #[serde(with = "humantime_serde")]
     pub room_lifetime: Duration,
-    /// How long a matched game waits for each player's first line before it is aborted.
+    #[serde(with = "humantime_serde")]
+    pub guest_lifetime: Duration,
     #[serde(with = "humantime_serde")]
     pub first_move_wait: Duration,
-    /// How long a matched player may be away before the other may claim the game.
     #[serde(with = "humantime_serde")]
     pub absence_wait: Duration,
-    /// How long a seated socket may be silent before it is pinged. After twice that, it shows as offline.
     #[serde(with = "humantime_serde")]
     pub heartbeat: Duration,
     pub limits: LimitSettings,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct LimitSettings {
-    /// Off lifts the rate and per-address limits, for benchmarks.
     pub enabled: bool,
     pub connections: usize,
     pub connections_per_address: usize,
+    pub computers: usize,
     pub players_per_hour: NonZeroU32,
+    pub players_per_hour_overall: NonZeroU32,
     pub rooms_per_hour: NonZeroU32,
+    pub rooms_per_hour_overall: NonZeroU32,
     pub rematches_per_hour: NonZeroU32,
+    pub wrong_codes_per_hour: NonZeroU32,
     pub lookups_per_minute: NonZeroU32,
+    pub requests_per_minute: NonZeroU32,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum LogFormat {
+    Text,
+    Json,
+}
+
+/// There is no finer level, at which a library might log what a client sent.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum LogLevel {
+    Error,
+    Warn,
+    Info,
+}
+
+/// Takes a bare address for the network that holds only it.
+fn networks<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<IpNet>, D::Error> {
+    let parse = |text: &str| {
+        let network = text.parse().or_else(|_| text.parse::<IpAddr>().map(IpNet::from));
+        network.map_err(|_| D::Error::custom(format!("{text:?} is not an address or a network such as 10.0.0.0/8")))
+    };
+    Vec::<String>::deserialize(deserializer)?.iter().map(|text| parse(text.trim())).collect()
+}
+
+fn in_any_case<'de, D: Deserializer<'de>, T: DeserializeOwned>(deserializer: D) -> Result<T, D::Error> {
+    T::deserialize(String::deserialize(deserializer)?.to_lowercase().into_deserializer())
 }
 
 impl Default for Settings {
     fn default() -> Self {
         Self {
             listen: ([0, 0, 0, 0], 8080).into(),
+            admin_listen: None,
             data_dir: "data".into(),
             public_url: None,
             trusted_proxies: Vec::new(),
-            room_lifetime: Duration::from_secs(30 * 24 * 60 * 60),
+            log_format: LogFormat::Text,
+            log_level: LogLevel::Info,
+            room_lifetime: 30 * DAY,
+            guest_lifetime: 90 * DAY,
             first_move_wait: Duration::from_secs(30),
             absence_wait: Duration::from_secs(60),
             heartbeat: Duration::from_secs(5),
@@ -73,10 +115,15 @@ impl Default for LimitSettings {
             enabled: true,
             connections: 100_000,
             connections_per_address: 3000,
+            computers: 500,
             players_per_hour: count(3000),
+            players_per_hour_overall: count(200_000),
             rooms_per_hour: count(2000),
+            rooms_per_hour_overall: count(500_000),
             rematches_per_hour: count(20_000),
+            wrong_codes_per_hour: count(600),
             lookups_per_minute: count(3000),
+            requests_per_minute: count(30_000),
         }
     }
 }
@@ -86,9 +133,21 @@ impl Settings {
         Patience { lifetime: self.room_lifetime, first_move: self.first_move_wait, absence: self.absence_wait }
     }
 
+    pub(crate) fn trusts(&self, proxy: IpAddr) -> bool {
+        self.trusted_proxies.iter().any(|network| network.contains(&proxy))
+    }
+
+    /// As a settings file.
+    pub fn to_toml(&self) -> anyhow::Result<String> {
+        Ok(toml::to_string(self)?)
+    }
+
     pub fn load(file: Option<&Path>) -> anyhow::Result<Self> {
         let path = file.unwrap_or(Path::new("dots.toml"));
+        // Trimmed, since an environment file may have been saved with stray spaces or line ends.
+        let text = |text: std::ffi::OsString| text.to_string_lossy().trim().to_owned();
         let environment = Environment::with_prefix("DOTS")
+            .source(Some(std::env::vars_os().map(|(name, value)| (text(name), text(value))).collect()))
             .prefix_separator("_")
             .separator("__")
             .ignore_empty(true)
@@ -102,9 +161,22 @@ impl Settings {
             .and_then(Config::try_deserialize)
             .context("bad settings")?;
 
-        ensure!(!settings.heartbeat.is_zero(), "bad settings: heartbeat must be longer than 0s");
+        for (name, span) in [
+            ("room_lifetime", settings.room_lifetime),
+            ("guest_lifetime", settings.guest_lifetime),
+            ("first_move_wait", settings.first_move_wait),
+            ("heartbeat", settings.heartbeat),
+        ] {
+            ensure!(
+                !span.is_zero() && span <= 36_600 * DAY,
+                "bad settings: {name} must be above 0s, and at most 100 years"
+            );
+        }
+        ensure!(settings.limits.connections > 0, "bad settings: limits.connections must be above 0");
         if let Some(url) = &mut settings.public_url {
             ensure!(matches!(url.scheme(), "http" | "https"), "bad settings: public_url must start with http(s)://");
+            let plain = url.username().is_empty() && url.query().or(url.fragment()).or(url.password()).is_none();
+            ensure!(plain, "bad settings: public_url may have a port and a path, but nothing more");
             // Links are resolved against it, so it must name a folder.
             url.set_path(&format!("{}/", url.path().trim_end_matches('/')));
         }

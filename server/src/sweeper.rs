@@ -1,25 +1,50 @@
-//! Wakes the rooms whose deadline has come while nobody was attached.
+//! Acts on the deadlines of what nobody is attached to: rooms, and guests who never came back.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use futures::future::join_all;
+use tokio::time::{Instant, sleep};
 
-use crate::App;
+use crate::clock::Moment;
+use crate::store::{Guest, Write};
+use crate::{App, live};
 
 const PERIOD: Duration = Duration::from_secs(1);
-const ROOMS_AT_ONCE: usize = 256;
+const TIDY_PERIOD: Duration = Duration::from_secs(60);
+/// Few enough that the moves which share their commit are hardly held up.
+const AT_ONCE: usize = 64;
 
 pub async fn run(app: &Arc<App>) {
-    for sweep in 0u64.. {
-        let due = app.store.rooms_due(app.clock.now(), ROOMS_AT_ONCE).await.unwrap_or_default();
-        let backlog = due.len() == ROOMS_AT_ONCE;
-        let outcomes = join_all(due.into_iter().map(|code| crate::live::sweep(app, code))).await;
-        if sweep % 60 == 0 {
+    let mut tidied = Instant::now();
+    loop {
+        let swept = [sweep_rooms(app).await, sweep_guests(app).await];
+        if tidied.elapsed() >= TIDY_PERIOD {
+            tidied = Instant::now();
             app.limits.tidy();
         }
-        if !backlog || outcomes.iter().all(Result::is_err) {
-            tokio::time::sleep(PERIOD).await;
+        if swept.iter().all(|&count| count < AT_ONCE / 2) {
+            sleep(PERIOD).await;
         }
     }
+}
+
+/// Returns how many were dealt with.
+async fn sweep_rooms(app: &Arc<App>) -> usize {
+    let due = app.store.rooms_due(app.clock.now(), AT_ONCE).await.unwrap_or_default();
+    join_all(due.into_iter().map(|code| live::sweep(app, code))).await.iter().flatten().count()
+}
+
+async fn sweep_guests(app: &App) -> usize {
+    let now = app.clock.now();
+    let long_ago = Moment(now.0 - (Moment(0) + app.settings.guest_lifetime).0);
+    let fate = |Guest { id, seen_at, on_record, has_rooms }| {
+        if on_record || has_rooms || app.signed_in.socket_count(id) > 0 {
+            Write::Seen(id, (!on_record).then_some(now))
+        } else {
+            Write::ForgetGuest(id, seen_at)
+        }
+    };
+    let due = app.store.guests_unseen_since(long_ago, AT_ONCE).await.unwrap_or_default();
+    join_all(due.into_iter().map(|guest| app.store.write(fate(guest)))).await.iter().flatten().count()
 }

@@ -112,7 +112,7 @@ async fn run(database: &mut SqliteConnection, sql: &'static str) {
 }
 
 const BREAK_SAVES: &str =
-    "CREATE TRIGGER broken BEFORE UPDATE OF state ON rooms BEGIN SELECT RAISE(FAIL, 'no space'); END";
+    "CREATE TRIGGER broken BEFORE UPDATE ON room_progress BEGIN SELECT RAISE(FAIL, 'no space'); END";
 
 #[tokio::test]
 async fn a_move_that_cannot_be_saved_is_refused_and_nobody_hears_of_it() {
@@ -132,7 +132,7 @@ async fn a_move_that_cannot_be_saved_is_refused_and_nobody_hears_of_it() {
 async fn a_save_that_loses_is_decided_again_on_what_won() {
     let server = Server::start().await;
     let mut table = Table::new(&server, 2, 2).await;
-    run(&mut server.database().await, "UPDATE rooms SET version = version + 5").await;
+    run(&mut server.database().await, "UPDATE room_progress SET version = version + 5").await;
     table.players[0].send("move", json!({"round": 1, "ply": 0, "line": 3})).await;
     assert_eq!(table.players[1].expect("room").await["moves"], json!([]));
     assert_eq!(table.players[1].expect("moved").await["line"], 3);
@@ -144,7 +144,7 @@ async fn a_computer_that_died_thinking_moves_after_the_restart() {
     let mut player = server.client().await;
     let code = player.create(json!({"cols": 2, "rows": 2, "computer": "steady"})).await;
     let mut database = server.database().await;
-    run(&mut database, "CREATE TRIGGER broken BEFORE UPDATE OF state ON rooms WHEN new.version > 2 BEGIN SELECT RAISE(FAIL, 'no space'); END").await;
+    run(&mut database, "CREATE TRIGGER broken BEFORE UPDATE ON room_progress WHEN new.version > 2 BEGIN SELECT RAISE(FAIL, 'no space'); END").await;
     player.ask("move", json!({"round": 1, "ply": 0, "line": 0}), "moved").await;
     server.kill().await;
     run(&mut database, "DROP TRIGGER broken").await;

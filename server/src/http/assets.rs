@@ -1,8 +1,10 @@
 //! The web client's files, compressed when the server was built.
 
-use axum::http::header::{ACCEPT_ENCODING, CACHE_CONTROL, CONTENT_ENCODING, CONTENT_TYPE, VARY};
+use axum::http::header::{CACHE_CONTROL, CONTENT_ENCODING, CONTENT_TYPE, VARY};
 use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
+
+use super::headers::accepts;
 
 struct Asset {
     path: &'static str,
@@ -25,14 +27,6 @@ pub async fn serve(uri: Uri, request: HeaderMap) -> Response {
         Some((encoding, body)) => (headers, [(CONTENT_ENCODING, encoding)], body).into_response(),
         None => (headers, asset.plain).into_response(),
     }
-}
-
-fn accepts(request: &HeaderMap, encoding: &str) -> bool {
-    let offers = request.get(ACCEPT_ENCODING).and_then(|offers| offers.to_str().ok()).unwrap_or_default();
-    offers.split(',').any(|offer| {
-        let (name, weight) = offer.split_once(';').unwrap_or((offer, ""));
-        name.trim().eq_ignore_ascii_case(encoding) && weight.trim().trim_start_matches("q=").parse() != Ok(0.0)
-    })
 }
 
 fn media_type(path: &str) -> &'static str {

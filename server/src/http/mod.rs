@@ -1,99 +1,98 @@
 //! The HTTP server: pages, assets, health checks and the door to the socket.
 
 mod assets;
+mod door;
+pub mod headers;
+mod listener;
 mod pages;
-mod peer;
 mod replay;
 
+use std::net::IpAddr;
 use std::sync::Arc;
-use std::time::Duration;
 
-use axum::Router;
-use axum::body::Body;
 use axum::extract::{Request, State};
-use axum::http::{HeaderValue, StatusCode, header};
-use axum::response::{IntoResponse, Response};
+use axum::http::header::{CONTENT_SECURITY_POLICY, STRICT_TRANSPORT_SECURITY};
+use axum::http::{HeaderValue, StatusCode};
+use axum::middleware::{Next, from_fn_with_state};
+use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::get;
-use hyper::server::conn::http1;
-use hyper::service::service_fn;
-use hyper_util::rt::{TokioIo, TokioTimer};
-use peer::{ClientAddress, Peer};
-use tokio::net::{TcpListener, TcpStream};
-use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
-use tower::ServiceExt;
+use axum::{Extension, Router};
+pub use headers::FORWARDED_FOR;
+pub use listener::{bind, listen};
+use metrics::counter;
 
-use crate::socket::{self, Visitor};
-use crate::{App, address};
+use crate::App;
+use crate::limits::{Arrival, Costly};
+use crate::logs::seldom;
 
-/// How long a request's head may take to arrive, and a connection may idle between requests.
-const HEADER_TIMEOUT: Duration = Duration::from_secs(15);
-const MAX_HEAD: usize = 32 * 1024;
-/// Accepting fails when the process is out of files; trying again at once would only spin.
-const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
+const SAFETY_HEADERS: [(&str, &str); 5] = [
+    ("x-content-type-options", "nosniff"),
+    ("x-frame-options", "DENY"),
+    ("referrer-policy", "same-origin"),
+    ("cross-origin-opener-policy", "same-origin"),
+    ("permissions-policy", "camera=(), microphone=(), geolocation=(), payment=()"),
+];
+/// For all but pages, which have their own. A worker runs under the policy that came with its script.
+const POLICY: &str = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; frame-ancestors 'none'";
 
-pub async fn serve(app: Arc<App>, listener: TcpListener) {
-    let router = router(app);
-    loop {
-        let (stream, peer) = match listener.accept().await {
-            Ok(accepted) => accepted,
-            Err(error) => {
-                tracing::warn!(%error, "cannot accept a connection");
-                tokio::time::sleep(ACCEPT_PAUSE).await;
-                continue;
-            }
-        };
-        stream.set_nodelay(true).ok();
-        let router = router.clone();
-        let service = service_fn(move |mut request: Request<_>| {
-            request.extensions_mut().insert(Peer(peer.ip().to_canonical()));
-            router.clone().oneshot(request)
-        });
-        let connection = http1::Builder::new()
-            .timer(TokioTimer::new())
-            .header_read_timeout(HEADER_TIMEOUT)
-            .max_buf_size(MAX_HEAD)
-            .serve_connection(TokioIo::new(stream), service);
-        tokio::spawn(connection.with_upgrades());
-    }
+/// Whose request this is: the peer or, if that is a trusted proxy, whoever it speaks for.
+#[derive(Clone, Copy)]
+struct ClientAddress(IpAddr);
+
+pub fn site(app: &Arc<App>) -> Router {
+    let routes = pages::routes().route("/ws", get(door::upgrade)).merge(health()).fallback(get(assets::serve));
+    // Nested, because a layer can change the path only before it is routed.
+    let routes = Router::new().fallback_service(routes.with_state(app.clone()));
+    routes.layer(from_fn_with_state(app.clone(), guard))
 }
 
-fn router(app: Arc<App>) -> Router {
-    Router::new()
-        .merge(pages::routes())
-        .route("/ws", get(upgrade))
-        .route("/healthz", get("ok\n"))
-        .route("/readyz", get(ready))
-        .fallback(get(assets::serve))
-        .layer(axum::middleware::map_response(async |mut response: Response| {
-            response.headers_mut().insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
-            response
-        }))
-        .with_state(app)
-}
-
-async fn ready(State(app): State<Arc<App>>) -> impl IntoResponse {
-    if app.store.is_healthy() {
-        (StatusCode::OK, "ready\n")
-    } else {
-        (StatusCode::SERVICE_UNAVAILABLE, "cannot save\n")
-    }
-}
-
-async fn upgrade(State(app): State<Arc<App>>, ClientAddress(address): ClientAddress, request: Request) -> Response {
-    let response = match create_response_with_body(&request, Body::empty) {
-        Ok(response) => response,
-        Err(cause) => return (StatusCode::BAD_REQUEST, format!("not a WebSocket upgrade: {cause}\n")).into_response(),
+pub fn health() -> Router<Arc<App>> {
+    let ready = async |State(app): State<Arc<App>>| match app.store.is_healthy() {
+        true => (StatusCode::OK, "ready\n"),
+        false => (StatusCode::SERVICE_UNAVAILABLE, "cannot save\n"),
     };
-    let origin = request.headers().get(header::ORIGIN).and_then(|origin| origin.to_str().ok());
-    let direct = !request.headers().contains_key(peer::FORWARDED_FOR);
-    let on_localhost = direct && address.is_loopback() && origin.is_some_and(address::is_local_origin);
-    let upgrade = hyper::upgrade::on(request);
-    tokio::spawn(async move {
-        // Taking the bare stream back lets go of hyper's buffers.
-        if let Ok(Ok(parts)) = upgrade.await.map(|upgraded| upgraded.downcast::<TokioIo<TcpStream>>()) {
-            socket::accept(app, parts.io.into_inner(), parts.read_buf.to_vec(), Visitor { address, on_localhost })
-                .await;
+    Router::new().route("/healthz", get("ok\n")).route("/readyz", get(ready))
+}
+
+async fn guard(
+    State(app): State<Arc<App>>,
+    Extension(arrival): Extension<Arc<Arrival>>,
+    mut request: Request,
+    next: Next,
+) -> Response {
+    let (peer, settings) = (arrival.peer, &app.settings);
+    let address = headers::client_address(peer, request.headers(), |hop| settings.trusts(hop));
+    if request.headers().contains_key(FORWARDED_FOR) && !settings.trusts(peer) && seldom("untrusted") {
+        tracing::warn!(%peer, "ignored X-Forwarded-For; if this is your proxy, add it to trusted_proxies");
+    }
+    request.extensions_mut().insert(ClientAddress(address));
+
+    let mut response = match app.limits.spend(Costly::Request, address).map(|()| strip_prefix(&app, &mut request)) {
+        Err(refusal) => (StatusCode::TOO_MANY_REQUESTS, refusal.message).into_response(),
+        Ok(Some(redirect)) => redirect.into_response(),
+        Ok(None) => next.run(request).await,
+    };
+    counter!("dots_http_requests_total", "status" => response.status().as_str().to_owned()).increment(1);
+    if response.status() != StatusCode::SWITCHING_PROTOCOLS {
+        let headers = response.headers_mut();
+        for (name, value) in SAFETY_HEADERS {
+            headers.insert(name, HeaderValue::from_static(value));
         }
-    });
+        headers.entry(CONTENT_SECURITY_POLICY).or_insert(HeaderValue::from_static(POLICY));
+        if settings.public_url.as_ref().is_some_and(|url| url.scheme() == "https") {
+            headers.insert(STRICT_TRANSPORT_SECURITY, HeaderValue::from_static("max-age=31536000"));
+        }
+    }
     response
+}
+
+/// Takes the public URL's path off a request, unless a proxy has already done so.
+fn strip_prefix(app: &App, request: &mut Request) -> Option<Redirect> {
+    let folder = app.settings.public_url.as_ref()?.path();
+    match request.uri().path().strip_prefix(folder.trim_end_matches('/'))? {
+        "" => return Some(Redirect::permanent(folder)),
+        rest if rest.starts_with('/') => *request.uri_mut() = rest.parse().ok()?,
+        _ => {}
+    }
+    None
 }

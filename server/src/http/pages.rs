@@ -2,19 +2,18 @@
 
 use std::sync::Arc;
 
-use axum::Router;
 use axum::extract::{Path, State};
-use axum::http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE, HOST, REFERRER_POLICY};
+use axum::http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE, HOST};
 use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::get;
+use axum::{Extension, Router};
 use dots_protocol::{Phase, Reason, Refusal};
 use dots_rules::Game;
 use html_escape::encode_double_quoted_attribute as escape;
 use tower_http::compression::CompressionLayer;
 
-use super::peer::ClientAddress;
-use super::replay;
+use super::{ClientAddress, replay};
 use crate::limits::Costly;
 use crate::room::Room;
 use crate::socket::queries;
@@ -64,13 +63,15 @@ pub fn routes() -> Router<Arc<App>> {
 
 async fn room(
     State(app): State<Arc<App>>,
-    ClientAddress(address): ClientAddress,
+    Extension(ClientAddress(address)): Extension<ClientAddress>,
     Path(code): Path<String>,
     uri: Uri,
 ) -> Response {
     let head = async {
-        app.limits.spend(Costly::Lookup, address)?;
-        let row = app.store.room(code.parse().map_err(|_| live::no_room())?).await?.ok_or_else(live::no_room)?;
+        let code = code.parse().map_err(|_| live::no_room())?;
+        app.limits.try_code(address)?;
+        let row = app.store.room(code).await?.ok_or_else(live::no_room);
+        let row = row.inspect_err(|refusal| app.limits.note_miss(refusal, address))?;
         Ok(Head::titled(room_title(&row.room)))
     };
     page(ROOM, &uri, head.await)
@@ -89,7 +90,7 @@ fn room_title(room: &Room) -> String {
 /// A finished game's page, or with `.txt` or `.png` its export or its picture.
 async fn game(
     State(app): State<Arc<App>>,
-    ClientAddress(address): ClientAddress,
+    Extension(ClientAddress(address)): Extension<ClientAddress>,
     Path(name): Path<String>,
     uri: Uri,
     request: HeaderMap,
@@ -154,6 +155,6 @@ fn page(shell: &str, uri: &Uri, head: Result<Head, Refusal>) -> Response {
         head += &meta(r#"property="og:image""#, &image);
         head += &meta(r#"name="twitter:card""#, "summary_large_image");
     }
-    let headers = [(CACHE_CONTROL, "no-cache"), (CONTENT_SECURITY_POLICY, POLICY), (REFERRER_POLICY, "same-origin")];
+    let headers = [(CACHE_CONTROL, "no-cache"), (CONTENT_SECURITY_POLICY, POLICY)];
     (status, headers, Html(shell.replacen("<!--head-->", &head, 1))).into_response()
 }

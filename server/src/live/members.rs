@@ -7,10 +7,11 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use dots_protocol::{Presence, ServerMessage};
 use dots_rules::{Seat, Seats};
+use smallvec::SmallVec;
 
 use crate::player::PlayerId;
-use crate::room::Room;
-use crate::socket::{Frames, Outbox};
+use crate::room::{Messages, Room};
+use crate::socket::{Frames, Outbox, broadcast};
 
 /// One stay of one socket in one room. A player's new socket often comes before the old one is known dead.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -37,18 +38,15 @@ impl Member {
         Self { id: MemberId::next(), player, seat: None, answering: true, outbox }
     }
 
-    pub fn tell(&self, frames: &mut Frames) {
-        self.outbox.relay(self.id, frames);
+    pub fn tell(&self, messages: &[ServerMessage]) {
+        self.outbox.relay(self.id, &mut Frames::new(messages));
     }
 }
-
-/// The whole room, as one reader sees it.
-pub type Snapshot<'a> = &'a dyn Fn(Option<PlayerId>) -> Vec<ServerMessage>;
 
 /// Players and the host are kept apart, so that they hear first, and so that presence costs nothing per watcher.
 #[derive(Default)]
 pub struct Members {
-    principals: Vec<Member>,
+    principals: SmallVec<[Member; 2]>,
     crowd: HashMap<MemberId, Member>,
 }
 
@@ -58,9 +56,9 @@ impl Members {
     }
 
     /// Sends a newcomer the room.
-    pub fn admit(&mut self, member: Member, room: &Room, snapshot: Snapshot) {
+    pub fn admit(&mut self, member: Member, room: &Room, snapshot: &[ServerMessage]) {
         member.outbox.follow(member.id);
-        snapshot(member.player).into_iter().for_each(|message| member.outbox.send(message));
+        member.tell(snapshot);
         self.place(member, room);
     }
 
@@ -76,7 +74,7 @@ impl Members {
     /// Returns the seat that has thereby lost its last socket.
     pub fn remove(&mut self, id: MemberId) -> Option<Seat> {
         self.crowd.remove(&id);
-        let seat = self.principals.extract_if(.., |member| member.id == id).next()?.seat;
+        let seat = self.principals.remove(self.principals.iter().position(|member| member.id == id)?).seat;
         seat.filter(|_| self.principals.iter().all(|member| member.seat != seat))
     }
 
@@ -102,31 +100,35 @@ impl Members {
         self.principals.iter().any(|member| member.answering)
     }
 
+    pub fn watchers(&self) -> usize {
+        self.crowd.len() + self.principals.iter().filter(|member| member.seat.is_none()).count()
+    }
+
     pub fn presence(&self, room: &Room) -> Presence {
         let online = self.online();
         let online = room.game().seats().iter().map(|seat| online[seat.index()] || room.computer_in(seat).is_some());
-        let watching_hosts = self.principals.iter().filter(|member| member.seat.is_none()).count();
-        Presence { online: online.collect(), watchers: self.crowd.len() + watching_hosts }
+        Presence { online: online.collect(), watchers: self.watchers() }
     }
 
-    pub fn tell_all(&self, message: ServerMessage) {
-        let mut frames = Frames::from(message);
-        self.principals.iter().chain(self.crowd.values()).for_each(|member| member.tell(&mut frames));
+    pub fn tell_all(&self, messages: &[ServerMessage]) {
+        let mut frames = Frames::new(messages);
+        self.principals.iter().for_each(|member| member.outbox.relay(member.id, &mut frames));
+        self.tell_crowd(&mut frames);
     }
 
-    /// Sends everyone the whole room, after seating them anew: a seat may have changed hands.
-    pub fn tell_snapshot(&mut self, room: &Room, snapshot: Snapshot) {
-        let everyone: Vec<_> = self.principals.drain(..).chain(self.crowd.drain().map(|(_, member)| member)).collect();
-        for member in everyone {
-            self.place(member, room);
-        }
-        for member in &self.principals {
-            snapshot(member.player).into_iter().for_each(|message| member.tell(&mut message.into()));
-        }
+    fn tell_crowd(&self, frames: &mut Frames) {
+        broadcast(frames, self.crowd.values().map(|member| (Some(member.id), &member.outbox)));
+    }
+
+    /// Sends everyone the whole room as they see it, after seating them anew: a seat may have changed hands.
+    pub fn tell_snapshot(&mut self, room: &Room, snapshot: impl Fn(Option<PlayerId>) -> Messages) {
+        let newly_seated =
+            self.crowd.extract_if(|_, member| member.player.is_some_and(|id| room.seat_of(id).is_some()));
+        let movers: Vec<_> = self.principals.drain(..).chain(newly_seated.map(|(_, member)| member)).collect();
+        movers.into_iter().for_each(|member| self.place(member, room));
+        self.principals.iter().for_each(|member| member.tell(&snapshot(member.player)));
         if !self.crowd.is_empty() {
-            for mut frames in snapshot(None).into_iter().map(Frames::from) {
-                self.crowd.values().for_each(|member| member.tell(&mut frames));
-            }
+            self.tell_crowd(&mut Frames::new(&snapshot(None)));
         }
     }
 

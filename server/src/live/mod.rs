@@ -1,48 +1,37 @@
-//! The rooms in use. Each has a task that takes its requests one at a time, and ends when nobody needs it.
+//! The rooms in use. Each takes its requests one at a time, and leaves memory when nobody needs it.
 
-mod commit;
+mod chores;
+mod hall;
+mod ledger;
 mod members;
-mod task;
+mod room;
+#[cfg(test)]
+mod simulation;
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
+use chores::Held;
 use dashmap::DashMap;
-use dots_protocol::{Reaction, Reason, Refusal, RoomCode};
-use futures::channel::{mpsc, oneshot};
+use dots_protocol::{Presence, Reaction, Reason, Refusal, RoomCode};
 use members::Member;
 pub use members::MemberId;
+use room::LiveRoom;
+use tokio::sync::Mutex;
 
 use crate::App;
-use crate::player::{Player, PlayerId};
+use crate::player::Player;
 use crate::room::{Act, Command, Room};
 use crate::socket::Outbox;
-use crate::store::{StoreError, Write};
+use crate::store::Write;
 
-/// The inboxes are bounded by their senders: a socket waits for each answer before it reads on.
 #[derive(Default)]
-pub struct Rooms(DashMap<RoomCode, mpsc::UnboundedSender<Request>>);
-
-type Reply<T> = oneshot::Sender<Result<T, Refusal>>;
-
-enum Request {
-    Enter(Member, Box<Command>, Reply<Stay>),
-    Act(MemberId, Act, Reply<Stay>),
-    Look(MemberId, Reply<Stay>),
-    React(MemberId, Reaction, Reply<()>),
-    Answering(MemberId, bool),
-    Leave(MemberId),
-    /// A command from no member.
-    Run(Box<Command>, Reply<()>),
-    Sweep(Reply<()>),
-}
+pub struct Rooms(DashMap<RoomCode, Weak<Mutex<LiveRoom>>>);
 
 /// What a socket needs to know of its room.
 #[derive(Clone, Copy, Default)]
 pub struct Stay {
     pub seated: bool,
     pub timed: bool,
-    /// Whether it is in the middle of a round with another person.
-    pub engaged: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -56,59 +45,68 @@ impl Rooms {
     pub fn count(&self) -> usize {
         self.0.len()
     }
-}
 
-fn send(app: &Arc<App>, code: RoomCode, request: Request) {
-    // Sent under the map's lock, which a task needs in order to retire, so no request is left behind.
-    let mut inbox = app.rooms.0.entry(code).or_insert_with(|| task::spawn(app.clone(), code));
-    if let Err(dead) = inbox.unbounded_send(request) {
-        *inbox = task::spawn(app.clone(), code);
-        inbox.unbounded_send(dead.into_inner()).ok();
+    /// Every room in use, as it is now.
+    pub async fn census(&self) -> Vec<(RoomCode, Room, Presence)> {
+        let mut census = Vec::new();
+        for room in Vec::from_iter(self.0.iter().map(|entry| entry.clone())).iter().filter_map(Weak::upgrade) {
+            let LiveRoom { ledger, hall, .. } = &*room.lock().await;
+            census.extend(ledger.row().map(|row| (hall.code, row.room.clone(), hall.members.presence(&row.room))));
+        }
+        census
     }
 }
 
-async fn ask<T>(app: &Arc<App>, code: RoomCode, request: impl FnOnce(Reply<T>) -> Request) -> Result<T, Refusal> {
-    let (reply, answer) = oneshot::channel();
-    send(app, code, request(reply));
-    answer.await.map_err(|_| StoreError)?
+fn find(app: &Arc<App>, code: RoomCode) -> Arc<Mutex<LiveRoom>> {
+    let mut entry = app.rooms.0.entry(code).or_default();
+    entry.upgrade().unwrap_or_else(|| {
+        let room = Arc::new_cyclic(|this| Mutex::new(LiveRoom::new(app.clone(), code, this.clone())));
+        *entry = Arc::downgrade(&room);
+        room
+    })
 }
 
 pub fn no_room() -> Refusal {
-    Reason::NoRoom.because("there is no room with this code; it may have expired")
+    Reason::NoRoom.because("there is no room with this code; it may have expired or been closed")
 }
 
 pub async fn create(app: &App, room: &Room) -> Result<RoomCode, Refusal> {
     let wake_at = room.wake_at(&app.settings.patience(), app.clock.now());
     loop {
         let code = RoomCode::from_random(rand::random());
-        if app
-            .store
-            .write(Write::NewRoom { code, wake_at, state: room.encode(), players: room.stakeholders().collect() })
-            .await?
-        {
+        if app.store.write(Write::NewRoom(code, Box::new(room.clone()), wake_at)).await? {
             return Ok(code);
         }
     }
 }
 
+/// Gives rooms a command that comes from no member. A room that is gone has obeyed.
+pub async fn tell(app: &Arc<App>, codes: &[RoomCode], command: Command) -> Result<(), Refusal> {
+    const AT_ONCE: usize = 256;
+    let tell = async |&code: &RoomCode| unless_gone(Held::wait_for(&find(app, code)).await.run(command.clone()).await);
+    for codes in codes.chunks(AT_ONCE) {
+        futures::future::join_all(codes.iter().map(&tell)).await.into_iter().collect::<Result<(), _>>()?;
+    }
+    Ok(())
+}
+
 /// Lets a room act on its deadline.
 pub async fn sweep(app: &Arc<App>, code: RoomCode) -> Result<(), Refusal> {
-    ask(app, code, Request::Sweep).await
+    unless_gone(Held::wait_for(&find(app, code)).await.sweep().await)
 }
 
 pub fn abort(app: &Arc<App>, code: RoomCode) {
-    send(app, code, Request::Run(Box::new(Command::Abort), oneshot::channel().0));
+    let room = find(app, code);
+    tokio::spawn(async move { Held::wait_for(&room).await.run(Command::Abort).await });
 }
 
-pub async fn erase(app: &Arc<App>, code: RoomCode, player: PlayerId) -> Result<(), Refusal> {
-    let outcome = ask(app, code, |reply| Request::Run(Box::new(Command::Erase(player)), reply)).await;
+fn unless_gone(outcome: Result<(), Refusal>) -> Result<(), Refusal> {
     outcome.or_else(|refusal| if refusal.code == Reason::NoRoom { Ok(()) } else { Err(refusal) })
 }
 
 /// A socket's place in a room. Dropping it leaves the room, and keeps the seat.
 pub struct Membership {
-    app: Arc<App>,
-    code: RoomCode,
+    room: Arc<Mutex<LiveRoom>>,
     id: MemberId,
     pub stay: Stay,
 }
@@ -119,43 +117,52 @@ impl Membership {
         app: &Arc<App>,
         code: RoomCode,
         entry: Entry,
-        player: &Player,
+        player: Player,
         outbox: &Arc<Outbox>,
     ) -> Result<Self, Refusal> {
         let member = Member::new((entry != Entry::Watch).then_some(player.id), outbox.clone());
-        // Made first, so that the room is left even if this future is dropped halfway.
-        let mut membership = Self { app: app.clone(), code, id: member.id, stay: Stay::default() };
-        let command = if entry == Entry::Join { Command::Join(player.clone()) } else { Command::Greet(player.clone()) };
-        membership.stay = ask(app, code, |reply| Request::Enter(member, Box::new(command), reply)).await?;
-        Ok(membership)
+        let command = if entry == Entry::Join { Command::Join(player) } else { Command::Greet(player) };
+        let (room, id) = (find(app, code), member.id);
+        let stay = Held::wait_for(&room).await.enter(member, command).await?;
+        Ok(Self { room, id, stay })
     }
 
-    pub async fn act(&mut self, act: Act) -> Result<(), Refusal> {
-        self.stay = ask(&self.app, self.code, |reply| Request::Act(self.id, act, reply)).await?;
-        Ok(())
+    /// Returns false for a move that had been made before.
+    pub async fn act(&mut self, act: Act) -> Result<bool, Refusal> {
+        let mut room = Held::wait_for(&self.room).await;
+        let is_new = room.act(self.id, act).await?;
+        self.stay = room.stay(self.id);
+        Ok(is_new)
     }
 
-    pub async fn is_engaged(&self) -> Result<bool, Refusal> {
-        Ok(ask(&self.app, self.code, |reply| Request::Look(self.id, reply)).await?.engaged)
+    pub async fn is_engaged(&self) -> bool {
+        self.room.lock().await.is_engaged(self.id)
     }
 
     pub async fn react(&self, reaction: Reaction) -> Result<(), Refusal> {
-        ask(&self.app, self.code, |reply| Request::React(self.id, reaction, reply)).await
+        self.room.lock().await.react(self.id, reaction)
     }
 
     pub async fn rename(&self, player: Player) -> Result<(), Refusal> {
-        ask(&self.app, self.code, |reply| Request::Run(Box::new(Command::Greet(player)), reply)).await
+        Held::wait_for(&self.room).await.run(Command::Greet(player)).await
     }
 
-    pub fn set_answering(&self, answering: bool) {
+    pub async fn set_answering(&self, answering: bool) {
         if self.stay.seated {
-            send(&self.app, self.code, Request::Answering(self.id, answering));
+            Held::wait_for(&self.room).await.set_answering(self.id, answering).await;
         }
     }
 }
 
 impl Drop for Membership {
     fn drop(&mut self) {
-        send(&self.app, self.code, Request::Leave(self.id));
+        let (room, id) = (self.room.clone(), self.id);
+        tokio::spawn(async move {
+            let mut room = Held::wait_for(&room).await;
+            // Nobody is absent, and no offer is withdrawn, just because the server is stopping.
+            if !room.hall.app.is_stopping() {
+                room.leave(id).await;
+            }
+        });
     }
 }

@@ -117,6 +117,10 @@ impl Matchmaker {
         self.queue().cancel_player(id);
     }
 
+    pub fn count(&self) -> usize {
+        self.queue().by_player.len()
+    }
+
     /// The people who have waited longest.
     pub fn waiting(&self, most: usize) -> Vec<SeekView> {
         let view = |Seeker { player, terms: Terms { grid, clock, .. }, .. }: &Seeker| SeekView {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use dots_protocol::{Claim, EndReason, Ended, GameId, Move, Moved, Rating, Reason, Refusal, Setup};
+use dots_protocol::{Claim, EndReason, GameId, Move, Moved, Rating, Reason, Refusal, Setup};
 use dots_rules::{Seat, Seats};
 
 use super::{Patience, Room};
@@ -23,6 +23,8 @@ pub enum Command {
     Erase(PlayerId),
     /// One of a matched pair went elsewhere just as they were paired.
     Abort,
+    /// The operator's order.
+    Close,
     /// Time has passed, or who is online has changed.
     Tick,
 }
@@ -61,32 +63,42 @@ pub enum Decision {
     Nothing,
     /// This move was made before; its sender alone is told again.
     Repeat(Moved),
-    /// To be saved, and only then told.
-    Change(Box<Room>, Vec<News>),
-    /// A deadline came first. Save and tell this, then decide the command again.
-    Overdue(Box<Room>, Vec<News>),
-    Expire,
+    /// The room has changed. Save it, and only then tell anyone.
+    Change(News),
+    /// The round had to end first. Save and tell that, then decide the command again.
+    First(News),
+    Delete,
 }
 
-/// What everyone in the room is told.
-#[derive(Debug, PartialEq)]
-pub enum News {
-    Moved(Moved),
-    Ended(Ended),
-    Offers,
-    Players,
-    Timers,
-    Snapshot,
+bitflags::bitflags! {
+    /// What has changed, and so what must be saved and told.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub struct News: u8 {
+        const MOVED = 1;
+        const ENDED = 1 << 1;
+        const PLAYERS = 1 << 2;
+        const OFFERS = 1 << 3;
+        const TIMERS = 1 << 4;
+        const SNAPSHOT = 1 << 5;
+        /// A seat has changed hands, which takes a snapshot too.
+        const SEATS = 1 << 6 | Self::SNAPSHOT.bits();
+    }
+}
+
+impl News {
+    pub(super) fn when(self, condition: bool) -> Self {
+        if condition { self } else { Self::empty() }
+    }
 }
 
 impl Room {
-    pub fn decide(&self, command: &Command, situation: &Situation) -> Result<Decision, Refusal> {
-        if situation.now >= self.expiry(&situation.patience) {
-            return Ok(Decision::Expire);
+    /// Only [`Decision::Change`] and [`Decision::First`] leave the room changed.
+    pub fn decide(&mut self, command: &Command, situation: &Situation) -> Result<Decision, Refusal> {
+        if situation.now >= self.expiry(&situation.patience) || self.is_deleted_by(command) {
+            return Ok(Decision::Delete);
         }
-        let seated = |id| self.seat_of(id).ok_or_else(|| Reason::NotSeated.because("you have no seat in this room"));
         let mover = match *command {
-            Command::Act(id, Act::Move(line, lag)) => Some((seated(id)?, line, lag)),
+            Command::Act(id, Act::Move(line, lag)) => Some((self.seated(id)?, line, lag)),
             Command::ComputerMove(seat, line) => Some((seat, line, Duration::ZERO)),
             _ => None,
         };
@@ -94,41 +106,53 @@ impl Room {
             return Ok(Decision::Repeat(moved));
         }
 
-        let mut next = Box::new(self.clone());
         // Checked first, so that a late timer cannot rescue a late move.
         let lag = mover.filter(|&(seat, ..)| self.turn() == Some(seat)).map(|(.., lag)| lag);
-        if let Some(news) = next.end_if_overdue(lag, situation) {
-            return Ok(Decision::Overdue(next, vec![news, News::Timers]));
+        if let Some(ended) = self.end_if_overdue(lag, situation).or_else(|| self.end_if_erased(command, situation)) {
+            return Ok(Decision::First(ended | News::TIMERS));
         }
         let mut news = match *command {
-            Command::Join(ref player) => next.join(player, situation)?,
-            Command::Greet(ref player) => next.greet(player),
-            Command::Act(id, Act::Move(line, lag)) => next.draw(seated(id)?, line, lag, situation)?,
-            Command::ComputerMove(seat, line) => next.draw(seat, line, Duration::ZERO, situation)?,
-            Command::Act(id, Act::Resign { round }) => next.resign(seated(id)?, round, situation)?,
-            Command::Act(id, Act::Rematch { round }) => next.offer_rematch(seated(id)?, round)?,
-            Command::Act(id, Act::Claim { round, choice }) => next.claim(seated(id)?, round, choice, situation)?,
-            Command::Act(_, Act::Configure(ref wish)) => next.configure(&wish.0, &wish.1, situation)?,
-            Command::Act(id, Act::FreeSeat(seat)) => next.free_seat(id, seat, situation)?,
-            Command::Left(seat) => next.withdraw_offer(seat),
-            Command::Rated(game, ref ratings) => next.show_ratings(game, ratings),
-            Command::Erase(id) if self.stakeholders().all(|other| other == id) && self.stakeholders().count() > 0 => {
-                return Ok(Decision::Expire);
-            }
-            Command::Erase(id) => next.erase(id, situation),
-            Command::Abort => Vec::from_iter(next.yet_to_move().map(|_| next.end(None, EndReason::Aborted, situation))),
-            Command::Tick => Vec::new(),
+            Command::Join(ref player) => self.join(player, situation)?,
+            Command::Greet(ref player) => self.greet(player),
+            Command::Act(id, Act::Move(line, lag)) => self.draw(self.seated(id)?, line, lag, situation)?,
+            Command::ComputerMove(seat, line) => self.draw(seat, line, Duration::ZERO, situation)?,
+            Command::Act(id, Act::Resign { round }) => self.resign(self.seated(id)?, round, situation)?,
+            Command::Act(id, Act::Rematch { round }) => self.offer_rematch(self.seated(id)?, round)?,
+            Command::Act(id, Act::Claim { round, choice }) => self.claim(self.seated(id)?, round, choice, situation)?,
+            Command::Act(_, Act::Configure(ref wish)) => self.configure(&wish.0, &wish.1, situation)?,
+            Command::Act(id, Act::FreeSeat(seat)) => self.free_seat(id, seat, situation)?,
+            Command::Left(seat) => self.withdraw_offer(seat),
+            Command::Rated(game, ref ratings) => self.show_ratings(game, ratings),
+            Command::Erase(id) => self.erase(id),
+            Command::Abort if self.yet_to_move().is_some() => self.end(None, EndReason::Aborted, situation),
+            Command::Abort | Command::Close | Command::Tick => News::empty(),
         };
 
         // What follows from who is here, whatever the command was.
-        if next.start_agreed_rematch(situation) {
-            news = vec![News::Snapshot];
-        }
-        next.start_clocks(situation);
-        next.note_absence(situation);
-        if (&next.clocks, next.absence) != (&self.clocks, self.absence) || next.clocks.is_some() && !news.is_empty() {
-            news.extend((!news.contains(&News::Snapshot)).then_some(News::Timers));
-        }
-        Ok(if news.is_empty() { Decision::Nothing } else { Decision::Change(next, news) })
+        news |= News::SNAPSHOT.when(self.start_agreed_rematch(situation));
+        news |= News::TIMERS.when(self.start_clocks(situation));
+        news |= News::TIMERS.when(self.note_absence(situation) || self.clocks.is_some() && !news.is_empty());
+        Ok(if news.is_empty() { Decision::Nothing } else { Decision::Change(news) })
     }
+
+    fn is_deleted_by(&self, command: &Command) -> bool {
+        match *command {
+            Command::Erase(id) => self.stakeholders().eq([id]),
+            ref other => matches!(other, Command::Close),
+        }
+    }
+
+    /// To be erased is to resign.
+    fn end_if_erased(&mut self, command: &Command, situation: &Situation) -> Option<News> {
+        let Command::Erase(id) = *command else { return None };
+        self.resign(self.seat_of(id)?, None, situation).ok()
+    }
+
+    fn seated(&self, id: PlayerId) -> Result<Seat, Refusal> {
+        self.seat_of(id).ok_or_else(not_seated)
+    }
+}
+
+pub fn not_seated() -> Refusal {
+    Reason::NotSeated.because("you have no seat in this room")
 }

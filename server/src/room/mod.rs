@@ -1,4 +1,4 @@
-//! A room as a pure state machine: a command and the time go in, the next room and its news come out.
+//! A room as a pure state machine: a command and the time go in, and news of what changed comes out.
 //! It knows no socket, clock or database.
 
 mod decide;
@@ -12,13 +12,13 @@ mod view;
 
 use std::time::Duration;
 
-pub use decide::{Act, Command, Decision, News, Situation};
+pub use decide::{Act, Command, Decision, News, Situation, not_seated};
 use dots_protocol::{Ended, Phase, Reason, Refusal, Setup, TimeControl};
 use dots_rules::{Game, Grid, Level, Seat, Seats};
 use serde::{Deserialize, Serialize};
 use timers::{Absence, Clocks};
 pub use timers::{Patience, check_time_control};
-pub use view::distinguished;
+pub use view::{Messages, distinguished};
 
 use crate::clock::Moment;
 use crate::player::{Player, PlayerId};
@@ -26,6 +26,7 @@ use crate::player::{Player, PlayerId};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Room {
     round: u32,
+    #[serde(serialize_with = "stored::without_moves")]
     game: Game,
     seats: Vec<Option<Occupant>>,
     /// Who made it. A matched room has no host.
@@ -33,14 +34,18 @@ pub struct Room {
     listed: bool,
     /// Whether strangers were paired here, and are both still seated.
     rated: bool,
-    clocks: Option<Clocks>,
-    absence: Option<Absence>,
     result: Option<Ended>,
     /// Rounds won, by seat.
     series: Vec<u32>,
     /// The seats that have asked for another round.
     rematch: Vec<Seat>,
+    // These are stored with the moves, as the room's progress.
+    #[serde(skip)]
+    clocks: Option<Clocks>,
+    #[serde(skip)]
+    absence: Option<Absence>,
     /// When the turn now being played began; or, outside a round, when the room was last used.
+    #[serde(skip)]
     turn_began: Moment,
 }
 
@@ -60,8 +65,7 @@ impl Room {
             return Err(Reason::BadSetup.because("a room has two seats"));
         }
         let clock = setup.clock.map(check_time_control).transpose()?;
-        // Friends' games are unrated, so they show no rating.
-        let sitter = (setup.sit != Some(false)).then(|| Occupant::Person(Player { rating: None, ..host.clone() }));
+        let sitter = (setup.sit != Some(false)).then(|| Occupant::Person(host.clone().unrated()));
         let room = Self::new(grid, [sitter, setup.computer.map(Occupant::Computer)], clock, now);
         Ok(Self { host: Some(host.id), listed: setup.listed == Some(true), ..room })
     }

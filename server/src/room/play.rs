@@ -7,6 +7,7 @@ use dots_rules::{Game, Level, Seat};
 
 use super::timers::Clocks;
 use super::{News, Occupant, Room, Situation};
+use crate::player::Player;
 
 /// Who finishes the game for someone who has vanished.
 const STAND_IN: Level = Level::Steady;
@@ -18,7 +19,7 @@ impl Room {
         request: Move,
         lag: Duration,
         situation: &Situation,
-    ) -> Result<Vec<News>, Refusal> {
+    ) -> Result<News, Refusal> {
         let Move { round, ply, line } = request;
         self.expect(Some(round), Phase::Playing)?;
         if ply != self.game.ply() {
@@ -29,11 +30,10 @@ impl Room {
         }
         let next = self.game.play_number(line)?.next;
         self.punch_clock(seat, lag, situation.now);
-        let mut news = vec![News::Moved(self.moved(ply))];
-        if next.is_none() {
-            news.push(self.end(self.game.leader(), EndReason::Complete, situation));
-        }
-        Ok(news)
+        Ok(match next {
+            Some(_) => News::MOVED,
+            None => News::MOVED | self.end(self.game.leader(), EndReason::Complete, situation),
+        })
     }
 
     pub(super) fn already_made(&self, seat: Seat, retry: &Move) -> Option<Moved> {
@@ -41,19 +41,14 @@ impl Room {
         (made.seat == seat && i64::from(made.line.number()) == retry.line).then(|| self.moved(retry.ply))
     }
 
-    fn moved(&self, ply: usize) -> Moved {
+    pub(super) fn moved(&self, ply: usize) -> Moved {
         let made = self.game.plies()[ply];
         Moved { round: self.round, ply, line: made.line.number(), seat: made.seat, next: made.next }
     }
 
-    pub(super) fn resign(
-        &mut self,
-        seat: Seat,
-        round: Option<u32>,
-        situation: &Situation,
-    ) -> Result<Vec<News>, Refusal> {
+    pub(super) fn resign(&mut self, seat: Seat, round: Option<u32>, situation: &Situation) -> Result<News, Refusal> {
         self.expect(round, Phase::Playing)?;
-        Ok(vec![self.defeat(seat, EndReason::Resigned, situation)])
+        Ok(self.defeat(seat, EndReason::Resigned, situation))
     }
 
     pub(super) fn claim(
@@ -62,7 +57,7 @@ impl Room {
         round: Option<u32>,
         choice: Claim,
         situation: &Situation,
-    ) -> Result<Vec<News>, Refusal> {
+    ) -> Result<News, Refusal> {
         self.expect(round, Phase::Playing)?;
         let absent = self.countdown(&situation.patience, situation.now).filter(|countdown| {
             let gone = countdown.seat != seat && !situation.online[countdown.seat.index()];
@@ -70,15 +65,15 @@ impl Room {
         });
         let absent =
             absent.ok_or_else(|| Reason::NotAllowed.because("your opponent has not been away for long enough"))?.seat;
-        Ok(vec![match choice {
+        Ok(match choice {
             Claim::Win => self.defeat(absent, EndReason::Abandoned, situation),
             Claim::Computer => {
                 self.seats[absent.index()] = Some(Occupant::Computer(STAND_IN));
                 (self.rated, self.clocks) = (false, None);
                 self.set_ratings(|_, _| None);
-                News::Snapshot
+                News::SEATS
             }
-        }])
+        })
     }
 
     pub(super) fn defeat(&mut self, loser: Seat, reason: EndReason, situation: &Situation) -> News {
@@ -90,17 +85,22 @@ impl Room {
         self.absence = None;
         winner.inspect(|winner| self.series[winner.index()] += 1);
         let game = (reason != EndReason::Aborted).then_some(situation.game_id);
-        let ended = Ended { round: self.round, scores: self.game.scores().into(), winner, reason, game };
-        self.result = Some(ended.clone());
-        News::Ended(ended)
+        self.result = Some(Ended { round: self.round, scores: self.game.scores().into(), winner, reason, game });
+        News::ENDED
     }
 
-    pub(super) fn show_ratings(&mut self, game: GameId, ratings: &[Option<Rating>]) -> Vec<News> {
-        if self.result.as_ref().is_none_or(|result| result.game != Some(game)) {
-            return Vec::new();
+    /// The finished round whose ratings have been counted, but are not yet shown here.
+    pub fn awaited_ratings(&self) -> Option<GameId> {
+        let unmoved = |(_, player): (Seat, &Player)| player.rating.is_none_or(|rating| rating.change.is_none());
+        self.result.as_ref()?.game.filter(|_| self.rated && self.people().any(unmoved))
+    }
+
+    pub(super) fn show_ratings(&mut self, game: GameId, ratings: &[Option<Rating>]) -> News {
+        if self.awaited_ratings() != Some(game) || ratings.iter().all(Option::is_none) {
+            return News::empty();
         }
         self.set_ratings(|seat, old| ratings[seat.index()].or(old));
-        vec![News::Players]
+        News::PLAYERS
     }
 
     fn set_ratings(&mut self, rating: impl Fn(Seat, Option<Rating>) -> Option<Rating>) {
@@ -111,16 +111,16 @@ impl Room {
         }
     }
 
-    pub(super) fn offer_rematch(&mut self, seat: Seat, round: Option<u32>) -> Result<Vec<News>, Refusal> {
+    pub(super) fn offer_rematch(&mut self, seat: Seat, round: Option<u32>) -> Result<News, Refusal> {
         self.expect(round, Phase::Ended)?;
         if self.seats.contains(&Some(Occupant::Erased)) {
             return Err(Reason::NotAllowed.because("your opponent has left for good"));
         }
         if self.rematch.contains(&seat) {
-            return Ok(Vec::new());
+            return Ok(News::empty());
         }
         self.rematch.push(seat);
-        Ok(vec![News::Offers])
+        Ok(News::OFFERS)
     }
 
     /// An offer can outlive its sender's socket through a crash, so everyone must also be here.
@@ -143,8 +143,8 @@ impl Room {
         self.set_ratings(|_, rating| rating.map(|rating| Rating { change: None, ..rating }));
     }
 
-    pub(super) fn withdraw_offer(&mut self, seat: Seat) -> Vec<News> {
-        self.rematch.extract_if(.., |offered| *offered == seat).map(|_| News::Offers).collect()
+    pub(super) fn withdraw_offer(&mut self, seat: Seat) -> News {
+        News::OFFERS.when(self.rematch.extract_if(.., |offered| *offered == seat).count() > 0)
     }
 
     fn expect(&self, round: Option<u32>, phase: Phase) -> Result<(), Refusal> {

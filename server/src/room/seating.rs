@@ -1,39 +1,34 @@
 //! Who sits where, and what the host may change.
 
-use dots_protocol::{EndReason, Phase, Reason, Refusal, Setup};
+use dots_protocol::{Phase, Reason, Refusal, Setup};
 use dots_rules::Seat;
 
 use super::{News, Occupant, Room, Situation};
 use crate::player::{Player, PlayerId};
 
 impl Room {
-    pub(super) fn join(&mut self, player: &Player, situation: &Situation) -> Result<Vec<News>, Refusal> {
+    pub(super) fn join(&mut self, player: &Player, situation: &Situation) -> Result<News, Refusal> {
         if self.seat_of(player.id).is_some() {
             return Ok(self.greet(player));
         }
         let free = self.seats.iter_mut().find(|seat| seat.is_none());
         *free.ok_or_else(|| Reason::RoomFull.because("every seat is taken, but you can watch"))? =
-            Some(Occupant::Person(Player { rating: None, ..player.clone() }));
+            Some(Occupant::Person(player.clone().unrated()));
         self.turn_began = situation.now;
-        Ok(vec![News::Snapshot])
+        Ok(News::SEATS)
     }
 
-    pub(super) fn greet(&mut self, player: &Player) -> Vec<News> {
+    pub(super) fn greet(&mut self, player: &Player) -> News {
         match self.seat_of(player.id).and_then(|seat| self.seats[seat.index()].as_mut()) {
             Some(Occupant::Person(seated)) if (&seated.name, seated.bot) != (&player.name, player.bot) => {
                 (seated.name, seated.bot) = (player.name.clone(), player.bot);
-                vec![News::Players]
+                News::PLAYERS
             }
-            _ => Vec::new(),
+            _ => News::empty(),
         }
     }
 
-    pub(super) fn configure(
-        &mut self,
-        setup: &Setup,
-        host: &Player,
-        situation: &Situation,
-    ) -> Result<Vec<News>, Refusal> {
+    pub(super) fn configure(&mut self, setup: &Setup, host: &Player, situation: &Situation) -> Result<News, Refusal> {
         self.expect_host(host.id)?;
         let untouched =
             self.phase() == Phase::Waiting && self.round == 1 && self.game.ply() == 0 && self.result.is_none();
@@ -41,16 +36,11 @@ impl Room {
             return Err(Reason::Stale.because("someone has already joined"));
         }
         *self = Self::create(setup, host, situation.now)?;
-        Ok(vec![News::Snapshot])
+        Ok(News::SEATS)
     }
 
     /// The game pauses where it is, and whoever joins next carries on.
-    pub(super) fn free_seat(
-        &mut self,
-        asker: PlayerId,
-        seat: Seat,
-        situation: &Situation,
-    ) -> Result<Vec<News>, Refusal> {
+    pub(super) fn free_seat(&mut self, asker: PlayerId, seat: Seat, situation: &Situation) -> Result<News, Refusal> {
         self.expect_host(asker)?;
         if !self.people().any(|(held, player)| held == seat && player.id != asker && !situation.online[seat.index()]) {
             return Err(Reason::NotAllowed.because("only the seat of someone else who is offline can be freed"));
@@ -62,21 +52,17 @@ impl Room {
         if self.result.is_some() {
             self.begin_next_round(situation);
         }
-        Ok(vec![News::Snapshot])
+        Ok(News::SEATS)
     }
 
-    /// Removes all trace of a player, who thereby resigns.
-    pub(super) fn erase(&mut self, id: PlayerId, situation: &Situation) -> Vec<News> {
-        let mut news = vec![News::Snapshot];
+    /// Removes all trace of a player.
+    pub(super) fn erase(&mut self, id: PlayerId) -> News {
         self.host.take_if(|host| *host == id);
         if let Some(seat) = self.seat_of(id) {
-            if self.phase() == Phase::Playing {
-                news.insert(0, self.defeat(seat, EndReason::Resigned, situation));
-            }
             self.seats[seat.index()] = (self.phase() != Phase::Waiting).then_some(Occupant::Erased);
             self.rematch.clear();
         }
-        news
+        News::SEATS
     }
 
     fn expect_host(&self, id: PlayerId) -> Result<(), Refusal> {

@@ -61,13 +61,16 @@ impl Story {
     }
 
     fn run(&mut self, command: Command) -> Result<(), Reason> {
-        let (room, again) = match self.room.decide(&command, &self.situation).map_err(|refusal| refusal.code)? {
-            Decision::Change(room, _) => (room, false),
-            Decision::Overdue(room, _) => (room, true),
-            _ => return Ok(()),
+        let before = self.room.clone();
+        let again = match self.room.decide(&command, &self.situation) {
+            Ok(Decision::Change(_)) => false,
+            Ok(Decision::First(_)) => true,
+            unchanged => {
+                assert_eq!(self.room, before);
+                return unchanged.map(drop).map_err(|refusal| refusal.code);
+            }
         };
-        self.room = Room::decode(&room.encode()).unwrap();
-        assert_eq!(self.room, *room);
+        assert_eq!(Room::decode(&self.room.encode_state(), &self.room.encode_progress()).unwrap(), self.room);
         if again { self.run(command) } else { Ok(()) }
     }
 
@@ -130,7 +133,7 @@ fn a_friends_room_waits_for_its_lifetime_after_each_move() {
     assert_eq!((story.ending(), story.countdown()), (None, None));
     assert_eq!(story.claim(Claim::Win), Err(Reason::NotAllowed));
     story.skip(DAY);
-    assert_eq!(story.room.decide(&Command::Tick, &story.situation), Ok(Decision::Expire));
+    assert_eq!(story.room.decide(&Command::Tick, &story.situation), Ok(Decision::Delete));
 }
 
 #[test]
@@ -264,6 +267,9 @@ fn a_room_stored_in_format_1_opens_whole() {
     story.draw_all(&[3]);
     story.act(BOB, Act::Resign { round: None }).unwrap();
     story.act(BOB, Act::Rematch { round: None }).unwrap();
-    assert_eq!(rmp_serde::from_slice::<serde_json::Value>(&story.room.encode()).unwrap(), fixture);
-    assert_eq!(Room::decode(&rmp_serde::to_vec_named(&fixture).unwrap()).unwrap(), story.room);
+    let state = rmp_serde::to_vec_named(&fixture["state"]).unwrap();
+    let progress = hex::decode(fixture["progress"].as_str().unwrap()).unwrap();
+    assert_eq!(Room::decode(&state, &progress).unwrap(), story.room);
+    assert_eq!(rmp_serde::from_slice::<serde_json::Value>(&story.room.encode_state()).unwrap(), fixture["state"]);
+    assert_eq!(story.room.encode_progress(), progress);
 }

@@ -86,20 +86,21 @@ impl Room {
             .then(|| self.defeat(seat, EndReason::Timeout, situation))
     }
 
-    /// Friends' clocks start once both are here; strangers' once both have moved.
-    pub(super) fn start_clocks(&mut self, situation: &Situation) {
+    /// Friends' clocks start once both are here; strangers' once both have moved. Returns whether they did now.
+    pub(super) fn start_clocks(&mut self, situation: &Situation) -> bool {
+        if self.clocks.as_ref().is_none_or(|clocks| clocks.running) || self.turn().is_none() {
+            return false;
+        }
         let ready = if self.rated {
             self.yet_to_move().is_none()
         } else {
             self.people().all(|(seat, _)| situation.online[seat.index()])
         };
-        if ready
-            && self.turn().is_some()
-            && let Some(clocks) = self.clocks.as_mut().filter(|clocks| !clocks.running)
-        {
+        if let Some(clocks) = self.clocks.as_mut().filter(|_| ready) {
             clocks.running = true;
             self.turn_began = situation.now;
         }
+        ready
     }
 
     /// Charges a seat for the line that it has just drawn.
@@ -118,13 +119,16 @@ impl Room {
     }
 
     /// Starts a countdown for a stranger who is gone while the other waits. Only a return ends it.
-    pub(super) fn note_absence(&mut self, situation: &Situation) {
+    /// Returns whether anything changed.
+    pub(super) fn note_absence(&mut self, situation: &Situation) -> bool {
+        let before = self.absence;
         let online = |seat: Seat| situation.online[seat.index()];
         self.absence.take_if(|absence| !self.rated || online(absence.seat));
         if self.absence.is_none() && self.rated && self.flag().is_some() && self.game.seats().iter().any(online) {
             self.absence =
                 self.game.seats().iter().find(|&seat| !online(seat)).map(|seat| Absence { seat, since: situation.now });
         }
+        self.absence != before
     }
 
     pub fn clock_view(&self, now: Moment) -> Option<ClockView> {

@@ -2,14 +2,41 @@
 
 use dots_protocol::{Listing, Phase, PlayerView, RoomCode, RoomView, ServerMessage};
 
-use super::{Occupant, Patience, Room};
+use smallvec::SmallVec;
+
+use super::{News, Occupant, Patience, Room};
 use crate::clock::Moment;
 use crate::name;
-use crate::player::PlayerId;
+use crate::player::{self, PlayerId};
+
+/// Messages that travel together.
+pub type Messages = SmallVec<[ServerMessage; 2]>;
 
 impl Room {
-    /// `reader` is none for a watcher.
-    pub fn view(&self, code: RoomCode, reader: Option<PlayerId>, patience: &Patience, now: Moment) -> RoomView {
+    /// The messages that bring a reader who knows nothing up to date. `reader` is none for a watcher.
+    pub fn snapshot(&self, code: RoomCode, reader: Option<PlayerId>, patience: &Patience, now: Moment) -> Messages {
+        let mut messages = Messages::new();
+        messages.push(ServerMessage::Room(Box::new(self.view(code, reader, patience, now))));
+        messages.extend(self.tell(News::OFFERS.when(!self.rematch.is_empty()), patience, now));
+        messages
+    }
+
+    /// The messages for any news but a snapshot, which are the same for every reader.
+    pub fn tell(&self, news: News, patience: &Patience, now: Moment) -> Messages {
+        let message = |item| match item {
+            News::MOVED => Some(ServerMessage::Moved(self.moved(self.game.ply() - 1))),
+            News::ENDED => self.result.clone().map(ServerMessage::Ended),
+            News::PLAYERS => Some(ServerMessage::Players { players: self.players() }),
+            News::OFFERS => Some(ServerMessage::Offers { rematch: self.rematch.clone() }),
+            News::TIMERS => {
+                Some(ServerMessage::Timers { clock: self.clock_view(now), countdown: self.countdown(patience, now) })
+            }
+            _ => None,
+        };
+        news.iter().filter_map(message).collect()
+    }
+
+    fn view(&self, code: RoomCode, reader: Option<PlayerId>, patience: &Patience, now: Moment) -> RoomView {
         RoomView {
             code,
             cols: self.game.grid().cols(),
@@ -43,15 +70,11 @@ impl Room {
         }
     }
 
-    pub fn offers(&self) -> Option<ServerMessage> {
-        (!self.rematch.is_empty()).then(|| ServerMessage::Offers { rematch: self.rematch.clone() })
-    }
-
     pub fn players(&self) -> Vec<Option<PlayerView>> {
         let view = |occupant: &Occupant| match occupant {
             Occupant::Person(player) => player.view(),
             Occupant::Computer(level) => (*level).into(),
-            Occupant::Erased => PlayerView { name: name::ERASED.into(), ..PlayerView::default() },
+            Occupant::Erased => player::erased(),
         };
         let mut players: Vec<_> = self.seats.iter().map(|occupant| occupant.as_ref().map(view)).collect();
         distinguished(players.iter_mut().flatten());

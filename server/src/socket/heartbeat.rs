@@ -14,8 +14,10 @@ const HANG_UP_BEATS: u32 = 12;
 /// How old a timed player's round trip may be before it is measured again.
 const MEASURE_EVERY: Duration = Duration::from_secs(3);
 
-#[derive(Default)]
 pub struct Heartbeat {
+    beat: Duration,
+    /// When the present beat began: at the last frame, or the last beat missed.
+    since: Instant,
     silent_beats: u32,
     last_ping: Option<Instant>,
     awaiting_pong: bool,
@@ -28,8 +30,20 @@ pub enum Pulse {
 }
 
 impl Heartbeat {
-    /// A whole heartbeat has passed in silence.
-    pub fn missed(&mut self, stay: Stay, outbox: &Outbox) -> Pulse {
+    pub fn new(beat: Duration) -> Self {
+        Self { beat, since: Instant::now(), silent_beats: 0, last_ping: None, awaiting_pong: false }
+    }
+
+    /// When to [`check`](Self::check). A frame only puts that off, so no timer need be reset for it.
+    pub fn due(&self) -> Instant {
+        self.since + self.beat
+    }
+
+    pub fn check(&mut self, stay: Stay, outbox: &Outbox) -> Pulse {
+        if Instant::now() < self.due() {
+            return Pulse::Fine;
+        }
+        self.since = Instant::now();
         self.silent_beats += 1;
         match self.silent_beats {
             HANG_UP_BEATS => return Pulse::Dead,
@@ -42,6 +56,7 @@ impl Heartbeat {
 
     /// A frame has come. Returns whether that brings the socket back online.
     pub fn heard(&mut self) -> bool {
+        self.since = Instant::now();
         std::mem::take(&mut self.silent_beats) >= OFFLINE_BEATS
     }
 

@@ -1,153 +1,213 @@
-//! One WebSocket: frames in, frames out, and the heartbeat.
+//! One WebSocket, from its hello to its close.
 
+mod frames;
 mod heartbeat;
 mod outbox;
 pub mod queries;
 mod session;
+mod wire;
 
 use std::net::IpAddr;
+use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
 use dots_protocol::{ClientMessage, Reason, Refusal, ServerMessage};
-use futures::stream::{SplitSink, SplitStream};
-use futures::{FutureExt, SinkExt, StreamExt};
+pub use frames::{Frames, decode};
+use futures::StreamExt;
 use heartbeat::{Heartbeat, Pulse};
-pub use outbox::{Frames, Outbox};
+use metrics::counter;
+pub use outbox::{Outbox, broadcast};
 use session::Session;
 use tokio::net::TcpStream;
-use tokio::time::{Instant, sleep, timeout};
+use tokio::time::{sleep, sleep_until, timeout};
 use tokio_tungstenite::WebSocketStream;
-use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
+pub use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
 use tokio_tungstenite::tungstenite::{Error, Message};
+use wire::Wire;
 
 use crate::App;
-use crate::limits::Admission;
+use crate::limits::{Admission, Pace};
+use crate::player::Hello;
 
-const MAX_FRAME: usize = 16 * 1024;
+const MAX_MESSAGE: usize = 16 * 1024;
 const HELLO_TIMEOUT: Duration = Duration::from_secs(10);
 /// How long last words may take to leave.
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);
 
-type Socket = WebSocketStream<TcpStream>;
-
+#[derive(Clone, Copy)]
 pub struct Visitor {
     pub address: IpAddr,
     /// Whether this is a page opened at `localhost` on the server's own machine.
     pub on_localhost: bool,
 }
 
+/// Returns once the socket has been refused, or has said hello and has a task of its own.
 pub async fn accept(app: Arc<App>, stream: TcpStream, already_read: Vec<u8>, visitor: Visitor) {
     // The defaults reserve 128 KiB for each socket and let one frame be 16 MiB.
     let config = WebSocketConfig::default()
         .read_buffer_size(256)
-        .write_buffer_size(4096)
-        .max_write_buffer_size(1 << 20)
-        .max_frame_size(Some(MAX_FRAME))
-        .max_message_size(Some(MAX_FRAME));
-    let (sink, stream) = Socket::from_partially_read(stream, already_read, Role::Server, Some(config)).await.split();
-    // A task of its own, which holds none of the handshake's memory.
-    tokio::spawn(async move {
-        let outbox = Arc::new(Outbox::default());
-        let listen = async {
-            let (code, last_words) = read(app, visitor, stream, &outbox).await;
-            last_words.into_iter().for_each(|refusal| outbox.send(ServerMessage::Error(refusal)));
-            outbox.close(code);
-            sleep(CLOSE_TIMEOUT).await;
-        };
-        tokio::select! {
-            biased;
-            () = listen => {}
-            _ = write(sink, &outbox) => {}
-        }
-    });
+        .write_buffer_size(0)
+        .max_frame_size(Some(MAX_MESSAGE))
+        .max_message_size(Some(MAX_MESSAGE));
+    let stream =
+        WebSocketStream::from_partially_read(Wire::new(stream), already_read, Role::Server, Some(config)).await;
+    let mut socket = Socket { stream, pace: Pace::new(&app.limits), address: visitor.address, app };
+
+    let greeted = timeout(HELLO_TIMEOUT, socket.await_hello(visitor)).await;
+    match greeted
+        .unwrap_or_else(|_| Err(socket.refuse(Reason::BadMessage.because("no hello came in time"), CloseCode::Policy)))
+    {
+        Ok((session, admission)) => socket.spawn(session, admission),
+        Err(code) => socket.close(code).await,
+    }
 }
 
-/// Serves messages, each to its end before the next, until there is a reason to close.
-async fn read(
+struct Socket {
+    stream: WebSocketStream<Wire>,
+    pace: Pace,
+    address: IpAddr,
     app: Arc<App>,
-    visitor: Visitor,
-    mut stream: SplitStream<Socket>,
-    outbox: &Arc<Outbox>,
-) -> (CloseCode, Option<Refusal>) {
-    let admission = Admission::request(&app, visitor.address);
-    let (beat, rate) = (app.settings.heartbeat, app.limits.message_rate());
-    let mut session = Session::new(app, visitor, outbox.clone());
-    let mut heartbeat = Heartbeat::default();
-    let hello_by = Instant::now() + HELLO_TIMEOUT;
-    let report =
-        |outcome: Result<(), Refusal>| outcome.unwrap_or_else(|refusal| outbox.send(ServerMessage::Error(refusal)));
-    while outbox.is_open() {
-        if !session.is_greeted() && Instant::now() >= hello_by {
-            return (CloseCode::Policy, Some(Reason::BadMessage.because("no hello came in time")));
-        }
-        heartbeat.measure(session.stay(), outbox);
-        let next = tokio::select! {
-            biased;
-            Some(pairing) = session.pairing() => {
-                report(Box::pin(session.paired(pairing)).await);
-                continue;
+}
+
+impl Socket {
+    /// A limit is told only here: a browser shows a refused upgrade to nobody.
+    async fn await_hello(&mut self, visitor: Visitor) -> Result<(Session, Admission), CloseCode> {
+        loop {
+            let next = self.stream.next().await;
+            let frame = self.open(next)?;
+            if frame.is_text() || frame.is_binary() {
+                self.outbox().use_json(frame.is_text());
             }
-            next = timeout(beat, outbox.until_not_busy().then(|()| stream.next())) => next,
-        };
-        let frame = match next {
-            Ok(Some(Ok(frame))) => frame,
-            Ok(Some(Err(Error::Capacity(_)))) => {
-                return (
-                    CloseCode::Size,
-                    Some(Reason::BadMessage.because(format!("a message is at most {MAX_FRAME} bytes"))),
-                );
-            }
-            Ok(_) => break,
-            Err(_) => {
-                match heartbeat.missed(session.stay(), outbox) {
-                    Pulse::Fine => {}
-                    Pulse::Offline => session.set_answering(false),
-                    Pulse::Dead => break,
+            let outcome = match self.read(frame) {
+                Ok(Some(ClientMessage::Hello { version, token, name, bot })) => {
+                    let hello = Hello { version, token, name, bot: bot == Some(true) };
+                    match Session::open(&self.app, visitor, self.outbox(), hello).await {
+                        Ok(opened) => return Ok(opened),
+                        Err(refusal) if refusal.code == Reason::BadVersion => Err(refusal),
+                        Err(refusal) => return Err(self.refuse(refusal, CloseCode::Again)),
+                    }
                 }
-                continue;
+                Ok(Some(ClientMessage::Ping {})) => {
+                    self.outbox().send(&[ServerMessage::Pong {}]);
+                    Ok(())
+                }
+                Ok(Some(_)) => Err(Reason::BadMessage.because("send hello first")),
+                control_or_refused => control_or_refused.map(drop),
+            };
+            self.report(outcome);
+            self.rest().await;
+        }
+    }
+
+    /// A task of its own holds none of the handshake's memory.
+    fn spawn(mut self, mut session: Session, admission: Admission) {
+        tokio::spawn(async move {
+            let Err(code) = self.serve(&mut session).await;
+            drop(session);
+            Box::pin(self.close(code)).await;
+            drop(admission);
+        });
+    }
+
+    /// Serves messages, each to its end before the next, until there is a reason to close.
+    /// What is rare is boxed, so that an idle socket does not hold the memory for it.
+    async fn serve(&mut self, session: &mut Session) -> Result<std::convert::Infallible, CloseCode> {
+        let mut heartbeat = Heartbeat::new(self.app.settings.heartbeat);
+        let mut alarm = pin!(sleep_until(heartbeat.due()));
+        loop {
+            heartbeat.measure(session.stay(), self.outbox());
+            let next = tokio::select! {
+                biased;
+                Some(pairing) = session.pairing() => {
+                    let outcome = Box::pin(session.paired(pairing)).await;
+                    self.report(outcome);
+                    continue;
+                }
+                next = self.stream.next() => next,
+                () = &mut alarm => {
+                    match heartbeat.check(session.stay(), self.outbox()) {
+                        Pulse::Fine => {}
+                        Pulse::Offline => Box::pin(session.set_answering(false)).await,
+                        Pulse::Dead => return Err(CloseCode::Away),
+                    }
+                    alarm.as_mut().reset(heartbeat.due());
+                    continue;
+                }
+            };
+            let frame = self.open(next)?;
+            if let Some(lag) = frame.is_pong().then(|| heartbeat.pong()).flatten() {
+                session.lag = lag;
             }
-        };
-        if heartbeat.heard() {
-            session.set_answering(true);
-        }
-        if let Some(lag) = frame.is_pong().then(|| heartbeat.pong()).flatten() {
-            session.lag = lag;
-        }
+            let message = self.read(frame);
+            if heartbeat.heard() {
+                Box::pin(session.set_answering(true)).await;
+            }
 
-        let Some(message) = decode(&frame) else { continue };
-        if !session.is_greeted() {
-            outbox.use_json(frame.is_text());
-        }
-        // Said only now: a browser shows a refused upgrade to nobody, and the client's encoding was unknown.
-        if let Err(refusal) = &admission {
-            return (CloseCode::Again, Some(refusal.clone()));
-        }
-        match rate.spend(message.as_ref().ok()).and(message) {
-            Ok(message) => report(session.serve(message).await),
-            Err(refusal) => report(Err(refusal)),
+            let outcome = match message {
+                Ok(Some(ClientMessage::Move(line))) => match session.draw(line).await {
+                    // A new line has waited for its commit, which is rest enough.
+                    Ok(true) => continue,
+                    repeated_or_refused => repeated_or_refused.map(drop),
+                },
+                Ok(Some(message)) => Box::pin(session.serve(message)).await,
+                control_or_refused => control_or_refused.map(drop),
+            };
+            self.report(outcome);
+            Box::pin(self.rest()).await;
         }
     }
-    (CloseCode::Away, None)
-}
 
-/// None for control frames.
-fn decode(frame: &Message) -> Option<Result<ClientMessage, Refusal>> {
-    let unreadable = |cause: String| Reason::BadMessage.because(format!("unreadable message: {cause:.300}"));
-    match frame {
-        Message::Binary(bytes) => Some(dots_protocol::unpack(bytes).map_err(|cause| unreadable(cause.to_string()))),
-        Message::Text(text) => Some(serde_json::from_str(text).map_err(|cause| unreadable(cause.to_string()))),
-        _ => None,
+    fn outbox(&self) -> &Arc<Outbox> {
+        &self.stream.get_ref().outbox
     }
-}
 
-async fn write(mut sink: SplitSink<Socket, Message>, outbox: &Outbox) -> Result<(), Error> {
-    while let Some((frame, more)) = outbox.next().await {
-        sink.feed(frame).await?;
-        if !more {
-            sink.flush().await?;
+    /// The frame, or the reason to close.
+    fn open(&mut self, next: Option<Result<Message, Error>>) -> Result<Message, CloseCode> {
+        let broken = |cause: String, code| Err(self.refuse(Reason::BadMessage.because(cause), code));
+        match next {
+            Some(Ok(Message::Close(_))) => Err(CloseCode::Normal),
+            Some(Ok(frame)) => Ok(frame),
+            Some(Err(Error::Capacity(_))) => {
+                broken(format!("a message is at most {MAX_MESSAGE} bytes"), CloseCode::Size)
+            }
+            Some(Err(Error::Utf8(_))) => broken("a text frame must be UTF-8".into(), CloseCode::Invalid),
+            Some(Err(Error::Protocol(_))) => Err(CloseCode::Protocol),
+            Some(Err(_)) | None => Err(CloseCode::Away),
         }
     }
-    Ok(())
+
+    /// None for a control frame.
+    fn read(&mut self, frame: Message) -> Result<Option<ClientMessage>, Refusal> {
+        let bytes = std::mem::take(&mut self.stream.get_mut().unfinished);
+        let message = decode(&frame);
+        let allowed = self.pace.spend(matches!(message, Some(Ok(ClientMessage::Move(_)))), bytes, self.address);
+        message.map(|message| allowed.and(message)).transpose()
+    }
+
+    fn report(&self, outcome: Result<(), Refusal>) {
+        if let Err(refusal) = outcome {
+            counter!("dots_refusals_total", "code" => crate::metrics::label(refusal.code)).increment(1);
+            self.outbox().send(&[ServerMessage::Error(refusal)]);
+        }
+    }
+
+    fn refuse(&self, refusal: Refusal, code: CloseCode) -> CloseCode {
+        self.report(Err(refusal));
+        code
+    }
+
+    /// Leaves a flood unread for a while, so that it backs up to its sender.
+    async fn rest(&mut self) {
+        let pause = self.pace.pause(&self.app.limits, self.address);
+        if !pause.is_zero() {
+            sleep(pause).await;
+        }
+    }
+
+    async fn close(&mut self, code: CloseCode) {
+        self.outbox().close(code);
+        timeout(CLOSE_TIMEOUT, self.stream.get_mut().linger()).await.ok();
+    }
 }

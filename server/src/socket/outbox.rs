@@ -1,84 +1,92 @@
-//! The frames waiting to leave on one socket.
+//! The way out of one socket. Whoever has news writes it at once, which spares waking the socket's own task.
 
 use std::collections::VecDeque;
-use std::future::poll_fn;
-use std::sync::{Mutex, MutexGuard};
-use std::task::{Poll, Waker};
+use std::io::{ErrorKind, IoSlice};
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::task::{Context, Poll, Waker, ready};
 
-use bytes::Bytes;
+use bytes::{Buf, Bytes};
 use dots_protocol::ServerMessage;
-use tokio_tungstenite::tungstenite::protocol::CloseFrame;
-use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
-use tokio_tungstenite::tungstenite::{Message, Utf8Bytes};
+use metrics::counter;
+use smallvec::SmallVec;
+use tokio::net::tcp::OwnedWriteHalf;
+use tokio_tungstenite::tungstenite::protocol::frame::coding::{CloseCode, Control};
 
+use super::frames::{self, Frames};
 use crate::live::MemberId;
 
 /// More than the longest round. A reader this far behind is dropped, and gets the whole room when it returns.
 const MAX_WAITING: usize = 256;
-
-/// With this many frames waiting, a socket's own messages are not read, so that it cannot flood itself out.
+const MAX_WAITING_BYTES: usize = 256 * 1024;
+/// With this much waiting, a socket's own messages are not read, so that it cannot flood itself out.
 const BUSY: usize = 32;
+const BUSY_BYTES: usize = 16 * 1024;
 
-/// A message, encoded at most once in each encoding however many read it.
-pub struct Frames {
-    message: ServerMessage,
-    packed: Option<Bytes>,
-    json: Option<Utf8Bytes>,
-}
-
-impl From<ServerMessage> for Frames {
-    fn from(message: ServerMessage) -> Self {
-        Self { message, packed: None, json: None }
-    }
-}
-
-impl Frames {
-    fn get(&mut self, json: bool) -> Message {
-        if json {
-            let encode = || serde_json::to_string(&self.message).expect("messages are plain data").into();
-            Message::Text(self.json.get_or_insert_with(encode).clone())
-        } else {
-            Message::Binary(self.packed.get_or_insert_with(|| dots_protocol::pack(&self.message).into()).clone())
-        }
-    }
-}
+const FRAMES_PER_WRITE: usize = 32;
+/// A broadcast lets every other task have a turn after this many writes.
+const WRITES_PER_TURN: usize = 16;
+const READERS_PER_TASK: usize = 4096;
 
 /// Putting a frame in never waits, so no reader can hold up a room.
-#[derive(Default)]
-pub struct Outbox(Mutex<Queue>);
+pub struct Outbox {
+    wire: OwnedWriteHalf,
+    queue: Mutex<Queue>,
+}
 
 #[derive(Default)]
 struct Queue {
-    frames: VecDeque<Message>,
+    /// What the system has not taken yet.
+    waiting: VecDeque<Bytes>,
+    waiting_bytes: usize,
     json: bool,
     closed: bool,
     following: Option<MemberId>,
-    writer: Option<Waker>,
+    /// The socket's own task, which takes over when a write would block.
+    owner: Option<Waker>,
 }
 
 impl Queue {
-    fn push(&mut self, frame: Message) {
-        if self.frames.len() == MAX_WAITING {
-            self.frames = VecDeque::new();
-            self.closed = true;
+    fn push(&mut self, bytes: Bytes) {
+        if self.waiting.len() >= MAX_WAITING || self.waiting_bytes >= MAX_WAITING_BYTES {
+            counter!("dots_slow_readers_total").increment(1);
+            self.give_up();
         } else if !self.closed {
-            self.frames.push_back(frame);
+            self.waiting_bytes += bytes.len();
+            self.waiting.push_back(bytes);
         }
-        self.writer.take().into_iter().for_each(Waker::wake);
     }
 
-    fn push_encoded(&mut self, frames: &mut Frames) {
-        self.push(frames.get(self.json));
+    fn advance(&mut self, mut written: usize) {
+        self.waiting_bytes -= written;
+        while let Some(sent) = self.waiting.pop_front_if(|front| front.len() <= written) {
+            written -= sent.len();
+        }
+        self.waiting.iter_mut().take(1).for_each(|front| front.advance(written));
+    }
+
+    fn give_up(&mut self) {
+        (self.waiting, self.waiting_bytes, self.closed) = (VecDeque::new(), 0, true);
+        self.wake_owner();
+    }
+
+    fn wake_owner(&mut self) {
+        self.owner.take().into_iter().for_each(Waker::wake);
     }
 }
 
 impl Outbox {
-    fn queue(&self) -> MutexGuard<'_, Queue> {
-        self.0.lock().expect("never poisoned")
+    pub(super) fn new(wire: OwnedWriteHalf) -> Self {
+        Self { wire, queue: Mutex::default() }
     }
 
-    pub fn send(&self, message: ServerMessage) {
-        self.queue().push_encoded(&mut message.into());
+    fn queue(&self) -> MutexGuard<'_, Queue> {
+        self.queue.lock().expect("never poisoned")
+    }
+
+    pub fn send(&self, messages: &[ServerMessage]) {
+        let mut queue = self.queue();
+        let json = queue.json;
+        self.write(&mut queue, Frames::new(messages).bytes(json));
     }
 
     /// From now on, news from any room entered earlier is dropped.
@@ -90,7 +98,8 @@ impl Outbox {
     pub fn relay(&self, member: MemberId, frames: &mut Frames) {
         let mut queue = self.queue();
         if queue.following == Some(member) {
-            queue.push_encoded(frames);
+            let bytes = frames.bytes(queue.json);
+            self.write(&mut queue, bytes);
         }
     }
 
@@ -99,14 +108,11 @@ impl Outbox {
         self.close(CloseCode::Error);
     }
 
-    pub(super) fn close(&self, code: CloseCode) {
+    pub fn close(&self, code: CloseCode) {
         let mut queue = self.queue();
-        queue.push(Message::Close(Some(CloseFrame { code, reason: Utf8Bytes::default() })));
+        self.write(&mut queue, &frames::control(Control::Close, &u16::from(code).to_be_bytes()));
         queue.closed = true;
-    }
-
-    pub(super) fn is_open(&self) -> bool {
-        !self.queue().closed
+        queue.wake_owner();
     }
 
     pub(super) fn use_json(&self, json: bool) {
@@ -114,29 +120,96 @@ impl Outbox {
     }
 
     pub(super) fn ping(&self) {
-        self.queue().push(Message::Ping(Bytes::new()));
+        self.send_raw(&frames::control(Control::Ping, &[]));
     }
 
-    /// Must be polled by the task that calls [`Outbox::next`], which wakes it.
-    pub(super) fn until_not_busy(&self) -> impl Future<Output = ()> {
-        poll_fn(|_| if self.queue().frames.len() < BUSY { Poll::Ready(()) } else { Poll::Pending })
+    pub(super) fn send_raw(&self, bytes: &Bytes) {
+        self.write(&mut self.queue(), bytes);
     }
 
-    /// The next frame and whether more are waiting, or none once closed and empty.
-    pub(super) fn next(&self) -> impl Future<Output = Option<(Message, bool)>> {
-        poll_fn(|context| {
-            let mut queue = self.queue();
-            if queue.frames.len() == BUSY {
-                context.waker().wake_by_ref();
+    fn write(&self, queue: &mut Queue, bytes: &Bytes) {
+        let is_next = queue.waiting.is_empty() && !queue.closed;
+        let written = if is_next { self.wire.try_write(bytes).unwrap_or(0) } else { 0 };
+        if written < bytes.len() {
+            queue.push(bytes.slice(written..));
+            self.flush_or_hand_over(queue);
+        }
+    }
+
+    fn flush_or_hand_over(&self, queue: &mut Queue) {
+        if !self.flush(queue) {
+            queue.wake_owner();
+        }
+    }
+
+    /// Returns false if the system takes no more for now.
+    fn flush(&self, queue: &mut Queue) -> bool {
+        while let Some(front) = queue.waiting.front() {
+            let written = if queue.waiting.len() == 1 {
+                self.wire.try_write(front)
+            } else {
+                let slices = queue.waiting.iter().take(FRAMES_PER_WRITE).map(|bytes| IoSlice::new(bytes));
+                self.wire.try_write_vectored(&SmallVec::<[_; FRAMES_PER_WRITE]>::from_iter(slices))
+            };
+            match written {
+                Ok(written) => queue.advance(written),
+                Err(error) if error.kind() == ErrorKind::WouldBlock => return false,
+                Err(_) => queue.give_up(),
             }
-            match queue.frames.pop_front() {
-                Some(frame) => Poll::Ready(Some((frame, !queue.frames.is_empty()))),
-                None if queue.closed => Poll::Ready(None),
-                None => {
-                    queue.writer = Some(context.waker().clone());
-                    Poll::Pending
+        }
+        true
+    }
+
+    fn poll_flush_queue(&self, queue: &mut Queue, context: &mut Context) -> Poll<()> {
+        while !self.flush(queue) {
+            if ready!(self.wire.as_ref().poll_write_ready(context)).is_err() {
+                queue.give_up();
+            }
+        }
+        Poll::Ready(())
+    }
+
+    pub(super) fn poll_flush(&self, context: &mut Context) -> Poll<()> {
+        self.poll_flush_queue(&mut self.queue(), context)
+    }
+
+    /// For the socket's own task, before each read. Pending while too much is waiting; else whether it is open.
+    pub(super) fn poll_attend(&self, context: &mut Context) -> Poll<bool> {
+        let mut queue = self.queue();
+        if !queue.owner.as_ref().is_some_and(|owner| owner.will_wake(context.waker())) {
+            queue.owner = Some(context.waker().clone());
+        }
+        let blocked = self.poll_flush_queue(&mut queue, context).is_pending();
+        if blocked && !queue.closed && (queue.waiting.len() >= BUSY || queue.waiting_bytes >= BUSY_BYTES) {
+            return Poll::Pending;
+        }
+        Poll::Ready(!queue.closed)
+    }
+}
+
+/// Queues the frames for any number of readers, each while it still follows as that member, and writes them in the
+/// background. A crowd thus never holds up players, and what piles up for one reader leaves in one write.
+pub fn broadcast<'a>(frames: &mut Frames, readers: impl Iterator<Item = (Option<MemberId>, &'a Arc<Outbox>)>) {
+    let post = |&(member, outbox): &(Option<MemberId>, &Arc<Outbox>)| {
+        let mut queue = outbox.queue();
+        let unattended = queue.waiting.is_empty();
+        let wanted = member.is_none() || member == queue.following;
+        if wanted {
+            let bytes = frames.bytes(queue.json).clone();
+            queue.push(bytes);
+        }
+        wanted && unattended
+    };
+    let mut due = readers.filter(post).map(|(_, outbox)| outbox.clone()).peekable();
+    while due.peek().is_some() {
+        let outboxes: Vec<_> = due.by_ref().take(READERS_PER_TASK).collect();
+        tokio::spawn(async move {
+            for (written, outbox) in (1..).zip(outboxes) {
+                outbox.flush_or_hand_over(&mut outbox.queue());
+                if written % WRITES_PER_TURN == 0 {
+                    tokio::task::yield_now().await;
                 }
             }
-        })
+        });
     }
 }

@@ -3,7 +3,7 @@
 use dots_protocol::{MyGames, NoGame, Reason, Refusal, Replay, ServerMessage};
 
 use crate::App;
-use crate::player::{PlayerId, no_player};
+use crate::player::{PlayerId, TokenHash, no_player};
 
 const LEADERS: usize = 50;
 const IN_PROGRESS: usize = 100;
@@ -29,4 +29,9 @@ pub async fn my_games(app: &App, id: PlayerId, before: Option<String>) -> Result
     let more = history.len() > HISTORY_PAGE;
     history.truncate(HISTORY_PAGE);
     Ok(ServerMessage::MyGames(Box::new(MyGames { player, in_progress, history, more })))
+}
+
+pub async fn whois(app: &App, token: &str) -> Result<ServerMessage, Refusal> {
+    let account = app.store.account(&TokenHash::of(token)).await?.ok_or_else(no_player)?;
+    Ok(ServerMessage::Player(account.player.unrated().view()))
 }

@@ -1,27 +1,28 @@
 //! What one socket's messages mean.
 
+use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use dots_protocol::{ClientMessage, Reason, Refusal, RoomCode, Seek, ServerMessage, VERSION, Welcome};
+use dots_protocol::{ClientMessage, Move, Reason, Refusal, RoomCode, Seek, ServerMessage, Setup, Welcome};
 use futures::future::OptionFuture;
 
 use super::{Outbox, Visitor, queries};
 use crate::clock::millis;
-use crate::limits::Costly;
+use crate::limits::{Admission, Costly};
 use crate::live::{self, Entry, Membership, Stay};
 use crate::lobby::Viewing;
 use crate::matchmaker::{self, Ticket};
-use crate::player::{self, Hello, Player, PlayerId, TokenHash, no_player};
+use crate::player::{self, Hello, Player, PlayerId, no_player};
 use crate::room::{Act, Room};
-use crate::store::{StoreError, Write};
-use crate::{App, address, name};
+use crate::store::StoreError;
+use crate::{App, address};
 
 pub struct Session {
     app: Arc<App>,
-    visitor: Visitor,
+    address: IpAddr,
     outbox: Arc<Outbox>,
-    id: Option<PlayerId>,
+    id: PlayerId,
     place: Place,
     ticket: Option<Ticket>,
     /// The socket's round trip, as last measured.
@@ -39,12 +40,25 @@ enum Place {
 pub type Pairing = Option<Result<RoomCode, Refusal>>;
 
 impl Session {
-    pub fn new(app: Arc<App>, visitor: Visitor, outbox: Arc<Outbox>) -> Self {
-        Self { app, visitor, outbox, id: None, place: Place::Nowhere, ticket: None, lag: Duration::ZERO }
-    }
-
-    pub fn is_greeted(&self) -> bool {
-        self.id.is_some()
+    pub async fn open(
+        app: &Arc<App>,
+        Visitor { address, on_localhost }: Visitor,
+        outbox: &Arc<Outbox>,
+        hello: Hello,
+    ) -> Result<(Self, Admission), Refusal> {
+        let known = player::recognise(app, &hello).await?;
+        let admission = Admission::request(app, address, known.as_ref().map(|account| account.player.id)).await?;
+        let (player, token) = player::identify(app, address, known, hello).await?;
+        let invite_base = match &app.settings.public_url {
+            Some(url) => Some(url.to_string()),
+            None => on_localhost.then(|| address::lan_url(app.listening)).flatten(),
+        };
+        let (id, name, paused_ms) = (player.id, player.name.clone(), millis(app.clock.pause_left()));
+        outbox.send(&[ServerMessage::Welcome(Welcome { token, name, invite_base, run: app.run, paused_ms })]);
+        app.signed_in.add(player, outbox);
+        app.notice.greet(outbox);
+        let (app, outbox) = (app.clone(), outbox.clone());
+        Ok((Self { app, address, outbox, id, place: Place::Nowhere, ticket: None, lag: Duration::ZERO }, admission))
     }
 
     pub fn stay(&self) -> Stay {
@@ -53,9 +67,9 @@ impl Session {
         Stay { seated: stay.seated || self.ticket.is_some(), ..stay }
     }
 
-    pub fn set_answering(&self, answering: bool) {
+    pub async fn set_answering(&self, answering: bool) {
         if let Place::Room(room) = &self.place {
-            room.set_answering(answering);
+            room.set_answering(answering).await;
         }
         self.ticket.iter().filter(|_| !answering).for_each(Ticket::withdraw);
     }
@@ -74,29 +88,25 @@ impl Session {
         }
     }
 
-    pub async fn serve(&mut self, message: ClientMessage) -> Result<(), Refusal> {
-        match message {
-            ClientMessage::Move(line) => self.act(Act::Move(line, self.lag)).await,
-            // Boxed, so that an idle socket does not hold the memory that a query needs.
-            rare => Box::pin(self.serve_any(rare)).await,
-        }
+    /// Returns false for a move that had been made before.
+    pub async fn draw(&mut self, line: Move) -> Result<bool, Refusal> {
+        let lag = self.lag;
+        self.room()?.act(Act::Move(line, lag)).await
     }
 
-    async fn serve_any(&mut self, message: ClientMessage) -> Result<(), Refusal> {
+    pub async fn serve(&mut self, message: ClientMessage) -> Result<(), Refusal> {
         use ClientMessage as Asked;
-        if !matches!(message, Asked::Hello { .. } | Asked::Ping {}) {
-            self.id()?;
-        }
         let app = &self.app.clone();
+        if let Asked::Leaderboard {} | Asked::Replay { .. } | Asked::MyGames { .. } | Asked::Whois { .. } = message {
+            app.limits.spend(Costly::Lookup, self.address)?;
+        }
         match message {
-            Asked::Hello { version, token, name, bot } => {
-                self.greet(version, Hello { token, name, bot: bot == Some(true) }).await
-            }
+            Asked::Hello { .. } => Err(Reason::BadMessage.because("this socket has already said hello")),
             Asked::Ping {} => self.answer(ServerMessage::Pong {}),
 
             Asked::Create(setup) => {
-                let room = Room::create(&setup, &self.player()?, app.clock.now())?;
-                app.limits.spend(Costly::NewRoom, self.visitor.address)?;
+                let room = Room::create(&self.affordable(setup)?, &self.player()?, app.clock.now())?;
+                app.limits.spend(Costly::NewRoom, self.address)?;
                 self.enter(live::create(app, &room).await?, Entry::Visit).await
             }
             Asked::Join { code } => self.look_up(&code, Entry::Join).await,
@@ -109,12 +119,14 @@ impl Session {
                 Ok(())
             }
 
-            Asked::Configure(setup) => self.act(Act::Configure(Box::new((setup, self.player()?)))).await,
+            Asked::Configure(setup) => {
+                self.act(Act::Configure(Box::new((self.affordable(setup)?, self.player()?)))).await
+            }
             Asked::FreeSeat { seat } => self.act(Act::FreeSeat(seat)).await,
-            Asked::Move(line) => self.act(Act::Move(line, self.lag)).await,
+            Asked::Move(line) => self.draw(line).await.map(drop),
             Asked::Resign { round } => self.act(Act::Resign { round }).await,
             Asked::Rematch { round } => {
-                app.limits.spend(Costly::Rematch, self.visitor.address)?;
+                app.limits.spend(Costly::Rematch, self.address)?;
                 self.act(Act::Rematch { round }).await
             }
             Asked::Claim { round, choice } => self.act(Act::Claim { round, choice }).await,
@@ -122,17 +134,12 @@ impl Session {
 
             Asked::Leaderboard {} => self.answer(queries::leaderboard(app).await?),
             Asked::Replay { id } => self.answer(ServerMessage::Replay(Box::new(queries::replay(app, &id).await?))),
-            Asked::MyGames { before } => self.answer(queries::my_games(app, self.id()?, before).await?),
-            Asked::Whois { token } => {
-                let (player, _) = app.store.player_by_token(&TokenHash::of(&token)).await?.ok_or_else(no_player)?;
-                self.answer(ServerMessage::Player(player.view()))
-            }
+            Asked::MyGames { before } => self.answer(queries::my_games(app, self.id, before).await?),
+            Asked::Whois { token } => self.answer(queries::whois(app, &token).await?),
             Asked::Rename { name } => self.rename(&name).await,
-            Asked::NewToken {} => {
-                self.answer(ServerMessage::Token { token: player::next_token(app, self.id()?).await? })
-            }
+            Asked::NewToken {} => self.answer(ServerMessage::Token { token: player::next_token(app, self.id).await? }),
             Asked::Erase {} => {
-                let id = self.id()?;
+                let id = self.id;
                 self.place = Place::Nowhere;
                 let _closed_after_the_answer = app.signed_in.sign_out(id);
                 // A task of its own, so that it is finished even if this socket closes.
@@ -143,57 +150,30 @@ impl Session {
     }
 
     fn answer(&self, message: ServerMessage) -> Result<(), Refusal> {
-        self.outbox.send(message);
+        self.outbox.send(&[message]);
         Ok(())
     }
 
-    fn id(&self) -> Result<PlayerId, Refusal> {
-        self.id.ok_or_else(|| Reason::BadMessage.because("send hello first"))
-    }
-
     fn player(&self) -> Result<Player, Refusal> {
-        self.app.signed_in.get(self.id()?)
+        self.app.signed_in.get(self.id)
     }
 
     fn room(&mut self) -> Result<&mut Membership, Refusal> {
-        self.id()?;
         match &mut self.place {
             Place::Room(room) => Ok(room),
             _ => Err(Reason::NotSeated.because("you are in no room")),
         }
     }
 
-    async fn greet(&mut self, version: u32, hello: Hello) -> Result<(), Refusal> {
-        if self.is_greeted() {
-            return Err(Reason::BadMessage.because("this socket has already said hello"));
+    fn affordable(&self, setup: Setup) -> Result<Setup, Refusal> {
+        if setup.computer.is_some() {
+            self.app.limits.spare_computer(self.app.computers.busy(), self.address)?;
         }
-        if version != VERSION {
-            return Err(Reason::BadVersion.because(format!("this server speaks version {VERSION}, not {version}")));
-        }
-        let app = &self.app;
-        let (player, token) = player::identify(app, self.visitor.address, hello).await?;
-        let invite_base = match &app.settings.public_url {
-            Some(url) => Some(url.to_string()),
-            None => self.visitor.on_localhost.then(|| address::lan_url(app.listening)).flatten(),
-        };
-        let name = player.name.clone();
-        self.id = Some(player.id);
-        app.signed_in.add(player, &self.outbox);
-        self.answer(ServerMessage::Welcome(Welcome {
-            token,
-            name,
-            invite_base,
-            run: app.run,
-            paused_ms: millis(app.clock.pause_left()),
-        }))
+        Ok(setup)
     }
 
     async fn rename(&mut self, typed: &str) -> Result<(), Refusal> {
-        let name =
-            name::clean(typed).ok_or_else(|| Reason::BadName.because("a name needs at least one visible character"))?;
-        let player = Player { name, ..self.player()? };
-        self.app.store.write(Write::UpdatePlayer(player.clone())).await?;
-        self.app.signed_in.update(player.clone());
+        let player = player::rename(&self.app, self.player()?, typed).await?;
         if let Place::Room(room) = &self.place {
             // If this fails, the room learns the name at the next visit.
             room.rename(player.clone()).await.ok();
@@ -202,36 +182,42 @@ impl Session {
     }
 
     async fn look_up(&mut self, typed: &str, entry: Entry) -> Result<(), Refusal> {
-        self.app.limits.spend(Costly::Lookup, self.visitor.address)?;
-        self.enter(typed.parse().map_err(|cause| Reason::NoRoom.because(cause))?, entry).await
+        let code = typed.parse().map_err(|cause| Reason::NoRoom.because(cause))?;
+        // No limit that others at the same address have used up keeps a player from their own room.
+        if let Err(refusal) = self.app.limits.try_code(self.address)
+            && !self.app.store.belongs(self.id, Some(code)).await?
+        {
+            return Err(refusal);
+        }
+        self.enter(code, entry).await.inspect_err(|refusal| self.app.limits.note_miss(refusal, self.address))
     }
 
     /// The old room is left only once the new one has let the socket in.
     async fn enter(&mut self, code: RoomCode, entry: Entry) -> Result<(), Refusal> {
-        let room = Membership::enter(&self.app, code, entry, &self.player()?, &self.outbox).await?;
+        let room = Membership::enter(&self.app, code, entry, self.player()?, &self.outbox).await?;
         // Sitting down ends the player's seek, whichever socket made it.
         if room.stay.seated {
-            self.app.matchmaker.cancel_player(self.id()?);
-            self.ticket.take().inspect(|_| self.outbox.send(ServerMessage::SeekEnded {}));
+            self.app.matchmaker.cancel_player(self.id);
+            self.ticket.take().inspect(|_| self.outbox.send(&[ServerMessage::SeekEnded {}]));
         }
         self.place = Place::Room(room);
         Ok(())
     }
 
     async fn act(&mut self, act: Act) -> Result<(), Refusal> {
-        self.room()?.act(act).await
+        self.room()?.act(act).await.map(drop)
     }
 
     async fn seek(&mut self, seek: Seek) -> Result<(), Refusal> {
         if let Place::Room(room) = &self.place
-            && room.is_engaged().await?
+            && room.is_engaged().await
         {
             return Err(Reason::NotAllowed.because("finish or resign this round first"));
         }
         // Read afresh, for the rating.
-        let player = self.app.store.player(self.id()?).await?.ok_or_else(no_player)?;
+        let player = self.app.store.player(self.id).await?.ok_or_else(no_player)?;
         let terms = matchmaker::Terms::of(&player, seek)?;
-        self.app.limits.spend(Costly::NewRoom, self.visitor.address)?;
+        self.app.limits.spend(Costly::NewRoom, self.address)?;
         self.leave_queue().await?;
         self.ticket = Some(matchmaker::seek(&self.app, player, terms));
         Ok(())
@@ -256,6 +242,6 @@ impl Session {
 
 impl Drop for Session {
     fn drop(&mut self) {
-        self.id.inspect(|&id| self.app.signed_in.remove(id, &self.outbox));
+        self.app.signed_in.remove(self.id, &self.outbox);
     }
 }

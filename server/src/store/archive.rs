@@ -1,15 +1,15 @@
 //! Finished rounds: storing and rating them, and reading them back.
 
+use std::collections::HashMap;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use dots_protocol::{EndReason, GameId, PlayerView, Rating, Replay, Standing, TimeControl};
+use dots_protocol::{EndReason, GameId, PlayerView, Rating, Replay, TimeControl};
 use dots_rules::{Level, Record, Seat};
 use serde::{Deserialize, Serialize};
-use sqlx::{QueryBuilder, SqliteConnection, query, query_as, query_scalar};
+use sqlx::{QueryBuilder, SqliteConnection, query, query_as};
 
 use super::{Store, StoreError};
-use crate::name;
-use crate::player::PlayerId;
+use crate::player::{self, PlayerId};
 use crate::rating::{self, Skill};
 use crate::room::{Room, distinguished};
 
@@ -29,7 +29,7 @@ enum StoredGame {
 }
 
 pub struct FinishedRound {
-    id: GameId,
+    pub id: GameId,
     record: Vec<u8>,
     people: Vec<(Seat, PlayerId)>,
     rated: bool,
@@ -38,42 +38,16 @@ pub struct FinishedRound {
 }
 
 impl FinishedRound {
-    /// The round that ends with this change, if one does.
-    pub fn between(before: &Room, after: &Room) -> Option<Self> {
-        let result = after.result().filter(|_| before.result().is_none())?;
+    /// None for a round that counts for nothing.
+    pub fn of(room: &Room) -> Option<Self> {
+        let result = room.result()?;
         let (id, winner, reason) = (result.game?, result.winner, result.reason);
         let ended_at = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs() as u32;
-        let computers = after.game().seats().iter().map(|seat| after.computer_in(seat)).collect();
-        let game = after.game().clone().into();
-        let record = dots_protocol::pack(&StoredGame::V1 {
-            ended_at,
-            game,
-            computers,
-            clock: after.time_control(),
-            winner,
-            reason,
-        });
-        let people = before.people().map(|(seat, player)| (seat, player.id)).collect();
-        Some(Self { id, record, people, rated: after.is_rated(), winner, ended_at })
-    }
-
-    /// Runs in the transaction that saves the room's end, and so exactly once.
-    pub(super) async fn insert(&self, db: &mut SqliteConnection) -> sqlx::Result<()> {
-        let insert = query_scalar("INSERT INTO games (id, record) VALUES ($1, $2) RETURNING number");
-        let number: Vec<i64> = insert.bind(self.id.0).bind(&self.record).fetch_all(&mut *db).await?;
-        let ratings = if self.rated { self.rate(db).await? } else { None };
-        let mut sql =
-            QueryBuilder::new("INSERT INTO game_players (game, seat, player_id, rating, rating_change, provisional) ");
-        sql.push_values(&self.people, |mut row, &(seat, player)| {
-            let rating = ratings.map(|ratings| ratings[seat.index()]);
-            row.push_bind(number[0]).push_bind(seat.index() as i64).push_bind(player.0);
-            row.push_bind(rating.map(|rating| rating.value));
-            row.push_bind(rating.and_then(|rating| rating.change)).push_bind(rating.map(|rating| rating.provisional));
-        });
-        if !self.people.is_empty() {
-            sql.build().execute(db).await?;
-        }
-        Ok(())
+        let computers = room.game().seats().iter().map(|seat| room.computer_in(seat)).collect();
+        let (game, clock) = (room.game().clone().into(), room.time_control());
+        let record = dots_protocol::pack(&StoredGame::V1 { ended_at, game, computers, clock, winner, reason });
+        let people = room.people().map(|(seat, player)| (seat, player.id)).collect();
+        Some(Self { id, record, people, rated: room.is_rated(), winner, ended_at })
     }
 
     async fn rate(&self, db: &mut SqliteConnection) -> sqlx::Result<Option<[Rating; 2]>> {
@@ -112,6 +86,39 @@ impl FinishedRound {
     }
 }
 
+/// Runs in the transaction that saves the rooms' ends, and so exactly once.
+pub(super) async fn insert(db: &mut SqliteConnection, rounds: &[&FinishedRound]) -> sqlx::Result<()> {
+    if rounds.is_empty() {
+        return Ok(());
+    }
+    let mut sql = QueryBuilder::new("INSERT INTO games (id, record) ");
+    sql.push_values(rounds, |mut row, round| {
+        row.push_bind(round.id.0).push_bind(&round.record);
+    });
+    let numbers = sql.push(" RETURNING id, number").build_query_as::<(i64, i64)>().fetch_all(&mut *db).await?;
+    let numbers: HashMap<_, _> = numbers.into_iter().collect();
+
+    let mut people = Vec::new();
+    for round in rounds {
+        let ratings = if round.rated { round.rate(db).await? } else { None };
+        let person = |&(seat, player): &(Seat, PlayerId)| {
+            (numbers[&round.id.0], seat, player, ratings.map(|ratings| ratings[seat.index()]))
+        };
+        people.extend(round.people.iter().map(person));
+    }
+    let mut sql =
+        QueryBuilder::new("INSERT INTO game_players (game, seat, player_id, rating, rating_change, provisional) ");
+    sql.push_values(&people, |mut row, &(number, seat, player, rating)| {
+        row.push_bind(number).push_bind(seat.index() as i64).push_bind(player.0);
+        row.push_bind(rating.map(|rating| rating.value));
+        row.push_bind(rating.and_then(|rating| rating.change)).push_bind(rating.map(|rating| rating.provisional));
+    });
+    if !people.is_empty() {
+        sql.build().execute(db).await?;
+    }
+    Ok(())
+}
+
 /// A game with one of its people, or with none if all have been erased.
 type GameRow =
     (i64, Vec<u8>, Option<i64>, Option<i64>, Option<String>, Option<bool>, Option<i32>, Option<i32>, Option<bool>);
@@ -129,7 +136,7 @@ macro_rules! select_games {
 
 impl Store {
     pub async fn replay(&self, id: GameId) -> Result<Option<Replay>, StoreError> {
-        let rows: Vec<GameRow> = query_as(select_games!("games.id = $1")).bind(id.0).fetch_all(&self.readers).await?;
+        let rows: Vec<GameRow> = query_as(select_games!("games.id = $1")).bind(id.0).fetch_all(&self.browsers).await?;
         (!rows.is_empty()).then(|| replay(&rows, None)).transpose()
     }
 
@@ -145,18 +152,8 @@ impl Store {
              AND game < COALESCE((SELECT number FROM games WHERE id = $2), 9223372036854775807) ORDER BY game DESC LIMIT $3)"
         ));
         let rows: Vec<GameRow> =
-            select.bind(player.0).bind(before.map(|id| id.0)).bind(most as i64).fetch_all(&self.readers).await?;
+            select.bind(player.0).bind(before.map(|id| id.0)).bind(most as i64).fetch_all(&self.browsers).await?;
         rows.chunk_by(|one, other| one.0 == other.0).map(|rows| replay(rows, Some(player))).collect()
-    }
-
-    pub async fn leaderboard(&self, most: usize) -> Result<Vec<Standing>, StoreError> {
-        let select =
-            "SELECT name, rating, rated_games FROM players WHERE established AND NOT bot ORDER BY rating DESC LIMIT $1";
-        let rows: Vec<(String, f64, u32)> = query_as(select).bind(most as i64).fetch_all(&self.readers).await?;
-        Ok(rows
-            .into_iter()
-            .map(|(name, rating, games)| Standing { name, rating: rating.round() as i32, games })
-            .collect())
     }
 }
 
@@ -164,9 +161,8 @@ impl Store {
 fn replay(rows: &[GameRow], reader: Option<PlayerId>) -> Result<Replay, StoreError> {
     let (id, record, ..) = &rows[0];
     let StoredGame::V1 { ended_at, game, computers, clock, winner, reason } = rmp_serde::from_slice(record)?;
-    let erased = PlayerView { name: name::ERASED.into(), ..PlayerView::default() };
     let mut players: Vec<_> =
-        computers.into_iter().map(|level| level.map_or_else(|| erased.clone(), PlayerView::from)).collect();
+        computers.into_iter().map(|level| level.map_or_else(player::erased, PlayerView::from)).collect();
     let mut own_seat = None;
     for (_, _, seat, player, name, bot, value, change, provisional) in rows {
         let (Some(seat), Some(name)) = (game.seats.iter().find(|held| Some(held.index() as i64) == *seat), name) else {

@@ -1,34 +1,46 @@
 //! The database: SQLite, with one writer and a few readers.
 
 mod archive;
-mod read;
+mod backup;
+mod file;
+mod people;
+mod rooms;
+mod save;
 mod write;
 mod writer;
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use anyhow::{Context, ensure};
-pub use archive::FinishedRound;
+pub use backup::{backup, restore};
 use dots_protocol::{Reason, Refusal};
-pub use read::RoomRow;
-use sqlx::sqlite::{SqliteConnectOptions, SqlitePoolOptions, SqliteSynchronous};
-use sqlx::{AssertSqlSafe, ConnectOptions, Connection, SqliteConnection, SqlitePool};
+pub use file::FILE_NAME;
+pub use people::{Account, Guest};
+pub use rooms::RoomRow;
+pub use save::RoomSave;
+use sqlx::sqlite::{SqliteConnectOptions, SqlitePoolOptions};
+use sqlx::{ConnectOptions, SqlitePool, query_as};
 use tokio::sync::{mpsc, oneshot};
-pub use write::{RoomSave, Write};
-use writer::{Change, Job};
+pub use write::Write;
+use writer::{Job, Writer};
 
-/// Each script takes the schema from one version to the next.
-const MIGRATIONS: &[&str] = &[include_str!("schema.sql")];
+use crate::clock::Moment;
+use crate::logs::seldom;
+
 const READERS: u32 = 2;
+/// Each row count is a statement of its own to prepare and keep.
+const ROWS_PER_STATEMENT: usize = 128;
 
 pub struct Store {
+    options: SqliteConnectOptions,
     readers: SqlitePool,
-    /// Bounded by its senders, each of which waits for one job at a time.
-    jobs: mpsc::UnboundedSender<Job>,
+    /// For lists and archives, so that no amount of browsing holds up someone on their way to a game.
+    browsers: SqlitePool,
+    saves: mpsc::UnboundedSender<Job<RoomSave>>,
+    writes: mpsc::UnboundedSender<Job<Write>>,
     healthy: Arc<AtomicBool>,
     _sole_user: File,
 }
@@ -40,14 +52,18 @@ pub struct StoreError;
 
 impl From<sqlx::Error> for StoreError {
     fn from(error: sqlx::Error) -> Self {
-        tracing::error!(%error, "the database failed");
+        if seldom("database") {
+            tracing::error!(%error, "the database failed");
+        }
         Self
     }
 }
 
 impl From<rmp_serde::decode::Error> for StoreError {
     fn from(error: rmp_serde::decode::Error) -> Self {
-        tracing::error!(%error, "a stored room or game is unreadable");
+        if seldom("unreadable") {
+            tracing::error!(%error, "a stored room or game is unreadable");
+        }
         Self
     }
 }
@@ -60,61 +76,54 @@ impl From<StoreError> for Refusal {
 
 impl Store {
     pub async fn open(folder: &Path) -> anyhow::Result<Self> {
-        fs::create_dir_all(folder)?;
-        let sole_user = File::create(folder.join("lock"))?;
-        sole_user.try_lock().context("another server is using it")?;
+        let sole_user = file::claim(folder)?;
+        let options = file::options(&folder.join(FILE_NAME)).pragma("temp_store", "memory");
+        let mut db = options.clone().create_if_missing(true).connect().await?;
+        file::migrate(&mut db).await?;
 
-        let options = SqliteConnectOptions::new()
-            .filename(folder.join("dots.sqlite"))
-            .synchronous(SqliteSynchronous::Full)
-            .pragma("temp_store", "memory")
-            // What a player erases is overwritten, where that costs no further write.
-            .pragma("secure_delete", "fast")
-            .disable_statement_logging();
-        let mut connection = options.clone().create_if_missing(true).connect().await?;
-        migrate(&mut connection).await?;
-
-        let (jobs, queue) = mpsc::unbounded_channel();
+        let (saves, writes) = (mpsc::unbounded_channel(), mpsc::unbounded_channel());
         let healthy = Arc::new(AtomicBool::new(true));
-        tokio::spawn(writer::run(connection, queue, healthy.clone()));
-        let readers = SqlitePoolOptions::new().max_connections(READERS).test_before_acquire(false);
-        Ok(Self { readers: readers.connect_lazy_with(options.read_only(true)), jobs, healthy, _sole_user: sole_user })
+        let writer =
+            Writer { db, options: options.clone(), saves: saves.1, writes: writes.1, healthy: healthy.clone() };
+        tokio::spawn(writer.run());
+        let pool = || {
+            let kept = SqlitePoolOptions::new().idle_timeout(None).max_lifetime(None).test_before_acquire(false);
+            kept.max_connections(READERS).connect_lazy_with(options.clone().read_only(true))
+        };
+        let (readers, browsers) = (pool(), pool());
+        Ok(Self { options, readers, browsers, saves: saves.0, writes: writes.0, healthy, _sole_user: sole_user })
+    }
+
+    /// Empties the log into the database's own file, which is then whole by itself.
+    pub async fn checkpoint(&self) -> Result<(), StoreError> {
+        sqlx::raw_sql("PRAGMA wal_checkpoint(TRUNCATE)").execute(&mut self.options.connect().await?).await?;
+        Ok(())
     }
 
     /// Whether the last commit worked.
     pub fn is_healthy(&self) -> bool {
-        self.healthy.load(Relaxed) && !self.jobs.is_closed()
+        self.healthy.load(Relaxed) && !self.writes.is_closed()
+    }
+
+    /// Service time, and the operator's notice.
+    pub async fn service(&self) -> Result<(Moment, String), StoreError> {
+        let (now, notice) = query_as("SELECT now, notice FROM service").fetch_one(&self.readers).await?;
+        Ok((Moment(now), notice))
     }
 
     /// Returns once the write is on disk, with whether it changed any row.
-    pub async fn write(&self, write: Write) -> Result<bool, StoreError> {
-        self.submit(Change::Write(Box::new(write))).await
+    pub fn write(&self, write: Write) -> impl Future<Output = Result<bool, StoreError>> + use<> {
+        submit(&self.writes, write)
     }
 
-    /// Replaces the room's previous version and, only then, makes the further writes, all or nothing.
-    /// Anything but `Ok(true)` leaves the outcome in doubt: load the room to see.
-    pub async fn save(&self, save: RoomSave, further: Vec<Write>) -> Result<bool, StoreError> {
-        self.submit(Change::Save(save, further)).await
-    }
-
-    async fn submit(&self, change: Change) -> Result<bool, StoreError> {
-        let (done, outcome) = oneshot::channel();
-        self.jobs.send(Job { change, done }).map_err(|_| StoreError)?;
-        outcome.await.map_err(|_| StoreError)?
+    /// Replaces the room's previous version. Anything but `Ok(true)` leaves the outcome in doubt: load the room to see.
+    pub fn save(&self, save: RoomSave) -> impl Future<Output = Result<bool, StoreError>> + use<> {
+        submit(&self.saves, save)
     }
 }
 
-async fn migrate(connection: &mut SqliteConnection) -> anyhow::Result<()> {
-    let found = sqlx::query_scalar::<_, u32>("PRAGMA user_version").fetch_one(&mut *connection).await? as usize;
-    let known = MIGRATIONS.len();
-    ensure!(found <= known, "its database is from a newer release (format {found}; this one reads up to {known})");
-    sqlx::raw_sql("PRAGMA journal_mode = WAL").execute(&mut *connection).await?;
-    for (version, script) in (1..).zip(MIGRATIONS).skip(found) {
-        let mut transaction = connection.begin().await?;
-        sqlx::raw_sql(AssertSqlSafe(format!("{script}; PRAGMA user_version = {version}")))
-            .execute(&mut *transaction)
-            .await?;
-        transaction.commit().await?;
-    }
-    Ok(())
+fn submit<T>(queue: &mpsc::UnboundedSender<Job<T>>, job: T) -> impl Future<Output = Result<bool, StoreError>> + use<T> {
+    let (done, outcome) = oneshot::channel();
+    queue.send((job, done)).ok();
+    futures::FutureExt::map(outcome, |outcome| outcome.unwrap_or(Err(StoreError)))
 }

@@ -1,6 +1,6 @@
--- Service time, in milliseconds. One row.
-CREATE TABLE service (now BIGINT NOT NULL);
-INSERT INTO service VALUES (0);
+-- One row: service time in milliseconds, and the operator's notice.
+CREATE TABLE service (now BIGINT NOT NULL, notice TEXT NOT NULL);
+INSERT INTO service VALUES (0, '');
 
 CREATE TABLE players (
     id INTEGER PRIMARY KEY,
@@ -9,6 +9,11 @@ CREATE TABLE players (
     next_token_hash BLOB,
     name TEXT NOT NULL,
     bot BOOLEAN NOT NULL,
+    banned BOOLEAN NOT NULL DEFAULT FALSE,
+    -- Whether the operator chose the name.
+    name_locked BOOLEAN NOT NULL DEFAULT FALSE,
+    -- Roughly when a guest last came, in service time. Null for a player who is kept for good.
+    seen_at BIGINT,
     rating REAL NOT NULL DEFAULT 1500,
     deviation REAL NOT NULL DEFAULT 350,
     volatility REAL NOT NULL DEFAULT 0.06,
@@ -18,19 +23,26 @@ CREATE TABLE players (
     established BOOLEAN NOT NULL DEFAULT FALSE
 );
 CREATE UNIQUE INDEX players_by_next_token ON players (next_token_hash) WHERE next_token_hash IS NOT NULL;
-CREATE INDEX leaderboard ON players (rating) WHERE established AND NOT bot;
+CREATE INDEX leaderboard ON players (rating) WHERE established AND NOT bot AND NOT banned;
+CREATE INDEX guests ON players (seen_at) WHERE seen_at IS NOT NULL;
 
 CREATE TABLE rooms (
     -- Counting up keeps the rooms in play on a few neighbouring pages. An id is never used again.
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     code TEXT NOT NULL UNIQUE,
-    version BIGINT NOT NULL,
     -- No later than the room's next deadline. Moves that push the deadline back leave it alone.
     wake_at BIGINT NOT NULL,
     ended BOOLEAN NOT NULL,
     state BLOB NOT NULL
 );
 CREATE INDEX rooms_by_wake ON rooms (wake_at);
+
+-- All that a move changes, and the version of the whole room.
+CREATE TABLE room_progress (
+    room_id INTEGER PRIMARY KEY REFERENCES rooms ON DELETE CASCADE,
+    version BIGINT NOT NULL,
+    progress BLOB NOT NULL
+);
 
 -- Who is seated in a room, or hosts it.
 CREATE TABLE room_players (

@@ -5,82 +5,95 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use sqlx::{Connection, SqliteConnection};
+use metrics::{counter, histogram};
+use sqlx::sqlite::SqliteConnectOptions;
+use sqlx::{ConnectOptions, Connection, SqliteConnection};
 use tokio::sync::{mpsc, oneshot};
 use tokio::time::{Instant, sleep_until};
 
-use super::StoreError;
-use super::write::{RoomSave, Write, save_rooms};
+use super::save::{RoomSave, save_all};
+use super::{ROWS_PER_STATEMENT, StoreError, Write};
 
 /// A commit costs far more than a row in it, so waiting this long for company halves the cost of a move.
 const COMMIT_SPACING: Duration = Duration::from_millis(4);
-const JOBS_PER_COMMIT: usize = 4096;
-/// Each row count is a statement of its own to prepare and keep.
-const SAVES_PER_STATEMENT: usize = 64;
+/// A move waits for its whole commit, and each write in it is a trip to the database's thread.
+const WRITES_PER_COMMIT: usize = 128;
+const SAVES_PER_COMMIT: usize = 4096;
 
-pub struct Job {
-    pub change: Change,
-    pub done: oneshot::Sender<Result<bool, StoreError>>,
+pub type Job<T> = (T, oneshot::Sender<Result<bool, StoreError>>);
+
+/// The queues are bounded by their senders, each of which waits for one job at a time.
+pub struct Writer {
+    pub db: SqliteConnection,
+    pub options: SqliteConnectOptions,
+    pub saves: mpsc::UnboundedReceiver<Job<RoomSave>>,
+    pub writes: mpsc::UnboundedReceiver<Job<Write>>,
+    pub healthy: Arc<AtomicBool>,
 }
 
-pub enum Change {
-    Save(RoomSave, Vec<Write>),
-    Write(Box<Write>),
-}
+impl Writer {
+    pub async fn run(mut self) {
+        let (mut saves, mut writes) = (Vec::new(), Vec::new());
+        loop {
+            tokio::select! {
+                biased;
+                1.. = self.saves.recv_many(&mut saves, SAVES_PER_COMMIT) => {}
+                Some(write) = self.writes.recv() => writes.push(write),
+                else => return,
+            }
+            writes.extend(std::iter::from_fn(|| self.writes.try_recv().ok()).take(WRITES_PER_COMMIT));
 
-impl Job {
-    /// A save that nothing else depends on, which can share its statement with others.
-    fn plain_save(&self) -> Option<&RoomSave> {
-        match &self.change {
-            Change::Save(save, further) if further.is_empty() => Some(save),
-            _ => None,
+            let started = Instant::now();
+            let outcome = commit(&mut self.db, &saves, &writes).await.map_err(StoreError::from);
+            histogram!("dots_commit_seconds").record(started.elapsed());
+            self.note_health(outcome.is_ok()).await;
+            let outcome = outcome.as_ref().map_err(|&error| error);
+            for (_, done) in saves.drain(..) {
+                done.send(outcome.map(|(won, _)| *won)).ok();
+            }
+            for (index, (_, done)) in writes.drain(..).enumerate() {
+                done.send(outcome.map(|(_, changed)| changed[index])).ok();
+            }
+            sleep_until(started + COMMIT_SPACING).await;
+        }
+    }
+
+    async fn note_health(&mut self, healthy: bool) {
+        if !self.healthy.swap(healthy, Relaxed) && healthy {
+            tracing::info!("the database works again");
+        }
+        if !healthy {
+            counter!("dots_commit_failures_total").increment(1);
+            // SQLite may have rolled back by itself, and sqlx would then miscount the open transactions.
+            if let Ok(fresh) = self.options.connect().await {
+                std::mem::replace(&mut self.db, fresh).close().await.ok();
+            }
         }
     }
 }
 
-pub async fn run(mut db: SqliteConnection, mut queue: mpsc::UnboundedReceiver<Job>, healthy: Arc<AtomicBool>) {
-    let mut jobs = Vec::new();
-    while queue.recv_many(&mut jobs, JOBS_PER_COMMIT).await > 0 {
-        let started = Instant::now();
-        jobs.sort_by_key(|job| job.plain_save().is_none());
-        let outcomes = commit(&mut db, &jobs).await.map_err(StoreError::from);
-        healthy.store(outcomes.is_ok(), Relaxed);
-        for (index, job) in jobs.drain(..).enumerate() {
-            job.done.send(outcomes.as_ref().map(|outcomes| outcomes[index]).map_err(|&error| error)).ok();
-        }
-        sleep_until(started + COMMIT_SPACING).await;
-    }
-}
-
-/// Takes the jobs with the plain saves first, and returns their outcomes in the same order.
-async fn commit(db: &mut SqliteConnection, jobs: &[Job]) -> sqlx::Result<Vec<bool>> {
-    let plain: Vec<_> = jobs.iter().map_while(Job::plain_save).collect();
-    if plain.len() == jobs.len() && plain.len() <= SAVES_PER_STATEMENT {
-        // One statement is its own transaction, which spares two trips to the database's thread.
-        return Ok(vec![save_rooms(db, &plain).await?; plain.len()]);
+/// Returns whether the saves all won, and whether each write changed a row.
+async fn commit(
+    db: &mut SqliteConnection,
+    saves: &[Job<RoomSave>],
+    writes: &[Job<Write>],
+) -> sqlx::Result<(bool, Vec<bool>)> {
+    let saves: Vec<_> = saves.iter().map(|(save, _)| save).collect();
+    if writes.is_empty() && saves.len() <= ROWS_PER_STATEMENT && saves.iter().all(|save| save.is_only_progress()) {
+        // One statement is its own transaction, which spares two trips.
+        return Ok((save_all(db, &saves).await?, Vec::new()));
     }
 
-    let mut outcomes = Vec::with_capacity(jobs.len());
     let mut transaction = db.begin().await?;
-    for saves in plain.chunks(SAVES_PER_STATEMENT) {
-        outcomes.resize(outcomes.len() + saves.len(), save_rooms(&mut transaction, saves).await?);
+    let won = save_all(&mut transaction, &saves).await?;
+    if !won {
+        transaction.rollback().await?;
+        transaction = db.begin().await?;
     }
-    for job in &jobs[plain.len()..] {
-        outcomes.push(apply(&mut transaction, &job.change).await?);
+    let mut changed = Vec::with_capacity(writes.len());
+    for (write, _) in writes {
+        changed.push(write.apply(&mut transaction).await?);
     }
     transaction.commit().await?;
-    Ok(outcomes)
-}
-
-async fn apply(db: &mut SqliteConnection, change: &Change) -> sqlx::Result<bool> {
-    match change {
-        Change::Write(write) => write.apply(db).await,
-        Change::Save(save, further) => {
-            let won = save_rooms(db, &[save]).await?;
-            for write in further.iter().filter(|_| won) {
-                write.apply(db).await?;
-            }
-            Ok(won)
-        }
-    }
+    Ok((won, changed))
 }

@@ -63,6 +63,10 @@ pub(crate) struct Budget<'a> {
 pub(crate) struct Stopped;
 
 impl Budget<'_> {
+    pub fn limit(&self) -> u64 {
+        self.limit
+    }
+
     pub fn spent(&self) -> u64 {
         self.spent
     }

@@ -15,18 +15,21 @@ const EXACT: (Width, u64) = (Width::FULL, u64::MAX);
 /// Enough to judge whether control is worth its price before the end is in reach.
 const ESTIMATE: (Width, u64) = (Width(2), 200_000);
 
-/// Sharp's line, or none where it does not look ahead.
-pub(crate) fn choose(board: &Board, dice: &mut Dice, effort: Effort) -> Option<Line> {
+/// How widely Sharp searches here and with how much work, if it does.
+pub(crate) fn plan(board: &Board) -> Option<(Width, u64)> {
     let mut rest = *board;
     rest.take_all();
     let only_chains_and_loops = rest.grid().cells().all(|cell| rest.sides_drawn(cell) >= 2);
-    let (width, work) = if board.open_count() <= REACH || only_chains_and_loops {
-        EXACT
-    } else if board.offers_a_box() && rest.safe_lines().next().is_none() {
-        ESTIMATE
+    if board.open_count() <= REACH || only_chains_and_loops {
+        Some(EXACT)
     } else {
-        return None;
-    };
+        (board.offers_a_box() && rest.safe_lines().next().is_none()).then_some(ESTIMATE)
+    }
+}
+
+/// Sharp's line, or none where it does not look ahead.
+pub(crate) fn choose(board: &Board, dice: &mut Dice, effort: Effort) -> Option<Line> {
+    let (width, work) = plan(board)?;
     let mut root = Root::new(board, dice.shuffle(board.open_lines()))?;
     let table = Table::new(TABLE_BYTES);
     let mut search = Search::new(&table, effort.budget(work));

@@ -29,6 +29,7 @@ pub enum Reason {
     NotYourTurn,
     BadLine,
     LineTaken,
+    Banned,
     RateLimited,
     ServerFull,
     Unavailable,

@@ -44,6 +44,10 @@ pub enum ServerMessage {
         token: String,
     },
     Erased {},
+    /// From the server's operator. An empty text takes the last one down.
+    Notice {
+        text: String,
+    },
     Error(Refusal),
     Pong {},
 }

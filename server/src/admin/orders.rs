@@ -1,0 +1,121 @@
+//! What an operator can have a running server do.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use dots_protocol::{Presence, Reason, Refusal, RoomCode};
+use serde::{Deserialize, Serialize};
+
+use crate::metrics::label;
+use crate::player::{self, PlayerId};
+use crate::room::{Command, Room};
+use crate::store::{Account, Write};
+use crate::{App, live, notice};
+
+const MOST_PLAYERS: usize = 50;
+const LONGEST_NOTICE: usize = 300;
+
+#[derive(Debug, clap::Subcommand, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Order {
+    /// List the rooms in use, the most watched first
+    Rooms,
+    /// Delete a room, with no result for its round
+    Close { code: RoomCode },
+    /// Find players by any part of their name
+    Players { name: String },
+    /// Give a player a name that they cannot change
+    Rename { id: PlayerId, name: String },
+    /// Shut a player out, resign their games, and take them off the leaderboard
+    Ban { id: PlayerId },
+    /// Lift a player's ban, and let them choose their name again
+    Unban { id: PlayerId },
+    /// Show a line of text to everyone; without text, take it down
+    Notice { text: Vec<String> },
+}
+
+impl Order {
+    /// Returns what to print.
+    pub(super) async fn carry_out(self, app: Arc<App>) -> Result<String, Refusal> {
+        let found =
+            |changed: bool| changed.then_some(()).ok_or_else(|| Reason::NoPlayer.because("no player has this id"));
+        match self {
+            Self::Rooms => {
+                let mut rooms = app.rooms.census().await;
+                rooms.sort_by_key(|(_, _, presence)| Reverse(presence.watchers));
+                Ok(table(
+                    "CODE    BOARD  PHASE    WATCHERS  PLAYERS",
+                    rooms.iter().map(room_line),
+                    "No room is in use.",
+                ))
+            }
+            Self::Close { code } => {
+                app.store.room(code).await?.ok_or_else(live::no_room)?;
+                live::tell(&app, &[code], Command::Close).await?;
+                Ok(format!("Room {code} is closed."))
+            }
+            Self::Players { name } => {
+                let accounts = app.store.accounts_named(name.trim(), MOST_PLAYERS).await?;
+                let lines = accounts.iter().map(|account| player_line(&app, account));
+                Ok(table("ID                RATING  STATE    NAME", lines, "No player has such a name."))
+            }
+            Self::Rename { id, name } => {
+                let name = player::check_name(&name)?;
+                found(app.store.write(Write::LockName(id, name.clone())).await?)?;
+                let player = app.store.player(id).await?.ok_or_else(player::no_player)?.unrated();
+                app.signed_in.update(player.clone());
+                live::tell(&app, &app.store.rooms_of(id).await?, Command::Greet(player)).await?;
+                Ok(format!("Player {id} is now {name}."))
+            }
+            Self::Ban { id } => {
+                found(app.store.write(Write::Ban(id, true)).await?)?;
+                app.signed_in.sign_out(id).tell(player::banned());
+                player::unseat(&app, id).await?;
+                Ok(format!("Player {id} is banned."))
+            }
+            Self::Unban { id } => {
+                found(app.store.write(Write::Ban(id, false)).await?)?;
+                Ok(format!("Player {id} may play, under a name of their choice."))
+            }
+            Self::Notice { text } => {
+                let text = Vec::from_iter(text.iter().flat_map(|words| words.split_whitespace())).join(" ");
+                if text.chars().count() > LONGEST_NOTICE {
+                    return Err(Reason::BadMessage.because(format!("a notice is at most {LONGEST_NOTICE} characters")));
+                }
+                let done = if text.is_empty() { "The notice is down." } else { "The notice is up." };
+                notice::post(&app, text).await?;
+                Ok(done.into())
+            }
+        }
+    }
+}
+
+fn table(heading: &str, lines: impl Iterator<Item = String>, if_empty: &str) -> String {
+    let lines = Vec::from_iter(lines).join("\n");
+    if lines.is_empty() { if_empty.into() } else { format!("{heading}\n{lines}") }
+}
+
+fn room_line((code, room, presence): &(RoomCode, Room, Presence)) -> String {
+    let people = room.people().map(|(seat, player)| {
+        let away = if presence.online[seat.index()] { "" } else { ", away" };
+        format!("{} ({}{away})", player.name, player.id)
+    });
+    let computers = room.game().seats().iter().filter_map(|seat| room.computer_in(seat));
+    let players =
+        Vec::from_iter(people.chain(computers.map(|level| format!("{} (computer)", level.name())))).join(", ");
+    format!(
+        "{code}  {:<5}  {:<7}  {:>8}  {players}",
+        room.game().grid().to_string(),
+        label(room.phase()),
+        presence.watchers
+    )
+}
+
+fn player_line(app: &App, Account { player, banned, .. }: &Account) -> String {
+    let state = match (banned, app.signed_in.socket_count(player.id)) {
+        (true, _) => "banned",
+        (_, 0) => "offline",
+        _ => "online",
+    };
+    format!("{}  {:>6}  {state:<7}  {}", player.id, player.rating.map_or(0, |rating| rating.value), player.name)
+}

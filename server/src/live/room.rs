@@ -1,0 +1,116 @@
+//! A room in use, and what its members can ask of it.
+
+use std::sync::{Arc, Weak};
+use std::time::Duration;
+
+use dots_protocol::{Phase, Reaction, Reason, Refusal, RoomCode, ServerMessage};
+use dots_rules::Seats;
+use tokio::sync::Mutex;
+use tokio::time::Instant;
+
+use super::chores::Chores;
+use super::hall::Hall;
+use super::ledger::Ledger;
+use super::members::{Member, MemberId, Members};
+use super::{Stay, no_room};
+use crate::App;
+use crate::lobby::Post;
+use crate::room::{Act, Command, News, not_seated};
+use crate::store::Write;
+
+const REACTION_SPACING: Duration = Duration::from_secs(1);
+
+pub struct LiveRoom {
+    pub ledger: Ledger,
+    pub hall: Hall,
+    pub chores: Chores,
+    next_reaction: [Instant; Seats::MAX],
+}
+
+impl LiveRoom {
+    pub fn new(app: Arc<App>, code: RoomCode, this: Weak<Mutex<Self>>) -> Self {
+        let hall = Hall { app, code, members: Members::default(), post: Post::default(), news: News::empty() };
+        Self { ledger: Ledger::default(), hall, chores: Chores::new(this), next_reaction: [Instant::now(); _] }
+    }
+
+    pub async fn run(&mut self, command: Command) -> Result<(), Refusal> {
+        Box::pin(self.ledger.execute(&command, &mut self.hall)).await.map(drop)
+    }
+
+    pub async fn enter(&mut self, member: Member, command: Command) -> Result<Stay, Refusal> {
+        self.run(command).await?;
+        let (id, room) = (member.id, &self.ledger.row().ok_or_else(no_room)?.room);
+        let Hall { app, code, members, .. } = &mut self.hall;
+        let snapshot = room.snapshot(*code, member.player, &app.settings.patience(), app.clock.now());
+        members.admit(member, room, &snapshot);
+        self.company_changed(Command::Tick).await;
+        Ok(self.stay(id))
+    }
+
+    pub async fn leave(&mut self, member: MemberId) {
+        let command = self.hall.members.remove(member).map_or(Command::Tick, Command::Left);
+        self.company_changed(command).await;
+    }
+
+    pub async fn set_answering(&mut self, member: MemberId, answering: bool) {
+        self.hall.members.set_answering(member, answering);
+        self.company_changed(Command::Tick).await;
+    }
+
+    async fn company_changed(&mut self, command: Command) {
+        self.chores.company_changed = true;
+        // If this fails, the alarm tries again.
+        self.run(command).await.ok();
+    }
+
+    pub fn stay(&self, member: MemberId) -> Stay {
+        let timed = self.ledger.row().is_some_and(|row| row.room.time_control().is_some());
+        Stay { seated: self.hall.members.principal(member).is_some(), timed }
+    }
+
+    /// Whether the member is in the middle of a round with another person.
+    pub fn is_engaged(&self, member: MemberId) -> bool {
+        self.hall.members.principal(member).is_some_and(|member| member.seat.is_some())
+            && self.ledger.row().is_some_and(|row| row.room.phase() == Phase::Playing && row.room.people().count() > 1)
+    }
+
+    /// Returns false for a move that had been made before.
+    pub async fn act(&mut self, member: MemberId, act: Act) -> Result<bool, Refusal> {
+        let player = self.hall.members.principal(member).and_then(|member| member.player).ok_or_else(not_seated)?;
+        let repeat = self.ledger.execute(&Command::Act(player, act), &mut self.hall).await?;
+        if let Some((moved, sender)) = repeat.and_then(|moved| Some((moved, self.hall.members.principal(member)?))) {
+            sender.tell(&[ServerMessage::Moved(moved)]);
+        }
+        Ok(repeat.is_none())
+    }
+
+    pub fn react(&mut self, member: MemberId, reaction: Reaction) -> Result<(), Refusal> {
+        let seat = self.hall.members.principal(member).and_then(|member| member.seat).ok_or_else(not_seated)?;
+        let (now, allowed_from) = (Instant::now(), &mut self.next_reaction[seat.index()]);
+        if now < *allowed_from {
+            return Err(Reason::RateLimited.because("one reaction a second is the most"));
+        }
+        *allowed_from = now + REACTION_SPACING;
+        self.hall.members.tell_all(&[ServerMessage::Reacted { seat, reaction }]);
+        Ok(())
+    }
+
+    /// Acts on the deadline, and books the sweeper's next visit.
+    pub async fn sweep(&mut self) -> Result<(), Refusal> {
+        self.run(Command::Tick).await?;
+        let (app, row) = (&self.hall.app, self.ledger.row_mut().ok_or_else(no_room)?);
+        let at = row.room.wake_at(&app.settings.patience(), app.clock.now());
+        // Assumed done even if that is in doubt: erring late makes the next save write it again.
+        row.wake_at = row.wake_at.max(at);
+        app.store.write(Write::WakeAt { id: row.id, version: row.version, at }).await?;
+        Ok(())
+    }
+}
+
+impl Drop for LiveRoom {
+    fn drop(&mut self) {
+        let Hall { app, code, post, .. } = &mut self.hall;
+        app.lobby.take_down(post);
+        app.rooms.0.remove_if(code, |_, room| room.strong_count() == 0);
+    }
+}
