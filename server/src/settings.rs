@@ -15,6 +15,8 @@ use url::Url;
 use crate::room::Patience;
 
 const DAY: Duration = Duration::from_hours(24);
+/// As the settings count one: 30.44 days.
+const MONTH: Duration = Duration::from_secs(2_630_016);
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -99,7 +101,7 @@ impl Default for Settings {
             log_format: LogFormat::Text,
             log_level: LogLevel::Info,
             room_lifetime: 30 * DAY,
-            guest_lifetime: 90 * DAY,
+            guest_lifetime: 3 * MONTH,
             first_move_wait: Duration::from_secs(30),
             absence_wait: Duration::from_secs(60),
             heartbeat: Duration::from_secs(5),

@@ -46,7 +46,7 @@ async fn assets_are_hashed_kept_for_good_and_compressed_as_the_browser_asks() {
 
 #[tokio::test]
 async fn invites_use_the_public_url_when_there_is_one() {
-    let local_page = [("origin", "http://localhost:8080")];
+    let local_page = [("origin", "http://localhost:8080"), ("host", "localhost:8080")];
     let server = Server::with(&[("PUBLIC_URL", "https://example.org/games/dots")]).await;
     let welcome = Client::connect(server.port, Encoding::Json, &local_page).await.hello(json!({})).await;
     assert_eq!(welcome["invite_base"], "https://example.org/games/dots/");
@@ -54,4 +54,41 @@ async fn invites_use_the_public_url_when_there_is_one() {
     let server = Server::start().await;
     let welcome = Client::connect(server.port, Encoding::Json, &local_page).await.hello(json!({})).await;
     assert!(welcome["invite_base"].is_null(), "a server on loopback has no LAN address");
+}
+
+#[tokio::test]
+async fn a_socket_from_another_site_is_refused() {
+    let server = Server::with(&[("PUBLIC_URL", "https://example.org/dots")]).await;
+    let own = format!("http://127.0.0.1:{}", server.port);
+    for (origin, allowed) in
+        [(&own[..], true), ("https://example.org", true), ("https://example.com", false), ("null", false)]
+    {
+        let stream = tokio::net::TcpStream::connect(("127.0.0.1", server.port)).await.unwrap();
+        assert_eq!(Client::over(stream, Encoding::Json, &[("origin", origin)]).await.is_ok(), allowed, "{origin}");
+    }
+    server.until_logged(r#"origin="https://example.com""#).await;
+}
+
+#[tokio::test]
+async fn every_answer_carries_the_safety_headers() {
+    let server = Server::with(&[("PUBLIC_URL", "https://example.org")]).await;
+    for path in ["/", "/r/AAAAAA", "/service-worker.js", "/nothing"] {
+        let head = server.get(path).await.head;
+        for wanted in ["default-src 'self'", "frame-ancestors 'none'", "nosniff", "referrer-policy", "strict-transport"]
+        {
+            assert!(head.contains(wanted), "{path} lacks {wanted}");
+        }
+        assert!(!head.contains("unsafe-inline"));
+    }
+    assert!(!Server::start().await.get("/").await.head.contains("strict-transport"));
+}
+
+#[tokio::test]
+async fn a_sub_path_works_whether_or_not_the_proxy_strips_it() {
+    let server = Server::with(&[("PUBLIC_URL", "https://example.org/games/dots")]).await;
+    for path in ["/r/AAAAAA", "/games/dots/r/AAAAAA"] {
+        assert!(server.get(path).await.text().contains(r#"<base href="./../">"#));
+    }
+    assert!(server.get("/games/dots").await.head.contains("location: /games/dots/\r\n"));
+    assert_eq!((server.get("/games/dots/").await.status, server.get("/games/dotsam").await.status), (200, 404));
 }

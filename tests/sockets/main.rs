@@ -1,6 +1,9 @@
 //! The real binary, from outside: over sockets, through HTTP, and under `kill -9`.
 
+mod admin;
 mod crashes;
+mod disk;
+mod floods;
 mod games;
 mod http;
 mod limits;
@@ -9,5 +12,6 @@ mod matches;
 mod players;
 mod presence;
 mod refusals;
+mod retention;
 mod startup;
 mod support;

@@ -22,11 +22,47 @@ async fn a_bad_setting_stops_the_start_and_is_named() {
         ("DOTS_PUBLIC_URL", "example.org", "public_url"),
         ("DOTS_PUBLIC_URL", "example.org:8080", "public_url"),
         ("DOTS_LIMITS__ENABELD", "false", "enabeld"),
+        ("DOTS_LIMITS__ROOMS_PER_HOUR", "0", "rooms_per_hour"),
+        ("DOTS_TRUSTED_PROXIES", "127.0.0.1, my proxy", "trusted_proxies"),
+        ("DOTS_LOG_FORMAT", "xml", "log_format"),
+        ("DOTS_GUEST_LIFETIME", "0s", "guest_lifetime"),
     ] {
         assert!(complaint(folder.path(), &[(name, value)]).await.contains(named), "{name}={value}");
     }
     std::fs::write(folder.path().join("dots.toml"), "\u{feff}# mine\r\n\r\nheartbeat = \"soon\"\r\n").unwrap();
     assert!(complaint(folder.path(), &[]).await.contains("heartbeat"));
+}
+
+async fn settings_in_effect(file: &str, variables: &[(&str, &str)]) -> String {
+    let folder = TempDir::new().unwrap();
+    std::fs::write(folder.path().join("mine.toml"), file).unwrap();
+    let mut command = program();
+    command.args(["settings", "--config", "mine.toml"]).current_dir(folder.path()).envs(variables.iter().copied());
+    let output = command.output().await.unwrap();
+    assert!(output.status.success(), "{output:?}");
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[tokio::test]
+async fn the_settings_in_effect_are_printed_as_a_file_that_gives_the_same() {
+    let file = "heartbeat = '2m'\nlisten = '127.0.0.1:1'\ntrusted_proxies = ['::1']";
+    let printed = settings_in_effect(file, &[("DOTS_LISTEN", "[::1]:2 "), ("DOTS_LIMITS__ENABLED", "False")]).await;
+    for line in [r#"heartbeat = "2m""#, r#"listen = "[::1]:2""#, r#"trusted_proxies = ["::1/128"]"#, "enabled = false"]
+    {
+        assert!(printed.lines().any(|found| found == line), "{line} is not in {printed}");
+    }
+    assert_eq!(settings_in_effect(&printed, &[]).await, printed);
+}
+
+#[tokio::test]
+async fn the_example_file_shows_every_setting_with_its_default() {
+    let example = include_str!("../../deploy/dots.example.toml");
+    let defaults = settings_in_effect(example, &[]).await;
+    for line in defaults.lines().filter(|line| line.contains(" = ")) {
+        assert!(example.lines().any(|shown| shown.strip_prefix('#') == Some(line)), "{line} is not in the example");
+    }
+    let uncommented = example.replace("\n# ", "\n## ").replace("\n#", "\n");
+    assert!(settings_in_effect(&uncommented, &[]).await.contains("admin_listen"));
 }
 
 #[tokio::test]

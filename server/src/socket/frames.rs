@@ -54,7 +54,12 @@ pub fn decode(frame: &Message) -> Option<Result<ClientMessage, Refusal>> {
     let unreadable = |cause: String| Reason::BadMessage.because(format!("unreadable message: {cause:.300}"));
     match frame {
         Message::Binary(bytes) => Some(dots_protocol::unpack(bytes).map_err(|cause| unreadable(cause.to_string()))),
-        Message::Text(text) => Some(serde_json::from_str(text).map_err(|cause| unreadable(cause.to_string()))),
+        Message::Text(text) => Some(from_json(text).map_err(|cause| unreadable(cause.to_string()))),
         _ => None,
     }
+}
+
+/// serde_json skips an unknown field at any depth, but limits a `Value` to 128 levels. A short text cannot have more.
+fn from_json(text: &str) -> serde_json::Result<ClientMessage> {
+    if text.len() <= 2 * 128 { serde_json::from_str(text) } else { serde_json::from_value(text.parse()?) }
 }

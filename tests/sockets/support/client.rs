@@ -6,9 +6,9 @@ use futures::{SinkExt, StreamExt};
 use serde_json::{Value, json};
 use tokio::net::TcpStream;
 use tokio::time::timeout;
-use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
+use tokio_tungstenite::tungstenite::{Error, Message};
 use tokio_tungstenite::{WebSocketStream, client_async_with_config};
 
 /// Only ever reached by a test that is failing.
@@ -31,15 +31,19 @@ pub struct Client {
 
 impl Client {
     pub async fn connect(port: u16, encoding: Encoding, headers: &[(&'static str, &str)]) -> Self {
-        let stream = TcpStream::connect(("127.0.0.1", port)).await.unwrap();
+        Self::over(TcpStream::connect(("127.0.0.1", port)).await.unwrap(), encoding, headers).await.unwrap()
+    }
+
+    pub async fn over(stream: TcpStream, encoding: Encoding, headers: &[(&'static str, &str)]) -> Result<Self, Error> {
         stream.set_nodelay(true).unwrap();
+        let port = stream.peer_addr().unwrap().port();
         let mut request = format!("ws://127.0.0.1:{port}/ws").into_client_request().unwrap();
         for (name, value) in headers {
-            request.headers_mut().append(*name, value.parse().unwrap());
+            request.headers_mut().insert(*name, value.parse().unwrap());
         }
         let config = WebSocketConfig::default().read_buffer_size(1024);
-        let (socket, _) = client_async_with_config(request, stream, Some(config)).await.unwrap();
-        Self { socket, token: String::new(), name: String::new(), encoding }
+        let (socket, _) = client_async_with_config(request, stream, Some(config)).await?;
+        Ok(Self { socket, token: String::new(), name: String::new(), encoding })
     }
 
     pub async fn hello(&mut self, mut hello: Value) -> Value {

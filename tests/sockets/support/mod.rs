@@ -3,7 +3,7 @@ mod server;
 
 pub use client::{Client, Encoding};
 use serde_json::{Value, json};
-pub use server::{Server, program};
+pub use server::{Server, program, request};
 
 /// Every line of a 1x1 board. The second player takes the box.
 pub const ONE_BOX: [u8; 4] = [0, 1, 2, 3];
@@ -69,6 +69,15 @@ impl Table {
     pub async fn draw_all(&mut self, lines: &[u8]) {
         for &line in lines {
             self.draw(line).await;
+        }
+    }
+
+    /// Plays 2x2 rounds for ever, telling of each one's id as it ends.
+    pub async fn play_on(&mut self, mut on_end: impl FnMut(Value)) {
+        loop {
+            self.draw_all(&Vec::from_iter(0..12)).await;
+            on_end(self.both("ended").await["game"].take());
+            self.rematch().await;
         }
     }
 

@@ -7,7 +7,7 @@ use dots_protocol::{ClientMessage, Reason, ServerMessage, VERSION};
 use gloo_events::EventListener;
 use sycamore::prelude::*;
 use wasm_bindgen::JsCast;
-use web_sys::{Event, MessageEvent, WebSocket};
+use web_sys::{Event, MessageEvent, WebSocket, XmlHttpRequest};
 
 use super::{Stored, Timer, address, is_hidden, json, listen, on_window, random, report_outdated};
 use crate::model::Identity;
@@ -32,8 +32,14 @@ pub struct Link {
     /// The token in the present socket's hello.
     offered: Signal<Option<String>>,
     failures: Signal<u32>,
+    /// Asks for a plain page while sockets fail. It is dropped when one opens.
+    scout: Signal<Option<XmlHttpRequest>>,
     timer: Timer,
 }
+
+/// What the server's operator has posted, as last heard on any link.
+#[derive(Clone, Copy)]
+pub struct Notice(pub Signal<String>);
 
 struct User {
     requests: Box<dyn Fn() -> Vec<ClientMessage>>,
@@ -61,6 +67,7 @@ impl Link {
             user: create_signal(None),
             offered: create_signal(None),
             failures: create_signal(0),
+            scout: create_signal(None),
             timer: Timer::new(),
         };
         for event in ["online", "offline", "pageshow"] {
@@ -121,7 +128,13 @@ impl Link {
 
     /// Starts again on a new socket.
     pub fn reconnect(self) {
-        self.fail(text::LINK_DOWN.into());
+        let pages_work = self.scout.take_silent().is_some_and(|scout| matches!(scout.status(), Ok(200)));
+        if self.failures.get_untracked() > 0 {
+            let scout = XmlHttpRequest::new().ok();
+            self.scout
+                .set_silent(scout.filter(|scout| scout.open("GET", "healthz").and_then(|()| scout.send()).is_ok()));
+        }
+        self.fail(if pages_work { text::SOCKETS_BLOCKED } else { text::LINK_DOWN }.into());
     }
 
     fn connect(self) {
@@ -139,6 +152,7 @@ impl Link {
     }
 
     fn greet(self) {
+        self.scout.set_silent(None);
         self.identity.refresh();
         let token = self.identity.get_clone_untracked().token;
         self.offered.set_silent(token.clone());
@@ -176,9 +190,16 @@ impl Link {
                 if !self.adopt(&welcome.token) {
                     return self.connect();
                 }
+                // It may have been taken down meanwhile. If not, it follows at once.
+                use_context::<Notice>().0.set(String::new());
             }
+            ServerMessage::Notice { text } => return use_context::<Notice>().0.set(text.clone()),
             ServerMessage::Error(refusal) => match refusal.code {
                 Reason::BadVersion => return report_outdated(),
+                Reason::Banned => {
+                    self.fail(text::refusal(refusal));
+                    return self.timer.cancel();
+                }
                 Reason::RateLimited | Reason::ServerFull | Reason::Unavailable if !self.is_up() => {
                     return self.fail(text::refusal(refusal));
                 }

@@ -15,7 +15,7 @@ use std::rc::Rc;
 pub use engine::Engine;
 use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
-pub use link::Link;
+pub use link::{Link, Notice};
 pub use room::{Entrance, RoomLink};
 pub use seek::Seeking;
 pub use sound::{Cue, Sound};

@@ -18,6 +18,7 @@ pub const CONNECTING: &str = "Connecting…";
 pub const CONNECTED: &str = "Connected";
 pub const NOT_CONNECTED: &str = "No connection";
 pub const LINK_DOWN: &str = "You are offline. Reconnecting…";
+pub const SOCKETS_BLOCKED: &str = "A proxy seems to block WebSockets. Still trying…";
 pub const LINK_DOWN_REMARK: &str = "Nothing is lost while you wait";
 pub const CLOCK_RUNS_ON: &str = "The game's clock may still be running";
 pub const LINE_WITHDRAWN: &str = "Your line did not count, and has been taken back.";
@@ -101,7 +102,7 @@ pub fn continue_as(name: &str) -> String {
 
 pub const NO_ROOM_TITLE: &str = "No such room";
 pub const NO_ROOM: &str =
-    "This room has expired, or its code was mistyped. Ask for a new link, or start a game of your own.";
+    "This room has expired or been closed, or its code was mistyped. Ask for a new link, or start a game of your own.";
 pub const BACK_TO_BOARD: &str = "Back to the board";
 
 /// Keeps a right-to-left name from reordering the sentence around it.

@@ -1,4 +1,4 @@
-//! What surrounds every screen: the header, the sheet and the toast.
+//! What surrounds every screen: the header, the sheet, the toast and the operator's notice.
 
 use sycamore::prelude::*;
 use sycamore::web::tags::{self, HtmlA, HtmlNav};
@@ -9,7 +9,7 @@ use web_sys::{HtmlDialogElement, MouseEvent};
 use super::widgets::{block, each, icon_button, inline, live, rebuilt};
 use super::{help, icons, settings};
 use crate::app::{App, Sheet};
-use crate::browser;
+use crate::browser::{self, Notice, Stored};
 use crate::model::{Route, Table};
 use crate::text;
 
@@ -91,4 +91,17 @@ pub fn sheet(app: App) -> View {
 pub fn toast(app: App, in_sheet: bool) -> View {
     let words = move || if app.sheet.with(Option::is_some) == in_sheet { app.toast.get_clone() } else { String::new() };
     tags::p().class("toast").role("status").children(live(words)).into()
+}
+
+/// It stays until it is closed, and then does not come again.
+pub fn notice(Notice(posted): Notice) -> View {
+    let closed = Stored::new("notice", String::new());
+    let card = move || {
+        let words = posted.get_clone();
+        let is_new = !words.is_empty() && words != closed.get_clone();
+        let close = move || closed.update(|closed| *closed = posted.get_clone_untracked());
+        let card = || block("toast notice", (inline("", words), icon_button(icons::CLOSE, text::CLOSE, close)));
+        is_new.then(card).map(View::from).into()
+    };
+    block("notices", rebuilt(card)).role("status").into()
 }

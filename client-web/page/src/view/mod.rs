@@ -25,7 +25,7 @@ mod widgets;
 use sycamore::prelude::*;
 
 use crate::app::App;
-use crate::browser::{self, Entrance};
+use crate::browser::{self, Entrance, Notice};
 use crate::model::{Route, Theme};
 
 /// Draws the screen for a route. Each of the page's modules has its own.
@@ -41,6 +41,8 @@ pub fn play_screen(app: App, route: Route) -> View {
 }
 
 pub fn root(screens: Screens, route: Route) -> View {
+    let notice = Notice(create_signal(String::new()));
+    provide_context(notice);
     let app = App::new(route);
     create_effect(move || {
         browser::set_theme(match app.prefs.get().theme {
@@ -54,5 +56,5 @@ pub fn root(screens: Screens, route: Route) -> View {
         let route = app.route.get_clone();
         untrack(|| screens(app, route))
     });
-    (screen, frame::sheet(app), frame::toast(app, false)).into()
+    (frame::notice(notice), screen, frame::sheet(app), frame::toast(app, false)).into()
 }

@@ -1,0 +1,234 @@
+//! Seeded lives of one room: the real room, ledger and stored form, and the page's own model as each client,
+//! between links that drop and repeat, a disk that fails and a server that crashes.
+
+mod world;
+
+use std::time::Duration;
+
+use dots_page::{Effect, OnlineRoom};
+use dots_protocol::{Claim, ClientMessage, Move, Phase, ServerMessage, Setup, TimeControl};
+use dots_rules::{Grid, Level};
+use fastrand::Rng;
+use futures::FutureExt;
+use world::{Link, Simulated};
+
+use super::ledger::Ledger;
+use crate::clock::Moment;
+use crate::player::{Player, PlayerId};
+use crate::room::{Act, Command, Room};
+
+const COMMANDS: usize = 1_000_000;
+const STEPS_PER_LIFE: usize = 3000;
+/// Who sits at each client: two players, a second tab of the first, and a watcher.
+const PEOPLE: [i64; 4] = [1, 2, 1, 3];
+
+fn player(id: i64) -> Player {
+    Player { id: PlayerId(id), name: format!("Player {id}"), bot: false, rating: None }
+}
+
+struct Life {
+    world: Simulated,
+    ledger: Ledger,
+    pages: [Option<OnlineRoom>; 4],
+    /// What each client has ever sent, to be sent again.
+    sent: [Vec<ClientMessage>; 4],
+    commands: usize,
+}
+
+impl Life {
+    fn new(seed: u64) -> Self {
+        let mut random = Rng::with_seed(seed);
+        let grid = Grid::new(random.i64(1..=3), random.i64(1..=2)).unwrap();
+        let clock = TimeControl { base_ms: 20_000, increment_ms: 1000 };
+        let setup = Setup {
+            clock: random.bool().then_some(clock),
+            computer: (random.u8(..4) == 0).then_some(Level::Rookie),
+            ..grid.into()
+        };
+        let room = match random.bool() {
+            true => Room::matched(grid, clock, [1, 2].map(player), Moment(0)),
+            false => Room::create(&setup, &player(1), Moment(0)).unwrap(),
+        };
+        let world = Simulated::new(random, &room);
+        Self { world, ledger: Ledger::default(), pages: Default::default(), sent: Default::default(), commands: 0 }
+    }
+
+    fn step(&mut self) {
+        let (client, dice) = (self.world.random.usize(..PEOPLE.len()), self.world.random.u16(..1000));
+        match dice {
+            0..1 => self.restart(),
+            1..4 => self.world.outage = self.world.random.u8(1..12),
+            4..14 => self.drop_link(client),
+            14..30 => {
+                self.world.now = self.world.now + Duration::from_millis(self.world.random.u64(..12_000));
+                self.execute(None, Command::Tick);
+            }
+            30..70 => self.computer(),
+            70..250 => self.repeat(client),
+            _ if self.world.links[client].is_none() => self.connect(client),
+            250..500 => self.play(client),
+            500..750 => self.serve(client),
+            _ => self.hear(client),
+        }
+    }
+
+    /// Returns whether it succeeded. `from` is the client to answer.
+    fn execute(&mut self, from: Option<usize>, command: Command) -> bool {
+        self.commands += 1;
+        let Some(outcome) = self.ledger.execute(&command, &mut self.world).now_or_never() else {
+            self.restart();
+            return false;
+        };
+        if let Some(row) = self.ledger.row() {
+            assert_eq!(row.room, self.world.stored, "memory and disk differ after {command:?}");
+        }
+        let succeeded = outcome.is_ok();
+        let answer = outcome
+            .map_or_else(|refusal| Some(ServerMessage::Error(refusal)), |repeat| repeat.map(ServerMessage::Moved));
+        from.and_then(|client| self.world.links[client].as_mut())
+            .into_iter()
+            .for_each(|link| link.down.extend(answer.clone()));
+        succeeded
+    }
+
+    fn restart(&mut self) {
+        (self.ledger, self.world.links) = Default::default();
+    }
+
+    fn connect(&mut self, client: usize) {
+        let person = player(PEOPLE[client]);
+        let wants_a_seat = person.id == PlayerId(2) && self.world.stored.phase() == Phase::Waiting;
+        let command = if wants_a_seat { Command::Join(person.clone()) } else { Command::Greet(person.clone()) };
+        if self.execute(None, command)
+            && let Some(row) = self.ledger.row()
+        {
+            let down = self.world.snapshot(&row.room, person.id).into_iter().collect();
+            self.world.links[client] = Some(Link { player: person.id, up: Default::default(), down });
+            self.execute(None, Command::Tick);
+        }
+    }
+
+    /// All that was on its way is lost, in both directions.
+    fn drop_link(&mut self, client: usize) {
+        if let Some(seat) = self.world.links[client].take().and_then(|link| self.world.stored.seat_of(link.player)) {
+            self.execute(None, Command::Left(seat));
+        }
+    }
+
+    fn send(&mut self, client: usize, message: ClientMessage) {
+        self.world.links[client].iter_mut().for_each(|link| link.up.push_back(message.clone()));
+        self.sent[client].push(message);
+    }
+
+    fn play(&mut self, client: usize) {
+        let (Some(page), random) = (&mut self.pages[client], &mut self.world.random) else { return };
+        let round = Some(page.view.round);
+        let message = match (page.view.phase, random.u8(..60)) {
+            (Phase::Ended, _) => Some(page.offer_rematch()),
+            (_, 0) => Some(ClientMessage::Resign { round }),
+            (_, 1) => Some(ClientMessage::Claim {
+                round,
+                choice: if random.u8(..8) == 0 { Claim::Computer } else { Claim::Win },
+            }),
+            _ => random.choice(Vec::from_iter(page.game().board().open_lines())).and_then(|line| page.draw(line)),
+        };
+        message.into_iter().for_each(|message| self.send(client, message));
+    }
+
+    /// Mostly something recent, and now and then something from rounds ago.
+    fn repeat(&mut self, client: usize) {
+        let (sent, random) = (&self.sent[client], &mut self.world.random);
+        let reach = if random.bool() { 2 } else { 50 };
+        let message = sent.iter().rev().nth(random.usize(..reach)).cloned();
+        self.world.links[client].iter_mut().for_each(|link| link.up.extend(message.clone()));
+        self.serve(client);
+    }
+
+    fn serve(&mut self, client: usize) {
+        let act = match self.world.links[client].as_mut().and_then(|link| link.up.pop_front()) {
+            Some(ClientMessage::Move(line)) => Act::Move(line, Duration::ZERO),
+            Some(ClientMessage::Resign { round }) => Act::Resign { round },
+            Some(ClientMessage::Rematch { round }) => Act::Rematch { round },
+            Some(ClientMessage::Claim { round, choice }) => Act::Claim { round, choice },
+            _ => return,
+        };
+        self.execute(Some(client), Command::Act(PlayerId(PEOPLE[client]), act));
+    }
+
+    fn hear(&mut self, client: usize) {
+        for _ in 0..4 {
+            let Some(message) = self.world.links[client].as_mut().and_then(|link| link.down.pop_front()) else {
+                return;
+            };
+            match (&mut self.pages[client], message) {
+                (Some(page), message) => {
+                    for effect in page.apply(message, 0.0) {
+                        assert_ne!(effect, Effect::Resync, "a link that never broke left a gap");
+                        if let Effect::Send(message) = effect {
+                            self.send(client, message);
+                        }
+                    }
+                }
+                (page, ServerMessage::Room(view)) => *page = OnlineRoom::new(*view, 0.0),
+                (_, other) => panic!("{other:?} came before the room"),
+            }
+        }
+    }
+
+    fn computer(&mut self) {
+        let Some(room) = self.ledger.row().map(|row| &row.room) else { return };
+        if let Some((seat, _)) = room.computer_to_move() {
+            let line = self.world.random.choice(Vec::from_iter(room.game().board().open_lines())).unwrap();
+            let line = Move { round: room.round(), ply: room.game().ply(), line: line.number().into() };
+            self.execute(None, Command::ComputerMove(seat, line));
+        }
+    }
+
+    /// Once the faults stop, every page shows what is on disk. Only those who had lost their link call again.
+    fn converge(&mut self) {
+        (self.world.is_reliable, self.world.outage) = (true, 0);
+        self.execute(None, Command::Tick);
+        let is_busy = |link: &Option<Link>| link.as_ref().is_none_or(|link| link.up.len() + link.down.len() > 0);
+        while let Some(client) = self.world.links.iter().position(is_busy) {
+            if self.world.links[client].is_none() {
+                self.connect(client);
+            }
+            self.serve(client);
+            self.hear(client);
+        }
+        for (page, id) in self.pages.iter().flatten().zip(PEOPLE) {
+            let ServerMessage::Room(truth) = self.world.snapshot(&self.world.stored, PlayerId(id)).remove(0) else {
+                panic!()
+            };
+            let shown = &page.view;
+            assert_eq!((page.game().moves(), shown.round, shown.phase), (truth.moves, truth.round, truth.phase));
+            assert_eq!((&shown.result, &shown.players, shown.seat), (&truth.result, &truth.players, truth.seat));
+            assert_eq!((&shown.series, &self.world.wins[..]), (&truth.series, &truth.series[..]));
+        }
+        self.world.is_reliable = false;
+    }
+}
+
+#[test]
+fn through_a_million_commands_pages_converge_no_announced_move_is_lost_and_no_result_counts_twice() {
+    let (mut commands, mut rounds, mut faults) = (0, 0, 0);
+    for seed in 0.. {
+        let mut life = Life::new(seed);
+        let lived = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+            for step in 1..=STEPS_PER_LIFE {
+                life.step();
+                if step % 200 == 0 {
+                    life.converge();
+                }
+            }
+        }));
+        assert!(lived.is_ok(), "seed {seed}");
+        (commands, rounds, faults) =
+            (commands + life.commands, rounds + life.world.results.len(), faults + life.world.faults);
+        if commands > COMMANDS {
+            break;
+        }
+    }
+    println!("{commands} commands, {rounds} results, {faults} store faults");
+    assert!(rounds > 10_000 && faults > 10_000);
+}

@@ -1,0 +1,141 @@
+//! The simulated disk and links, and the checks that they make of the server.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::time::Duration;
+
+use dots_protocol::{ClientMessage, EndReason, GameId, Rating, RoomCode, ServerMessage};
+use fastrand::Rng;
+
+use crate::clock::Moment;
+use crate::live::ledger::World;
+use crate::player::PlayerId;
+use crate::room::{Messages, News, Patience, Room, Situation};
+use crate::store::{RoomRow, RoomSave, StoreError};
+
+const PATIENCE: Patience = Patience {
+    lifetime: Duration::from_hours(1000),
+    first_move: Duration::from_secs(30),
+    absence: Duration::from_secs(5),
+};
+
+pub struct Link {
+    pub player: PlayerId,
+    pub up: VecDeque<ClientMessage>,
+    pub down: VecDeque<ServerMessage>,
+}
+
+pub struct Simulated {
+    pub random: Rng,
+    pub now: Moment,
+    pub links: [Option<Link>; 4],
+    pub is_reliable: bool,
+    /// How many more calls to the store will fail.
+    pub outage: u8,
+    pub faults: usize,
+    version: i64,
+    state: Vec<u8>,
+    /// The bytes last saved, read back.
+    pub stored: Room,
+    /// The archive, by round.
+    pub results: BTreeMap<u32, GameId>,
+    pub wins: [u32; 2],
+}
+
+impl Simulated {
+    pub fn new(random: Rng, room: &Room) -> Self {
+        Self {
+            random,
+            now: Moment(0),
+            links: Default::default(),
+            is_reliable: false,
+            outage: 0,
+            faults: 0,
+            version: 1,
+            state: room.encode_state(),
+            stored: room.clone(),
+            results: BTreeMap::new(),
+            wins: [0; 2],
+        }
+    }
+
+    pub fn snapshot(&self, room: &Room, reader: PlayerId) -> Messages {
+        room.snapshot(RoomCode::from_random(0), Some(reader), &PATIENCE, self.now)
+    }
+
+    fn fails(&mut self, percent: u8) -> Result<(), StoreError> {
+        let fails = !self.is_reliable && (self.outage > 0 || self.random.u8(..100) < percent);
+        self.outage = self.outage.saturating_sub(1);
+        self.faults += usize::from(fails);
+        if fails { Err(StoreError) } else { Ok(()) }
+    }
+
+    /// All that is announced is on disk, and the disk only ever goes forward. So no announced move is lost.
+    fn write(&mut self, save: RoomSave) {
+        let mut finished = None;
+        if let Some(state) = save.state {
+            (self.state, finished) = (state.bytes, state.finished);
+        }
+        let (old, new) = (&self.stored, Room::decode(&self.state, &save.progress).unwrap());
+        match old.result() {
+            None => assert!(new.round() == old.round() && new.game().plies().starts_with(old.game().plies())),
+            Some(_) if new.result().is_some() => assert_eq!((new.result(), new.game()), (old.result(), old.game())),
+            Some(result) => assert_eq!(new.round(), old.round() + u32::from(result.reason != EndReason::Aborted)),
+        }
+        if let Some(finished) = finished {
+            assert_eq!(self.results.insert(new.round(), finished.id), None, "a result counted twice");
+            new.result().unwrap().winner.inspect(|seat| self.wins[seat.index()] += 1);
+        }
+        assert_eq!(new.result().and_then(|result| result.game), self.results.get(&new.round()).copied());
+        (self.stored, self.version) = (new, save.version);
+    }
+}
+
+impl World for Simulated {
+    fn situation(&mut self) -> Situation {
+        let mut online = [false; 4];
+        let seats = self.links.iter().flatten().filter_map(|link| self.stored.seat_of(link.player));
+        seats.for_each(|seat| online[seat.index()] = true);
+        Situation { now: self.now, patience: PATIENCE, online, game_id: GameId(self.random.i64(..)) }
+    }
+
+    async fn load(&mut self) -> Result<Option<RoomRow>, StoreError> {
+        self.fails(10)?;
+        Ok(Some(RoomRow { id: 1, version: self.version, wake_at: Moment(0), room: self.stored.clone() }))
+    }
+
+    /// It may fail before writing or after, or the server may die just after.
+    async fn save(&mut self, save: RoomSave) -> Result<bool, StoreError> {
+        self.fails(3)?;
+        let won = save.version == self.version + 1;
+        if won {
+            self.write(save);
+        }
+        if !self.is_reliable && self.random.u8(..200) == 0 {
+            std::future::pending::<()>().await;
+        }
+        self.fails(3).map(|()| won)
+    }
+
+    async fn delete(&mut self, _: i64, _: i64) {
+        unreachable!("no room lives that long");
+    }
+
+    async fn ratings(&mut self, game: GameId) -> Option<Vec<Option<Rating>>> {
+        self.fails(10).ok()?;
+        Some(vec![Some(Rating { value: game.0 as i32, provisional: true, change: Some(1) }); 2])
+    }
+
+    fn announce(&mut self, RoomRow { room, version, .. }: &RoomRow, news: News, _: &Situation) {
+        assert!(*version == self.version && *room == self.stored, "told before saved");
+        for client in 0..self.links.len() {
+            let Some(Link { player, .. }) = self.links[client] else { continue };
+            let whole = news.contains(News::SNAPSHOT);
+            let messages = if whole { self.snapshot(room, player) } else { room.tell(news, &PATIENCE, self.now) };
+            self.links[client].as_mut().unwrap().down.extend(messages);
+        }
+    }
+
+    fn announce_gone(&mut self) {
+        unreachable!("no room lives that long");
+    }
+}

@@ -1,0 +1,27 @@
+use serde_json::json;
+
+use crate::support::{ONE_BOX, Server, Table, eventually};
+
+#[tokio::test]
+async fn a_guest_who_left_nothing_is_forgotten_and_nobody_else_is() {
+    let server = Server::with(&[("GUEST_LIFETIME", "1s"), ("ROOM_LIFETIME", "1d")]).await;
+    let mut table = Table::new(&server, 1, 1).await;
+    table.draw_all(&ONE_BOX).await;
+    server.command(&["admin", "close", &table.code]).await.unwrap();
+    let (mut host, still_here) = (server.client().await, server.client().await);
+    host.create(json!({"cols": 1, "rows": 1})).await;
+    let [one, other] = table.players;
+    let kept = [one, other, host].map(|player| player.token);
+    let passer_by = server.client().await.token;
+
+    let mut asker = still_here;
+    let mut is_known = async |token: &str| {
+        asker.send("whois", json!({"token": token})).await;
+        asker.receive().await.unwrap().0 == "player"
+    };
+    eventually(async || (!is_known(&passer_by).await).then_some(())).await;
+    for token in kept {
+        assert!(is_known(&token).await);
+    }
+    assert_eq!(server.twin(&asker).await.token, asker.token);
+}
