@@ -21,6 +21,9 @@ use crate::Effort;
 use crate::effort::Stopped;
 use crate::offer::Offer;
 
+/// Narrower searches reach further, but their values swing with whoever is to move.
+const ESTIMATE_WIDTH: Width = Width(3);
+
 /// Solves positions, and remembers what it learns for the next, on any board.
 ///
 /// Threads that solve the same position with one `Solver` share the work between them.
@@ -82,6 +85,32 @@ impl Solver {
         &self,
         board: &Board,
         effort: Effort,
+        report: impl FnMut(RangeInclusive<i8>),
+    ) -> Result<Solution, Unsolved> {
+        self.search(board, Width::FULL, effort, report)
+    }
+
+    /// A guess, from searches that try every move at the top but only a few in each later position.
+    ///
+    /// That flatters whoever is at the top, so this is the mean of the mover's search and the next player's.
+    pub(crate) fn estimate(&self, board: &Board, effort: Effort) -> Result<Solution, Unsolved> {
+        let narrow = |board: &Board| self.search(board, ESTIMATE_WIDTH, effort, |_| {});
+        let hopeful = narrow(board)?;
+        let (mut after, mut line, mut taken) = (*board, hopeful.line, 0);
+        while let Some(closed @ 1..) = line.map(|line| after.draw(line)) {
+            taken += closed as i8;
+            line = narrow(&after)?.line;
+        }
+        let wary = taken - narrow(&after)?.value;
+        // Values step by two.
+        Ok(Solution { value: wary + 2 * ((hopeful.value.div_euclid(2) - wary.div_euclid(2)) / 2), ..hopeful })
+    }
+
+    fn search(
+        &self,
+        board: &Board,
+        width: Width,
+        effort: Effort,
         mut report: impl FnMut(RangeInclusive<i8>),
     ) -> Result<Solution, Unsolved> {
         let mut rest = *board;
@@ -90,6 +119,7 @@ impl Solver {
 
         let mut root = Root::new(&rest, rest.open_lines()).ok_or(Unsolved::TooLarge)?;
         let mut search = Search::new(&self.table, effort.budget(u64::MAX));
+        search.width = width;
         let value = root.maximise(&mut search, 0, |known| report(with_taken(known.lower)..=with_taken(known.upper)))?;
         let line = if taken > 0 { Offer::on(board).map(|offer| offer.take) } else { root.best() };
         Ok(Solution { value: with_taken(value), line, work: search.work() })

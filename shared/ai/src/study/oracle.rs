@@ -1,0 +1,54 @@
+//! The solver behind a narrow door: small questions, each answered in a fraction of a second.
+
+use dots_rules::{Board, Line};
+
+use crate::{Effort, Solver};
+
+const TABLE_BYTES: usize = 16 << 20;
+/// About a fifth of a second on a laptop.
+const PROOF_WORK: u64 = 1_000_000;
+const ESTIMATE_WORK: u64 = 300_000;
+/// With more safe lines than this, either search would only waste its time.
+const MOST_SAFE_LINES: usize = 32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Question {
+    pub board: Board,
+    pub task: Task,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Task {
+    Prove,
+    Estimate,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Answer {
+    /// The mover's net of the unowned boxes.
+    pub value: i8,
+    /// A line that attains the value: none only on a full board.
+    pub line: Option<Line>,
+}
+
+pub struct Oracle(Solver);
+
+impl Default for Oracle {
+    fn default() -> Self {
+        Self(Solver::new(TABLE_BYTES))
+    }
+}
+
+impl Oracle {
+    /// Gives nothing if the work allowed was not enough. A proof that is asked for again goes on from where it was.
+    pub fn answer(&self, Question { board, task }: Question) -> Option<Answer> {
+        if board.safe_lines().count() > MOST_SAFE_LINES {
+            return None;
+        }
+        let solution = match task {
+            Task::Prove => self.0.solve(&board, Effort::default().work(PROOF_WORK)),
+            Task::Estimate => self.0.estimate(&board, Effort::default().work(ESTIMATE_WORK)),
+        };
+        solution.ok().map(|solution| Answer { value: solution.value, line: solution.line })
+    }
+}

@@ -1,0 +1,101 @@
+//! A game looked at again, from its end backwards.
+
+use dots_rules::{Board, Game, Line, Seat};
+
+use super::{Findings, Patience, Question, Reason, Verdict};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Review {
+    game: Game,
+    verdicts: Vec<Option<Verdict>>,
+}
+
+/// A line that is proven to lose boxes against best play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Mistake {
+    pub ply: usize,
+    pub seat: Seat,
+    pub better: Line,
+    pub before: Verdict,
+    pub after: Verdict,
+}
+
+impl Mistake {
+    /// Whether it turned a win into less, or a tie into a loss.
+    pub fn changes_result(&self) -> bool {
+        self.before.winner() != self.after.winner()
+    }
+
+    /// How many fewer boxes its player ends with.
+    pub fn cost(&self) -> u8 {
+        self.before.scores[self.seat.index()] - self.after.scores[self.seat.index()]
+    }
+}
+
+impl Review {
+    pub fn new(game: &Game, findings: &Findings) -> Self {
+        Self { game: game.clone(), verdicts: each_position(game, |position| findings.verdict(position)) }
+    }
+
+    /// Quick proofs come first, then estimates of the rest, then the slow proofs. Each position is harder than the
+    /// one after it, so each kind ends at the first that fails.
+    pub fn next_question(game: &Game, findings: &Findings) -> Option<Question> {
+        let boards: Vec<Board> = each_position(game, |position| *position.board());
+        let mut unproven = boards.into_iter().rev().filter(|board| !findings.is_proven(board));
+        let latest = unproven.clone().next()?;
+        findings
+            .to_prove(latest, Patience::Brief)
+            .or_else(|| findings.to_estimate(unproven.find(|board| !findings.is_known(board))?))
+            .or_else(|| findings.to_prove(latest, Patience::Long))
+    }
+
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// By the number of lines drawn, from none to all.
+    pub fn verdicts(&self) -> &[Option<Verdict>] {
+        &self.verdicts
+    }
+
+    /// The number of lines drawn from which every verdict is proven.
+    pub fn proven_from(&self) -> Option<usize> {
+        (0..self.verdicts.len()).rev().take_while(|&ply| self.proven(ply).is_some()).last()
+    }
+
+    /// The mistake made when `ply` lines were drawn.
+    pub fn mistake(&self, ply: usize) -> Option<Mistake> {
+        let (before, after) = (self.proven(ply)?, self.proven(ply + 1)?);
+        let (seat, better) = (self.game.plies()[ply].seat, before.best?);
+        (after.margin(seat) < before.margin(seat)).then_some(Mistake { ply, seat, better, before, after })
+    }
+
+    pub fn mistakes(&self) -> impl DoubleEndedIterator<Item = Mistake> {
+        (0..self.game.ply()).filter_map(|ply| self.mistake(ply))
+    }
+
+    /// The last mistake to change the result.
+    pub fn deciding(&self) -> Option<Mistake> {
+        let from = self.proven_from()?;
+        self.mistakes().rfind(|mistake| mistake.ply >= from && mistake.changes_result())
+    }
+
+    pub fn reason(&self, mistake: &Mistake) -> Reason {
+        Reason::of(&self.game, mistake.ply, mistake.better)
+    }
+
+    fn proven(&self, ply: usize) -> Option<Verdict> {
+        self.verdicts.get(ply)?.filter(|verdict| verdict.proven)
+    }
+}
+
+/// Reads the game as it stood before its first line, and after each.
+fn each_position<T>(game: &Game, read: impl Fn(&Game) -> T) -> Vec<T> {
+    let mut position = game.rewound(0);
+    let mut readings = vec![read(&position)];
+    for ply in game.plies() {
+        position.play(ply.line).expect("it was legal the first time");
+        readings.push(read(&position));
+    }
+    readings
+}
