@@ -1,6 +1,7 @@
-.PHONY: run build test test-rust test-browser lint bench rust-setup node-setup browser-setup
+.PHONY: run build dist test test-rust test-browser test-alerts lint bench rust-setup node-setup browser-setup
 
-BINARY = $(or $(CARGO_TARGET_DIR),$(CURDIR)/target)/release/dots-and-boxes
+TARGET = $(or $(CARGO_TARGET_DIR),$(CURDIR)/target)
+BINARY = $(TARGET)/release/dots-and-boxes
 
 run: build
 	"$(BINARY)" serve
@@ -8,14 +9,23 @@ run: build
 build: rust-setup
 	cargo build --release --locked
 
-test: test-rust test-browser
+dist: build
+	@scripts/setup dist
+	@scripts/dist "$(BINARY)"
+
+test: test-alerts test-rust test-browser
 
 test-rust: rust-setup
 	cargo test --workspace --locked
 
 # Runs on the debug binary that the Rust tests have built.
 test-browser: test-rust browser-setup
+	@scripts/setup proxies
 	npx playwright test
+
+test-alerts:
+	@scripts/setup promtool
+	PATH="target/tools:$$PATH" promtool test rules deploy/monitoring/alerts.test.yml
 
 lint: rust-setup node-setup
 	cargo fmt --all --check
