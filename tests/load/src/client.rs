@@ -20,7 +20,7 @@ use crate::tally::Kind;
 const FIRST_RETRY: Duration = Duration::from_millis(250);
 const LONGEST_RETRY: Duration = Duration::from_secs(4);
 
-const READ_BUFFER: usize = 512;
+pub const READ_BUFFER: usize = 512;
 const LOBBY_READ_BUFFER: usize = 8192;
 /// How a `lobby` message begins in MessagePack. They are large, so only a sample is decoded.
 const LOBBY_PREFIX: &[u8] = b"\x81\xa5lobby";

@@ -12,21 +12,25 @@ mod report;
 mod run;
 mod tally;
 
+use std::io::Write;
 use std::process::ExitCode;
 
 use clap::Parser;
 use plan::Plan;
 
+fn main() -> ExitCode {
+    load(Plan::parse()).unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::FAILURE
+    })
+}
+
 #[tokio::main(flavor = "current_thread")]
-async fn main() -> anyhow::Result<ExitCode> {
-    let plan = Plan::parse();
+async fn load(plan: Plan) -> anyhow::Result<ExitCode> {
     let json = plan.json;
     let clients = tokio::task::LocalSet::new();
     let report = clients.run_until(run::run(plan)).await?;
-    if json {
-        println!("{}", serde_json::to_string_pretty(&report)?);
-    } else {
-        print!("{report}");
-    }
+    let text = if json { serde_json::to_string_pretty(&report)? } else { report.to_string() };
+    writeln!(std::io::stdout(), "{}", text.trim_end())?;
     Ok(if report.faults == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

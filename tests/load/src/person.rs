@@ -39,6 +39,8 @@ pub struct Person {
     stay: Stay,
     token: Option<String>,
     table: Option<Table>,
+    /// A seeker still hears from this room until paired again.
+    last_match: Option<RoomCode>,
     /// The request for a place that awaits its answer, and likewise the query.
     entering: Option<(Kind, Instant)>,
     browsing: Option<(Kind, Instant)>,
@@ -72,6 +74,7 @@ impl Person {
             stay,
             token: None,
             table: None,
+            last_match: None,
             entering: None,
             browsing: None,
             resign_at,
@@ -181,8 +184,7 @@ impl Person {
     }
 
     fn see_room(&mut self, room: &RoomView, now: Instant) -> Result<(), Fault> {
-        // A seeker is still in the last game's room until paired.
-        if self.table.is_none() && room.rated && room.phase == Phase::Ended {
+        if self.last_match == Some(room.code) {
             return Ok(());
         }
         self.entered(now);
@@ -262,7 +264,7 @@ impl Person {
                 self.outbox.push(ClientMessage::Rematch { round: Some(table.heard.round) });
             }
             Role::Seeker => {
-                self.table = None;
+                self.last_match = self.table.take().map(|table| table.code);
                 self.enter(now);
             }
             Role::Watcher(_) | Role::LobbyViewer => {}

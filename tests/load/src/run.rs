@@ -8,6 +8,7 @@ use anyhow::{Context, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use tokio::time::{Instant, sleep, sleep_until};
 
+use crate::client::READ_BUFFER;
 use crate::crowd::Crowd;
 use crate::dial::Dialler;
 use crate::ledger::Ledgers;
@@ -37,7 +38,7 @@ pub async fn run(plan: Plan) -> anyhow::Result<Report> {
     ensure!(plan.watchers == 0 || plan.games > 0, "watchers need a game to watch");
     let unreachable = || format!("cannot reach {}", plan.url);
     let dialler = Dialler::new(&plan.url).await.with_context(unreachable)?;
-    dialler.dial(0, 512).await.with_context(unreachable)?;
+    dialler.dial(0, READ_BUFFER).await.with_context(unreachable)?;
 
     let (ledgers, is_ending, tally) = Default::default();
     let run = Rc::new(Run { plan, dialler, epoch: Instant::now(), ledgers, is_ending, tally });

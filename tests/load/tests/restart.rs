@@ -45,7 +45,7 @@ fn run_across_a_crash(crowd: &str, keep_data: bool) -> (bool, Value) {
     let address = server.address.clone();
     let mut command = Command::new(TOOL);
     command
-        .args(format!("http://{address} {crowd} --board 2x2 --rate 50 --warm-up 0s --duration 5s --json").split(' '));
+        .args(format!("http://{address} {crowd} --board 2x2 --rate 50 --warm-up 0s --duration 8s --json").split(' '));
     let mut tool = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
 
     read_past(tool.stderr.as_mut().unwrap(), "measuring");
