@@ -1,5 +1,8 @@
 //! Builds the web client and packs it for `src/http/assets.rs`, so that `cargo build` alone gives the whole product.
 
+#[path = "build/shrink.rs"]
+mod shrink;
+
 use std::fmt::Write as _;
 use std::io::Write as _;
 use std::path::{Path, PathBuf};
@@ -33,30 +36,39 @@ fn main() -> Result<()> {
         let mut bindgen = Bindgen::new();
         bindgen.input_path(modules.join(binary)).out_name(name).web(true)?;
         let mut output = bindgen.remove_name_section(release).remove_producers_section(true).generate_output()?;
+        if release {
+            shrink::trap_at_once(output.wasm_mut());
+        }
+        let script = squeeze(output.js());
+        let script = shrink::shorten_imports(output.wasm_mut(), &script)?;
         bundle.add_hashed(&format!("{name}_bg.wasm"), &output.wasm_mut().emit_wasm())?;
-        bundle.add_text(&format!("{name}.js"), &squeeze(output.js()))?;
+        bundle.add_text(&format!("{name}.js"), &script)?;
     }
     for name in ["icon.svg", "app.webmanifest", "worker.js"] {
         bundle.add_text(name, &read_static(name)?)?;
     }
 
-    // Browsing needs the network anyway, and only an installed app needs the large icons.
-    let offline = bundle.hashed_names.iter().filter(|(name, _)| !name.starts_with("browse") && !name.ends_with(".png"));
+    // Only an installed app needs the large icons.
+    let offline = bundle.hashed_names.iter().filter(|(name, _)| !name.ends_with(".png"));
     let offline: Vec<_> = offline.map(|(_, hashed)| format!("assets/{hashed}")).collect();
     let service_worker = read_static("service-worker.js")?.replace(r#"["FILES"]"#, &format!("{offline:?}"));
     bundle.add("service-worker.js", service_worker.as_bytes())?;
 
     // In the HTML itself: the styles so that the first paint waits for nothing, the loader so that it cannot go missing.
-    let (styles, loader) = (squeeze(&bundle.link(&styles()?)), squeeze(&read_static("loader.js")?));
-    for (name, content) in [("STYLES", &styles), ("LOADER", &loader)] {
-        println!("cargo::rustc-env={name}_HASH={}", BASE64_STANDARD.encode(Sha256::digest(content)));
-    }
+    let (play_styles, loader) = (squeeze(&bundle.link(&styles("")?)), squeeze(&read_static("loader.js")?));
+    let browse_styles = format!("{play_styles}\n{}", squeeze(&styles("browse")?));
+    let hash = |content: &str| BASE64_STANDARD.encode(Sha256::digest(content));
+    println!("cargo::rustc-env=LOADER_HASH={}", hash(&loader));
+    // The policy quotes this as one source, and so gets two.
+    println!("cargo::rustc-env=STYLES_HASH={}' 'sha256-{}", hash(&play_styles), hash(&browse_styles));
     let page = read_static("index.html")?;
-    for (name, shell, module) in
-        [("home", Shell::Home, "play"), ("room", Shell::Room, "play"), ("browse", Shell::Browse, "browse")]
-    {
+    for (name, shell, module, styles) in [
+        ("home", Shell::Home, "play", &play_styles),
+        ("room", Shell::Room, "play", &play_styles),
+        ("browse", Shell::Browse, "browse", &browse_styles),
+    ] {
         let page = bundle.link(&page.replace("MODULE", module)).replace("<!--loader-->", &loader);
-        let page = page.replace("<!--styles-->", &styles).replace("<!--app-->", &dots_page::prerender(shell));
+        let page = page.replace("<!--styles-->", styles).replace("<!--app-->", &dots_page::prerender(shell));
         fs::write(bundle.out.join(format!("{name}.html")), page)?;
     }
     Ok(fs::write(bundle.out.join("assets.rs"), format!("&[{}]", bundle.table))?)
@@ -90,9 +102,11 @@ fn read_static(name: &str) -> Result<String> {
     fs::read_to_string(Path::new(STATIC).join(name)).with_context(|| format!("cannot read {name}"))
 }
 
-/// The style sheets as one, in the order of their names.
-fn styles() -> Result<String> {
-    let mut sheets = fs::read_dir(STYLES)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+/// The style sheets of one folder as one, in the order of their names.
+fn styles(folder: &str) -> Result<String> {
+    let entries = fs::read_dir(Path::new(STYLES).join(folder))?;
+    let mut sheets = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    sheets.retain(|sheet| sheet.is_file());
     sheets.sort();
     sheets.iter().map(|sheet| Ok(fs::read_to_string(sheet)?)).collect()
 }

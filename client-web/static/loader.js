@@ -12,6 +12,13 @@ try {
   // Nothing is stored, or storage is blocked.
 }
 
+// These screens wait for the solver, so its worker starts beside the page, which then takes it over.
+if (/\/(review|analysis)$/.test(location.pathname)) {
+  const worker = new Worker(document.getElementById("app")?.dataset.worker ?? "", { type: "module" });
+  worker.onerror = () => Reflect.deleteProperty(window, "earlyWorker");
+  Reflect.set(window, "earlyWorker", worker);
+}
+
 /** Files go missing when a new build is deployed. If the server is there, its page mends that, and one try is enough. */
 async function reloadOnce() {
   const serverIsUp = await fetch("healthz").then(({ ok }) => ok, () => false);

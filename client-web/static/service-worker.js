@@ -9,21 +9,30 @@ const cacheName = `dots ${scope} ${files.join()}`;
 /** How long a visitor waits for the network before the kept page is shown instead. */
 const PATIENCE_MS = 1500;
 
-async function keepBuild() {
-  const page = await fetch(scope, { cache: "no-cache" });
-  const html = await page.clone().text();
+/** The paths that work offline, by the one whose page stands in for them all. */
+const screens = Object.entries({ "./": /^(r\/[^/]*\/?)?$/, learn: /^(learn(\/[^/]*)?|review|retry|analysis)$/ });
+
+/** @param {string} path */
+async function fetchPage(path) {
+  const page = await fetch(path, { cache: "no-cache" });
+  const html = await page.text();
   const mentioned = html.match(/assets\/[\w.-]+\.(?:js|wasm|woff2)/g) ?? [];
   if (mentioned.length === 0 || !mentioned.every((file) => files.includes(file))) {
     throw new Error("the page is from another build");
   }
-  const cache = await caches.open(cacheName);
-  await cache.addAll(files);
   // The kept page stands in at any depth, so it needs an absolute base.
   const anywhere = html.replace(/<base href="[^"]*">/, () => `<base href="${scope}">`);
   const headers = ["content-type", "content-security-policy"].map(
     (name) => /** @type {[string, string]} */ ([name, page.headers.get(name) ?? ""]),
   );
-  await cache.put(scope, new Response(anywhere, { headers }));
+  return { path, page: new Response(anywhere, { headers }) };
+}
+
+async function keepBuild() {
+  const pages = await Promise.all(screens.map(([path]) => fetchPage(path)));
+  const cache = await caches.open(cacheName);
+  await cache.addAll(files);
+  await Promise.all(pages.map(({ path, page }) => cache.put(path, page)));
   await worker.skipWaiting();
 }
 
@@ -41,14 +50,16 @@ function kept(request) {
 /** @param {Request} request */
 async function openPage(request) {
   const fresh = fetch(request);
-  if (!/^(r\/[^/]*\/?)?$/.test(new URL(request.url).pathname.slice(new URL(scope).pathname.length))) {
-    // Only the screens for playing are kept. Offline, the others lead there.
+  const path = new URL(request.url).pathname.slice(new URL(scope).pathname.length);
+  const [standIn] = screens.find(([, paths]) => paths.test(path)) ?? [];
+  if (!standIn) {
+    // The other screens need the server. Offline, they lead home.
     return fresh.catch(() => Response.redirect(scope));
   }
   /** @type {Promise<undefined>} */
   const tooSlow = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS));
   const response = await Promise.race([fresh.catch(() => undefined), tooSlow]);
-  return response && response.status < 500 ? response : ((await kept(scope)) ?? fresh);
+  return response && response.status < 500 ? response : ((await kept(standIn)) ?? fresh);
 }
 
 worker.addEventListener("install", (event) => event.waitUntil(keepBuild()));

@@ -22,7 +22,7 @@ await page.evaluate(() => (window.engine = new Worker(document.getElementById("a
 const inWorker = (moves) =>
   page.evaluate(async ([level, moves]) => {
     const started = performance.now();
-    window.engine.postMessage([0, level, 0, 5, 5, 2, 0, Uint8Array.from(moves)]);
+    window.engine.postMessage(["choose", level, 0, 5, 5, 2, 0, Uint8Array.from(moves)]);
     await new Promise((answered) => (window.engine.onmessage = answered));
     return performance.now() - started;
   }, [MASTER, moves]);

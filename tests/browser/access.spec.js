@@ -1,21 +1,5 @@
-import { createRequire } from "node:module";
-import { readFileSync } from "node:fs";
+import { audit, auditSheet } from "./support/audit.js";
 import { DESKTOP, expect, pair, playTogether, range, test } from "./support/fixtures.js";
-
-const axe = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
-
-async function audit({ page }, screen) {
-  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe);
-  const { violations } = await page.evaluate(() => window.axe.run());
-  const found = violations.flatMap(({ id, nodes }) => nodes.map(({ target, failureSummary }) => `${id} ${target} ${failureSummary}`));
-  expect.soft(found, screen).toEqual([]);
-}
-
-async function auditSheet(person, opener) {
-  await person.hit(opener);
-  await audit(person, await person.sheet.getByRole("heading").first().textContent());
-  await person.press("Close");
-}
 
 for (const [colorScheme, device] of [["light", {}], ["dark", {}], ["light", DESKTOP]]) {
   test(`axe finds no violation in the ${colorScheme} theme on a ${device.viewport ? "desktop" : "phone"}`, async ({ person }) => {

@@ -58,6 +58,11 @@ pub fn routes() -> Router<Arc<App>> {
         .route("/watch", browse("Live games"))
         .route("/leaderboard", browse("Leaderboard"))
         .route("/me", browse("My games"))
+        .route("/learn", browse("Learn"))
+        .route("/learn/{topic}", browse("Learn"))
+        .route("/review", browse("Review"))
+        .route("/retry", browse("Try again"))
+        .route("/analysis", browse("Analysis board"))
         .layer(CompressionLayer::new())
 }
 

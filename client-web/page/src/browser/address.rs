@@ -12,8 +12,8 @@ pub fn base() -> String {
 
 pub fn route() -> Route {
     let href = window().location().href().unwrap_or_default();
-    let path = href.strip_prefix(&base()).and_then(|rest| rest.split(['?', '#']).next()).unwrap_or_default();
-    Route::parse(&js_sys::decode_uri_component(path).map_or_else(|_| path.into(), String::from))
+    let rest = href.strip_prefix(&base()).and_then(|rest| rest.split('#').next()).unwrap_or_default();
+    Route::parse(&js_sys::decode_uri_component(rest).map_or_else(|_| rest.into(), String::from))
 }
 
 pub fn push(route: &Route) {

@@ -43,6 +43,12 @@ pub fn date(seconds: u32) -> String {
         .into()
 }
 
+/// The date on this device's calendar, in days since 1970.
+pub fn today() -> u32 {
+    let now = js_sys::Date::new_0();
+    ((now.get_time() / 60_000.0 - now.get_timezone_offset()) / (24.0 * 60.0)) as u32
+}
+
 fn matches(query: &str) -> bool {
     PRESENT && window().match_media(query).ok().flatten().is_some_and(|media| media.matches())
 }

@@ -1,24 +1,33 @@
 //! What the page knows and decides. Nothing here touches the browser.
 
 pub mod aim;
+mod exercise;
 mod identity;
+pub mod lessons;
 mod local;
 mod online;
 mod prefs;
+mod progress;
 mod route;
+mod study;
 mod table;
 #[cfg(test)]
 mod tests;
 mod timers;
+mod topic;
 mod totals;
 mod unfinished;
 
+pub use exercise::{Action, Exercise, Goal, Stage};
 pub use identity::Identity;
 pub use local::{LocalGame, Mode};
 pub use online::{Effect, OnlineRoom};
 pub use prefs::{Prefs, Theme};
-pub use route::Route;
+pub use progress::Progress;
+pub use route::{Desk, Route};
+pub use study::Study;
 pub use table::{Outcome, Player, Table, Viewer};
 pub use timers::Timers;
+pub use topic::Topic;
 pub use totals::{Tally, Totals};
 pub use unfinished::Unfinished;

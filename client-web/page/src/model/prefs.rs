@@ -17,6 +17,8 @@ pub struct Prefs {
     pub theme: Theme,
     pub sound: bool,
     pub mute_reactions: bool,
+    /// Whether a watcher sees who is winning.
+    pub outlook: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -1,5 +1,6 @@
 //! A round as it is shown, whether it is played in this tab or on the server.
 
+use dots_ai::study::Voice;
 use dots_protocol::{EndReason, PlayerView};
 use dots_rules::{Game, Grid, Ply, Seat, Seats};
 
@@ -89,6 +90,12 @@ impl Table {
 
     pub fn player(&self, seat: Seat) -> &Player {
         &self.players[seat.index()]
+    }
+
+    /// How a review speaks of the two players.
+    pub fn voice(&self) -> Voice {
+        let names = [0, 1].map(|index| crate::text::isolated(&self.players[index].name));
+        Voice { names, you: self.game.seats().iter().find(|&seat| self.is_me(seat)) }
     }
 
     /// The opponent's latest lines, the whole turn's worth, until the viewer draws one.

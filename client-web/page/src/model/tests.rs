@@ -124,6 +124,9 @@ fn every_address_leads_back_to_its_screen() {
         Route::Leaderboard,
         Route::Me,
         Route::Replay("ff".into()),
+        Route::LEARN,
+        Route::Learn("loops-2".into()),
+        Route::Study(Desk::Retry, "board=3x3&at=2".into()),
     ] {
         assert_eq!(Route::parse(&route.path()), route);
     }

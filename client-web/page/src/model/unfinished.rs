@@ -21,6 +21,11 @@ impl Unfinished {
         self.0.iter().min_by_key(|held| held.opponent.is_none())
     }
 
+    /// While there is one, the solver gives no help.
+    pub fn under_way(&self) -> Option<&SeatHeld> {
+        self.latest().filter(|held| held.opponent.is_some())
+    }
+
     pub fn remember(&mut self, code: RoomCode, opponent: Option<String>) {
         self.forget(code);
         self.0.insert(0, SeatHeld { code, opponent });

@@ -1,11 +1,14 @@
-//! Every word of the interface. A translation replaces this folder and nothing else.
+//! Every word of the interface. A translation replaces this folder, and the review's sentences in `dots_ai::study`,
+//! which the command line shares.
 
 pub mod browse;
 pub mod help;
+pub mod learn;
 mod matching;
 mod online;
 mod round;
 mod settings;
+pub mod study;
 
 pub use matching::*;
 pub use online::*;
@@ -21,6 +24,8 @@ pub const CONFIRM: &str = "Confirm";
 pub const TAKE_BACK: &str = "Take back";
 pub const NEW_GAME: &str = "New game";
 pub const REMATCH: &str = "Rematch";
+pub const REVIEW: &str = "Review";
+pub const LEARN: &str = "Learn";
 pub const TOOLS: &str = "Game actions";
 
 pub fn title(status: &str) -> String {

@@ -117,7 +117,7 @@ fn place(grid: Grid, cell: Cell) -> String {
     format!("row {}, column {}", row + 1, col + 1)
 }
 
-fn line_name(grid: Grid, line: Line) -> String {
+pub(super) fn line_name(grid: Grid, line: Line) -> String {
     let cell = grid.cells_beside(line).last().expect("every line borders a box");
     let side = grid.sides(cell).iter().position(|&side| side == line).unwrap_or(0);
     format!("{} of {}", ["top", "bottom", "left", "right"][side], place(grid, cell))
@@ -162,6 +162,6 @@ fn name(table: &Table, seat: Seat) -> String {
     if table.is_me(seat) { "You".into() } else { super::isolated(&table.player(seat).name) }
 }
 
-fn does(table: &Table, seat: Seat, you: &str, other: &str) -> String {
+pub(super) fn does(table: &Table, seat: Seat, you: &str, other: &str) -> String {
     format!("{} {}", name(table, seat), if table.is_me(seat) { you } else { other })
 }

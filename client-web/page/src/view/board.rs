@@ -54,6 +54,11 @@ pub trait Main {
     fn cell(&self, element: SvgG, _: Cell, _: ReadSignal<Option<Claim>>) -> SvgG {
         element
     }
+
+    /// More for a line's spoken name.
+    fn aloud(&self, _: Line) -> String {
+        String::new()
+    }
 }
 
 impl Main for () {}
@@ -160,8 +165,7 @@ impl Picture {
 }
 
 fn draw_cell(grid: Grid, cell: Cell, claim: ReadSignal<Option<Claim>>, main: Option<&dyn Main>) -> SvgG {
-    let (col, row) = grid.place(cell);
-    let (x, y) = (i32::from(col) * UNIT + UNIT / 2, i32::from(row) * UNIT + UNIT / 2);
+    let (x, y) = centre(grid, cell);
     let filling = keyed(
         move || claim.get().filter(|claim| claim.revealed),
         move |claim| {
@@ -198,13 +202,18 @@ fn draw_line(grid: Grid, line: Line, ink: ReadSignal<Ink>, main: Option<&dyn Mai
     main.line(element.attr("data-line", line.to_string()).attr("data-state", live_attr(move || Some(state()))), line)
 }
 
-fn middle(grid: Grid, line: Line) -> (i32, i32) {
+pub fn centre(grid: Grid, cell: Cell) -> (i32, i32) {
+    let (col, row) = grid.place(cell);
+    (i32::from(col) * UNIT + UNIT / 2, i32::from(row) * UNIT + UNIT / 2)
+}
+
+pub fn middle(grid: Grid, line: Line) -> (i32, i32) {
     let span = grid.span(line);
     let (x, y) = (i32::from(span.col) * UNIT, i32::from(span.row) * UNIT);
     if span.horizontal { (x + UNIT / 2, y) } else { (x, y + UNIT / 2) }
 }
 
-fn stroke(grid: Grid, line: Line, reach: i32) -> String {
+pub fn stroke(grid: Grid, line: Line, reach: i32) -> String {
     let ((x, y), length) = (middle(grid, line), 2 * reach);
     if grid.span(line).horizontal {
         format!("M{} {y}h{length}", x - reach)
@@ -213,7 +222,7 @@ fn stroke(grid: Grid, line: Line, reach: i32) -> String {
     }
 }
 
-fn rectangle((x, y): (i32, i32), (width, height): (i32, i32), corner: i32) -> SvgRect {
+pub fn rectangle((x, y): (i32, i32), (width, height): (i32, i32), corner: i32) -> SvgRect {
     let measures = [("x", x - width / 2), ("y", y - height / 2), ("width", width), ("height", height), ("rx", corner)];
     measures.into_iter().fold(tags::rect(), |rectangle, (name, value)| rectangle.attr(name, value.to_string()))
 }

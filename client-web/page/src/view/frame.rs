@@ -29,6 +29,13 @@ pub fn header(app: App, table: Option<ReadSignal<Table>>, chip: View) -> View {
         .into()
 }
 
+/// A scrolling page under the header.
+pub fn page(app: App, title: &'static str, body: impl Into<View>) -> View {
+    browser::set_title(&text::title(title));
+    let main = tags::main().class("page").children((tags::h2().children(title), body.into()));
+    (header(app, None, View::new()), places(app).class("places narrow"), main).into()
+}
+
 /// Links to the screens that are not a game.
 pub fn places(app: App) -> HtmlNav {
     let place = |(route, name): (Route, &'static str)| {
@@ -37,6 +44,7 @@ pub fn places(app: App) -> HtmlNav {
     };
     let places = [
         (Route::Home, text::PLAY),
+        (Route::LEARN, text::LEARN),
         (Route::Watch, text::LIVE_GAMES),
         (Route::Leaderboard, text::LEADERBOARD),
         (Route::Me, text::MY_GAMES),

@@ -6,6 +6,8 @@ use sycamore::web::{GlobalProps, tags};
 #[derive(Clone, Copy)]
 pub struct Icon(&'static str);
 
+pub const BULB: Icon = Icon("M9.5 21h5M9 17v-2a6.5 6.5 0 1 1 6 0v2z");
+pub const CHART: Icon = Icon("M4 4v16h16M8 15l4-6 3 3 5-6");
 pub const CHEVRON: Icon = Icon("M7 10l5 5 5-5");
 pub const CLOSE: Icon = Icon("M6 6l12 12M18 6L6 18");
 pub const EYE: Icon = Icon("M2 12q10-14 20 0q-10 14-20 0zM12 9.5a2.5 2.5 0 1 0 .01 0");
@@ -17,6 +19,7 @@ pub const HELP: Icon = Icon("M8.5 9a3.5 3.5 0 1 1 5 3.2Q12 13 12 14.5M12 18.5h.0
 pub const HOME: Icon = Icon("M4 11l8-7 8 7v9h-5.5v-5h-5v5H4z");
 pub const FIRST: Icon = Icon("M6 6v12M18 6l-7 6 7 6");
 pub const PREVIOUS: Icon = Icon("M15 6l-7 6 7 6");
+pub const LENS: Icon = Icon("M10.5 4a6.5 6.5 0 1 0 .01 0M15.5 15.5L21 21");
 pub const NEXT: Icon = Icon("M9 6l7 6-7 6");
 pub const LAST: Icon = Icon("M18 6v12M6 6l7 6-7 6");
 pub const DOWNLOAD: Icon = Icon("M12 4v11M7 10l5 5 5-5M5 20h14");

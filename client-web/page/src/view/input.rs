@@ -193,7 +193,8 @@ impl Input {
         event.prevent_default();
     }
 
-    pub fn view(self) -> View {
+    /// `notes` adds the screen's own marks to the board.
+    pub fn view(self, notes: Rc<dyn Main>) -> View {
         browser::on_window("pointerdown", move |event| {
             let kept = |target: Element| target.closest(".surface, .dock button").is_ok_and(|found| found.is_some());
             if !event.target().and_then(|target| target.dyn_into().ok()).is_some_and(kept) {
@@ -206,7 +207,7 @@ impl Input {
                 self.cursor.set_silent(0);
                 let board = self
                     .picture()
-                    .draw(grid, Some(&Controls::new(self, grid)))
+                    .draw(grid, Some(&Controls::new(self, grid, notes.clone())))
                     .attr("role", "group")
                     .attr("aria-label", text::board(grid));
                 board.attr("aria-describedby", "keys").into()
@@ -243,10 +244,11 @@ struct Controls {
     /// By line: what drawing it would do.
     states: Vec<ReadSignal<&'static str>>,
     tab_indexes: Vec<ReadSignal<&'static str>>,
+    notes: Rc<dyn Main>,
 }
 
 impl Controls {
-    fn new(Input { table, cursor, .. }: Input, grid: Grid) -> Self {
+    fn new(Input { table, cursor, .. }: Input, grid: Grid, notes: Rc<dyn Main>) -> Self {
         let states = fan_out(grid.line_count(), move || {
             let board = table.with(|table| *table.game.board());
             board.grid().lines().map(|line| text::line_state(&board, line)).collect()
@@ -256,23 +258,26 @@ impl Controls {
             indexes[cursor.get()] = "0";
             indexes
         });
-        Self { table, grid, states, tab_indexes }
+        Self { table, grid, states, tab_indexes, notes }
     }
 }
 
 impl Main for Controls {
     fn line(&self, element: SvgG, line: Line) -> SvgG {
         let (grid, state, tab_index) = (self.grid, self.states[line.index()], self.tab_indexes[line.index()]);
-        element
+        let notes = self.notes.clone();
+        self.notes
+            .line(element, line)
             .attr("role", "button")
-            .attr("aria-label", live_attr(move || Some(text::line(grid, line, state.get()))))
+            .attr("aria-label", live_attr(move || Some(text::line(grid, line, state.get()) + &notes.aloud(line))))
             .tabindex(live_attr(move || Some(tab_index.get())))
     }
 
     fn cell(&self, element: SvgG, cell: Cell, claim: ReadSignal<Option<Claim>>) -> SvgG {
         let table = self.table;
         let label = move |claim: Claim| table.with_untracked(|table| text::owned_box(table, cell, claim.owner));
-        element
+        self.notes
+            .cell(element, cell, claim)
             .attr("role", live_attr(move || claim.get().map(|_| "img")))
             .attr("aria-label", live_attr(move || claim.get().map(label)))
     }

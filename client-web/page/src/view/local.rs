@@ -7,16 +7,14 @@ use sycamore::prelude::*;
 use sycamore::web::{GlobalProps, tags};
 
 use super::icons::{self, icon};
-use super::table::TableScreen;
+use super::pace::Pace;
+use super::table::{TableScreen, review_button};
 use super::widgets::{block, button, icon_button, inline, keyed, live, tool, when};
 use super::{matching, pickers};
 use crate::app::App;
-use crate::browser::{self, Timer};
+use crate::browser;
 use crate::model::{LocalGame, Mode, Route};
 use crate::text;
-
-/// The computer waits this long before its turn, as a person would.
-const PAUSE_MS: u32 = 500;
 
 pub fn screen(app: App) -> View {
     browser::set_title(text::PRODUCT);
@@ -51,6 +49,7 @@ pub fn screen(app: App) -> View {
     TableScreen {
         table,
         draw: Rc::new(move |line| draw(app, &local.get_clone(), line)),
+        notes: Rc::new(()),
         news: create_selector(move || {
             table.with(|table| table.outcome.map(|_| text::result_and_tally(&text::remark(table, 0), &tally())))
         }),
@@ -64,10 +63,11 @@ pub fn screen(app: App) -> View {
         ),
         cover: View::new(),
         covered: *create_signal(false),
-        after_round: (button("primary", text::REMATCH, play_again), step_up).into(),
+        after_round: (button("primary", text::REMATCH, play_again), review_button(app, table), step_up).into(),
         tools: (
             when(move || mode().has_take_backs(), take_back),
             tool(icons::RESTART, text::NEW_GAME, play_again),
+            tool(icons::BULB, text::LEARN, move || app.go(Route::LEARN)).class("tool narrow"),
             tool(icons::GLOBE, text::PLAY_ONLINE, move || {
                 app.open_sheet(text::PLAY_ONLINE, move || matching::sheet(app));
             }),
@@ -100,15 +100,10 @@ fn restart(app: App, mode: Mode, grid: Grid) {
 /// Any change to the round drops the reply that was on its way.
 fn play_computer(app: App) {
     create_effect(move || {
-        let pause = Timer::new();
         let local = app.local.get_clone();
         let Some(level) = local.computer_to_move() else { return };
-        let (game, seed) = (local.game().clone(), local.seed);
-        let goes_again = game.plies().last().is_some_and(|ply| ply.next == Some(ply.seat));
-        let due = browser::now_ms() + if goes_again { 0.0 } else { PAUSE_MS.into() };
-        app.engine.ask(level, seed, game, move |line| {
-            pause.set((due - browser::now_ms()).clamp(0.0, PAUSE_MS.into()) as u32, move || draw(app, &local, line));
-        });
+        let (game, pace) = (local.game().clone(), Pace::before_next_line(local.game()));
+        app.engine.choose(level, local.seed, &game, move |line| pace.then(move || draw(app, &local, line)));
         on_cleanup(move || app.engine.cancel());
     });
 }

@@ -12,6 +12,8 @@ mod key;
 mod local;
 mod matching;
 mod narrator;
+mod outlook;
+mod pace;
 mod pickers;
 mod readouts;
 mod reveal;
@@ -19,6 +21,8 @@ mod room;
 mod room_cards;
 mod room_sheets;
 mod settings;
+mod stepper;
+mod study;
 mod table;
 mod widgets;
 

@@ -21,6 +21,15 @@ pub struct Reveal {
 
 impl Reveal {
     pub fn new(app: App, table: ReadSignal<Table>) -> Self {
+        Self::paced(app, table, browser::animates)
+    }
+
+    /// For a board that jumps about in a game.
+    pub fn at_once(app: App, table: ReadSignal<Table>) -> Self {
+        Self::paced(app, table, || false)
+    }
+
+    fn paced(app: App, table: ReadSignal<Table>, has_beats: fn() -> bool) -> Self {
         let progress = create_selector(move || table.with(|table| (table.id, table.game.ply())));
         let (mut round, ply) = progress.get_untracked();
         let reveal = Self { app, table, shown: create_signal(ply), beating: create_signal(false), beat: Timer::new() };
@@ -28,7 +37,7 @@ impl Reveal {
             let (id, ply) = progress.get_untracked();
             if std::mem::replace(&mut round, id) != id || ply < reveal.shown.get_untracked() {
                 reveal.shown.set(ply);
-            } else if !browser::animates() {
+            } else if !has_beats() {
                 reveal.catch_up();
             } else if !reveal.beating.get_untracked() {
                 reveal.step();

@@ -9,9 +9,9 @@ use sycamore::web::{GlobalProps, tags};
 
 use super::icons::{self, Icon, icon};
 use super::room_cards::{self, Card};
-use super::table::TableScreen;
+use super::table::{TableScreen, review_button};
 use super::widgets::{block, button, classes, inline, keyed, live, live_attr, tool, when};
-use super::{frame, invite, matching, room_sheets};
+use super::{frame, invite, matching, outlook, room_sheets};
 use crate::app::App;
 use crate::browser::{self, Entrance, RoomLink};
 use crate::model::{OnlineRoom, Route, Table};
@@ -55,14 +55,15 @@ pub fn screen(app: App, entrance: Entrance) -> View {
     TableScreen {
         table,
         draw: Rc::new(move |line| room.act(|room| room.draw(line))),
+        notes: Rc::new(()),
         news: create_selector(move || room.read(|state| news(state, link.is_up(), room.now_ms.get()))),
         on_card: Rc::new(move |seat| (clock(room, seat), reaction(room, seat)).into()),
         chip: chip(room),
-        banner: View::new(),
+        banner: outlook::bar(app, room, table),
         cover: keyed(move || card.get(), move |card| card.map(|card| card.view(app, room, dismissed)).into()),
         covered: create_selector(move || card.get().is_some()),
-        after_round: after_round(app, room),
-        tools: (tools(app, room), way_back).into(),
+        after_round: (after_round(app, room), review_button(app, table)).into(),
+        tools: (tools(app, room), outlook::switch(app, room), way_back).into(),
         aside: View::new(),
     }
     .view(app)

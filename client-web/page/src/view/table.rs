@@ -2,22 +2,25 @@
 
 use std::rc::Rc;
 
-use dots_rules::{Line, Seat};
+use dots_rules::{Line, Seat, Seats};
 use sycamore::prelude::*;
 use sycamore::web::{GlobalProps, tags};
 
+use super::board::Main;
 use super::input::Input;
 use super::reveal::Reveal;
-use super::widgets::{block, classes};
+use super::widgets::{block, button, classes, when};
 use super::{dock, frame, narrator, readouts};
 use crate::app::App;
 use crate::browser;
-use crate::model::Table;
+use crate::model::{Desk, Study, Table};
 use crate::text;
 
 pub struct TableScreen {
     pub table: ReadSignal<Table>,
     pub draw: Rc<dyn Fn(Line)>,
+    /// Marks on the board.
+    pub notes: Rc<dyn Main>,
     /// Something to say under the status.
     pub news: ReadSignal<Option<String>>,
     /// More for a seat's score card, such as its clock.
@@ -34,6 +37,14 @@ pub struct TableScreen {
     pub tools: View,
     /// Shown where there is room for it.
     pub aside: View,
+}
+
+/// For a result card.
+pub fn review_button(app: App, table: ReadSignal<Table>) -> View {
+    when(
+        move || table.with(|table| table.outcome.is_some() && table.game.seats() == Seats::TWO && table.game.ply() > 1),
+        move || button("plain", text::REVIEW, move || app.go(table.with(Study::of).route(Desk::Review))),
+    )
 }
 
 impl TableScreen {
@@ -68,7 +79,7 @@ impl TableScreen {
                 self.banner,
                 readouts::scores(input.picture(), self.on_card),
                 readouts::counters(table),
-                input.view(),
+                input.view(self.notes),
                 dock::view(input, remark, self.after_round),
                 block("cover", self.cover).hidden(move || !covered.get()),
                 block("tools", self.tools).role("group").attr("aria-label", text::TOOLS),

@@ -1,10 +1,14 @@
 //! The solver behind a narrow door: small questions, each answered in a fraction of a second.
 
+use std::sync::OnceLock;
+
 use dots_rules::{Board, Line};
 
+use crate::solver::useful_bytes;
 use crate::{Effort, Solver};
 
-const TABLE_BYTES: usize = 16 << 20;
+const SMALL_TABLE_BYTES: usize = 256 << 10;
+const LARGE_TABLE_BYTES: usize = 16 << 20;
 /// About a fifth of a second on a laptop.
 const PROOF_WORK: u64 = 1_000_000;
 const ESTIMATE_WORK: u64 = 300_000;
@@ -31,12 +35,11 @@ pub struct Answer {
     pub line: Option<Line>,
 }
 
-pub struct Oracle(Solver);
-
-impl Default for Oracle {
-    fn default() -> Self {
-        Self(Solver::new(TABLE_BYTES))
-    }
+/// Clearing a large table takes longer than solving an ending, so the first answers do not wait for one.
+#[derive(Default)]
+pub struct Oracle {
+    small: OnceLock<Solver>,
+    large: OnceLock<Solver>,
 }
 
 impl Oracle {
@@ -45,9 +48,13 @@ impl Oracle {
         if board.safe_lines().count() > MOST_SAFE_LINES {
             return None;
         }
+        let solver = match useful_bytes(&board) {
+            ..=SMALL_TABLE_BYTES => self.small.get_or_init(|| Solver::new(SMALL_TABLE_BYTES)),
+            _ => self.large.get_or_init(|| Solver::new(LARGE_TABLE_BYTES)),
+        };
         let solution = match task {
-            Task::Prove => self.0.solve(&board, Effort::default().work(PROOF_WORK)),
-            Task::Estimate => self.0.estimate(&board, Effort::default().work(ESTIMATE_WORK)),
+            Task::Prove => solver.solve(&board, Effort::default().work(PROOF_WORK)),
+            Task::Estimate => solver.estimate(&board, Effort::default().work(ESTIMATE_WORK)),
         };
         solution.ok().map(|solution| Answer { value: solution.value, line: solution.line })
     }

@@ -45,7 +45,7 @@ pub enum BadTranscript {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Fault {
-    #[error("that is not a line: lines are written like b1 or a2, or like hdb in a Little Golem turn")]
+    #[error("that is not a line; lines are written like b1 or a2, or like hdb in a Little Golem turn")]
     Unreadable,
     #[error("that is a dot or a box, not a line")]
     NoLine,

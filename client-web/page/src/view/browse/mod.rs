@@ -2,17 +2,17 @@
 
 mod leaderboard;
 mod me;
-mod mini;
+pub(super) mod mini;
 mod replay;
 mod watch;
 
 use sycamore::prelude::*;
 use sycamore::web::{GlobalProps, tags};
 
-use super::frame;
 use super::widgets::live;
+use super::{frame, study};
 use crate::app::App;
-use crate::browser::{self, Link};
+use crate::browser::Link;
 use crate::model::Route;
 use crate::text;
 
@@ -21,6 +21,8 @@ pub fn screen(app: App, route: Route) -> View {
         Route::Replay(id) => replay::screen(app, id),
         Route::Leaderboard => leaderboard::screen(app),
         Route::Me => me::screen(app),
+        Route::Learn(topic) => study::learn(app, &topic),
+        Route::Study(desk, query) => study::at_desk(app, desk, &query),
         _ => watch::screen(app),
     }
 }
@@ -31,11 +33,9 @@ pub fn shell(app: App, _: Route) -> View {
     page(app, text::browse::LOADING, Link::new(app.identity), View::new())
 }
 
-/// A scrolling page under the header.
+/// A page that says when the server cannot be reached.
 fn page(app: App, title: &'static str, link: Link, body: View) -> View {
-    browser::set_title(&text::title(title));
     let trouble =
         tags::p().class("hint trouble").role("status").children(live(move || link.trouble().unwrap_or_default()));
-    let main = tags::main().class("page").children((tags::h2().children(title), trouble, body));
-    (frame::header(app, None, View::new()), frame::places(app).class("places narrow"), main).into()
+    frame::page(app, title, (trouble, body))
 }

@@ -1,0 +1,124 @@
+//! Review, the analysis board and exercises. Verdicts and explanations are worded by `dots_ai::study::Voice`.
+
+use dots_ai::study::{Analysis, Mistake, Verdict, Voice};
+use dots_rules::{BadTranscript, Grid, Line, Ply, Seat};
+
+use super::round::{does, line_name};
+use super::{counted, isolated, size};
+use crate::model::Table;
+
+pub const OUTLOOK: &str = "Who's winning";
+pub const THINKING: &str = "Thinking…";
+pub const BAD_LINK: &str = "This link is damaged, so there is no game to show.";
+pub const NO_HELP_TITLE: &str = "Finish your game first";
+pub const SHARE: &str = "Share";
+pub const LINK: &str = "Link to this position";
+
+pub const STARRED_LINE: &str = "the starred line";
+pub const END: &str = "The end";
+pub const SEARCHING: &str = "Working back from the end…";
+pub const TRY_AGAIN_HERE: &str = "Try again from here";
+pub const MISTAKES: &str = "Mistakes";
+pub const NO_MISTAKES: &str = "No mistake has been proven.";
+pub const LESSON: &str = "Lesson";
+pub const PROVEN: &str = "proven";
+pub const ESTIMATE: &str = "estimate";
+
+pub const ANALYSIS: &str = "Analysis board";
+pub const ANALYSE: &str = "Analyse";
+pub const NEW_BOARD: &str = "New board";
+pub const PLAY_ON: &str = "Play on";
+pub const MAIN_LINE: &str = "Game";
+pub const VARIATIONS: &str = "Variations";
+pub const DROP_VARIATION: &str = "Delete this variation";
+pub const KEY: &str = "Numbers are the mover's final lead; ~ is an estimate.";
+pub const IMPORT: &str = "Import";
+pub const IMPORT_TITLE: &str = "Import a game";
+pub const IMPORT_LABEL: &str = "Paste our export, coordinates such as “5x5 b1 a2 d3”, or a Little Golem export.";
+
+pub const HINT: &str = "Hint";
+pub const START_AGAIN: &str = "Start again";
+pub const TRY_AGAIN: &str = "Try again";
+pub const SOLVED: &str = "Solved";
+pub const REFUTING: &str = "See what follows…";
+pub const FINISHING: &str = "You have enough boxes";
+pub const BACK_TO_PLAY: &str = "Back to the board";
+pub const RETRY_BRIEF: &str = "This game is not counted, so take lines back or ask for a hint as often as you like.";
+pub const RETRY_PRAISE: &str = "This time you won it.";
+pub const RETRY_FAILED: &str = "Not this time. Start again, or go back and try from an earlier line.";
+
+pub fn no_help(opponent: &str) -> String {
+    format!("You are playing {} online, so the solver stays out of it until that game ends.", isolated(opponent))
+}
+
+pub fn verdict_so_far(voice: &Voice, verdict: Option<Verdict>, busy: bool) -> String {
+    if busy && verdict.is_none() { THINKING.into() } else { voice.verdict(verdict) }
+}
+
+pub fn mistake_heading(mistake: &Mistake, is_deciding: bool) -> String {
+    let number = mistake.ply + 1;
+    match (is_deciding, mistake.changes_result(), mistake.before.winner()) {
+        (true, ..) => format!("Line {number} decided the game"),
+        (_, true, Some(_)) => format!("Line {number} threw away a win"),
+        (_, true, None) => format!("Line {number} threw away a tie"),
+        (_, false, _) => format!("Line {number} cost {}", counted(mistake.cost(), "box", "boxes")),
+    }
+}
+
+/// `is_best` must be proven.
+pub fn next_line(table: &Table, ply: &Ply, is_best: bool) -> String {
+    let praise = if is_best { " No line was better." } else { "" };
+    format!("{} the dashed line.{praise}", does(table, ply.seat, "drew", "drew"))
+}
+
+/// For those who cannot see the board.
+pub fn marked_lines(grid: Grid, drawn: Line, better: Option<Line>) -> String {
+    let better = better.map(|line| format!(" The starred line is the {}.", line_name(grid, line)));
+    format!(" The line drawn was the {}.{}", line_name(grid, drawn), better.unwrap_or_default())
+}
+
+pub fn margin(verdict: Verdict, seat: Seat) -> String {
+    let margin = verdict.margin(seat);
+    let sign = ["−", "", "+"][(margin.signum() + 1) as usize];
+    format!("{}{sign}{}", if verdict.proven { "" } else { "~" }, margin.abs())
+}
+
+pub fn margin_aloud(verdict: Verdict, seat: Seat) -> String {
+    format!(", {} {}", margin(verdict, seat), if verdict.proven { PROVEN } else { ESTIMATE })
+}
+
+pub fn control(voice: &Voice, analysis: &Analysis) -> String {
+    match analysis.control {
+        Some(seat) => format!("With best play {} control", voice.does(seat, "have", "has")),
+        None if analysis.best_play.turn().is_none() => "No double-cross comes up in best play".into(),
+        None => "Control is not known yet".into(),
+    }
+}
+
+pub fn variation(grid: Grid, ply: usize, line: Line) -> String {
+    format!("{}. {}", ply + 1, grid.coordinate(line))
+}
+
+pub fn too_many_variations(most: usize) -> String {
+    format!("A board holds {most} variations. Delete one to start another.")
+}
+
+pub fn bad_record(cause: &BadTranscript) -> String {
+    format!("This cannot be read: {cause}.")
+}
+
+pub fn size_assumed(grid: Grid) -> String {
+    format!("The record gives no board size, so it is read as {}.", size(grid))
+}
+
+pub fn hint(grid: Grid, line: Line, proven: bool) -> String {
+    format!("{}: {}", if proven { "Best" } else { "Best guess" }, line_name(grid, line))
+}
+
+pub fn retry_title(ply: usize, opponent: &str) -> String {
+    format!("From line {}, against {opponent}", ply + 1)
+}
+
+pub fn slipped(fault: &str, verdict: &str) -> String {
+    format!("{fault} {verdict}.")
+}

@@ -1,0 +1,122 @@
+//! The analysis board: move for both sides, with the value of every open line shown.
+
+use std::rc::Rc;
+
+use dots_ai::study::Analysis;
+use dots_rules::{Game, Grid, Line};
+use sycamore::prelude::*;
+use sycamore::web::{GlobalProps, tags};
+
+use super::notes::{Note, Notes};
+use super::{desk_tool, import, inquire, keep_in_address, share_tool};
+use crate::app::App;
+use crate::browser;
+use crate::model::{Desk, Study, Table, Viewer};
+use crate::text::{self, study};
+use crate::view::dock::Remark;
+use crate::view::input::Input;
+use crate::view::reveal::Reveal;
+use crate::view::stepper::Stepper;
+use crate::view::widgets::{block, button, classes, each, icon_button, keyed, live, live_attr, tool, when};
+use crate::view::{frame, icons, narrator, pickers, readouts};
+
+pub fn screen(app: App, study: Study) -> View {
+    browser::set_title(&text::title(study::ANALYSIS));
+    let (grid, voice) = (study.game().grid(), create_signal(study.table().voice()));
+    let study = create_signal(study);
+    keep_in_address(app, Desk::Analysis, *study);
+    let table = create_selector(move || Table { viewer: Viewer::Everyone, ..study.with(Study::table) });
+    let position = create_selector(move || study.with(Study::position));
+    let (findings, busy) = inquire(app, position, Analysis::next_question);
+    let analysis = create_selector(move || {
+        let position = position.get_clone();
+        findings.with(|findings| Analysis::new(&position, findings))
+    });
+
+    let draw = move |line| {
+        if study.update(|study| study.draw(line)).is_err() {
+            app.notify(study::too_many_variations(Study::MAX_VARIATIONS));
+        }
+    };
+    // Any line can be stepped back over, so none needs confirming.
+    let input = Input::new(table, Reveal::at_once(app, table), *create_signal(false), Rc::new(draw));
+    let notes = Notes::new(
+        grid,
+        move || values(&position.get_clone(), &analysis.get_clone()),
+        move || Some(position.with(|game| *game.board())),
+    );
+
+    let verdict = move || study::verdict_so_far(&voice.get_clone(), analysis.with(|it| it.verdict), busy.get());
+    let control = move || study::control(&voice.get_clone(), &analysis.get_clone());
+    let guide = (
+        tags::p().class(classes(move || [("verdict", true), ("busy", busy.get())])).children(live(verdict)),
+        tags::p().class("hint").children(live(control)),
+    );
+    let settled =
+        create_selector(move || Remark { text: if busy.get() { String::new() } else { verdict() }, class: "" });
+
+    let last = create_selector(move || study.with(|study| study.game().ply()));
+    let ply = create_selector(move || position.with(Game::ply));
+    let stepper = Stepper::new(ply, last, move |ply| study.update(|study| study.ply = Some(ply)));
+    let from_the_deciding_line = create_selector(move || study.with(Study::unplaced));
+    let tools = (
+        tool(icons::RESTART, study::NEW_BOARD, move || app.open_sheet(study::NEW_BOARD, move || new_board(app, grid))),
+        tool(icons::DOWNLOAD, study::IMPORT, move || app.open_sheet(study::IMPORT_TITLE, move || import::sheet(app))),
+        desk_tool(app, icons::CHART, text::REVIEW, Desk::Review, from_the_deciding_line)
+            .disabled(move || last.get() == 0),
+        desk_tool(app, icons::PLAY, study::PLAY_ON, Desk::Retry, *study)
+            .disabled(move || position.with(Game::turn).is_none()),
+        share_tool(app, Desk::Analysis, *study),
+    );
+    let main = tags::main().class("table study analysis").children((
+        readouts::scores(input.picture(), Rc::new(|_| View::new())),
+        block("guide", guide),
+        input.view(Rc::new(notes)),
+        block("dock", (variations(study, grid), stepper.row())),
+        block("tools", tools),
+        narrator::view(table, settled),
+    ));
+    (frame::header(app, None, block("facts", study::ANALYSIS).into()), main).into()
+}
+
+fn values(position: &Game, analysis: &Analysis) -> Vec<(Line, Note)> {
+    let Some(mover) = position.turn() else { return Vec::new() };
+    let best = analysis.verdict.filter(|verdict| verdict.proven).map(|verdict| verdict.scores);
+    let lines = analysis.lines.iter();
+    lines
+        .map(|&(line, verdict)| (line, Note::Value { verdict, mover, is_best: Some(verdict.scores) == best }))
+        .collect()
+}
+
+/// Until there is a variation, their row explains the numbers.
+fn variations(study: Signal<Study>, grid: Grid) -> View {
+    let chosen = move || study.with(Study::chosen);
+    let chip = move |(index, branch): (usize, Option<(usize, Line)>)| {
+        let name = branch.map_or(study::MAIN_LINE.into(), |(ply, line)| study::variation(grid, ply, line));
+        button("chip", name, move || study.update(|study| study.choose(index)))
+            .attr("aria-current", live_attr(move || (chosen() == index).then_some("true")))
+    };
+    let remove = move || {
+        icon_button(icons::CLOSE, study::DROP_VARIATION, move || {
+            study.update(Study::drop_variation);
+            browser::focus(".stepper input");
+        })
+    };
+    keyed(
+        move || study.with(Study::branches),
+        move |branches| match branches.len() {
+            1 => tags::p().class("hint").children(study::KEY).into(),
+            _ => {
+                let chips = block("chips", each(branches.into_iter().enumerate().map(chip)));
+                let row = block("variations", (chips, when(move || chosen() > 0, remove)));
+                row.role("group").attr("aria-label", study::VARIATIONS).into()
+            }
+        },
+    )
+}
+
+fn new_board(app: App, grid: Grid) -> View {
+    let grid = create_signal(grid);
+    let start = move || app.go(Study::empty(grid.get()).route(Desk::Analysis));
+    (pickers::grid(grid), block("actions", button("primary", text::START, start))).into()
+}

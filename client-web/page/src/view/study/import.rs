@@ -1,0 +1,36 @@
+//! The sheet where a written game is pasted.
+
+use dots_rules::Transcript;
+use sycamore::prelude::*;
+use sycamore::web::{GlobalProps, tags};
+use wasm_bindgen::JsCast;
+use web_sys::HtmlTextAreaElement;
+
+use crate::app::App;
+use crate::model::{Desk, Study};
+use crate::text::{self, study};
+use crate::view::widgets::{block, button, inline, live};
+
+pub fn sheet(app: App) -> View {
+    let (field, problem) = (create_node_ref(), create_signal(String::new()));
+    let open = move |desk| match field.get().unchecked_into::<HtmlTextAreaElement>().value().parse() {
+        Ok(Transcript { game, names, size_assumed }) => {
+            if size_assumed {
+                app.notify(study::size_assumed(game.grid()));
+            }
+            app.go(Study::new(game, names).route(desk));
+        }
+        Err(cause) => problem.set(study::bad_record(&cause)),
+    };
+    let record = tags::textarea().class("field").attr("rows", "6").attr("spellcheck", "false").autocapitalize("off");
+    let choices = (
+        button("plain", text::REVIEW, move || open(Desk::Review)),
+        button("primary", study::ANALYSE, move || open(Desk::Analysis)),
+    );
+    let form = (
+        tags::label().class("stack").children((inline("hint", study::IMPORT_LABEL), record.r#ref(field))),
+        tags::p().class("problem").role("alert").children(live(move || problem.get_clone())),
+        block("buttons", choices),
+    );
+    block("stack", form).into()
+}

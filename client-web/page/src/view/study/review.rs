@@ -1,0 +1,162 @@
+//! A game's review. It opens at the deciding line as soon as that is found, and shows each line before it is drawn.
+
+use std::rc::Rc;
+
+use dots_ai::study::{Mistake, Review};
+use dots_rules::Line;
+use sycamore::prelude::*;
+use sycamore::web::{GlobalProps, events as ev, tags};
+
+use super::notes::{Note, Notes};
+use super::{desk_tool, graph, inquire, keep_in_address, share_tool};
+use crate::app::App;
+use crate::browser;
+use crate::model::{Desk, Route, Study, Table, Topic, lessons};
+use crate::text::{self, study};
+use crate::view::board::{Picture, badge, seat_class};
+use crate::view::stepper::{BACK, FORWARD, Stepper};
+use crate::view::widgets::{block, button, classes, each, inline, keyed, live, tool};
+use crate::view::{frame, icons, readouts};
+
+pub fn screen(app: App, study: Study) -> View {
+    browser::set_title(&text::title(text::REVIEW));
+    let (game, voice) = (study.game().clone(), study.table().voice());
+    let (grid, last) = (game.grid(), game.ply());
+    let (findings, busy) = inquire(app, *create_signal(game.clone()), Review::next_question);
+    let review = create_selector(move || findings.with(|findings| Review::new(&game, findings)));
+
+    let asked_for = create_signal(study);
+    keep_in_address(app, Desk::Review, *asked_for);
+    let ply = create_selector(move || {
+        let deciding = review.with(Review::deciding).map(|mistake| mistake.ply);
+        asked_for.with(|study| study.ply).or(deciding).unwrap_or(last)
+    });
+    let stepper = Stepper::new(ply, *create_signal(last), move |ply| asked_for.update(|study| study.ply = Some(ply)));
+    let shown = create_selector(move || asked_for.get_clone().at(ply.get()));
+    let table = create_selector(move || shown.with(Study::table));
+    let moment = create_selector(move || {
+        let (table, busy) = (table.get_clone(), busy.get());
+        review.with(|review| Moment::new(review, &table, busy))
+    });
+
+    let notes = Notes::new(
+        grid,
+        move || moment.with(|moment| moment.notes.clone()),
+        move || Some(table.with(|table| *table.game.board())),
+    );
+    let picture =
+        Picture { preview: create_selector(move || moment.with(|moment| moment.dashed)), ..Picture::still(table) };
+    let board = picture.draw(grid, Some(&notes)).attr("role", "img").attr("aria-label", text::board(grid));
+
+    let verdict = create_selector(move || {
+        let ply = ply.get();
+        study::verdict_so_far(&voice, review.with(|review| review.verdicts()[ply]), busy.get())
+    });
+    let key = (inline("swatch proven", study::PROVEN), inline("swatch estimate", study::ESTIMATE));
+    let guide = (
+        graph::view(review, stepper, move || {
+            format!("{}, {}", text::browse::progress(ply.get(), last), verdict.get_clone())
+        }),
+        tags::p()
+            .class(classes(move || [("verdict", true), ("busy", busy.get())]))
+            .children(live(move || verdict.get_clone())),
+        tags::p().class("key").attr("aria-hidden", "true").children(key),
+    );
+
+    let say = move |part: fn(&Moment) -> &String| live(move || moment.with(|moment| part(moment).clone()));
+    let story = (
+        tags::p().class("status").children(say(|moment| &moment.heading)),
+        tags::p()
+            .class("story")
+            .children((say(|moment| &moment.story), inline("unseen", say(|moment| &moment.unseen)))),
+    );
+    let retry = button("primary", study::TRY_AGAIN_HERE, move || app.go(shown.with(|study| study.route(Desk::Retry))))
+        .disabled(move || table.with(|table| table.game.turn().is_none()));
+    let dock = (
+        block("telling", story).attr("aria-live", "polite").attr("aria-atomic", "true"),
+        block("buttons stepper", (stepper.button(BACK), retry, stepper.button(FORWARD))),
+    );
+
+    let learn = move || {
+        let lesson = moment.with(|moment| moment.lesson);
+        app.go(lesson.map_or(Route::LEARN, |lesson| Topic::Lesson { lesson, step: 0 }.route()));
+    };
+    let list = move || mistakes(app, review, table, stepper);
+    let tools = (
+        tool(icons::HOME, text::PLAY, move || app.go(Route::Home)),
+        tool(icons::FLAG, study::MISTAKES, move || app.open_sheet(study::MISTAKES, list)).class("tool beside"),
+        tool(icons::BULB, study::LESSON, learn),
+        desk_tool(app, icons::LENS, study::ANALYSE, Desk::Analysis, shown),
+        share_tool(app, Desk::Review, shown),
+    );
+    let main = tags::main().class("table study review").children((
+        readouts::scores(picture, Rc::new(|_| View::new())),
+        block("guide", guide),
+        block("surface", board).on(ev::click, move |event| stepper.tap(&event)),
+        block("dock", dock),
+        block("tools", tools),
+        block("aside", (tags::h2().children(study::MISTAKES), list())),
+    ));
+    (frame::header(app, None, block("facts", text::REVIEW).into()), main).into()
+}
+
+/// What is said and marked at one place in the game.
+#[derive(Clone, Default, PartialEq)]
+struct Moment {
+    heading: String,
+    story: String,
+    unseen: String,
+    dashed: Option<Line>,
+    notes: Vec<(Line, Note)>,
+    lesson: Option<usize>,
+}
+
+impl Moment {
+    fn new(review: &Review, table: &Table, busy: bool) -> Self {
+        let (game, ply, voice) = (review.game(), table.game.ply(), table.voice());
+        let Some(next) = game.plies().get(ply) else {
+            let story =
+                if busy && review.deciding().is_none() { study::SEARCHING.into() } else { voice.summary(review) };
+            return Self { heading: study::END.into(), story, ..Self::default() };
+        };
+        let Some(mistake) = review.mistake(ply) else {
+            return Self {
+                heading: text::browse::progress(ply + 1, game.ply()),
+                story: study::next_line(table, next, review.proven_from().is_some_and(|from| from <= ply)),
+                unseen: study::marked_lines(game.grid(), next.line, None),
+                dashed: Some(next.line),
+                ..Self::default()
+            };
+        };
+        let reason = review.reason(&mistake);
+        Self {
+            heading: heading(review, &mistake),
+            story: voice.explanation(&mistake, reason, study::STARRED_LINE),
+            unseen: study::marked_lines(game.grid(), next.line, Some(mistake.better)),
+            dashed: None,
+            notes: vec![(next.line, Note::Mistake), (mistake.better, Note::Better)],
+            lesson: Some(lessons::about(reason)),
+        }
+    }
+}
+
+fn heading(review: &Review, mistake: &Mistake) -> String {
+    study::mistake_heading(mistake, review.deciding().as_ref() == Some(mistake))
+}
+
+/// The latest first, as they are found, so that none moves under a finger.
+fn mistakes(app: App, review: ReadSignal<Review>, table: ReadSignal<Table>, stepper: Stepper) -> View {
+    let rows = move || review.with(|review| review.mistakes().rev().map(|it| (it, heading(review, &it))).collect());
+    let row = move |(Mistake { ply, seat, .. }, heading): (Mistake, String)| {
+        let name = tags::bdi().class("name").children(table.with(|table| table.player(seat).name.clone()));
+        let show = move || {
+            stepper.go(ply);
+            app.close_sheet();
+        };
+        button("row", (block(seat_class(seat), badge(seat, false)), name, inline("terms", heading)), show)
+    };
+    keyed(rows, move |rows: Vec<_>| match rows.is_empty() {
+        true => tags::p().class("hint").children(study::NO_MISTAKES).into(),
+        false => block("mistakes", each(rows.into_iter().map(row))).into(),
+    })
+}
