@@ -1,7 +1,8 @@
-.PHONY: run build dist test test-rust test-browser test-alerts lint bench rust-setup node-setup browser-setup
+.PHONY: run build dist test test-rust test-browser test-alerts lint lint-fuzz fuzz bench rust-setup node-setup browser-setup
 
 TARGET = $(or $(CARGO_TARGET_DIR),$(CURDIR)/target)
 BINARY = $(TARGET)/release/dots-and-boxes
+FUZZ_SECONDS = 600
 
 run: build
 	"$(BINARY)" serve
@@ -34,6 +35,20 @@ lint: rust-setup node-setup
 	npx eslint
 	npx tsc --project client-web/tsconfig.json
 	npx tsc --project client-web/tsconfig.workers.json
+
+# Apart from `lint`, since its flag has every dependency checked again.
+lint-fuzz: rust-setup fuzz/Cargo.lock
+	cargo fmt --manifest-path fuzz/Cargo.toml --check
+	RUSTFLAGS="--cfg fuzzing" cargo clippy --manifest-path fuzz/Cargo.toml --target host-tuple \
+	  --target-dir "$(TARGET)" -- -D warnings
+
+fuzz: rust-setup fuzz/Cargo.lock
+	@scripts/setup fuzz
+	scripts/fuzz $(FUZZ_SECONDS)
+
+# So that what is fuzzed has the dependencies that are shipped.
+fuzz/Cargo.lock: Cargo.lock
+	cp $< $@
 
 bench: export SERVER_BINARY = $(BINARY)
 bench: build browser-setup
