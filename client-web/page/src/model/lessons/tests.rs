@@ -210,7 +210,7 @@ fn once_3x3_is_all_chains_an_even_count_of_long_ones_gives_the_opener_control() 
         }
         let count = position.long_chains();
         if position.chains().iter().sum::<i8>() == 9 && count > 0 {
-            assert_eq!(control(&position.game, &oracle) == Some(Seat::FIRST), count % 2 == 0, "seed {seed}");
+            assert_eq!(control(&position.game, &oracle) == Some(Seat::FIRST), count.is_multiple_of(2), "seed {seed}");
             counts.push(count);
         }
     }

@@ -74,6 +74,7 @@ pub fn screen(app: App, study: Study) -> View {
         input.view(Rc::new(notes)),
         block("dock", (variations(study, grid), stepper.row())),
         block("tools", tools),
+        block("aside", (tags::h2().children(study::KEY_TITLE), tags::p().children(study::FULL_KEY))),
         narrator::view(table, settled),
     ));
     (frame::header(app, None, block("facts", study::ANALYSIS).into()), main).into()
