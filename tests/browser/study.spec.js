@@ -62,6 +62,10 @@ test("a review is stepped through by keyboard, graph and list, and keeps its pla
   await reader.page.waitForURL(/at=0$/);
   await reader.reload();
   await expect(reader.status).toHaveText("Line 1 of 24");
+  await reader.page.keyboard.press("End");
+  await reader.press("Show the key mistake");
+  await expect(reader.status).toHaveText("Line 17 decided the game");
+  await reader.page.keyboard.press("Home");
   await reader.page.getByRole("button", { name: "Line 17 decided" }).click();
   await reader.press("Lesson");
   await expect(part(reader, ".coach h2")).toHaveText("The double-cross · 1/2");

@@ -189,8 +189,16 @@ fn a_perfect_game_has_no_deciding_line() {
     assert_eq!((review.game().scores(), review.mistakes().count()), (&[3, 6][..], 0));
     assert_eq!(
         voice().summary(&review),
-        "With best play Bob was winning from the very start, and no line changed that."
+        "With best play whoever goes second wins on this board, and Bob never let go."
     );
+}
+
+#[test]
+fn a_game_that_was_lost_throughout_points_to_the_loser_s_costliest_line() {
+    // The opener hands over the first box, and best play follows.
+    let oracle = Oracle::default();
+    let review = review(&analysis(&game("3x3", &[0, 3, 12]), &oracle).best_play, &oracle, usize::MAX);
+    assert_eq!((review.deciding(), review.chief_mistake().map(|mistake| mistake.ply)), (None, Some(2)));
 }
 
 #[test]

@@ -80,6 +80,12 @@ impl Review {
         self.mistakes().rfind(|mistake| mistake.ply >= from && mistake.changes_result())
     }
 
+    /// The mistake with most to teach: the deciding one, or else the costliest of whoever was losing.
+    pub fn chief_mistake(&self) -> Option<Mistake> {
+        let by_the_loser = self.mistakes().filter(|mistake| mistake.after.margin(mistake.seat) <= 0);
+        self.deciding().or_else(|| by_the_loser.max_by_key(Mistake::cost))
+    }
+
     pub fn reason(&self, mistake: &Mistake) -> Reason {
         Reason::of(&self.game, mistake.ply, mistake.better)
     }

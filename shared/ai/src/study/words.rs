@@ -41,11 +41,15 @@ impl Voice {
         let Some((from, verdict)) = review.proven_from().and_then(|from| Some((from, review.verdicts()[from]?))) else {
             return "Too many lines were still open to prove anything.".into();
         };
-        let state =
-            verdict.winner().map_or("it was a tie".into(), |seat| self.does(seat, "were winning", "was winning"));
-        match from {
-            0 => format!("With best play {state} from the very start, and no line changed that."),
-            _ => format!("With best play {state} from line {from} on. Before that, nothing could be proven."),
+        let since = format!("from line {from} on. Before that, nothing could be proven.");
+        match (from, verdict.winner()) {
+            (0, None) => "With best play this board is a tie, and no line changed that.".into(),
+            (0, Some(seat)) => {
+                let place = if seat == review.game().first() { "first" } else { "second" };
+                format!("With best play whoever goes {place} wins on this board, and {} never let go.", self.name(seat))
+            }
+            (_, None) => format!("With best play it was a tie {since}"),
+            (_, Some(seat)) => format!("With best play {} {since}", self.does(seat, "were winning", "was winning")),
         }
     }
 

@@ -70,8 +70,15 @@ pub fn screen(app: App, study: Study) -> View {
             .class("story")
             .children((say(|moment| &moment.story), inline("unseen", say(|moment| &moment.unseen)))),
     );
-    let retry = button("primary", study::TRY_AGAIN_HERE, move || app.go(shown.with(|study| study.route(Desk::Retry))))
-        .disabled(move || table.with(|table| table.game.turn().is_none()));
+    // A full board has nothing to try again, so there the button leads to the line that is most worth it.
+    let is_over = move || table.with(|table| table.outcome.is_some());
+    let chief = create_selector(move || review.with(Review::chief_mistake).map(|mistake| mistake.ply));
+    let onward = move || match (is_over(), chief.get()) {
+        (false, _) => app.go(shown.with(|study| study.route(Desk::Retry))),
+        (true, chief) => stepper.go(chief.unwrap_or(last)),
+    };
+    let label = live(move || if is_over() { study::SHOW_MISTAKE } else { study::TRY_AGAIN_HERE }.into());
+    let retry = button("primary", label, onward).disabled(move || is_over() && chief.get().is_none());
     let dock = (
         block("telling", story).attr("aria-live", "polite").attr("aria-atomic", "true"),
         block("buttons stepper", (stepper.button(BACK), retry, stepper.button(FORWARD))),
