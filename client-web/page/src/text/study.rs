@@ -45,7 +45,6 @@ pub const TRY_AGAIN: &str = "Try again";
 pub const SOLVED: &str = "Solved";
 pub const REFUTING: &str = "See what follows…";
 pub const FINISHING: &str = "You have enough boxes";
-pub const BACK_TO_PLAY: &str = "Back to the board";
 pub const RETRY_BRIEF: &str = "This game is not counted, so take lines back or ask for a hint as often as you like.";
 pub const RETRY_PRAISE: &str = "This time you won it.";
 pub const RETRY_FAILED: &str = "Not this time. Start again, or go back and try from an earlier line.";

@@ -22,7 +22,7 @@ pub fn screen(app: App, study: &Study) -> View {
         praise: study::RETRY_PRAISE,
         shows_chains: false,
         on_solved: Box::new(|| {}),
-        onward: (study::BACK_TO_PLAY, Route::Home),
+        onward: (text::BACK_TO_BOARD, Route::Home),
         exits: tool(icons::CHART, text::REVIEW, move || app.go(review.clone())).into(),
     }
     .view(app)
