@@ -4,6 +4,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use dots_and_boxes::{Server, Settings, admin, backup, logs, restore};
+use tokio::runtime::{Builder, Runtime};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -46,7 +47,9 @@ enum ServerCommand {
 fn main() -> ExitCode {
     let Cli { config, command } = Cli::parse();
     let outcome = match command {
-        Command::Server(command) => Settings::load(config.as_deref()).and_then(|settings| run(command, settings)),
+        Command::Server(command) => {
+            Settings::load(config.as_deref()).and_then(|settings| runtime()?.block_on(run(command, settings)))
+        }
         Command::Engine(command) => command.run(),
     };
     outcome.map_or_else(
@@ -58,7 +61,12 @@ fn main() -> ExitCode {
     )
 }
 
-#[tokio::main]
+/// On one core, threads that share out tasks only cost time.
+fn runtime() -> std::io::Result<Runtime> {
+    let alone = std::thread::available_parallelism().is_ok_and(|cores| cores.get() == 1);
+    if alone { Builder::new_current_thread() } else { Builder::new_multi_thread() }.enable_all().build()
+}
+
 async fn run(command: ServerCommand, settings: Settings) -> anyhow::Result<()> {
     let report = match command {
         ServerCommand::Serve => return serve(settings).await,
@@ -88,7 +96,7 @@ async fn serve(settings: Settings) -> anyhow::Result<()> {
     let stop = stop_signal()?;
     let server = Server::bind(settings).await?;
     print(&server.banner());
-    // On a worker like every other task, so that one core is not shared between two busy threads.
+    // A task like any other, so that it takes turns with them.
     Ok(tokio::spawn(server.run(stop)).await?)
 }
 

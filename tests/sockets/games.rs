@@ -178,3 +178,18 @@ async fn a_token_resumes_its_player_and_an_unknown_one_is_never_adopted() {
     assert!(stored.contains(&first.name) && !stored.contains(&first.token));
     assert!(!server.log.lock().unwrap().contains(&first.token));
 }
+
+#[tokio::test]
+async fn messages_sent_without_waiting_are_answered_in_order() {
+    let server = Server::start().await;
+    let mut table = Table::new(&server, 2, 2).await;
+    let (mover, line) = (&mut table.players[0], json!({"round": 1, "ply": 0, "line": 0}));
+    for (kind, body) in
+        [("move", line.clone()), ("ping", json!({})), ("move", line), ("resign", json!({})), ("dance", json!({}))]
+    {
+        mover.send(kind, body).await;
+    }
+    for answer in ["moved", "pong", "moved", "ended", "error"] {
+        mover.expect(answer).await;
+    }
+}

@@ -1,12 +1,12 @@
 //! What a room does by itself: its alarm, its computer's move, presence and its place in the lobby.
 
 use std::ops::{Deref, DerefMut};
-use std::sync::Weak;
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use dots_protocol::{Move, ServerMessage};
 use dots_rules::Seats;
-use tokio::sync::{Mutex, MutexGuard, oneshot};
+use tokio::sync::{Mutex, OwnedMutexGuard, oneshot};
 use tokio::time::{Instant, sleep, sleep_until};
 
 use super::ledger::Ledger;
@@ -75,15 +75,15 @@ impl Chores {
 
 /// The sole use of a room, which lasts through a save, so that nobody sees what is not committed.
 /// Letting go does the chores.
-pub struct Held<'a>(MutexGuard<'a, LiveRoom>);
+pub struct Held(OwnedMutexGuard<LiveRoom>);
 
-impl<'a> Held<'a> {
-    pub async fn wait_for(room: &'a Mutex<LiveRoom>) -> Self {
-        Self(room.lock().await)
+impl Held {
+    pub async fn wait_for(room: &Arc<Mutex<LiveRoom>>) -> Self {
+        Self(room.clone().lock_owned().await)
     }
 }
 
-impl Deref for Held<'_> {
+impl Deref for Held {
     type Target = LiveRoom;
 
     fn deref(&self) -> &LiveRoom {
@@ -91,13 +91,13 @@ impl Deref for Held<'_> {
     }
 }
 
-impl DerefMut for Held<'_> {
+impl DerefMut for Held {
     fn deref_mut(&mut self) -> &mut LiveRoom {
         &mut self.0
     }
 }
 
-impl Drop for Held<'_> {
+impl Drop for Held {
     fn drop(&mut self) {
         if std::thread::panicking() {
             // The members reconnect, and find the room loaded afresh.

@@ -32,8 +32,8 @@ impl World for Hall {
         self.app.store.room(self.code).await
     }
 
-    fn save(&mut self, save: RoomSave) -> impl Future<Output = Result<bool, StoreError>> {
-        self.app.store.save(save)
+    async fn save(&mut self, save: RoomSave) -> Result<bool, StoreError> {
+        self.app.store.save(save).await
     }
 
     async fn delete(&mut self, id: i64, version: i64) {
@@ -44,9 +44,9 @@ impl World for Hall {
         Some(self.app.store.replay(game).await.ok()??.players.iter().map(|player| player.rating).collect())
     }
 
-    fn announce(&mut self, RoomRow { room, .. }: &RoomRow, news: News, Situation { patience, .. }: &Situation) {
+    fn announce(&mut self, RoomRow { room, .. }: &RoomRow, news: News) {
         self.news |= news;
-        let now = self.app.clock.now();
+        let (now, patience) = (self.app.clock.now(), &self.app.settings.patience());
         if news.contains(News::SNAPSHOT) {
             self.members.tell_snapshot(room, |reader| room.snapshot(self.code, reader, patience, now));
             // Whoever sees a round begin here must not be pulled out of it by a seek in another tab.

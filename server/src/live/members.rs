@@ -30,7 +30,7 @@ pub struct Member {
     pub player: Option<PlayerId>,
     pub seat: Option<Seat>,
     answering: bool,
-    outbox: Arc<Outbox>,
+    pub outbox: Arc<Outbox>,
 }
 
 impl Member {

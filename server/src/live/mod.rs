@@ -4,6 +4,7 @@ mod chores;
 mod hall;
 mod ledger;
 mod members;
+mod membership;
 mod room;
 #[cfg(test)]
 mod simulation;
@@ -12,34 +13,18 @@ use std::sync::{Arc, Weak};
 
 use chores::Held;
 use dashmap::DashMap;
-use dots_protocol::{Presence, Reaction, Reason, Refusal, RoomCode};
-use members::Member;
+use dots_protocol::{Presence, Reason, Refusal, RoomCode};
 pub use members::MemberId;
+pub use membership::{Entry, Membership, Stay};
 use room::LiveRoom;
 use tokio::sync::Mutex;
 
 use crate::App;
-use crate::player::Player;
-use crate::room::{Act, Command, Room};
-use crate::socket::Outbox;
+use crate::room::{Command, Room};
 use crate::store::Write;
 
 #[derive(Default)]
 pub struct Rooms(DashMap<RoomCode, Weak<Mutex<LiveRoom>>>);
-
-/// What a socket needs to know of its room.
-#[derive(Clone, Copy, Default)]
-pub struct Stay {
-    pub seated: bool,
-    pub timed: bool,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Entry {
-    Join,
-    Watch,
-    Visit,
-}
 
 impl Rooms {
     pub fn count(&self) -> usize {
@@ -102,67 +87,4 @@ pub fn abort(app: &Arc<App>, code: RoomCode) {
 
 fn unless_gone(outcome: Result<(), Refusal>) -> Result<(), Refusal> {
     outcome.or_else(|refusal| if refusal.code == Reason::NoRoom { Ok(()) } else { Err(refusal) })
-}
-
-/// A socket's place in a room. Dropping it leaves the room, and keeps the seat.
-pub struct Membership {
-    room: Arc<Mutex<LiveRoom>>,
-    id: MemberId,
-    pub stay: Stay,
-}
-
-impl Membership {
-    /// On success the outbox has the room's state, and follows this room instead of any other.
-    pub async fn enter(
-        app: &Arc<App>,
-        code: RoomCode,
-        entry: Entry,
-        player: Player,
-        outbox: &Arc<Outbox>,
-    ) -> Result<Self, Refusal> {
-        let member = Member::new((entry != Entry::Watch).then_some(player.id), outbox.clone());
-        let command = if entry == Entry::Join { Command::Join(player) } else { Command::Greet(player) };
-        let (room, id) = (find(app, code), member.id);
-        let stay = Held::wait_for(&room).await.enter(member, command).await?;
-        Ok(Self { room, id, stay })
-    }
-
-    /// Returns false for a move that had been made before.
-    pub async fn act(&mut self, act: Act) -> Result<bool, Refusal> {
-        let mut room = Held::wait_for(&self.room).await;
-        let is_new = room.act(self.id, act).await?;
-        self.stay = room.stay(self.id);
-        Ok(is_new)
-    }
-
-    pub async fn is_engaged(&self) -> bool {
-        self.room.lock().await.is_engaged(self.id)
-    }
-
-    pub async fn react(&self, reaction: Reaction) -> Result<(), Refusal> {
-        self.room.lock().await.react(self.id, reaction)
-    }
-
-    pub async fn rename(&self, player: Player) -> Result<(), Refusal> {
-        Held::wait_for(&self.room).await.run(Command::Greet(player)).await
-    }
-
-    pub async fn set_answering(&self, answering: bool) {
-        if self.stay.seated {
-            Held::wait_for(&self.room).await.set_answering(self.id, answering).await;
-        }
-    }
-}
-
-impl Drop for Membership {
-    fn drop(&mut self) {
-        let (room, id) = (self.room.clone(), self.id);
-        tokio::spawn(async move {
-            let mut room = Held::wait_for(&room).await;
-            // Nobody is absent, and no offer is withdrawn, just because the server is stopping.
-            if !room.hall.app.is_stopping() {
-                room.leave(id).await;
-            }
-        });
-    }
 }

@@ -10,7 +10,7 @@ use tokio::time::Instant;
 
 use super::chores::Chores;
 use super::hall::Hall;
-use super::ledger::Ledger;
+use super::ledger::{Ledger, Verdict};
 use super::members::{Member, MemberId, Members};
 use super::{Stay, no_room};
 use crate::App;
@@ -34,7 +34,7 @@ impl LiveRoom {
     }
 
     pub async fn run(&mut self, command: Command) -> Result<(), Refusal> {
-        Box::pin(self.ledger.execute(&command, &mut self.hall)).await.map(drop)
+        self.ledger.execute(&command, None, &mut self.hall).await.map(drop)
     }
 
     pub async fn enter(&mut self, member: Member, command: Command) -> Result<Stay, Refusal> {
@@ -74,14 +74,18 @@ impl LiveRoom {
             && self.ledger.row().is_some_and(|row| row.room.phase() == Phase::Playing && row.room.people().count() > 1)
     }
 
-    /// Returns false for a move that had been made before.
-    pub async fn act(&mut self, member: MemberId, act: Act) -> Result<bool, Refusal> {
+    pub fn command(&self, member: MemberId, act: Act) -> Result<Command, Refusal> {
         let player = self.hall.members.principal(member).and_then(|member| member.player).ok_or_else(not_seated)?;
-        let repeat = self.ledger.execute(&Command::Act(player, act), &mut self.hall).await?;
-        if let Some((moved, sender)) = repeat.and_then(|moved| Some((moved, self.hall.members.principal(member)?))) {
-            sender.tell(&[ServerMessage::Moved(moved)]);
+        Ok(Command::Act(player, act))
+    }
+
+    pub async fn act(&mut self, member: MemberId, command: &Command, begun: Option<Verdict>) -> Result<(), Refusal> {
+        if let Some(repeat) = self.ledger.execute(command, begun, &mut self.hall).await?
+            && let Some(sender) = self.hall.members.principal(member)
+        {
+            sender.tell(&[ServerMessage::Moved(repeat)]);
         }
-        Ok(repeat.is_none())
+        Ok(())
     }
 
     pub fn react(&mut self, member: MemberId, reaction: Reaction) -> Result<(), Refusal> {

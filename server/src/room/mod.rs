@@ -16,6 +16,7 @@ pub use decide::{Act, Command, Decision, News, Situation, not_seated};
 use dots_protocol::{Ended, Phase, Reason, Refusal, Setup, TimeControl};
 use dots_rules::{Game, Grid, Level, Seat, Seats};
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 use timers::{Absence, Clocks};
 pub use timers::{Patience, check_time_control};
 pub use view::{Messages, distinguished};
@@ -28,7 +29,7 @@ pub struct Room {
     round: u32,
     #[serde(serialize_with = "stored::without_moves")]
     game: Game,
-    seats: Vec<Option<Occupant>>,
+    seats: SmallVec<[Option<Occupant>; 2]>,
     /// Who made it. A matched room has no host.
     host: Option<PlayerId>,
     listed: bool,

@@ -23,17 +23,24 @@ impl Room {
 
     /// The messages for any news but a snapshot, which are the same for every reader.
     pub fn tell(&self, news: News, patience: &Patience, now: Moment) -> Messages {
-        let message = |item| match item {
-            News::MOVED => Some(ServerMessage::Moved(self.moved(self.game.ply() - 1))),
-            News::ENDED => self.result.clone().map(ServerMessage::Ended),
-            News::PLAYERS => Some(ServerMessage::Players { players: self.players() }),
-            News::OFFERS => Some(ServerMessage::Offers { rematch: self.rematch.clone() }),
-            News::TIMERS => {
-                Some(ServerMessage::Timers { clock: self.clock_view(now), countdown: self.countdown(patience, now) })
-            }
-            _ => None,
-        };
-        news.iter().filter_map(message).collect()
+        let mut messages = Messages::new();
+        if news.contains(News::MOVED) {
+            messages.push(ServerMessage::Moved(self.moved(self.game.ply() - 1)));
+        }
+        if news.contains(News::ENDED) {
+            messages.extend(self.result.clone().map(ServerMessage::Ended));
+        }
+        if news.contains(News::PLAYERS) {
+            messages.push(ServerMessage::Players { players: self.players() });
+        }
+        if news.contains(News::OFFERS) {
+            messages.push(ServerMessage::Offers { rematch: self.rematch.clone() });
+        }
+        if news.contains(News::TIMERS) {
+            messages
+                .push(ServerMessage::Timers { clock: self.clock_view(now), countdown: self.countdown(patience, now) });
+        }
+        messages
     }
 
     fn view(&self, code: RoomCode, reader: Option<PlayerId>, patience: &Patience, now: Moment) -> RoomView {

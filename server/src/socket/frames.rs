@@ -1,6 +1,5 @@
 //! Messages as WebSocket frames: text for JSON, binary for MessagePack.
 
-use bytes::Bytes;
 use dots_protocol::{ClientMessage, Reason, Refusal, ServerMessage};
 use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::protocol::frame::FrameHeader;
@@ -9,7 +8,7 @@ use tokio_tungstenite::tungstenite::protocol::frame::coding::{Control, Data, OpC
 /// Messages that leave together, encoded at most once in each encoding however many read them.
 pub struct Frames<'a> {
     messages: &'a [ServerMessage],
-    encoded: [Option<Bytes>; 2],
+    encoded: [Option<Vec<u8>>; 2],
 }
 
 impl<'a> Frames<'a> {
@@ -17,7 +16,7 @@ impl<'a> Frames<'a> {
         Self { messages, encoded: [None, None] }
     }
 
-    pub(super) fn bytes(&mut self, json: bool) -> &Bytes {
+    pub(super) fn bytes(&mut self, json: bool) -> &[u8] {
         self.encoded[usize::from(json)].get_or_insert_with(|| {
             let mut bytes = Vec::with_capacity(128);
             for message in self.messages {
@@ -29,15 +28,15 @@ impl<'a> Frames<'a> {
                     assert!(written, "messages are plain data");
                 });
             }
-            bytes.into()
+            bytes
         })
     }
 }
 
-pub(super) fn control(kind: Control, payload: &[u8]) -> Bytes {
+pub(super) fn control(kind: Control, payload: &[u8]) -> Vec<u8> {
     let mut bytes = Vec::new();
     append(&mut bytes, OpCode::Control(kind), |bytes| bytes.extend(payload));
-    bytes.into()
+    bytes
 }
 
 /// The header names the payload's length, so it is written second and then moved in front.

@@ -16,7 +16,6 @@ use dots_protocol::{ClientMessage, Reason, Refusal, ServerMessage};
 pub use frames::{Frames, decode};
 use futures::StreamExt;
 use heartbeat::{Heartbeat, Pulse};
-use metrics::counter;
 pub use outbox::{Outbox, broadcast};
 use session::Session;
 use tokio::net::TcpStream;
@@ -145,18 +144,25 @@ impl Socket {
                 Box::pin(session.set_answering(true)).await;
             }
 
-            let outcome = match message {
+            let message = match message {
                 Ok(Some(ClientMessage::Move(line))) => match session.draw(line).await {
-                    // A new line has waited for its commit, which is rest enough.
+                    // A new line waits for its commit, which is rest enough.
                     Ok(true) => continue,
-                    repeated_or_refused => repeated_or_refused.map(drop),
+                    repeated_or_refused => repeated_or_refused.map(|_| None),
                 },
-                Ok(Some(message)) => Box::pin(session.serve(message)).await,
-                control_or_refused => control_or_refused.map(drop),
+                other => other,
             };
-            self.report(outcome);
-            Box::pin(self.rest()).await;
+            Box::pin(self.answer(session, message)).await;
         }
+    }
+
+    async fn answer(&mut self, session: &mut Session, message: Result<Option<ClientMessage>, Refusal>) {
+        if let Some(message) = message.transpose() {
+            session.settle().await;
+            let outcome = async { session.serve(message?).await }.await;
+            self.report(outcome);
+        }
+        self.rest().await;
     }
 
     fn outbox(&self) -> &Arc<Outbox> {
@@ -187,14 +193,11 @@ impl Socket {
     }
 
     fn report(&self, outcome: Result<(), Refusal>) {
-        if let Err(refusal) = outcome {
-            counter!("dots_refusals_total", "code" => crate::metrics::label(refusal.code)).increment(1);
-            self.outbox().send(&[ServerMessage::Error(refusal)]);
-        }
+        outcome.unwrap_or_else(|refusal| self.outbox().refuse(refusal));
     }
 
     fn refuse(&self, refusal: Refusal, code: CloseCode) -> CloseCode {
-        self.report(Err(refusal));
+        self.outbox().refuse(refusal);
         code
     }
 
@@ -208,6 +211,6 @@ impl Socket {
 
     async fn close(&mut self, code: CloseCode) {
         self.outbox().close(code);
-        timeout(CLOSE_TIMEOUT, self.stream.get_mut().linger()).await.ok();
+        timeout(CLOSE_TIMEOUT, self.stream.get_ref().linger()).await.ok();
     }
 }

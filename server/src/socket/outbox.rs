@@ -6,10 +6,11 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::task::{Context, Poll, Waker, ready};
 
 use bytes::{Buf, Bytes};
-use dots_protocol::ServerMessage;
+use dots_protocol::{Refusal, ServerMessage};
 use metrics::counter;
 use smallvec::SmallVec;
-use tokio::net::tcp::OwnedWriteHalf;
+use socket2::SockRef;
+use tokio::net::TcpStream;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::{CloseCode, Control};
 
 use super::frames::{self, Frames};
@@ -29,7 +30,7 @@ const READERS_PER_TASK: usize = 4096;
 
 /// Putting a frame in never waits, so no reader can hold up a room.
 pub struct Outbox {
-    wire: OwnedWriteHalf,
+    pub(super) stream: TcpStream,
     queue: Mutex<Queue>,
 }
 
@@ -75,8 +76,8 @@ impl Queue {
 }
 
 impl Outbox {
-    pub(super) fn new(wire: OwnedWriteHalf) -> Self {
-        Self { wire, queue: Mutex::default() }
+    pub(super) fn new(stream: TcpStream) -> Self {
+        Self { stream, queue: Mutex::default() }
     }
 
     fn queue(&self) -> MutexGuard<'_, Queue> {
@@ -87,6 +88,11 @@ impl Outbox {
         let mut queue = self.queue();
         let json = queue.json;
         self.write(&mut queue, Frames::new(messages).bytes(json));
+    }
+
+    pub fn refuse(&self, refusal: Refusal) {
+        counter!("dots_refusals_total", "code" => crate::metrics::label(refusal.code)).increment(1);
+        self.send(&[ServerMessage::Error(refusal)]);
     }
 
     /// From now on, news from any room entered earlier is dropped.
@@ -123,15 +129,16 @@ impl Outbox {
         self.send_raw(&frames::control(Control::Ping, &[]));
     }
 
-    pub(super) fn send_raw(&self, bytes: &Bytes) {
+    pub(super) fn send_raw(&self, bytes: &[u8]) {
         self.write(&mut self.queue(), bytes);
     }
 
-    fn write(&self, queue: &mut Queue, bytes: &Bytes) {
+    fn write(&self, queue: &mut Queue, bytes: &[u8]) {
         let is_next = queue.waiting.is_empty() && !queue.closed;
-        let written = if is_next { self.wire.try_write(bytes).unwrap_or(0) } else { 0 };
+        // There is nearly always room, so this does not ask the reactor first.
+        let written = if is_next { SockRef::from(&self.stream).send(bytes).unwrap_or(0) } else { 0 };
         if written < bytes.len() {
-            queue.push(bytes.slice(written..));
+            queue.push(Bytes::copy_from_slice(&bytes[written..]));
             self.flush_or_hand_over(queue);
         }
     }
@@ -146,10 +153,10 @@ impl Outbox {
     fn flush(&self, queue: &mut Queue) -> bool {
         while let Some(front) = queue.waiting.front() {
             let written = if queue.waiting.len() == 1 {
-                self.wire.try_write(front)
+                self.stream.try_write(front)
             } else {
                 let slices = queue.waiting.iter().take(FRAMES_PER_WRITE).map(|bytes| IoSlice::new(bytes));
-                self.wire.try_write_vectored(&SmallVec::<[_; FRAMES_PER_WRITE]>::from_iter(slices))
+                self.stream.try_write_vectored(&SmallVec::<[_; FRAMES_PER_WRITE]>::from_iter(slices))
             };
             match written {
                 Ok(written) => queue.advance(written),
@@ -162,7 +169,7 @@ impl Outbox {
 
     fn poll_flush_queue(&self, queue: &mut Queue, context: &mut Context) -> Poll<()> {
         while !self.flush(queue) {
-            if ready!(self.wire.as_ref().poll_write_ready(context)).is_err() {
+            if ready!(self.stream.poll_write_ready(context)).is_err() {
                 queue.give_up();
             }
         }
@@ -190,12 +197,14 @@ impl Outbox {
 /// Queues the frames for any number of readers, each while it still follows as that member, and writes them in the
 /// background. A crowd thus never holds up players, and what piles up for one reader leaves in one write.
 pub fn broadcast<'a>(frames: &mut Frames, readers: impl Iterator<Item = (Option<MemberId>, &'a Arc<Outbox>)>) {
+    let mut shared: [Option<Bytes>; 2] = [None, None];
     let post = |&(member, outbox): &(Option<MemberId>, &Arc<Outbox>)| {
         let mut queue = outbox.queue();
         let unattended = queue.waiting.is_empty();
         let wanted = member.is_none() || member == queue.following;
         if wanted {
-            let bytes = frames.bytes(queue.json).clone();
+            let encode = || Bytes::copy_from_slice(frames.bytes(queue.json));
+            let bytes = shared[usize::from(queue.json)].get_or_insert_with(encode).clone();
             queue.push(bytes);
         }
         wanted && unattended

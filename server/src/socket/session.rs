@@ -88,10 +88,19 @@ impl Session {
         }
     }
 
-    /// Returns false for a move that had been made before.
+    /// Returns whether the line is new. If so it is answered later: see [`Session::settle`].
     pub async fn draw(&mut self, line: Move) -> Result<bool, Refusal> {
         let lag = self.lag;
         self.room()?.act(Act::Move(line, lag)).await
+    }
+
+    /// Must come before any other answer, to keep the answers in order.
+    pub async fn settle(&mut self) {
+        if let Place::Room(room) = &mut self.place
+            && room.stay.seated
+        {
+            room.settle().await;
+        }
     }
 
     pub async fn serve(&mut self, message: ClientMessage) -> Result<(), Refusal> {
@@ -123,7 +132,7 @@ impl Session {
                 self.act(Act::Configure(Box::new((self.affordable(setup)?, self.player()?)))).await
             }
             Asked::FreeSeat { seat } => self.act(Act::FreeSeat(seat)).await,
-            Asked::Move(line) => self.draw(line).await.map(drop),
+            Asked::Move(line) => self.act(Act::Move(line, self.lag)).await,
             Asked::Resign { round } => self.act(Act::Resign { round }).await,
             Asked::Rematch { round } => {
                 app.limits.spend(Costly::Rematch, self.address)?;
@@ -205,7 +214,9 @@ impl Session {
     }
 
     async fn act(&mut self, act: Act) -> Result<(), Refusal> {
-        self.room()?.act(act).await.map(drop)
+        self.room()?.act(act).await?;
+        self.settle().await;
+        Ok(())
     }
 
     async fn seek(&mut self, seek: Seek) -> Result<(), Refusal> {

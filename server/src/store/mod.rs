@@ -25,7 +25,7 @@ use sqlx::sqlite::{SqliteConnectOptions, SqlitePoolOptions};
 use sqlx::{ConnectOptions, SqlitePool, query_as};
 use tokio::sync::{mpsc, oneshot};
 pub use write::Write;
-use writer::{Job, Writer};
+use writer::{SaveJob, WriteJob, Writer};
 
 use crate::clock::Moment;
 use crate::logs::seldom;
@@ -39,8 +39,8 @@ pub struct Store {
     readers: SqlitePool,
     /// For lists and archives, so that no amount of browsing holds up someone on their way to a game.
     browsers: SqlitePool,
-    saves: mpsc::UnboundedSender<Job<RoomSave>>,
-    writes: mpsc::UnboundedSender<Job<Write>>,
+    saves: mpsc::UnboundedSender<SaveJob>,
+    writes: mpsc::UnboundedSender<WriteJob>,
     healthy: Arc<AtomicBool>,
     _sole_user: File,
 }
@@ -112,18 +112,23 @@ impl Store {
     }
 
     /// Returns once the write is on disk, with whether it changed any row.
-    pub fn write(&self, write: Write) -> impl Future<Output = Result<bool, StoreError>> + use<> {
-        submit(&self.writes, write)
+    pub async fn write(&self, write: Write) -> Result<bool, StoreError> {
+        let (done, outcome) = oneshot::channel();
+        self.writes.send((write, done)).ok();
+        outcome.await.unwrap_or(Err(StoreError))
     }
 
     /// Replaces the room's previous version. Anything but `Ok(true)` leaves the outcome in doubt: load the room to see.
-    pub fn save(&self, save: RoomSave) -> impl Future<Output = Result<bool, StoreError>> + use<> {
-        submit(&self.saves, save)
+    pub async fn save(&self, save: RoomSave) -> Result<bool, StoreError> {
+        let (done, outcome) = oneshot::channel();
+        self.save_then(save, |won| done.send(won).unwrap_or_default());
+        outcome.await.unwrap_or(Err(StoreError))
     }
-}
 
-fn submit<T>(queue: &mpsc::UnboundedSender<Job<T>>, job: T) -> impl Future<Output = Result<bool, StoreError>> + use<T> {
-    let (done, outcome) = oneshot::channel();
-    queue.send((job, done)).ok();
-    futures::FutureExt::map(outcome, |outcome| outcome.unwrap_or(Err(StoreError)))
+    /// As [`Store::save`], with no task waiting.
+    pub fn save_then(&self, save: RoomSave, then: impl FnOnce(Result<bool, StoreError>) + Send + 'static) {
+        if let Err(mpsc::error::SendError((_, then))) = self.saves.send((save, Box::new(then))) {
+            then(Err(StoreError));
+        }
+    }
 }

@@ -54,8 +54,8 @@ impl RoomSave {
 }
 
 /// Compares and swaps. If any room loses, this returns false at once, with only some of the work done.
-pub(super) async fn save_all(db: &mut SqliteConnection, saves: &[&RoomSave]) -> sqlx::Result<bool> {
-    for saves in saves.chunks(ROWS_PER_STATEMENT) {
+pub(super) async fn save_all(db: &mut SqliteConnection, saves: &mut [RoomSave]) -> sqlx::Result<bool> {
+    for saves in saves.chunks_mut(ROWS_PER_STATEMENT) {
         if !swap_progress(db, saves).await? {
             return Ok(false);
         }
@@ -75,10 +75,10 @@ pub(super) async fn save_all(db: &mut SqliteConnection, saves: &[&RoomSave]) -> 
 }
 
 /// An upsert, since `UPDATE … FROM` builds two temporary tables. It never inserts: a row goes only with its room.
-async fn swap_progress(db: &mut SqliteConnection, saves: &[&RoomSave]) -> sqlx::Result<bool> {
+async fn swap_progress(db: &mut SqliteConnection, saves: &mut [RoomSave]) -> sqlx::Result<bool> {
     let mut sql = QueryBuilder::new("INSERT INTO room_progress (room_id, version, progress) ");
-    sql.push_values(saves, |mut row, save| {
-        row.push_bind(save.id).push_bind(save.version).push_bind(&save.progress);
+    sql.push_values(&mut *saves, |mut row, save| {
+        row.push_bind(save.id).push_bind(save.version).push_bind(std::mem::take(&mut save.progress));
     });
     sql.push(
         " ON CONFLICT (room_id) DO UPDATE SET version = excluded.version, progress = excluded.progress \

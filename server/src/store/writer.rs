@@ -19,15 +19,19 @@ const COMMIT_SPACING: Duration = Duration::from_millis(4);
 /// A move waits for its whole commit, and each write in it is a trip to the database's thread.
 const WRITES_PER_COMMIT: usize = 128;
 const SAVES_PER_COMMIT: usize = 4096;
+/// What follows a save is done in tasks of this many each, so that every core helps and nobody waits long.
+const SAVES_PER_TASK: usize = 32;
 
-pub type Job<T> = (T, oneshot::Sender<Result<bool, StoreError>>);
+type Sequel = Box<dyn FnOnce(Result<bool, StoreError>) + Send>;
+pub type SaveJob = (RoomSave, Sequel);
+pub type WriteJob = (Write, oneshot::Sender<Result<bool, StoreError>>);
 
-/// The queues are bounded by their senders, each of which waits for one job at a time.
+/// The queues are bounded by their senders, each of which has one job in them at a time.
 pub struct Writer {
     pub db: SqliteConnection,
     pub options: SqliteConnectOptions,
-    pub saves: mpsc::UnboundedReceiver<Job<RoomSave>>,
-    pub writes: mpsc::UnboundedReceiver<Job<Write>>,
+    pub saves: mpsc::UnboundedReceiver<SaveJob>,
+    pub writes: mpsc::UnboundedReceiver<WriteJob>,
     pub healthy: Arc<AtomicBool>,
 }
 
@@ -44,12 +48,15 @@ impl Writer {
             writes.extend(std::iter::from_fn(|| self.writes.try_recv().ok()).take(WRITES_PER_COMMIT));
 
             let started = Instant::now();
-            let outcome = commit(&mut self.db, &saves, &writes).await.map_err(StoreError::from);
+            let (mut rooms, mut sequels): (Vec<_>, Vec<_>) = saves.drain(..).unzip();
+            let outcome = commit(&mut self.db, &mut rooms, &writes).await.map_err(StoreError::from);
             histogram!("dots_commit_seconds").record(started.elapsed());
             self.note_health(outcome.is_ok()).await;
             let outcome = outcome.as_ref().map_err(|&error| error);
-            for (_, done) in saves.drain(..) {
-                done.send(outcome.map(|(won, _)| *won)).ok();
+            let won = outcome.map(|(won, _)| *won);
+            while !sequels.is_empty() {
+                let some: Vec<_> = sequels.drain(..sequels.len().min(SAVES_PER_TASK)).collect();
+                tokio::spawn(async move { some.into_iter().for_each(|then| then(won)) });
             }
             for (index, (_, done)) in writes.drain(..).enumerate() {
                 done.send(outcome.map(|(_, changed)| changed[index])).ok();
@@ -75,17 +82,16 @@ impl Writer {
 /// Returns whether the saves all won, and whether each write changed a row.
 async fn commit(
     db: &mut SqliteConnection,
-    saves: &[Job<RoomSave>],
-    writes: &[Job<Write>],
+    saves: &mut [RoomSave],
+    writes: &[WriteJob],
 ) -> sqlx::Result<(bool, Vec<bool>)> {
-    let saves: Vec<_> = saves.iter().map(|(save, _)| save).collect();
-    if writes.is_empty() && saves.len() <= ROWS_PER_STATEMENT && saves.iter().all(|save| save.is_only_progress()) {
+    if writes.is_empty() && saves.len() <= ROWS_PER_STATEMENT && saves.iter().all(RoomSave::is_only_progress) {
         // One statement is its own transaction, which spares two trips.
-        return Ok((save_all(db, &saves).await?, Vec::new()));
+        return Ok((save_all(db, saves).await?, Vec::new()));
     }
 
     let mut transaction = db.begin().await?;
-    let won = save_all(&mut transaction, &saves).await?;
+    let won = save_all(&mut transaction, saves).await?;
     if !won {
         transaction.rollback().await?;
         transaction = db.begin().await?;

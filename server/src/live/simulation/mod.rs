@@ -12,7 +12,7 @@ use fastrand::Rng;
 use futures::FutureExt;
 use world::{Link, Simulated};
 
-use super::ledger::Ledger;
+use super::ledger::{Ledger, World};
 use crate::clock::Moment;
 use crate::player::{Player, PlayerId};
 use crate::room::{Act, Command, Room};
@@ -75,7 +75,17 @@ impl Life {
     /// Returns whether it succeeded. `from` is the client to answer.
     fn execute(&mut self, from: Option<usize>, command: Command) -> bool {
         self.commands += 1;
-        let Some(outcome) = self.ledger.execute(&command, &mut self.world).now_or_never() else {
+        let (ledger, world) = (&mut self.ledger, &mut self.world);
+        // As on the server, a player's act is begun and finished apart, and any other command is executed whole.
+        let work = async {
+            let Some((save, proposal)) = from.and_then(|_| ledger.begin(&command, world)) else {
+                return ledger.execute(&command, None, world).await;
+            };
+            let verdict = (proposal, world.save(save).await);
+            let Some(verdict) = ledger.finish(verdict, world) else { return Ok(None) };
+            ledger.execute(&command, Some(verdict), world).await
+        };
+        let Some(outcome) = work.now_or_never() else {
             self.restart();
             return false;
         };

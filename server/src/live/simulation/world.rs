@@ -125,7 +125,7 @@ impl World for Simulated {
         Some(vec![Some(Rating { value: game.0 as i32, provisional: true, change: Some(1) }); 2])
     }
 
-    fn announce(&mut self, RoomRow { room, version, .. }: &RoomRow, news: News, _: &Situation) {
+    fn announce(&mut self, RoomRow { room, version, .. }: &RoomRow, news: News) {
         assert!(*version == self.version && *room == self.stored, "told before saved");
         for client in 0..self.links.len() {
             let Some(Link { player, .. }) = self.links[client] else { continue };
