@@ -1,0 +1,57 @@
+// Crowds, under the default limits. Run by `make bench`; arguments pick scenarios by name.
+import { Server } from "../browser/support/server.js";
+import { BINARY, judge, load, usage } from "./support.js";
+
+const P99_MS = 25;
+const EVERYTHING = (times) =>
+  `--games ${100 * times} --seekers ${40 * times} --watchers ${100 * times} --lobby ${50 * times} ` +
+  `--computer sharp=${10 * times} --churn ${2 * times} --reconnects ${2 * times} --browse --board 3x3`;
+
+const p99 = (report, kind, budget) => [`${kind}, p99 ms`, report.latency_ms[kind].p99, budget];
+
+/** Runs a crowd, and returns its report with the server's share of a core and its peak memory. */
+async function measure(server, options) {
+  const used = {};
+  const note = (phase) => () => (used[phase] = usage(server.process.pid));
+  const report = await load(server.port, `${options} --duration 10s`, { measuring: note("before"), finishing: note("after") });
+  const core = (100 * (used.after.cpuSeconds - used.before.cpuSeconds)) / report.seconds;
+  return { report, cost: [["server CPU, % of a core", core], ["peak memory, MiB", used.after.peakMebibytes, 200]] };
+}
+
+const beside = (crowd, kind, budget) => async (server) => {
+  const { report, cost } = await measure(server, `--games 1000 ${crowd}`);
+  return [p99(report, "move_to_opponent", P99_MS), p99(report, kind, budget), ...cost];
+};
+
+const mixed = (times) => async (server) => {
+  const { report, cost } = await measure(server, EVERYTHING(times));
+  const kinds = Object.keys(report.latency_ms).filter((kind) => kind !== "own_delay");
+  return [...kinds.map((kind) => p99(report, kind)), ...cost];
+};
+
+const scenarios = {
+  async sockets(server) {
+    const { report, cost } = await measure(server, "--games 9000");
+    return [p99(report, "move_to_opponent", P99_MS), p99(report, "own_delay"), ...cost];
+  },
+  async restart(server) {
+    const measuring = () => server.kill("SIGTERM").then(() => server.start());
+    const [restart] = (await load(server.port, "--games 9000 --duration 10s", { measuring })).restarts;
+    return [
+      ["down, s", restart.down_seconds],
+      ["until all 18,000 are back, s", restart.down_seconds + restart.all_back_seconds, 10],
+      ["peak memory, MiB", usage(server.process.pid).peakMebibytes, 200],
+    ];
+  },
+  watchers: beside("--watchers 10000 --watched 1", "move_to_watcher"),
+  lobby: beside("--lobby 2000", "lobby"),
+  master: beside("--computer master=200 --warm-up 8s", "master", 5000),
+  usual: mixed(1),
+  tenfold: mixed(10),
+};
+
+for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(scenarios)) {
+  const server = await new Server({}, BINARY).start();
+  console.log(name);
+  judge(await scenarios[name](server).finally(() => server.remove()));
+}
