@@ -1,4 +1,4 @@
-.PHONY: run build dist test test-rust test-browser test-alerts lint lint-fuzz fuzz bench rust-setup node-setup browser-setup
+.PHONY: run build dist test test-rust test-browser test-alerts test-cluster soak load-tool lint lint-fuzz fuzz bench rust-setup node-setup browser-setup
 
 TARGET = $(or $(CARGO_TARGET_DIR),$(CURDIR)/target)
 BINARY = $(TARGET)/release/dots-and-boxes
@@ -23,6 +23,12 @@ test-rust: rust-setup
 test-browser: test-rust browser-setup
 	@scripts/setup proxies
 	npx playwright test
+
+# The socket tests again on three nodes, and then those that break things.
+test-cluster: rust-setup node-setup
+	@scripts/setup cluster
+	scripts/cluster run cargo test --workspace --locked --test sockets
+	scripts/cluster run cargo test --workspace --locked --test sockets -- --ignored --test-threads 1
 
 test-alerts:
 	@scripts/setup promtool
@@ -50,11 +56,21 @@ fuzz: rust-setup fuzz/Cargo.lock
 fuzz/Cargo.lock: Cargo.lock
 	cp $< $@
 
-bench: export SERVER_BINARY = $(BINARY)
-bench: build browser-setup
-	cargo bench --package dots-and-boxes --bench server --profile dev
-	node tests/bench/engine.js
-	node tests/bench/page.js
+bench soak: export SERVER_BINARY = $(BINARY)
+bench soak: export LOAD_BINARY = $(TARGET)/release/dots-load
+load-tool: rust-setup
+	cargo build --release --locked --package dots-load
+
+# Runs them all, and fails at the end if a budget was missed.
+bench: build load-tool browser-setup
+	@scripts/setup cluster
+	status=0; \
+	cargo bench --package dots-and-boxes --bench server --profile dev || status=1; \
+	for name in load engine review page; do node tests/bench/$$name.js || status=1; done; \
+	scripts/cluster run node tests/bench/cluster.js && exit $$status
+
+soak: build load-tool node-setup
+	node tests/bench/soak.js
 
 rust-setup:
 	@scripts/setup rust

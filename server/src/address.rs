@@ -6,6 +6,8 @@ use if_addrs::Interface;
 use qrcodegen::{QrCode, QrCodeEcc};
 use url::{Host, Url};
 
+use crate::Settings;
+
 /// The names that containers, virtual machines and VPNs give to networks that no phone is on.
 const VIRTUAL_NETWORKS: [&str; 10] =
     ["docker", "br-", "bridge", "veth", "virbr", "vmnet", "vboxnet", "tun", "utun", "tailscale"];
@@ -40,12 +42,17 @@ pub fn is_local_origin(origin: &str) -> bool {
     })
 }
 
-pub fn banner(public_url: Option<&Url>, listening: SocketAddr) -> String {
+pub fn banner(settings: &Settings, listening: SocketAddr) -> String {
     let here =
         if listening.ip().is_unspecified() { format!("localhost:{}", listening.port()) } else { listening.to_string() };
-    let phones = match public_url.map(Url::to_string).or_else(|| lan_url(listening)) {
-        Some(url) => format!("{url}\n\n{}", qr_text(&url)),
-        None => "not reachable; that needs a network, and DOTS_LISTEN=0.0.0.0:PORT\n".into(),
+    let phones = match settings.public_url.as_ref().map(Url::to_string).or_else(|| lan_url(listening)) {
+        // A public server's output goes to a log, where a QR code would be noise.
+        Some(url) if settings.trusted_proxies.is_empty() => format!("{url}\n\n{}", qr_text(&url)),
+        Some(url) => url,
+        None if settings.trusted_proxies.is_empty() => {
+            "not reachable; that needs a network, and DOTS_LISTEN=0.0.0.0:PORT".into()
+        }
+        None => "through your proxy".into(),
     };
     format!("\nDots and Boxes is running.\n\n  On this computer:  http://{here}/\n  On phones:         {phones}")
 }

@@ -3,13 +3,15 @@
 
 use std::ops::Add;
 use std::sync::RwLock;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU32};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use tokio::time::{Instant, sleep};
 
 use crate::App;
-use crate::store::Write;
+use crate::store::{STALL, Store, StoreError, Write};
 
 const TICK: Duration = Duration::from_millis(500);
 /// How far the clock runs on without proof that the store works.
@@ -44,16 +46,29 @@ pub fn millis(span: Duration) -> u32 {
 }
 
 pub struct ServiceClock {
+    /// A moment, and the instant from which the clock runs on from it.
     confirmed: RwLock<(Moment, Instant)>,
+    run: AtomicU32,
+    /// Whether the last try to follow shared time failed.
+    lost: AtomicBool,
 }
 
 impl ServiceClock {
     pub fn resume(stored: Moment) -> Self {
         let pause = if stored == Moment(0) { Duration::ZERO } else { RETURN_TIME };
-        Self { confirmed: RwLock::new((stored, Instant::now() + pause)) }
+        Self {
+            confirmed: RwLock::new((stored, Instant::now() + pause)),
+            run: AtomicU32::new(rand::random()),
+            lost: AtomicBool::new(false),
+        }
     }
 
-    /// How much longer it stands still after the restart.
+    /// Differs after a restart of the whole service.
+    pub fn run(&self) -> u32 {
+        self.run.load(Relaxed)
+    }
+
+    /// How much longer it stands still after a restart or an outage.
     pub fn pause_left(&self) -> Duration {
         self.confirmed.read().expect("never poisoned").1.saturating_duration_since(Instant::now())
     }
@@ -70,21 +85,61 @@ impl ServiceClock {
         *moment = *moment + elapsed.min(SLACK);
         *instant += elapsed;
     }
+
+    /// After an outage: goes back to the last moment confirmed, and gives players time to send their move again.
+    fn recover(&self) {
+        self.confirmed.write().expect("never poisoned").1 = Instant::now() + RETURN_TIME;
+    }
+
+    fn age(&self) -> Duration {
+        self.confirmed.read().expect("never poisoned").1.elapsed()
+    }
+
+    pub fn is_following(&self) -> bool {
+        !self.lost.load(Relaxed) && self.age() < 2 * SLACK
+    }
+
+    /// A node that was frozen must not stamp a move with its old time: the next player would pay for the gap.
+    pub async fn until_current(&self) -> Result<(), StoreError> {
+        let give_up = Instant::now() + SLACK;
+        while self.age() >= SLACK && !self.lost.load(Relaxed) && Instant::now() < give_up {
+            sleep(TICK / 10).await;
+        }
+        (self.age() < SLACK && self.is_following()).then_some(()).ok_or(StoreError)
+    }
+
+    /// Advances the time that all nodes share, and follows it. `restarted` if no other node was running.
+    pub async fn follow(&self, store: &Store, restarted: bool) -> Result<(), StoreError> {
+        let shared = store.advance_time(if restarted { Duration::ZERO } else { SLACK }, RETURN_TIME).await;
+        self.lost.store(shared.is_err(), Relaxed);
+        let shared = shared?;
+        *self.confirmed.write().expect("never poisoned") = (shared.now, Instant::now() + shared.pause);
+        self.run.store(shared.run, Relaxed);
+        Ok(())
+    }
 }
 
-/// Keeps the clock running for as long as it can be saved.
+/// Keeps the clock running for as long as moves can be saved and told.
 pub async fn keep(app: &App) {
-    let mut saved = app.clock.now();
+    let (mut saved, mut failed) = (app.clock.now(), false);
     loop {
         sleep(TICK).await;
+        if app.cluster.is_some() {
+            if app.expect_bus().is_ok() {
+                app.clock.follow(&app.store, false).await.ok();
+            }
+            continue;
+        }
         let now = app.clock.now();
         if app.rooms.count() > 0 || now.since(saved) >= IDLE_SAVE || !app.store.is_healthy() {
-            if app.store.write(Write::ServiceTime(now)).await.is_err() {
+            let asked = Instant::now();
+            if app.store.write(Write::ServiceTime(now)).await.is_err() || asked.elapsed() > STALL {
+                failed = true;
                 continue;
             }
             saved = now;
         }
-        app.clock.confirm();
+        if std::mem::take(&mut failed) { app.clock.recover() } else { app.clock.confirm() }
     }
 }
 

@@ -38,8 +38,7 @@ impl Computers {
 
     /// `time_left` is the seat's clock. Waiting for a thread is charged to it too.
     pub async fn choose(&self, level: Level, game: Game, time_left: Option<Duration>) -> Option<Line> {
-        if !matches!(level, Level::Sharp | Level::Master) {
-            // These take microseconds.
+        if !searches(level) {
             return dots_ai::choose(level, &game, rand::random(), Effort::default());
         }
         let stop_at = Instant::now() + allowance(time_left, game.board().open_count());
@@ -71,6 +70,11 @@ impl Computers {
         std::thread::Builder::new().name("computer".into()).spawn(think).ok()?;
         answered.await.ok()?
     }
+}
+
+/// The other levels take microseconds.
+pub fn searches(level: Level) -> bool {
+    matches!(level, Level::Sharp | Level::Master)
 }
 
 /// One of those who are thinking or waiting to.

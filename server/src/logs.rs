@@ -6,6 +6,8 @@ use std::sync::LazyLock;
 
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 use tracing::Level;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
 
 use crate::settings::{LogFormat, LogLevel, Settings};
 
@@ -15,11 +17,13 @@ pub fn start(settings: &Settings) {
         LogLevel::Warn => Level::WARN,
         LogLevel::Info => Level::INFO,
     };
+    // A library may repeat itself without end, or quote a password.
+    let own_lines = Targets::new().with_target(env!("CARGO_CRATE_NAME"), level);
     // Complaining of a full disk, to that same disk, would panic.
-    let log = tracing_subscriber::fmt().with_writer(stderr).with_max_level(level).log_internal_errors(false);
+    let log = tracing_subscriber::fmt().with_writer(stderr).with_target(false).log_internal_errors(false);
     match settings.log_format {
-        LogFormat::Text => log.with_target(false).with_ansi(stderr().is_terminal()).init(),
-        LogFormat::Json => log.json().with_target(false).flatten_event(true).init(),
+        LogFormat::Text => log.with_ansi(stderr().is_terminal()).finish().with(own_lines).init(),
+        LogFormat::Json => log.json().flatten_event(true).finish().with(own_lines).init(),
     }
 }
 

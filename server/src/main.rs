@@ -2,8 +2,9 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use anyhow::{Context, bail};
 use clap::{Parser, Subcommand};
-use dots_and_boxes::{Server, Settings, admin, backup, logs, restore};
+use dots_and_boxes::{Server, Settings, admin, backup, logs, move_to_postgres, restore};
 use tokio::runtime::{Builder, Runtime};
 
 #[global_allocator]
@@ -39,6 +40,8 @@ enum ServerCommand {
     Backup { file: PathBuf },
     /// Replace the database of a stopped server with a backup
     Restore { file: PathBuf },
+    /// Copy all that a stopped server has in data_dir into the empty database at database_url
+    MoveToPostgres,
     /// Moderate the running server, through its admin listener
     #[command(subcommand)]
     Admin(admin::Order),
@@ -48,7 +51,13 @@ fn main() -> ExitCode {
     let Cli { config, command } = Cli::parse();
     let outcome = match command {
         Command::Server(command) => {
-            Settings::load(config.as_deref()).and_then(|settings| runtime()?.block_on(run(command, settings)))
+            Settings::load(config.as_deref()).and_then(|settings| {
+                let runtime = runtime()?;
+                let outcome = runtime.block_on(run(command, settings));
+                // Taking thousands of tasks apart would only lengthen a restart.
+                std::mem::forget(runtime);
+                outcome
+            })
         }
         Command::Engine(command) => command.run(),
     };
@@ -73,6 +82,14 @@ async fn run(command: ServerCommand, settings: Settings) -> anyhow::Result<()> {
         ServerCommand::Settings => settings.to_toml()?,
         ServerCommand::Health => admin::check_health(&settings).await?,
         ServerCommand::Admin(order) => admin::give(&settings, &order).await?,
+        ServerCommand::MoveToPostgres => {
+            let counts =
+                move_to_postgres(&settings.data_dir, &settings.database_url.context("set database_url first")?).await?;
+            counts.iter().map(|(table, rows)| format!("{rows:>10} rows of {table}\n")).collect()
+        }
+        ServerCommand::Backup { .. } | ServerCommand::Restore { .. } if settings.database_url.is_some() => {
+            bail!("with database_url set, use PostgreSQL's own pg_dump and pg_restore")
+        }
         ServerCommand::Backup { file } => {
             backup(&settings.data_dir, &file).await?;
             format!("Backed up to {}.", file.display())

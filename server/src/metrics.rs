@@ -5,6 +5,7 @@ use metrics_exporter_prometheus::{PrometheusBuilder, PrometheusHandle};
 use serde::Serialize;
 
 use crate::App;
+use crate::cluster::Cluster;
 
 const SECONDS: [f64; 11] = [0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1.0, 5.0];
 
@@ -32,7 +33,8 @@ pub fn render(app: &App, handle: &PrometheusHandle) -> String {
         ("dots_rooms", app.rooms.count()),
         ("dots_seekers", app.matchmaker.count()),
         ("dots_computers_thinking", app.computers.busy()),
-        ("dots_ready", app.store.is_healthy().into()),
+        ("dots_ready", app.is_ready().into()),
+        ("dots_nodes", app.cluster.as_ref().map_or(1, Cluster::node_count)),
         ("dots_database_bytes", database_bytes as usize),
     ] {
         gauge!(name).set(level as f64);
@@ -44,9 +46,12 @@ pub fn render(app: &App, handle: &PrometheusHandle) -> String {
 
 #[cfg(target_os = "linux")]
 fn read_system(app: &App) -> anyhow::Result<()> {
-    let (process, disk) = (procfs::process::Process::myself()?, rustix::fs::statvfs(&app.settings.data_dir)?);
+    let process = procfs::process::Process::myself()?;
     let stat = process.stat()?;
-    gauge!("dots_disk_free_bytes").set((disk.f_bavail * disk.f_frsize) as f64);
+    if app.cluster.is_none() {
+        let disk = rustix::fs::statvfs(&app.settings.data_dir)?;
+        gauge!("dots_disk_free_bytes").set((disk.f_bavail * disk.f_frsize) as f64);
+    }
     gauge!("process_resident_memory_bytes").set((stat.rss * procfs::page_size()) as f64);
     gauge!("process_open_fds").set(process.fd_count()? as f64);
     gauge!("process_max_fds").set(rlimit::Resource::NOFILE.get_soft()? as f64);

@@ -39,6 +39,12 @@ pub fn generate() -> String {
 
 /// What is fit to show of a typed name: nothing, if none of it is visible.
 pub fn clean(typed: &str) -> Option<String> {
+    // What is removed may leave neighbours that compose.
+    let name = clean_once(typed)?;
+    if name == typed { Some(name) } else { clean(&name) }
+}
+
+fn clean_once(typed: &str) -> Option<String> {
     let composed = ComposingNormalizerBorrowed::new_nfc().normalize(typed);
     let words: Vec<_> = composed.split_whitespace().map(clean_word).filter(|word| !word.is_empty()).collect();
     let words = words.join(" ");

@@ -1,33 +1,56 @@
-//! The operator's word to everyone who is here, or comes.
+//! The word to everyone who is here, or comes: the operator's, or that play is paused.
 
 use std::sync::RwLock;
 
 use dots_protocol::ServerMessage;
 
 use crate::App;
+use crate::cluster::Word;
 use crate::socket::{Frames, Outbox, broadcast};
 use crate::store::{StoreError, Write};
 
-/// Empty while there is none.
-pub struct Notice(RwLock<String>);
+const PAUSED: &str = "The server has trouble, so online play is paused. Nothing is lost, and the clocks stand still.";
+
+pub struct Notice(RwLock<Board>);
+
+pub struct Board {
+    /// Empty while there is none.
+    pub posted: String,
+    pub paused: bool,
+}
+
+impl Board {
+    fn message(&self) -> [ServerMessage; 1] {
+        [ServerMessage::Notice { text: if self.paused { PAUSED } else { &self.posted }.into() }]
+    }
+}
 
 impl Notice {
-    pub fn new(text: String) -> Self {
-        Self(RwLock::new(text))
+    pub fn new(posted: String) -> Self {
+        Self(RwLock::new(Board { posted, paused: false }))
     }
 
     pub fn greet(&self, outbox: &Outbox) {
-        let text = self.0.read().expect("never poisoned");
-        if !text.is_empty() {
-            outbox.send(&[ServerMessage::Notice { text: text.clone() }]);
+        let board = self.0.read().expect("never poisoned");
+        if board.paused || !board.posted.is_empty() {
+            outbox.send(&board.message());
+        }
+    }
+
+    pub fn change(&self, app: &App, change: impl FnOnce(&mut Board)) {
+        let mut board = self.0.write().expect("never poisoned");
+        let before = board.message();
+        change(&mut board);
+        if board.message() != before {
+            let everyone = app.signed_in.outboxes();
+            broadcast(&mut Frames::new(&board.message()), everyone.iter().map(|outbox| (None, outbox)));
         }
     }
 }
 
 pub async fn post(app: &App, text: String) -> Result<(), StoreError> {
     app.store.write(Write::Notice(text.clone())).await?;
-    app.notice.0.write().expect("never poisoned").clone_from(&text);
-    let everyone = app.signed_in.outboxes();
-    broadcast(&mut Frames::new(&[ServerMessage::Notice { text }]), everyone.iter().map(|outbox| (None, outbox)));
+    app.tell_other_nodes(Word::Notice(text.clone()));
+    app.notice.change(app, |board| board.posted = text);
     Ok(())
 }

@@ -9,8 +9,8 @@ use anyhow::{Context, ensure};
 use config::{Config, Environment, File, FileFormat};
 use ipnet::IpNet;
 use serde::de::{DeserializeOwned, Error, IntoDeserializer};
-use serde::{Deserialize, Deserializer, Serialize};
-use url::Url;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use url::{Position, Url};
 
 use crate::room::Patience;
 
@@ -24,6 +24,11 @@ pub struct Settings {
     pub listen: SocketAddr,
     pub admin_listen: Option<SocketAddr>,
     pub data_dir: PathBuf,
+    #[serde(deserialize_with = "at_most_one_url", serialize_with = "without_secrets")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub database_url: Option<Url>,
+    #[serde(deserialize_with = "urls", serialize_with = "without_secrets", skip_serializing_if = "Vec::is_empty")]
+    pub nats_url: Vec<Url>,
     pub public_url: Option<Url>,
     #[serde(deserialize_with = "networks")]
     pub trusted_proxies: Vec<IpNet>,
@@ -68,7 +73,6 @@ pub enum LogFormat {
     Json,
 }
 
-/// There is no finer level, at which a library might log what a client sent.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum LogLevel {
@@ -86,6 +90,26 @@ fn networks<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<IpNet>, D:
     Vec::<String>::deserialize(deserializer)?.iter().map(|text| parse(text.trim())).collect()
 }
 
+/// Separated by commas. A bad one is not repeated, since it may hold a password.
+fn urls<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Url>, D::Error> {
+    String::deserialize(deserializer)?.split(',').map(|url| url.parse().map_err(D::Error::custom)).collect()
+}
+
+fn at_most_one_url<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Url>, D::Error> {
+    String::deserialize(deserializer)?.parse().map(Some).map_err(D::Error::custom)
+}
+
+fn without_secrets<'a, S: Serializer>(
+    urls: impl IntoIterator<Item = &'a Url>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    let hide = |url: &Url| {
+        let credentials = if url.username().is_empty() && url.password().is_none() { "" } else { "***@" };
+        format!("{}://{credentials}{}", url.scheme(), &url[Position::BeforeHost..Position::AfterPath])
+    };
+    serializer.serialize_str(&Vec::from_iter(urls.into_iter().map(hide)).join(","))
+}
+
 fn in_any_case<'de, D: Deserializer<'de>, T: DeserializeOwned>(deserializer: D) -> Result<T, D::Error> {
     T::deserialize(String::deserialize(deserializer)?.to_lowercase().into_deserializer())
 }
@@ -96,6 +120,8 @@ impl Default for Settings {
             listen: ([0, 0, 0, 0], 8080).into(),
             admin_listen: None,
             data_dir: "data".into(),
+            database_url: None,
+            nats_url: Vec::new(),
             public_url: None,
             trusted_proxies: Vec::new(),
             log_format: LogFormat::Text,
@@ -174,6 +200,13 @@ impl Settings {
                 "bad settings: {name} must be above 0s, and at most 100 years"
             );
         }
+        let is_postgres = |url: &Url| matches!(url.scheme(), "postgres" | "postgresql");
+        ensure!(
+            settings.database_url.iter().all(is_postgres),
+            "bad settings: database_url must start with postgres://"
+        );
+        let is_nats = |url: &Url| matches!(url.scheme(), "nats" | "tls");
+        ensure!(settings.nats_url.iter().all(is_nats), "bad settings: nats_url must start with nats:// or tls://");
         ensure!(settings.limits.connections > 0, "bad settings: limits.connections must be above 0");
         if let Some(url) = &mut settings.public_url {
             ensure!(matches!(url.scheme(), "http" | "https"), "bad settings: public_url must start with http(s)://");

@@ -18,7 +18,8 @@ const AT_ONCE: usize = 64;
 pub async fn run(app: &Arc<App>) {
     let mut tidied = Instant::now();
     loop {
-        let swept = [sweep_rooms(app).await, sweep_guests(app).await];
+        let is_ours = app.cluster.as_ref().is_none_or(|cluster| cluster.eldest() == cluster.bus.node);
+        let swept = if is_ours { [sweep_rooms(app).await, sweep_guests(app).await] } else { [0; 2] };
         if tidied.elapsed() >= TIDY_PERIOD {
             tidied = Instant::now();
             app.limits.tidy();

@@ -13,7 +13,7 @@ const p99 = (report, kind, budget) => [`${kind}, p99 ms`, report.latency_ms[kind
 async function measure(server, options) {
   const used = {};
   const note = (phase) => () => (used[phase] = usage(server.process.pid));
-  const report = await load(server.port, `${options} --duration 10s`, { measuring: note("before"), finishing: note("after") });
+  const report = await load([server], `${options} --duration 10s`, { measuring: note("before"), finishing: note("after") });
   const core = (100 * (used.after.cpuSeconds - used.before.cpuSeconds)) / report.seconds;
   return { report, cost: [["server CPU, % of a core", core], ["peak memory, MiB", used.after.peakMebibytes, 200]] };
 }
@@ -36,7 +36,7 @@ const scenarios = {
   },
   async restart(server) {
     const measuring = () => server.kill("SIGTERM").then(() => server.start());
-    const [restart] = (await load(server.port, "--games 9000 --duration 10s", { measuring })).restarts;
+    const [restart] = (await load([server], "--games 9000 --duration 10s", { measuring })).restarts;
     return [
       ["down, s", restart.down_seconds],
       ["until all 18,000 are back, s", restart.down_seconds + restart.all_back_seconds, 10],

@@ -38,7 +38,7 @@ fn report(what: &str, time: Duration) {
 }
 
 async fn seekers() {
-    let server = Server::start().await;
+    let server = Server::alone(&[]).await;
     let mut crowd: Vec<_> = stream::iter(0..SEEKERS).map(|_| server.client()).buffered(64).collect().await;
     let started = Instant::now();
     let rooms =
@@ -66,7 +66,7 @@ async fn sample(what: &str, mut ask: impl AsyncFnMut(usize)) {
 }
 
 async fn queries() {
-    let mut server = Server::with(&[("LIMITS__ENABLED", "false")]).await;
+    let mut server = Server::alone(&[("LIMITS__ENABLED", "false")]).await;
     let mut table = Table::new(&server, 5, 5).await;
     table.draw_all(&Vec::from_iter(0..60)).await;
     table.both("ended").await;

@@ -9,7 +9,7 @@ const CROWD = "--games 200 --seekers 40 --watchers 200 --lobby 50 --computer sha
 const server = await new Server({ ROOM_LIFETIME: "2m", GUEST_LIFETIME: "2m", ADMIN_LISTEN: "127.0.0.1:0" }, BINARY).start();
 const samples = [];
 const sampling = setInterval(() => samples.push(usage(server.process.pid)), 10_000);
-const report = await load(server.port, `${CROWD} --duration ${MINUTES}m`, { finishing: () => clearInterval(sampling) }).finally(() => {
+const report = await load([server], `${CROWD} --duration ${MINUTES}m`, { finishing: () => clearInterval(sampling) }).finally(() => {
   clearInterval(sampling);
   return server.remove();
 });

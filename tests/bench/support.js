@@ -8,8 +8,8 @@ export const BINARY = process.env.SERVER_BINARY ?? "target/release/dots-and-boxe
 const LOAD = process.env.LOAD_BINARY ?? "target/release/dots-load";
 
 /** Runs the load tool and returns its report. `on` holds what to do as each of its phases begins. */
-export async function load(port, options, on = {}) {
-  const tool = spawn(LOAD, [`http://127.0.0.1:${port}`, "--json", ...options.split(" ")]);
+export async function load(servers, options, on = {}) {
+  const tool = spawn(LOAD, [...servers.map(({ port }) => `http://127.0.0.1:${port}`), "--json", ...options.split(" ")]);
   createInterface(tool.stderr).on("line", (phase) => on[phase]?.());
   const [report, [status]] = await Promise.all([text(tool.stdout), once(tool, "exit")]);
   if (status !== 0) throw new Error(`the load tool found a fault: ${report}`);

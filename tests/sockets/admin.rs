@@ -1,4 +1,4 @@
-use rustix::process::{Signal, kill_process};
+use rustix::process::Signal;
 use serde_json::{Value, json};
 use sqlx::{Connection, SqliteConnection};
 use tokio_tungstenite::tungstenite::Message;
@@ -57,7 +57,7 @@ async fn a_ban_resigns_the_game_and_outlasts_a_restart() {
     let mut server = Server::start().await;
     let Table { players: [mut ann, mut bob], .. } = named_table(&server).await;
     let id = id_of(&server, &ann).await;
-    sqlx::raw_sql("UPDATE players SET established = TRUE").execute(&mut server.database().await).await.unwrap();
+    server.sql::<i64>("UPDATE players SET established = TRUE").await;
     server.command(&["admin", "ban", &id]).await.unwrap();
 
     assert_eq!(ann.expect("error").await["code"], "banned");
@@ -87,7 +87,9 @@ async fn a_notice_reaches_those_here_and_those_who_come_until_it_is_taken_down()
     assert_eq!(late.expect("notice").await, notice);
     server.command(&["admin", "notice"]).await.unwrap();
     assert_eq!(late.expect("notice").await["text"], "");
-    server.client().await.heard_nothing().await;
+    let mut last = server.client().await;
+    last.send("ping", json!({})).await;
+    assert_eq!(last.receive().await.unwrap().0, "pong");
 }
 
 #[tokio::test]
@@ -110,8 +112,8 @@ async fn metrics_count_what_happened() {
     table.rematch().await;
     for (series, value) in [
         ("dots_sockets", 2),
-        ("dots_rooms", 1),
-        ("dots_ready", 1),
+        ("dots_rooms", server.nodes.len().min(2) as u8),
+        ("dots_ready", server.nodes.len() as u8),
         ("dots_moves_total", 4),
         ("dots_commit_failures_total", 0),
         (r#"dots_rounds_total{reason="complete"}"#, 1),
@@ -125,7 +127,7 @@ async fn metrics_count_what_happened() {
 
 #[tokio::test]
 async fn the_log_can_be_json_and_never_holds_a_token() {
-    let server = Server::with(&[("LOG_FORMAT", " JSON\r"), ("LIMITS__ROOMS_PER_HOUR", "1")]).await;
+    let server = Server::alone(&[("LOG_FORMAT", " JSON\r"), ("LIMITS__ROOMS_PER_HOUR", "1")]).await;
     let mut table = Table::new(&server, 1, 1).await;
     let (token, mut twin) = (table.players[0].token.clone(), server.twin(&table.players[0]).await);
     twin.refused("hello", json!({"version": token})).await;
@@ -143,13 +145,13 @@ async fn the_log_can_be_json_and_never_holds_a_token() {
 
 #[tokio::test]
 async fn sigterm_tells_clients_to_come_back_keeps_offers_and_leaves_one_whole_file() {
-    let mut server = Server::start().await;
+    let mut server = Server::alone(&[]).await;
     let mut table = Table::new(&server, 1, 1).await;
     table.draw_all(&ONE_BOX).await;
     table.both("ended").await;
     table.players[0].ask("rematch", json!({}), "offers").await;
 
-    kill_process(server.pid(), Signal::TERM).unwrap();
+    server.signal(Signal::TERM);
     for player in &mut table.players {
         let closing = futures::StreamExt::any(
             &mut player.socket,

@@ -116,7 +116,7 @@ const BREAK_SAVES: &str =
 
 #[tokio::test]
 async fn a_move_that_cannot_be_saved_is_refused_and_nobody_hears_of_it() {
-    let server = Server::start().await;
+    let server = Server::alone(&[]).await;
     let mut table = Table::new(&server, 2, 2).await;
     let mut database = server.database().await;
     run(&mut database, BREAK_SAVES).await;
@@ -130,7 +130,7 @@ async fn a_move_that_cannot_be_saved_is_refused_and_nobody_hears_of_it() {
 
 #[tokio::test]
 async fn a_save_that_loses_is_decided_again_on_what_won() {
-    let server = Server::start().await;
+    let server = Server::alone(&[]).await;
     let mut table = Table::new(&server, 2, 2).await;
     run(&mut server.database().await, "UPDATE room_progress SET version = version + 5").await;
     table.players[0].send("move", json!({"round": 1, "ply": 0, "line": 3})).await;
@@ -140,7 +140,7 @@ async fn a_save_that_loses_is_decided_again_on_what_won() {
 
 #[tokio::test]
 async fn a_computer_that_died_thinking_moves_after_the_restart() {
-    let mut server = Server::start().await;
+    let mut server = Server::alone(&[]).await;
     let mut player = server.client().await;
     let code = player.create(json!({"cols": 2, "rows": 2, "computer": "steady"})).await;
     let mut database = server.database().await;

@@ -9,7 +9,7 @@ use crate::support::{Encoding, Server, Table, eventually};
 
 #[tokio::test]
 async fn a_backup_taken_under_load_restores_to_a_working_server() {
-    let (server, folder) = (Server::start().await, tempfile::tempdir().unwrap());
+    let (server, folder) = (Server::alone(&[]).await, tempfile::tempdir().unwrap());
     let file = folder.path().join("dots backup.sqlite");
     let file = file.to_str().unwrap();
     let mut tables = join_all((0..50).map(|_| Table::new(&server, 2, 2))).await;
@@ -26,7 +26,7 @@ async fn a_backup_taken_under_load_restores_to_a_working_server() {
     assert!(server.command(&["backup", file]).await.unwrap_err().contains("already exists"));
     assert!(server.command(&["restore", file]).await.unwrap_err().contains("another server is using it"));
 
-    let mut other = Server::start().await;
+    let mut other = Server::alone(&[]).await;
     let stranger = other.client().await;
     other.kill().await;
     assert!(other.command(&["restore", file]).await.unwrap().contains("replaced-"));
@@ -48,7 +48,7 @@ async fn a_backup_taken_under_load_restores_to_a_working_server() {
 
 #[tokio::test]
 async fn only_a_whole_backup_is_restored() {
-    let mut server = Server::start().await;
+    let mut server = Server::alone(&[]).await;
     let player = server.client().await;
     server.command(&["backup", "whole"]).await.unwrap();
     server.kill().await;
@@ -66,7 +66,7 @@ async fn only_a_whole_backup_is_restored() {
 
 #[tokio::test]
 async fn a_database_from_a_newer_release_is_refused_untouched() {
-    let mut server = Server::start().await;
+    let mut server = Server::alone(&[]).await;
     server.kill().await;
     let mut database = server.database().await;
     sqlx::raw_sql("PRAGMA user_version = 99").execute(&mut database).await.unwrap();
@@ -79,7 +79,7 @@ async fn a_database_from_a_newer_release_is_refused_untouched() {
 #[cfg(target_os = "linux")]
 #[tokio::test]
 async fn a_disk_that_takes_no_more_refuses_clearly_and_service_resumes_by_itself() {
-    let server = Server::start().await;
+    let server = Server::alone(&[]).await;
     let mut table = Table::new(&server, 2, 2).await;
     let limit_files = |bytes| {
         let limit = rustix::process::Rlimit { current: bytes, maximum: None };
@@ -93,11 +93,13 @@ async fn a_disk_that_takes_no_more_refuses_clearly_and_service_resumes_by_itself
     assert_eq!(server.socket(Encoding::Json).await.refused("hello", json!({"version": 1})).await, "unavailable");
     assert_eq!((server.get("/readyz").await.status, server.get("/healthz").await.status), (503, 200));
     assert!(server.command(&["health"]).await.unwrap_err().contains("cannot save"));
+    assert!(table.players[0].expect("notice").await["text"].as_str().unwrap().contains("paused"));
     let mut back = server.twin(&table.players[0]).await;
     assert_eq!(back.ask("visit", json!({"code": table.code}), "room").await["moves"], json!([0]));
 
     limit_files(None);
     eventually(async || server.command(&["health"]).await.ok()).await;
+    table.players[0].until("notice", json!({"text": ""})).await;
     table.draw_all(&Vec::from_iter(1..12)).await;
     assert_eq!(table.both("ended").await["reason"], "complete");
     assert_eq!(server.my_games(&back).await["history"].as_array().unwrap().len(), 1);

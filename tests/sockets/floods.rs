@@ -30,7 +30,7 @@ const FLAT_KIB: f64 = 8192.0;
 
 #[tokio::test]
 async fn oversized_nested_and_malformed_messages_are_refused_with_flat_memory() {
-    let server = Server::start().await;
+    let server = Server::alone(&[]).await;
     let unknown_field = b"\x81\xa4ping\x81\xa1x";
     let frames = [
         Message::binary([&unknown_field[..], &[0x91; 16_000], b"\xc0"].concat()),
@@ -68,7 +68,7 @@ async fn a_message_that_never_ends_is_cut_off() {
 
 #[tokio::test]
 async fn a_flood_that_never_reads_backs_up_to_its_sender() {
-    let server = Server::start().await;
+    let server = Server::alone(&[]).await;
     let flood = async |frame: Message| {
         let mut client = server.client().await;
         while client.socket.feed(frame.clone()).await.is_ok() {}
@@ -98,7 +98,7 @@ async fn an_oversized_request_is_refused() {
 async fn two_thousand_sockets_keep_to_the_published_memory() {
     const SOCKETS: usize = 2000;
     rlimit::increase_nofile_limit(u64::MAX).unwrap();
-    let server = Server::start().await;
+    let server = Server::alone(&[]).await;
     let seat = async |count| {
         stream::iter(0..count / 2).map(|_| Table::new(&server, 5, 5)).buffered(16).collect::<Vec<_>>().await
     };

@@ -163,7 +163,7 @@ async fn the_host_can_change_a_room_until_it_starts() {
 
 #[tokio::test]
 async fn a_token_resumes_its_player_and_an_unknown_one_is_never_adopted() {
-    let server = Server::start().await;
+    let server = Server::alone(&[]).await;
     let first = server.client().await;
     let again = server.twin(&first).await;
     assert_eq!((&again.token, &again.name), (&first.token, &first.name));

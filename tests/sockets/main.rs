@@ -1,6 +1,7 @@
 //! The real binary, from outside: over sockets, through HTTP, and under `kill -9`.
 
 mod admin;
+mod cluster;
 mod crashes;
 mod disk;
 mod floods;

@@ -90,7 +90,7 @@ async fn erasing_removes_a_player_everywhere_and_leaves_the_opponent_their_games
 
     leaver.ask("erase", json!({}), "erased").await;
     assert_eq!(leaver.receive().await, None);
-    assert_eq!(tab.expect("error").await["code"], "no_room");
+    while tab.receive().await.is_some() {}
     let ended = stayer.expect("ended").await;
     assert_eq!(stayer.expect("room").await["players"][0]["name"], "Former player");
     assert_eq!(stayer.refused("rematch", json!({})).await, "not_allowed");
@@ -102,9 +102,12 @@ async fn erasing_removes_a_player_everywhere_and_leaves_the_opponent_their_games
     assert_eq!(stayer.refused("join", json!({"code": invite})).await, "no_room");
     assert_ne!(server.twin(leaver).await.token, leaver.token);
 
-    let traces = "SELECT (SELECT COUNT(*) FROM players WHERE name = 'Forget Me') + (SELECT COUNT(*) FROM rooms WHERE instr(state, CAST('Forget Me' AS BLOB))) \
-        + (SELECT COUNT(*) FROM (SELECT player_id FROM game_players UNION SELECT player_id FROM room_players) WHERE player_id NOT IN (SELECT id FROM players))";
-    assert_eq!(sqlx::query_scalar::<_, i64>(traces).fetch_one(&mut server.database().await).await.unwrap(), 0);
+    let traces = "SELECT (SELECT COUNT(*) FROM players WHERE name = 'Forget Me') \
+        + (SELECT COUNT(*) FROM (SELECT player_id FROM game_players UNION SELECT player_id FROM room_players) AS named \
+           WHERE player_id NOT IN (SELECT id FROM players))";
+    assert_eq!(server.sql::<i64>(traces).await, [0]);
+    let states: Vec<Vec<u8>> = server.sql("SELECT state FROM rooms").await;
+    assert!(!states.is_empty() && states.iter().all(|state| !String::from_utf8_lossy(state).contains("Forget Me")));
 }
 
 #[tokio::test]
@@ -134,7 +137,7 @@ async fn a_finished_round_has_a_preview_a_picture_and_an_export_that_outlast_its
     table.rematch().await;
     table.draw_all(&[0, 2, 4, 5, 1, 3, 6]).await;
     let id = table.both("ended").await["game"].as_str().unwrap().to_owned();
-    sqlx::raw_sql("DELETE FROM rooms").execute(&mut server.database().await).await.unwrap();
+    server.sql::<i64>("DELETE FROM rooms").await;
 
     let page = server.get(&format!("/g/{id}")).await;
     assert!(page.text().contains("<title>Ann &quot;A&quot; &lt;3 vs Bob, 2–0</title>"));

@@ -25,6 +25,8 @@ async fn a_bad_setting_stops_the_start_and_is_named() {
         ("DOTS_LIMITS__ROOMS_PER_HOUR", "0", "rooms_per_hour"),
         ("DOTS_TRUSTED_PROXIES", "127.0.0.1, my proxy", "trusted_proxies"),
         ("DOTS_LOG_FORMAT", "xml", "log_format"),
+        ("DOTS_DATABASE_URL", "mysql://localhost/dots", "database_url"),
+        ("DOTS_NATS_URL", "nats://localhost", "set together"),
         ("DOTS_GUEST_LIFETIME", "0s", "guest_lifetime"),
     ] {
         assert!(complaint(folder.path(), &[(name, value)]).await.contains(named), "{name}={value}");
@@ -52,6 +54,13 @@ async fn the_settings_in_effect_are_printed_as_a_file_that_gives_the_same() {
         assert!(printed.lines().any(|found| found == line), "{line} is not in {printed}");
     }
     assert_eq!(settings_in_effect(&printed, &[]).await, printed);
+
+    let urls = [
+        ("DOTS_DATABASE_URL", "postgres://me:secret@db/dots?password=secret"),
+        ("DOTS_NATS_URL", "nats://secret@a, nats://b"),
+    ];
+    let printed = settings_in_effect("", &urls).await;
+    assert!(printed.contains("postgres://***@db/dots") && printed.contains("nats://b") && !printed.contains("secret"));
 }
 
 #[tokio::test]
@@ -67,7 +76,7 @@ async fn the_example_file_shows_every_setting_with_its_default() {
 
 #[tokio::test]
 async fn a_data_folder_or_port_in_use_is_refused() {
-    let (server, folder) = (Server::start().await, TempDir::new().unwrap());
+    let (server, folder) = (Server::alone(&[]).await, TempDir::new().unwrap());
     let same_data = [("DOTS_DATA_DIR", server.data().to_str().unwrap())];
     assert!(complaint(folder.path(), &same_data).await.contains("another server is using it"));
     let address = format!("127.0.0.1:{}", server.port);

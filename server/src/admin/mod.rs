@@ -15,6 +15,7 @@ use axum::{Extension, Router};
 pub use client::{check_health, give};
 use metrics_exporter_prometheus::PrometheusHandle;
 pub use orders::Order;
+pub(crate) use orders::{RoomLine, room_lines};
 use tokio::net::TcpListener;
 
 use crate::limits::Arrival;

@@ -1,11 +1,13 @@
 //! What an operator can have a running server do.
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use dots_protocol::{Presence, Reason, Refusal, RoomCode};
 use serde::{Deserialize, Serialize};
 
+use crate::cluster::{Answer, Question};
 use crate::metrics::label;
 use crate::player::{self, PlayerId};
 use crate::room::{Command, Room};
@@ -13,6 +15,8 @@ use crate::store::{Account, Write};
 use crate::{App, live, notice};
 
 const MOST_PLAYERS: usize = 50;
+/// From each node, to keep within what NATS takes in one message.
+const MOST_ROOMS: usize = 1000;
 const LONGEST_NOTICE: usize = 300;
 
 #[derive(Debug, clap::Subcommand, Serialize, Deserialize)]
@@ -39,15 +43,18 @@ impl Order {
     pub(super) async fn carry_out(self, app: Arc<App>) -> Result<String, Refusal> {
         let found =
             |changed: bool| changed.then_some(()).ok_or_else(|| Reason::NoPlayer.because("no player has this id"));
+        app.expect_bus()?;
         match self {
             Self::Rooms => {
-                let mut rooms = app.rooms.census().await;
-                rooms.sort_by_key(|(_, _, presence)| Reverse(presence.watchers));
-                Ok(table(
-                    "CODE    BOARD  PHASE    WATCHERS  PLAYERS",
-                    rooms.iter().map(room_line),
-                    "No room is in use.",
-                ))
+                let mut rooms = room_lines(&app).await;
+                for answer in app.ask_other_nodes(Question::Rooms).await {
+                    let Answer::Rooms(theirs) = answer else { continue };
+                    rooms.extend(theirs);
+                }
+                rooms.sort();
+                let mut listed = HashSet::new();
+                let lines = rooms.into_iter().filter(|room| listed.insert(room.code.clone())).map(|room| room.text);
+                Ok(table("CODE    BOARD  PHASE    WATCHERS  PLAYERS", lines, "No room is in use."))
             }
             Self::Close { code } => {
                 app.store.room(code).await?.ok_or_else(live::no_room)?;
@@ -56,20 +63,20 @@ impl Order {
             }
             Self::Players { name } => {
                 let accounts = app.store.accounts_named(name.trim(), MOST_PLAYERS).await?;
-                let lines = accounts.iter().map(|account| player_line(&app, account));
-                Ok(table("ID                RATING  STATE    NAME", lines, "No player has such a name."))
+                let lines = accounts.iter().map(player_line);
+                Ok(table("ID                RATING  NAME", lines, "No player has such a name."))
             }
             Self::Rename { id, name } => {
                 let name = player::check_name(&name)?;
                 found(app.store.write(Write::LockName(id, name.clone())).await?)?;
                 let player = app.store.player(id).await?.ok_or_else(player::no_player)?.unrated();
-                app.signed_in.update(player.clone());
+                player::spread(&app, player.clone());
                 live::tell(&app, &app.store.rooms_of(id).await?, Command::Greet(player)).await?;
                 Ok(format!("Player {id} is now {name}."))
             }
             Self::Ban { id } => {
                 found(app.store.write(Write::Ban(id, true)).await?)?;
-                app.signed_in.sign_out(id).tell(player::banned());
+                drop(player::sign_out(&app, id, Some(player::banned())));
                 player::unseat(&app, id).await?;
                 Ok(format!("Player {id} is banned."))
             }
@@ -95,6 +102,26 @@ fn table(heading: &str, lines: impl Iterator<Item = String>, if_empty: &str) -> 
     if lines.is_empty() { if_empty.into() } else { format!("{heading}\n{lines}") }
 }
 
+#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct RoomLine {
+    watchers: Reverse<usize>,
+    code: String,
+    text: String,
+}
+
+/// This node's rooms.
+pub(crate) async fn room_lines(app: &App) -> Vec<RoomLine> {
+    let line = |room: &(RoomCode, Room, Presence)| RoomLine {
+        watchers: Reverse(room.2.watchers),
+        code: room.0.into(),
+        text: room_line(room),
+    };
+    let mut lines = Vec::from_iter(app.rooms.census().await.iter().map(line));
+    lines.sort();
+    lines.truncate(MOST_ROOMS);
+    lines
+}
+
 fn room_line((code, room, presence): &(RoomCode, Room, Presence)) -> String {
     let people = room.people().map(|(seat, player)| {
         let away = if presence.online[seat.index()] { "" } else { ", away" };
@@ -111,11 +138,7 @@ fn room_line((code, room, presence): &(RoomCode, Room, Presence)) -> String {
     )
 }
 
-fn player_line(app: &App, Account { player, banned, .. }: &Account) -> String {
-    let state = match (banned, app.signed_in.socket_count(player.id)) {
-        (true, _) => "banned",
-        (_, 0) => "offline",
-        _ => "online",
-    };
-    format!("{}  {:>6}  {state:<7}  {}", player.id, player.rating.map_or(0, |rating| rating.value), player.name)
+fn player_line(Account { player, banned, .. }: &Account) -> String {
+    let (rating, remark) = (player.rating.map_or(0, |rating| rating.value), if *banned { " (banned)" } else { "" });
+    format!("{}  {rating:>6}  {}{remark}", player.id, player.name)
 }

@@ -46,6 +46,11 @@ pub async fn upgrade(
         return (StatusCode::FORBIDDEN, "This socket is for this site's own pages, and for bots.\n").into_response();
     }
 
+    // Behind a proxy, the connection has so far counted as the proxy's.
+    let arrival = match (address != arrival.peer).then(|| Arrival::request(&app, address)).transpose() {
+        Ok(own) => own.map_or(arrival, Arc::new),
+        Err(refusal) => return (StatusCode::TOO_MANY_REQUESTS, refusal.message).into_response(),
+    };
     let on_localhost = !proxied && address.is_loopback() && origin.is_some_and(address::is_local_origin);
     let upgrade = hyper::upgrade::on(request);
     let greet = async move {

@@ -38,7 +38,8 @@ pub fn accepts(request: &HeaderMap, encoding: &str) -> bool {
     let offers = request.get(ACCEPT_ENCODING).and_then(|offers| offers.to_str().ok()).unwrap_or_default();
     offers.split(',').any(|offer| {
         let (name, weight) = offer.split_once(';').unwrap_or((offer, ""));
-        name.trim().eq_ignore_ascii_case(encoding) && weight.trim().trim_start_matches("q=").parse() != Ok(0.0)
+        name.trim().eq_ignore_ascii_case(encoding)
+            && weight.trim().trim_start_matches(['q', 'Q', '=']).parse() != Ok(0.0)
     })
 }
 

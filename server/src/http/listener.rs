@@ -2,7 +2,6 @@
 
 use std::io::{self, Write};
 use std::net::SocketAddr;
-use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -75,8 +74,10 @@ async fn serve(stream: TcpStream, arrival: Arc<Arrival>, router: Router) {
     });
     let mut http = http1::Builder::new();
     http.timer(TokioTimer::new()).header_read_timeout(HEADER_TIMEOUT).max_buf_size(MAX_HEAD);
-    let mut connection = pin!(http.serve_connection(TokioIo::new(stream), service).with_upgrades());
     let bounded = async {
+        // Until it speaks, a connection needs none of hyper's buffers.
+        let Ok(Ok(())) = timeout(HEADER_TIMEOUT, stream.readable()).await else { return };
+        let mut connection = Box::pin(http.serve_connection(TokioIo::new(stream), service).with_upgrades());
         if timeout(KEEP_ALIVE, connection.as_mut()).await.is_err() {
             connection.as_mut().graceful_shutdown();
             timeout(KEEP_ALIVE, connection).await.ok();

@@ -47,7 +47,7 @@ pub fn site(app: &Arc<App>) -> Router {
 }
 
 pub fn health() -> Router<Arc<App>> {
-    let ready = async |State(app): State<Arc<App>>| match app.store.is_healthy() {
+    let ready = async |State(app): State<Arc<App>>| match app.is_ready() {
         true => (StatusCode::OK, "ready\n"),
         false => (StatusCode::SERVICE_UNAVAILABLE, "cannot save\n"),
     };

@@ -22,6 +22,9 @@ pub use pace::Pace;
 use crate::logs::seldom;
 use crate::settings::LimitSettings;
 
+/// One IPv6 customer may hold a whole /48. That gets the allowance of this many addresses, not of 65,536.
+const ADDRESSES_PER_SITE: NonZeroU32 = NonZeroU32::new(4).unwrap();
+
 /// What is counted per address.
 #[derive(Clone, Copy)]
 pub enum Costly {
@@ -29,7 +32,7 @@ pub enum Costly {
     NewRoom,
     /// Every finished round is kept for good.
     Rematch,
-    /// Asking for a room, a game or a list.
+    /// Asking for a room, a game or a list, or changing a name, a token or a room's setup.
     Lookup,
     Request,
 }
@@ -38,6 +41,8 @@ struct Rate {
     setting: &'static str,
     what: &'static str,
     per_address: DefaultKeyedRateLimiter<IpAddr>,
+    /// For IPv6 alone.
+    per_site: DefaultKeyedRateLimiter<IpAddr>,
     overall: Option<(&'static str, DefaultDirectRateLimiter)>,
 }
 
@@ -57,7 +62,12 @@ impl Limits {
     /// `files` is how many the process may have open.
     pub fn new(settings: &LimitSettings, files: usize) -> Self {
         let (hourly, minutely) = (Quota::per_hour, Quota::per_minute);
-        let rate = |setting, what, quota| Rate { setting, what, per_address: RateLimiter::keyed(quota), overall: None };
+        let rate = |setting, what, quota: Quota| {
+            let faster = Quota::with_period(quota.replenish_interval() / ADDRESSES_PER_SITE.get()).unwrap_or(quota);
+            let per_site =
+                RateLimiter::keyed(faster.allow_burst(quota.burst_size().saturating_mul(ADDRESSES_PER_SITE)));
+            Rate { setting, what, per_address: RateLimiter::keyed(quota), per_site, overall: None }
+        };
         let overall = |setting, count: NonZeroU32| Some((setting, RateLimiter::direct(hourly(count))));
         let rates = [
             Rate {
@@ -84,10 +94,12 @@ impl Limits {
     }
 
     pub fn spend(&self, what: Costly, address: IpAddr) -> Result<(), Refusal> {
-        let Rate { setting, what, per_address, overall } = &self.rates[what as usize];
+        let Rate { setting, what, per_address, per_site, overall } = &self.rates[what as usize];
         if !self.settings.enabled {
             Ok(())
-        } else if per_address.check_key(&network(address)).is_err() {
+        } else if per_address.check_key(&network(address)).is_err()
+            || site(address).is_some_and(|site| per_site.check_key(&site).is_err())
+        {
             Err(too_many(setting, what, address))
         } else if let Some((setting, _)) = overall.as_ref().filter(|(_, rate)| rate.check().is_err()) {
             Err(full(setting, "this server is too busy for more; try again in a minute", address))
@@ -109,9 +121,10 @@ impl Limits {
             && refusal.code == Reason::NoRoom
             && let Err(spent) = self.wrong_codes.check_key(&network(address))
         {
-            // Twice the wait, since this guess has had its answer without being paid for.
-            let wait = 2 * spent.wait_time_from(self.wrong_codes.clock().now());
-            self.guessers.insert(network(address), Instant::now() + wait);
+            // This guess has had its answer, so it is paid for afterwards. So is each that ran beside it.
+            let (now, price) = (Instant::now(), spent.quota().replenish_interval());
+            let mut until = self.guessers.entry(network(address)).or_insert(now);
+            *until = until.max(now + spent.wait_time_from(self.wrong_codes.clock().now())) + price;
         }
     }
 
@@ -125,7 +138,12 @@ impl Limits {
 
     /// Forgets the addresses whose allowance is whole again.
     pub fn tidy(&self) {
-        for rate in self.rates.iter().map(|rate| &rate.per_address).chain([&self.wrong_codes, &self.messages]) {
+        for rate in self
+            .rates
+            .iter()
+            .flat_map(|rate| [&rate.per_address, &rate.per_site])
+            .chain([&self.wrong_codes, &self.messages])
+        {
             rate.retain_recent();
             rate.shrink_to_fit();
         }
@@ -150,7 +168,7 @@ fn note(limit: &'static str, address: IpAddr) {
     }
 }
 
-/// One IPv6 customer holds a whole /64, so that counts as one address.
+/// One IPv6 network holds a whole /64, so that counts as one address.
 fn network(address: IpAddr) -> IpAddr {
     match address.to_canonical() {
         IpAddr::V6(ip) => Ipv6Addr::from_bits(ip.to_bits() >> 64 << 64).into(),
@@ -158,20 +176,29 @@ fn network(address: IpAddr) -> IpAddr {
     }
 }
 
+/// The last address of the /48, which is thus no key that [`network`] gives.
+fn site(address: IpAddr) -> Option<IpAddr> {
+    let IpAddr::V6(ip) = address.to_canonical() else { return None };
+    Some(Ipv6Addr::from_bits(ip.to_bits() | u128::MAX >> 48).into())
+}
+
 /// How many of something each network holds.
 #[derive(Default)]
 struct Tally(DashMap<IpAddr, usize>);
 
 impl Tally {
-    /// Returns the new count.
+    /// Returns the new count for the address or, if that is more, its share of the count for its site.
     fn add(&self, address: IpAddr) -> usize {
-        *self.0.entry(network(address)).and_modify(|count| *count += 1).or_insert(1)
+        let add = |key| *self.0.entry(key).and_modify(|count| *count += 1).or_insert(1);
+        add(network(address)).max(site(address).map_or(0, add).div_ceil(ADDRESSES_PER_SITE.get() as usize))
     }
 
     fn remove(&self, address: IpAddr) {
-        self.0.remove_if_mut(&network(address), |_, count| {
-            *count -= 1;
-            *count == 0
-        });
+        for key in site(address).into_iter().chain([network(address)]) {
+            self.0.remove_if_mut(&key, |_, count| {
+                *count -= 1;
+                *count == 0
+            });
+        }
     }
 }

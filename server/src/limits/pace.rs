@@ -2,7 +2,7 @@
 
 use std::net::IpAddr;
 use std::num::NonZeroU32;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use dots_protocol::{Reason, Refusal};
 use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
@@ -18,8 +18,9 @@ const BYTES_PER_COST: usize = 256;
 
 /// A refused frame is answered, but then its socket is left unread for this long, times the frame's cost.
 const PAUSE_PER_COST: Duration = Duration::from_micros(400);
-/// An address is only ever slowed, since most of its sockets may be innocent.
-const ADDRESS_PAUSE: Duration = Duration::from_millis(500);
+/// Most of an address's sockets may be innocent, so only those that send more frames than this in a second are slowed.
+const QUIET_FRAMES: u32 = 3;
+const ADDRESS_PAUSE: Duration = Duration::from_secs(1);
 
 const fn per_second(rate: u32, burst: u32) -> Quota {
     Quota::per_second(NonZeroU32::new(rate).unwrap()).allow_burst(NonZeroU32::new(burst).unwrap())
@@ -29,12 +30,14 @@ pub struct Pace {
     allowance: Option<DefaultDirectRateLimiter>,
     last_cost: NonZeroU32,
     last_refused: bool,
+    /// The frames charged to the address since an instant at most a second ago.
+    lately: (u32, Instant),
 }
 
 impl Pace {
     pub fn new(limits: &Limits) -> Self {
         let allowance = limits.settings.enabled.then(|| RateLimiter::direct(PER_SOCKET));
-        Self { allowance, last_cost: NonZeroU32::MIN, last_refused: false }
+        Self { allowance, last_cost: NonZeroU32::MIN, last_refused: false, lately: (0, Instant::now()) }
     }
 
     pub fn spend(&mut self, is_move: bool, bytes: usize, address: IpAddr) -> Result<(), Refusal> {
@@ -50,9 +53,12 @@ impl Pace {
     }
 
     /// Charges the last frame to its address too, and returns how long to wait before reading another.
-    pub fn pause(&self, limits: &Limits, address: IpAddr) -> Duration {
+    pub fn pause(&mut self, limits: &Limits, address: IpAddr) -> Duration {
         let cost = self.last_cost.max(const { NonZeroU32::new(OTHER_COST).unwrap() });
-        if self.allowance.is_some() && !matches!(limits.messages.check_key_n(&network(address), cost), Ok(Ok(()))) {
+        let (frames, since) = self.lately;
+        self.lately = if since.elapsed() < Duration::from_secs(1) { (frames + 1, since) } else { (1, Instant::now()) };
+        let is_spent = || !matches!(limits.messages.check_key_n(&network(address), cost), Ok(Ok(())));
+        if self.allowance.is_some() && is_spent() && self.lately.0 > QUIET_FRAMES {
             note("messages_per_address", address);
             return ADDRESS_PAUSE;
         }

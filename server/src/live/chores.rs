@@ -10,12 +10,13 @@ use tokio::sync::{Mutex, OwnedMutexGuard, oneshot};
 use tokio::time::{Instant, sleep, sleep_until};
 
 use super::ledger::Ledger;
+use super::members::Company;
 use super::room::LiveRoom;
 use crate::clock::Moment;
 use crate::room::{Command, News};
 
 /// However fast people come and go, a room hears of it at most this often.
-const PRESENCE_SPACING: Duration = Duration::from_millis(250);
+pub const PRESENCE_SPACING: Duration = Duration::from_millis(250);
 /// A mere change in the size of a great crowd waits longer, since all of it must be told.
 const SPACING_PER_WATCHER: Duration = Duration::from_micros(500);
 /// While service time stands still, an alarm that is nearly due stays so. This keeps it from spinning.
@@ -24,7 +25,7 @@ const SHORTEST_ALARM: Duration = Duration::from_millis(10);
 const RETRY_PAUSE: Duration = Duration::from_millis(500);
 
 pub struct Chores {
-    room: Weak<Mutex<LiveRoom>>,
+    pub room: Weak<Mutex<LiveRoom>>,
     alarm: Option<(Moment, Errand)>,
     thinking: Option<Errand>,
     presence: Option<(Instant, Errand)>,
@@ -81,6 +82,10 @@ impl Held {
     pub async fn wait_for(room: &Arc<Mutex<LiveRoom>>) -> Self {
         Self(room.clone().lock_owned().await)
     }
+
+    pub fn if_free(room: &Arc<Mutex<LiveRoom>>) -> Option<Self> {
+        room.clone().try_lock_owned().ok().map(Self)
+    }
 }
 
 impl Deref for Held {
@@ -110,6 +115,7 @@ impl Drop for Held {
         self.set_alarm();
         self.think(news);
         self.tell_presence();
+        self.report_company();
         self.update_lobby(news);
     }
 }
@@ -160,28 +166,38 @@ impl LiveRoom {
         let Some(room) = self.ledger.row().map(|row| &row.room).filter(|_| self.chores.thinking.is_none()) else {
             return;
         };
-        let Some((seat, level)) = room.computer_to_move().filter(|_| !self.hall.app.is_stopping()) else { return };
+        let Some((seat, level)) = room.computer_to_move() else { return };
+        if self.hall.app.is_stopping() || self.hall.remote.as_ref().is_some_and(|remote| !remote.thinks) {
+            return;
+        }
         let (app, game, round) = (self.hall.app.clone(), room.game().clone(), room.round());
         let time_left = room.flag().map(|(_, at)| at.since(app.clock.now()));
         let think = async move {
             let ply = game.ply();
             let line = app.computers.choose(level, game, time_left).await;
+            if line.is_none() {
+                sleep(RETRY_PAUSE).await;
+            }
             Due::Thought(line.map(|line| Command::ComputerMove(seat, Move { round, ply, line: line.number().into() })))
         };
         self.chores.thinking = Some(self.chores.send_errand(true, think));
     }
 
     fn tell_presence(&mut self) {
-        let (chores, members) = (&mut self.chores, &self.hall.members);
-        let Some(row) = self.ledger.row().filter(|_| chores.presence_stale && !members.is_empty()) else { return };
-        let (now, online) = (Instant::now(), members.online());
+        let (chores, hall) = (&mut self.chores, &self.hall);
+        let Some(row) = self.ledger.row().filter(|_| chores.presence_stale && !hall.members.is_empty()) else { return };
+        let (now, Company { online, watchers, .. }) = (Instant::now(), hall.company());
+        if hall.remote.is_some() {
+            // Not before other nodes have had time to say who is with them.
+            chores.told.get_or_insert((now, online));
+        }
         let at = chores.told.map_or(now, |(told_at, was_online)| {
-            let crowd = if online == was_online { members.watchers() as u32 } else { 0 };
+            let crowd = if online == was_online { watchers as u32 } else { 0 };
             told_at + PRESENCE_SPACING.max(SPACING_PER_WATCHER * crowd)
         });
         if at <= now {
             (chores.presence_stale, chores.presence, chores.told) = (false, None, Some((now, online)));
-            members.tell_all(&[ServerMessage::Presence(members.presence(&row.room))]);
+            hall.members.tell_all(&[ServerMessage::Presence(hall.presence(&row.room))]);
         } else if chores.presence.as_ref().is_none_or(|(set_for, _)| at < *set_for) {
             let wait = async move {
                 sleep_until(at).await;
@@ -191,12 +207,24 @@ impl LiveRoom {
         }
     }
 
+    fn report_company(&mut self) {
+        let hall = &mut self.hall;
+        if let Some(word) = hall.remote.as_mut().and_then(|remote| remote.report(hall.members.company())) {
+            hall.tell_other_nodes(|| word);
+        }
+    }
+
     /// A room that all its players have left is no longer worth showing.
     fn update_lobby(&mut self, news: News) {
         let hall = &mut self.hall;
-        match self.ledger.row().filter(|row| row.room.is_listed() && hall.members.any_principal_answers()) {
-            Some(row) => hall.app.lobby.post(&mut hall.post, hall.code, row, news),
-            None => hall.app.lobby.take_down(&mut hall.post),
+        let is_ours = || {
+            let elsewhere = hall.remote.as_ref().zip(hall.app.cluster.as_ref());
+            hall.members.company().attended
+                && !elsewhere.is_some_and(|(remote, cluster)| remote.leaves_listing_to_others(cluster.bus.node))
+        };
+        match self.ledger.row().filter(|row| row.room.is_listed() && is_ours()) {
+            Some(row) => hall.app.lobby.listings.post(&mut hall.post, hall.code, row, news),
+            None => hall.app.lobby.listings.take_down(&mut hall.post),
         }
     }
 }

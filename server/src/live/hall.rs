@@ -1,47 +1,103 @@
 //! A room's world on this server: the store, and everyone who must hear its news.
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use dots_protocol::{GameId, Phase, Rating, RoomCode, ServerMessage};
+use dots_protocol::{GameId, Phase, Presence, Rating, RoomCode, ServerMessage};
 use metrics::counter;
 
 use super::ledger::World;
-use super::members::Members;
+use super::members::{Company, Members};
 use super::no_room;
-use crate::App;
+use super::remote::{Remote, RoomWord};
 use crate::lobby::Post;
-use crate::room::{News, Situation};
+use crate::room::{News, Room, Situation};
 use crate::store::{RoomRow, RoomSave, StoreError, Write};
+use crate::{App, matchmaker};
+
+/// How long a save that has lost leaves the winner to commit.
+const RACE_PAUSE: Duration = Duration::from_millis(15);
 
 pub struct Hall {
     pub app: Arc<App>,
     pub code: RoomCode,
     pub members: Members,
+    /// In a cluster, from the moment a socket enters.
+    pub remote: Option<Box<Remote>>,
     pub post: Post,
-    /// All that has been announced since the room was last settled.
+    /// All that has been announced since the room's chores were last done.
     pub news: News,
+}
+
+impl Hall {
+    /// Who is in the room, on any node.
+    pub fn company(&self) -> Company {
+        self.remote.iter().flat_map(|remote| remote.others()).fold(self.members.company(), Company::with)
+    }
+
+    pub fn presence(&self, room: &Room) -> Presence {
+        let Company { online, watchers, .. } = self.company();
+        let online = room.game().seats().iter().map(|seat| online[seat.index()] || room.computer_in(seat).is_some());
+        Presence { online: online.collect(), watchers }
+    }
+
+    pub fn tell_other_nodes(&self, word: impl FnOnce() -> RoomWord) {
+        if let Some(cluster) = &self.app.cluster {
+            cluster.bus.tell_room(self.code, &word());
+        }
+    }
 }
 
 impl World for Hall {
     fn situation(&mut self) -> Situation {
-        let (now, patience) = (self.app.clock.now(), self.app.settings.patience());
-        Situation { now, patience, online: self.members.online(), game_id: GameId(rand::random()) }
+        let (now, patience, online) = (self.app.clock.now(), self.app.settings.patience(), self.company().online);
+        let has_called_roll = self.remote.as_ref().is_some_and(|remote| remote.is_known);
+        let presence_known =
+            self.app.cluster.as_ref().is_none_or(|cluster| has_called_roll && cluster.hears_everyone());
+        Situation { now, patience, online, presence_known, game_id: GameId(rand::random()) }
     }
 
     async fn load(&mut self) -> Result<Option<RoomRow>, StoreError> {
+        self.remote.iter_mut().for_each(|remote| remote.thinks = true);
         self.app.store.room(self.code).await
     }
 
     async fn save(&mut self, save: RoomSave) -> Result<bool, StoreError> {
-        self.app.store.save(save).await
+        self.app.expect_bus()?;
+        let won = self.app.store.save(save).await?;
+        if !won {
+            tokio::time::sleep(RACE_PAUSE).await;
+        }
+        Ok(won)
     }
 
     async fn delete(&mut self, id: i64, version: i64) {
-        self.app.store.write(Write::DeleteRoom { id, version }).await.ok();
+        if let Ok(true) = self.app.store.write(Write::DeleteRoom { id, version }).await {
+            self.tell_other_nodes(|| RoomWord::Gone);
+        }
     }
 
     async fn ratings(&mut self, game: GameId) -> Option<Vec<Option<Rating>>> {
         Some(self.app.store.replay(game).await.ok()??.players.iter().map(|player| player.rating).collect())
+    }
+
+    fn is_shared(&self) -> bool {
+        self.app.cluster.is_some()
+    }
+
+    fn overheard(&mut self) -> Option<RoomRow> {
+        self.remote.as_mut()?.next_row()
+    }
+
+    fn publish(&mut self, row: &RoomRow) {
+        self.remote.iter_mut().for_each(|remote| remote.thinks = true);
+        self.tell_other_nodes(|| RoomWord::Saved(row.pack()));
+        if row.news.contains(News::MOVED) {
+            counter!("dots_moves_total").increment(1);
+        }
+        if let Some(result) = row.news.contains(News::ENDED).then(|| row.room.result()).flatten() {
+            counter!("dots_rounds_total", "reason" => crate::metrics::label(result.reason)).increment(1);
+        }
     }
 
     fn announce(&mut self, RoomRow { room, .. }: &RoomRow, news: News) {
@@ -50,18 +106,11 @@ impl World for Hall {
         if news.contains(News::SNAPSHOT) {
             self.members.tell_snapshot(room, |reader| room.snapshot(self.code, reader, patience, now));
             // Whoever sees a round begin here must not be pulled out of it by a seek in another tab.
-            let online = self.members.online();
+            let online = self.members.company().online;
             let players = room.people().filter(|(seat, _)| online[seat.index()] && room.phase() == Phase::Playing);
-            players.for_each(|(_, player)| self.app.matchmaker.cancel_player(player.id));
+            players.for_each(|(_, player)| matchmaker::cancel_player(&self.app, player.id));
         } else {
             self.members.tell_all(&room.tell(news, patience, now));
-        }
-
-        if news.contains(News::MOVED) {
-            counter!("dots_moves_total").increment(1);
-        }
-        if let Some(result) = news.contains(News::ENDED).then(|| room.result()).flatten() {
-            counter!("dots_rounds_total", "reason" => crate::metrics::label(result.reason)).increment(1);
         }
     }
 

@@ -7,7 +7,9 @@ use crate::clock::Moment;
 use crate::room::{Command, Decision, News, Situation};
 use crate::store::{RoomRow, RoomSave, StoreError};
 
+/// How often a command is tried against a store that fails, and how often against other nodes that win.
 const ATTEMPTS: usize = 4;
+const RACES: usize = 100;
 
 /// All that a ledger knows of the outside: the server, or a simulation of one.
 pub trait World {
@@ -18,6 +20,12 @@ pub trait World {
     async fn delete(&mut self, id: i64, version: i64);
     /// By seat, after that game.
     async fn ratings(&mut self, game: GameId) -> Option<Vec<Option<Rating>>>;
+    /// Whether other nodes save this room too.
+    fn is_shared(&self) -> bool;
+    /// The next version that another node has sent, if one is waiting.
+    fn overheard(&mut self) -> Option<RoomRow>;
+    /// For a version that was saved here, before it is announced.
+    fn publish(&mut self, row: &RoomRow);
     fn announce(&mut self, row: &RoomRow, news: News);
     fn announce_gone(&mut self);
 }
@@ -27,14 +35,14 @@ pub trait World {
 pub struct Ledger {
     /// Its version is the last one announced. None if there is no such room.
     row: Option<RoomRow>,
-    /// Whether `row` is what the store holds: not before the first load, during a save, or after one has failed.
+    /// Whether `row` is a committed version: not before the first load, during a save, or after one has failed.
     certain: bool,
 }
 
 /// A change that has been decided, and is on its way to the store.
 pub struct Proposal {
     news: News,
-    wake_at: Moment,
+    wake_at: Option<Moment>,
     /// False if the command must then be decided again.
     is_last: bool,
 }
@@ -105,20 +113,30 @@ impl Ledger {
         mut begun: Option<Verdict>,
         world: &mut impl World,
     ) -> Result<Option<Moved>, Refusal> {
-        for _ in 0..ATTEMPTS {
-            if !self.certain && begun.is_none() {
+        let (mut attempts, mut races) = (0, 0);
+        while attempts < ATTEMPTS && races < RACES {
+            let is_fresh = !self.certain && begun.is_none();
+            if is_fresh {
                 self.reload(world).await?;
             }
             let (proposal, outcome) = match begun.take() {
                 Some(verdict) => verdict,
-                None => match self.decide(command, world)? {
-                    Step::Done(repeat) => return Ok(repeat),
-                    Step::Save(save, proposal) => (proposal, world.save(save).await),
-                    Step::Delete { id, version } => {
+                None => match self.decide(command, world) {
+                    // Only a save would find out that this copy is behind, so the store is asked.
+                    Ok(Step::Done(None)) | Err(_)
+                        if world.is_shared() && !is_fresh && !matches!(command, Command::Tick) =>
+                    {
                         self.certain = false;
+                        continue;
+                    }
+                    Ok(Step::Done(repeat)) => return Ok(repeat),
+                    Ok(Step::Save(save, proposal)) => (proposal, world.save(save).await),
+                    Ok(Step::Delete { id, version }) => {
+                        (self.certain, attempts) = (false, attempts + 1);
                         world.delete(id, version).await;
                         continue;
                     }
+                    Err(refusal) => return Err(refusal),
                 },
             };
             if matches!(outcome, Ok(true)) || self.was_saved_anyway(world).await {
@@ -127,6 +145,7 @@ impl Ledger {
                     return Ok(None);
                 }
             }
+            *if outcome.is_ok() { &mut races } else { &mut attempts } += 1;
         }
         Err(StoreError.into())
     }
@@ -141,13 +160,17 @@ impl Ledger {
             Decision::First(news) => (news, false),
         };
         self.certain = false;
-        let wake_at = row.wake_at.min(row.room.wake_at(&situation.patience, situation.now));
+        // A time that has come may since have been put off, by the sweeper of another node.
+        let wake_at = Some(row.room.wake_at(&situation.patience, situation.now))
+            .filter(|&at| at < row.wake_at || row.wake_at <= situation.now);
         Ok(Step::Save(RoomSave::new(row, news, wake_at), Proposal { news, wake_at, is_last }))
     }
 
     fn accept(&mut self, proposal: &Proposal, world: &mut impl World) {
         let row = self.row.as_mut().expect("it was decided on");
-        (row.version, row.wake_at, self.certain) = (row.version + 1, proposal.wake_at, true);
+        (row.version, row.news, self.certain) = (row.version + 1, proposal.news, true);
+        row.wake_at = proposal.wake_at.unwrap_or(row.wake_at);
+        world.publish(row);
         world.announce(row, proposal.news);
     }
 
@@ -158,14 +181,42 @@ impl Ledger {
             .is_some_and(|(stored, row)| stored.version == row.version + 1 && stored.room == row.room)
     }
 
+    /// Makes the next command load the room.
+    pub fn doubt(&mut self) {
+        self.certain = false;
+    }
+
+    /// Takes in the versions that other nodes have sent.
+    pub fn catch_up(&mut self, world: &mut impl World) {
+        while let Some(row) = world.overheard() {
+            if self.row.as_ref().map_or(!self.certain, |told| row.version > told.version) {
+                self.adopt(row, world);
+            }
+        }
+    }
+
     async fn reload(&mut self, world: &mut impl World) -> Result<(), StoreError> {
         let stored = world.load().await?;
-        match &stored {
-            Some(row) if self.row.as_ref().is_some_and(|told| told.version == row.version) => {}
-            Some(row) => world.announce(row, News::SEATS),
-            None => world.announce_gone(),
+        // First, since they may fill the gap up to what is stored.
+        self.catch_up(world);
+        match stored {
+            Some(row) if self.certain && self.row.as_ref().is_some_and(|told| told.version >= row.version) => {}
+            Some(row) => self.adopt(row, world),
+            None => {
+                (self.row, self.certain) = (None, true);
+                world.announce_gone();
+            }
         }
-        (self.row, self.certain) = (stored, true);
         Ok(())
+    }
+
+    /// The very next version is told as its news, and any other as a snapshot.
+    fn adopt(&mut self, row: RoomRow, world: &mut impl World) {
+        match self.row.as_ref().map(|told| row.version - told.version) {
+            Some(0) => {}
+            Some(1) => world.announce(&row, row.news),
+            _ => world.announce(&row, News::SEATS),
+        }
+        (self.row, self.certain) = (Some(row), true);
     }
 }

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use dots_protocol::{Presence, ServerMessage};
+use dots_protocol::ServerMessage;
 use dots_rules::{Seat, Seats};
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::player::PlayerId;
@@ -40,6 +41,25 @@ impl Member {
 
     pub fn tell(&self, messages: &[ServerMessage]) {
         self.outbox.relay(self.id, &mut Frames::new(messages));
+    }
+}
+
+/// Who is in a room.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Company {
+    pub online: [bool; Seats::MAX],
+    pub watchers: usize,
+    /// Whether a player or the host is there, and answering.
+    pub attended: bool,
+}
+
+impl Company {
+    pub fn with(self, other: Self) -> Self {
+        Self {
+            online: std::array::from_fn(|seat| self.online[seat] || other.online[seat]),
+            watchers: self.watchers + other.watchers,
+            attended: self.attended || other.attended,
+        }
     }
 }
 
@@ -88,36 +108,24 @@ impl Members {
         self.principals.iter().find(|member| member.id == id)
     }
 
-    pub fn online(&self) -> [bool; Seats::MAX] {
-        let mut online = [false; Seats::MAX];
-        for seat in self.principals.iter().filter(|member| member.answering).filter_map(|member| member.seat) {
-            online[seat.index()] = true;
+    pub fn company(&self) -> Company {
+        let mut company = Company { watchers: self.crowd.len(), ..Company::default() };
+        for member in &self.principals {
+            company.attended |= member.answering;
+            match member.seat {
+                Some(seat) => company.online[seat.index()] |= member.answering,
+                None => company.watchers += 1,
+            }
         }
-        online
-    }
-
-    pub fn any_principal_answers(&self) -> bool {
-        self.principals.iter().any(|member| member.answering)
-    }
-
-    pub fn watchers(&self) -> usize {
-        self.crowd.len() + self.principals.iter().filter(|member| member.seat.is_none()).count()
-    }
-
-    pub fn presence(&self, room: &Room) -> Presence {
-        let online = self.online();
-        let online = room.game().seats().iter().map(|seat| online[seat.index()] || room.computer_in(seat).is_some());
-        Presence { online: online.collect(), watchers: self.watchers() }
+        company
     }
 
     pub fn tell_all(&self, messages: &[ServerMessage]) {
         let mut frames = Frames::new(messages);
-        self.principals.iter().for_each(|member| member.outbox.relay(member.id, &mut frames));
-        self.tell_crowd(&mut frames);
-    }
-
-    fn tell_crowd(&self, frames: &mut Frames) {
-        broadcast(frames, self.crowd.values().map(|member| (Some(member.id), &member.outbox)));
+        // Players hear at once. Whoever has opened socket upon socket hears on the older ones with the crowd.
+        let (surplus, newest) = self.principals.split_at(self.principals.len().saturating_sub(2 * Seats::MAX));
+        newest.iter().for_each(|member| member.outbox.relay(member.id, &mut frames));
+        tell_crowd(&mut frames, surplus.iter().chain(self.crowd.values()));
     }
 
     /// Sends everyone the whole room as they see it, after seating them anew: a seat may have changed hands.
@@ -128,7 +136,7 @@ impl Members {
         movers.into_iter().for_each(|member| self.place(member, room));
         self.principals.iter().for_each(|member| member.tell(&snapshot(member.player)));
         if !self.crowd.is_empty() {
-            self.tell_crowd(&mut Frames::new(&snapshot(None)));
+            tell_crowd(&mut Frames::new(&snapshot(None)), self.crowd.values());
         }
     }
 
@@ -136,4 +144,8 @@ impl Members {
     pub fn disconnect(&self) {
         self.principals.iter().chain(self.crowd.values()).for_each(|member| member.outbox.abandon());
     }
+}
+
+fn tell_crowd<'a>(frames: &mut Frames, crowd: impl Iterator<Item = &'a Member>) {
+    broadcast(frames, crowd.map(|member| (Some(member.id), &member.outbox)));
 }

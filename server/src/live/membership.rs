@@ -45,6 +45,7 @@ impl Membership {
         player: Player,
         outbox: &Arc<Outbox>,
     ) -> Result<Self, Refusal> {
+        app.expect_to_save().await?;
         let member = Member::new((entry != Entry::Watch).then_some(player.id), outbox.clone());
         let command = if entry == Entry::Join { Command::Join(player) } else { Command::Greet(player) };
         let (room, id) = (find(app, code), member.id);
@@ -54,15 +55,19 @@ impl Membership {
 
     /// Returns true as soon as a change is on its way to the store. The store then finishes the job, which spares
     /// waking this task again; until it has, the room is held, so the socket's next act waits its turn.
-    pub async fn act(&mut self, act: Act) -> Result<bool, Refusal> {
+    pub async fn act(&mut self, app: &App, act: Act) -> Result<bool, Refusal> {
+        app.expect_to_save().await?;
         let (mut room, id) = (Held::wait_for(&self.room).await, self.id);
         self.stay = room.stay(id);
+        if matches!(act, Act::Claim { .. } | Act::FreeSeat(_)) {
+            Box::pin(room.finish_roll_call()).await;
+        }
         let command = room.command(id, act)?;
         let LiveRoom { ledger, hall, .. } = &mut *room;
         let Some((save, proposal)) = ledger.begin(&command, hall) else {
             return Box::pin(room.act(id, &command, None)).await.map(|()| false);
         };
-        hall.app.clone().store.save_then(save, move |outcome| finish(room, id, command, (proposal, outcome)));
+        app.store.save_then(save, move |outcome| finish(room, id, command, (proposal, outcome)));
         Ok(true)
     }
 

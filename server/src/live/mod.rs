@@ -5,6 +5,8 @@ mod hall;
 mod ledger;
 mod members;
 mod membership;
+mod patrol;
+mod remote;
 mod room;
 #[cfg(test)]
 mod simulation;
@@ -16,11 +18,12 @@ use dashmap::DashMap;
 use dots_protocol::{Presence, Reason, Refusal, RoomCode};
 pub use members::MemberId;
 pub use membership::{Entry, Membership, Stay};
+pub use patrol::patrol;
 use room::LiveRoom;
 use tokio::sync::Mutex;
 
 use crate::App;
-use crate::room::{Command, Room};
+use crate::room::{Command, News, Room};
 use crate::store::Write;
 
 #[derive(Default)]
@@ -31,14 +34,34 @@ impl Rooms {
         self.0.len()
     }
 
+    fn all(&self) -> impl Iterator<Item = Arc<Mutex<LiveRoom>>> + use<> {
+        Vec::from_iter(self.0.iter().map(|entry| entry.clone())).into_iter().filter_map(|room| room.upgrade())
+    }
+
     /// Every room in use, as it is now.
     pub async fn census(&self) -> Vec<(RoomCode, Room, Presence)> {
         let mut census = Vec::new();
-        for room in Vec::from_iter(self.0.iter().map(|entry| entry.clone())).iter().filter_map(Weak::upgrade) {
+        for room in self.all() {
             let LiveRoom { ledger, hall, .. } = &*room.lock().await;
-            census.extend(ledger.row().map(|row| (hall.code, row.room.clone(), hall.members.presence(&row.room))));
+            census.extend(ledger.row().map(|row| (hall.code, row.room.clone(), hall.presence(&row.room))));
         }
         census
+    }
+
+    /// Tells everyone in a timed game how its clocks stand, since pages run them on by themselves.
+    pub async fn repeat_clocks(&self) {
+        for room in self.all() {
+            tokio::task::consume_budget().await;
+            if let Ok(LiveRoom { ledger, hall, .. }) = room.try_lock().as_deref()
+                && let Some(row) = ledger.row().filter(|row| row.room.flag().is_some())
+            {
+                hall.members.tell_all(&row.room.tell(
+                    News::TIMERS,
+                    &hall.app.settings.patience(),
+                    hall.app.clock.now(),
+                ));
+            }
+        }
     }
 }
 

@@ -8,15 +8,17 @@ use dots_rules::Seats;
 use tokio::sync::Mutex;
 use tokio::time::Instant;
 
+use super::Stay;
 use super::chores::Chores;
 use super::hall::Hall;
 use super::ledger::{Ledger, Verdict};
 use super::members::{Member, MemberId, Members};
-use super::{Stay, no_room};
+use super::remote::{Remote, RoomWord};
 use crate::App;
+use crate::cluster::Cluster;
 use crate::lobby::Post;
 use crate::room::{Act, Command, News, not_seated};
-use crate::store::Write;
+use crate::store::{StoreError, Write};
 
 const REACTION_SPACING: Duration = Duration::from_secs(1);
 
@@ -29,17 +31,24 @@ pub struct LiveRoom {
 
 impl LiveRoom {
     pub fn new(app: Arc<App>, code: RoomCode, this: Weak<Mutex<Self>>) -> Self {
-        let hall = Hall { app, code, members: Members::default(), post: Post::default(), news: News::empty() };
+        let hall =
+            Hall { app, code, members: Members::default(), remote: None, post: Post::default(), news: News::empty() };
         Self { ledger: Ledger::default(), hall, chores: Chores::new(this), next_reaction: [Instant::now(); _] }
     }
 
     pub async fn run(&mut self, command: Command) -> Result<(), Refusal> {
+        // In doubt, the room tries again by itself, and at a pace that a failing store can bear.
+        self.hall.app.expect_to_save().await.inspect_err(|_| self.ledger.doubt())?;
         self.ledger.execute(&command, None, &mut self.hall).await.map(drop)
     }
 
     pub async fn enter(&mut self, member: Member, command: Command) -> Result<Stay, Refusal> {
+        if let Some(cluster) = self.hall.app.cluster.as_ref().filter(|_| self.hall.remote.is_none()) {
+            self.hall.remote =
+                Some(Remote::listen(cluster, self.hall.code, self.chores.room.clone()).await.ok_or(StoreError)?);
+        }
         self.run(command).await?;
-        let (id, room) = (member.id, &self.ledger.row().ok_or_else(no_room)?.room);
+        let (id, room) = (member.id, &self.ledger.row().ok_or(StoreError)?.room);
         let Hall { app, code, members, .. } = &mut self.hall;
         let snapshot = room.snapshot(*code, member.player, &app.settings.patience(), app.clock.now());
         members.admit(member, room, &snapshot);
@@ -48,8 +57,11 @@ impl LiveRoom {
     }
 
     pub async fn leave(&mut self, member: MemberId) {
-        let command = self.hall.members.remove(member).map_or(Command::Tick, Command::Left);
-        self.company_changed(command).await;
+        // A node that was frozen finds its sockets closed long after their players have come back elsewhere.
+        let is_informed = self.hall.app.cluster.as_ref().is_none_or(Cluster::hears_everyone);
+        let left =
+            self.hall.members.remove(member).filter(|seat| is_informed && !self.hall.company().online[seat.index()]);
+        self.company_changed(left.map_or(Command::Tick, Command::Left)).await;
     }
 
     pub async fn set_answering(&mut self, member: MemberId, answering: bool) {
@@ -57,9 +69,8 @@ impl LiveRoom {
         self.company_changed(Command::Tick).await;
     }
 
-    async fn company_changed(&mut self, command: Command) {
+    pub async fn company_changed(&mut self, command: Command) {
         self.chores.company_changed = true;
-        // If this fails, the alarm tries again.
         self.run(command).await.ok();
     }
 
@@ -96,13 +107,16 @@ impl LiveRoom {
         }
         *allowed_from = now + REACTION_SPACING;
         self.hall.members.tell_all(&[ServerMessage::Reacted { seat, reaction }]);
+        self.hall.tell_other_nodes(|| RoomWord::Reacted { seat, reaction });
         Ok(())
     }
 
     /// Acts on the deadline, and books the sweeper's next visit.
     pub async fn sweep(&mut self) -> Result<(), Refusal> {
+        // Whoever was thinking for the computer may have died.
+        self.hall.remote.iter_mut().for_each(|remote| remote.thinks = true);
         self.run(Command::Tick).await?;
-        let (app, row) = (&self.hall.app, self.ledger.row_mut().ok_or_else(no_room)?);
+        let (app, row) = (&self.hall.app, self.ledger.row_mut().ok_or(StoreError)?);
         let at = row.room.wake_at(&app.settings.patience(), app.clock.now());
         // Assumed done even if that is in doubt: erring late makes the next save write it again.
         row.wake_at = row.wake_at.max(at);
@@ -114,7 +128,7 @@ impl LiveRoom {
 impl Drop for LiveRoom {
     fn drop(&mut self) {
         let Hall { app, code, post, .. } = &mut self.hall;
-        app.lobby.take_down(post);
+        app.lobby.listings.take_down(post);
         app.rooms.0.remove_if(code, |_, room| room.strong_count() == 0);
     }
 }

@@ -1,6 +1,7 @@
 //! Quick match. Seeks live in memory only: after a restart, those who still wait ask again.
 
 mod pool;
+mod relay;
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -11,6 +12,8 @@ use dots_rules::Grid;
 use futures::channel::oneshot;
 use pool::{Place, Pool};
 use rand::seq::SliceRandom;
+pub use relay::{Relay, SeekWord};
+use serde::{Deserialize, Serialize};
 use tokio::time::Instant;
 
 use crate::player::{Player, PlayerId};
@@ -23,7 +26,7 @@ const WIDEN_EVERY: Duration = Duration::from_millis(500);
 pub struct Matchmaker(Mutex<Queue>);
 
 /// Only equal terms are paired, which also keeps bots among themselves.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Terms {
     grid: Grid,
     clock: TimeControl,
@@ -43,7 +46,7 @@ struct Queue {
     /// By ticket number, so the longest wait comes first. People and bots are kept apart.
     seekers: [BTreeMap<u64, Seeker>; 2],
     /// A player has one seek at most, and so never meets themself.
-    by_player: HashMap<PlayerId, (bool, u64)>,
+    by_player: HashMap<PlayerId, u64>,
     pools: HashMap<Terms, Pool>,
 }
 
@@ -51,13 +54,16 @@ struct Seeker {
     player: Player,
     terms: Terms,
     place: Place,
-    paired: oneshot::Sender<Result<RoomCode, Refusal>>,
+    paired: Paired,
 }
+
+/// Dropped if the seek ends without a game.
+type Paired = oneshot::Sender<Result<RoomCode, Refusal>>;
 
 /// A place in the queue, given up when dropped.
 pub struct Ticket {
     app: Arc<App>,
-    bot: bool,
+    /// In the queue or, in a cluster, in the relay.
     number: u64,
     /// Cancelled if the seek ends without a game.
     pub paired: oneshot::Receiver<Result<RoomCode, Refusal>>,
@@ -66,7 +72,10 @@ pub struct Ticket {
 impl Ticket {
     /// Leaves the queue. If it is too late for that, `paired` still brings the room.
     pub fn withdraw(&self) {
-        self.app.matchmaker.queue().take(self.bot, self.number);
+        match &self.app.cluster {
+            Some(cluster) => cluster.seeks.withdraw(&self.app, cluster, self.number),
+            None => drop(self.app.matchmaker.queue().take(self.number)),
+        }
     }
 }
 
@@ -82,8 +91,8 @@ impl Drop for Ticket {
 }
 
 impl Queue {
-    fn take(&mut self, bot: bool, number: u64) -> Option<Seeker> {
-        let seeker = self.seekers[usize::from(bot)].remove(&number)?;
+    fn take(&mut self, number: u64) -> Option<Seeker> {
+        let seeker = self.seekers.iter_mut().find_map(|seekers| seekers.remove(&number))?;
         self.by_player.remove(&seeker.player.id);
         if let Some(pool) = self.pools.get_mut(&seeker.terms) {
             pool.remove(seeker.place);
@@ -95,13 +104,13 @@ impl Queue {
     }
 
     fn cancel_player(&mut self, id: PlayerId) {
-        if let Some(&(bot, number)) = self.by_player.get(&id) {
-            self.take(bot, number);
+        if let Some(&number) = self.by_player.get(&id) {
+            self.take(number);
         }
     }
 
-    fn pair(&mut self, app: &Arc<App>, terms: Terms, places: [Place; 2]) {
-        if let [Some(one), Some(other)] = places.map(|(_, number)| self.take(terms.bot, number)) {
+    fn pair(&mut self, app: &Arc<App>, places: [Place; 2]) {
+        if let [Some(one), Some(other)] = places.map(|(_, number)| self.take(number)) {
             tokio::spawn(start_game(app.clone(), [one, other]));
         }
     }
@@ -110,11 +119,6 @@ impl Queue {
 impl Matchmaker {
     fn queue(&self) -> MutexGuard<'_, Queue> {
         self.0.lock().expect("never poisoned")
-    }
-
-    /// For a player who has found a game some other way.
-    pub fn cancel_player(&self, id: PlayerId) {
-        self.queue().cancel_player(id);
     }
 
     pub fn count(&self) -> usize {
@@ -133,31 +137,45 @@ impl Matchmaker {
     }
 }
 
+/// For a player who has found a game some other way.
+pub fn cancel_player(app: &Arc<App>, id: PlayerId) {
+    match &app.cluster {
+        Some(cluster) => cluster.seeks.cancel_player(app, cluster, id),
+        None => app.matchmaker.queue().cancel_player(id),
+    }
+}
+
 /// Queues a player, in place of any earlier seek of theirs.
-pub fn seek(app: &Arc<App>, player: Player, terms: Terms) -> Ticket {
+pub async fn seek(app: &Arc<App>, player: Player, terms: Terms) -> Ticket {
+    let (sender, paired) = oneshot::channel();
+    let number = match &app.cluster {
+        Some(cluster) => cluster.seeks.send(app, cluster, player, terms, sender).await,
+        None => enqueue(app, player, terms, sender),
+    };
+    Ticket { app: app.clone(), number, paired }
+}
+
+fn enqueue(app: &Arc<App>, player: Player, terms: Terms, paired: Paired) -> u64 {
     let mut queue = app.matchmaker.queue();
     queue.cancel_player(player.id);
     queue.issued += 1;
     let number = queue.issued;
     let place = (player.rating.map_or(0, |rating| rating.value), number);
-    let (sender, paired) = oneshot::channel();
-    queue.by_player.insert(player.id, (terms.bot, number));
-    queue.seekers[usize::from(terms.bot)].insert(number, Seeker { player, terms, place, paired: sender });
+    queue.by_player.insert(player.id, number);
+    queue.seekers[usize::from(terms.bot)].insert(number, Seeker { player, terms, place, paired });
     if let Some(partner) = queue.pools.entry(terms).or_default().arrive(place, Instant::now()) {
-        queue.pair(app, terms, [partner, place]);
+        queue.pair(app, [partner, place]);
     }
-    Ticket { app: app.clone(), bot: terms.bot, number, paired }
+    number
 }
 
 pub async fn widen(app: &Arc<App>) {
     loop {
         tokio::time::sleep(WIDEN_EVERY).await;
         let (mut queue, now) = (app.matchmaker.queue(), Instant::now());
-        let pools = queue.pools.iter_mut();
-        let pairs: Vec<_> =
-            pools.flat_map(|(&terms, pool)| pool.widen(now).into_iter().map(move |pair| (terms, pair))).collect();
-        for (terms, places) in pairs {
-            queue.pair(app, terms, places);
+        let pairs: Vec<_> = queue.pools.values_mut().flat_map(|pool| pool.widen(now)).collect();
+        for places in pairs {
+            queue.pair(app, places);
         }
     }
 }
@@ -168,8 +186,17 @@ async fn start_game(app: Arc<App>, mut seekers: [Seeker; 2]) {
     let room = Room::matched(grid, clock, seekers.each_ref().map(|seeker| seeker.player.clone()), app.clock.now());
     let code = live::create(&app, &room).await;
     for seeker in seekers {
-        if let Err(Ok(code)) = seeker.paired.send(code.clone()) {
-            live::abort(&app, code);
-        }
+        deliver(&app, Some(seeker.paired), code.clone());
+    }
+}
+
+/// A game that a seeker is no longer there to hear of is aborted.
+fn deliver(app: &Arc<App>, seeker: Option<Paired>, room: Result<RoomCode, Refusal>) {
+    let unheard = match seeker {
+        Some(seeker) => seeker.send(room).err(),
+        None => Some(room),
+    };
+    if let Some(Ok(code)) = unheard {
+        live::abort(app, code);
     }
 }

@@ -54,8 +54,16 @@ pub struct Situation {
     pub now: Moment,
     pub patience: Patience,
     pub online: [bool; Seats::MAX],
+    /// False while a seat that seems offline may only be on a node that has not been heard from.
+    pub presence_known: bool,
     /// For the round, should it end now.
     pub game_id: GameId,
+}
+
+impl Situation {
+    pub(super) fn is_absent(&self, seat: Seat) -> bool {
+        self.presence_known && !self.online[seat.index()]
+    }
 }
 
 #[derive(Debug, PartialEq)]

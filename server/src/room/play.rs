@@ -60,7 +60,7 @@ impl Room {
     ) -> Result<News, Refusal> {
         self.expect(round, Phase::Playing)?;
         let absent = self.countdown(&situation.patience, situation.now).filter(|countdown| {
-            let gone = countdown.seat != seat && !situation.online[countdown.seat.index()];
+            let gone = countdown.seat != seat && situation.is_absent(countdown.seat);
             gone && countdown.awaited == Awaited::Return && countdown.left_ms == 0
         });
         let absent =

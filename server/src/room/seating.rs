@@ -42,7 +42,7 @@ impl Room {
     /// The game pauses where it is, and whoever joins next carries on.
     pub(super) fn free_seat(&mut self, asker: PlayerId, seat: Seat, situation: &Situation) -> Result<News, Refusal> {
         self.expect_host(asker)?;
-        if !self.people().any(|(held, player)| held == seat && player.id != asker && !situation.online[seat.index()]) {
+        if !self.people().any(|(held, player)| held == seat && player.id != asker && situation.is_absent(seat)) {
             return Err(Reason::NotAllowed.because("only the seat of someone else who is offline can be freed"));
         }
         self.stop_clocks(situation.now);

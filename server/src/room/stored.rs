@@ -64,6 +64,12 @@ impl Room {
         for &line in moves.iter().take_while(|&&line| line != NOT_DRAWN) {
             room.game.play_number(line.into()).map_err(|cause| Error::Syntax(cause.to_string()))?;
         }
+        let seats = room.game.seats().count();
+        let timed_seats = clocks.as_ref().map_or(seats, |clocks| clocks.seats());
+        let mut named = room.rematch.iter().copied().chain(absence.map(|absence| absence.seat));
+        if [room.seats.len(), room.series.len(), timed_seats] != [seats; 3] || named.any(|seat| seat.index() >= seats) {
+            return Err(Error::Syntax("its parts disagree on the number of seats".into()));
+        }
         Ok(Self { turn_began, clocks: clocks.map(Cow::into_owned), absence, ..room })
     }
 }

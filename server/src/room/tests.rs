@@ -36,7 +36,13 @@ impl Story {
     fn of(room: Room) -> Self {
         Self {
             room,
-            situation: Situation { now: Moment(0), patience: PATIENCE, online: [true; 4], game_id: GameId(255) },
+            situation: Situation {
+                now: Moment(0),
+                patience: PATIENCE,
+                online: [true; 4],
+                presence_known: true,
+                game_id: GameId(255),
+            },
         }
     }
 

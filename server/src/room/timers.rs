@@ -33,7 +33,7 @@ pub struct Clocks {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Absence {
-    seat: Seat,
+    pub(super) seat: Seat,
     since: Moment,
 }
 
@@ -46,6 +46,10 @@ pub fn check_time_control(control: TimeControl) -> Result<TimeControl, Refusal> 
 impl Clocks {
     pub(super) fn new(control: TimeControl, seats: Seats) -> Self {
         Self { control, left_ms: vec![control.base_ms; seats.count()], running: false }
+    }
+
+    pub(super) fn seats(&self) -> usize {
+        self.left_ms.len()
     }
 }
 
@@ -125,8 +129,12 @@ impl Room {
         let online = |seat: Seat| situation.online[seat.index()];
         self.absence.take_if(|absence| !self.rated || online(absence.seat));
         if self.absence.is_none() && self.rated && self.flag().is_some() && self.game.seats().iter().any(online) {
-            self.absence =
-                self.game.seats().iter().find(|&seat| !online(seat)).map(|seat| Absence { seat, since: situation.now });
+            self.absence = self
+                .game
+                .seats()
+                .iter()
+                .find(|&seat| situation.is_absent(seat))
+                .map(|seat| Absence { seat, since: situation.now });
         }
         self.absence != before
     }

@@ -13,10 +13,10 @@ use crate::limits::{Admission, Costly};
 use crate::live::{self, Entry, Membership, Stay};
 use crate::lobby::Viewing;
 use crate::matchmaker::{self, Ticket};
-use crate::player::{self, Hello, Player, PlayerId, no_player};
+use crate::player::{self, Hello, Player, PlayerId, TokenHash, no_player};
 use crate::room::{Act, Room};
 use crate::store::StoreError;
-use crate::{App, address};
+use crate::{App, address, computer};
 
 pub struct Session {
     app: Arc<App>,
@@ -36,6 +36,15 @@ enum Place {
     Lobby { _viewing: Viewing },
 }
 
+impl Place {
+    fn room(&mut self) -> Result<&mut Membership, Refusal> {
+        match self {
+            Self::Room(room) => Ok(room),
+            _ => Err(Reason::NotSeated.because("you are in no room")),
+        }
+    }
+}
+
 /// How a seek ended: with a room, a failure to make one, or no game at all.
 pub type Pairing = Option<Result<RoomCode, Refusal>>;
 
@@ -46,6 +55,8 @@ impl Session {
         outbox: &Arc<Outbox>,
         hello: Hello,
     ) -> Result<(Self, Admission), Refusal> {
+        app.expect_service()?;
+        let orders_before = app.signed_in.orders();
         let known = player::recognise(app, &hello).await?;
         let admission = Admission::request(app, address, known.as_ref().map(|account| account.player.id)).await?;
         let (player, token) = player::identify(app, address, known, hello).await?;
@@ -54,9 +65,13 @@ impl Session {
             None => on_localhost.then(|| address::lan_url(app.listening)).flatten(),
         };
         let (id, name, paused_ms) = (player.id, player.name.clone(), millis(app.clock.pause_left()));
-        outbox.send(&[ServerMessage::Welcome(Welcome { token, name, invite_base, run: app.run, paused_ms })]);
-        app.signed_in.add(player, outbox);
+        app.signed_in.add(player, TokenHash::of(&token), outbox);
+        outbox.send(&[ServerMessage::Welcome(Welcome { token, name, invite_base, run: app.clock.run(), paused_ms })]);
         app.notice.greet(outbox);
+        if app.signed_in.orders() != orders_before {
+            // A ban or a new name may have come between reading the account and now.
+            tokio::spawn(player::recheck(app.clone(), id));
+        }
         let (app, outbox) = (app.clone(), outbox.clone());
         Ok((Self { app, address, outbox, id, place: Place::Nowhere, ticket: None, lag: Duration::ZERO }, admission))
     }
@@ -90,14 +105,14 @@ impl Session {
 
     /// Returns whether the line is new. If so it is answered later: see [`Session::settle`].
     pub async fn draw(&mut self, line: Move) -> Result<bool, Refusal> {
-        let lag = self.lag;
-        self.room()?.act(Act::Move(line, lag)).await
+        self.place.room()?.act(&self.app, Act::Move(line, self.lag)).await
     }
 
     /// Must come before any other answer, to keep the answers in order.
     pub async fn settle(&mut self) {
         if let Place::Room(room) = &mut self.place
             && room.stay.seated
+            && !self.app.store.is_stalled()
         {
             room.settle().await;
         }
@@ -106,8 +121,22 @@ impl Session {
     pub async fn serve(&mut self, message: ClientMessage) -> Result<(), Refusal> {
         use ClientMessage as Asked;
         let app = &self.app.clone();
-        if let Asked::Leaderboard {} | Asked::Replay { .. } | Asked::MyGames { .. } | Asked::Whois { .. } = message {
-            app.limits.spend(Costly::Lookup, self.address)?;
+        match message {
+            Asked::Lobby {}
+            | Asked::Leaderboard {}
+            | Asked::Replay { .. }
+            | Asked::MyGames { .. }
+            | Asked::Whois { .. }
+            | Asked::Rename { .. }
+            | Asked::NewToken {}
+            | Asked::Configure(_) => {
+                app.limits.spend(Costly::Lookup, self.address)?;
+            }
+            Asked::Rematch { .. } | Asked::FreeSeat { .. } => app.limits.spend(Costly::Rematch, self.address)?,
+            _ => {}
+        }
+        if let Asked::Create(_) | Asked::Seek(_) | Asked::Rename { .. } | Asked::Erase {} = message {
+            app.expect_bus()?;
         }
         match message {
             Asked::Hello { .. } => Err(Reason::BadMessage.because("this socket has already said hello")),
@@ -124,7 +153,7 @@ impl Session {
             Asked::Seek(seek) => self.seek(seek).await,
             Asked::CancelSeek {} => self.cancel_seek().await,
             Asked::Lobby {} => {
-                self.place = Place::Lobby { _viewing: Viewing::begin(app, &self.outbox) };
+                self.place = Place::Lobby { _viewing: Viewing::begin(app, &self.outbox).await };
                 Ok(())
             }
 
@@ -134,12 +163,9 @@ impl Session {
             Asked::FreeSeat { seat } => self.act(Act::FreeSeat(seat)).await,
             Asked::Move(line) => self.act(Act::Move(line, self.lag)).await,
             Asked::Resign { round } => self.act(Act::Resign { round }).await,
-            Asked::Rematch { round } => {
-                app.limits.spend(Costly::Rematch, self.address)?;
-                self.act(Act::Rematch { round }).await
-            }
+            Asked::Rematch { round } => self.act(Act::Rematch { round }).await,
             Asked::Claim { round, choice } => self.act(Act::Claim { round, choice }).await,
-            Asked::React { reaction } => self.room()?.react(reaction).await,
+            Asked::React { reaction } => self.place.room()?.react(reaction).await,
 
             Asked::Leaderboard {} => self.answer(queries::leaderboard(app).await?),
             Asked::Replay { id } => self.answer(ServerMessage::Replay(Box::new(queries::replay(app, &id).await?))),
@@ -150,7 +176,7 @@ impl Session {
             Asked::Erase {} => {
                 let id = self.id;
                 self.place = Place::Nowhere;
-                let _closed_after_the_answer = app.signed_in.sign_out(id);
+                let _closed_after_the_answer = player::sign_out(app, id, None);
                 // A task of its own, so that it is finished even if this socket closes.
                 let erased = tokio::spawn(player::erase(app.clone(), id)).await.unwrap_or(Err(StoreError.into()));
                 self.answer(erased.map_or_else(ServerMessage::Error, |()| ServerMessage::Erased {}))
@@ -167,15 +193,8 @@ impl Session {
         self.app.signed_in.get(self.id)
     }
 
-    fn room(&mut self) -> Result<&mut Membership, Refusal> {
-        match &mut self.place {
-            Place::Room(room) => Ok(room),
-            _ => Err(Reason::NotSeated.because("you are in no room")),
-        }
-    }
-
     fn affordable(&self, setup: Setup) -> Result<Setup, Refusal> {
-        if setup.computer.is_some() {
+        if setup.computer.is_some_and(computer::searches) {
             self.app.limits.spare_computer(self.app.computers.busy(), self.address)?;
         }
         Ok(setup)
@@ -206,7 +225,7 @@ impl Session {
         let room = Membership::enter(&self.app, code, entry, self.player()?, &self.outbox).await?;
         // Sitting down ends the player's seek, whichever socket made it.
         if room.stay.seated {
-            self.app.matchmaker.cancel_player(self.id);
+            matchmaker::cancel_player(&self.app, self.id);
             self.ticket.take().inspect(|_| self.outbox.send(&[ServerMessage::SeekEnded {}]));
         }
         self.place = Place::Room(room);
@@ -214,7 +233,7 @@ impl Session {
     }
 
     async fn act(&mut self, act: Act) -> Result<(), Refusal> {
-        self.room()?.act(act).await?;
+        self.place.room()?.act(&self.app, act).await?;
         self.settle().await;
         Ok(())
     }
@@ -230,7 +249,7 @@ impl Session {
         let terms = matchmaker::Terms::of(&player, seek)?;
         self.app.limits.spend(Costly::NewRoom, self.address)?;
         self.leave_queue().await?;
-        self.ticket = Some(matchmaker::seek(&self.app, player, terms));
+        self.ticket = Some(matchmaker::seek(&self.app, player, terms).await);
         Ok(())
     }
 

@@ -1,14 +1,13 @@
 //! Finished rounds: storing and rating them, and reading them back.
 
-use std::collections::HashMap;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use dots_protocol::{EndReason, GameId, PlayerView, Rating, Replay, TimeControl};
 use dots_rules::{Level, Record, Seat};
 use serde::{Deserialize, Serialize};
-use sqlx::{QueryBuilder, SqliteConnection, query, query_as};
 
-use super::{Store, StoreError};
+use super::sql::{Connection, Sql, sql};
+use super::{ROWS_PER_STATEMENT, Store, StoreError};
 use crate::player::{self, PlayerId};
 use crate::rating::{self, Skill};
 use crate::room::{Room, distinguished};
@@ -50,12 +49,11 @@ impl FinishedRound {
         Some(Self { id, record, people, rated: room.is_rated(), winner, ended_at })
     }
 
-    async fn rate(&self, db: &mut SqliteConnection) -> sqlx::Result<Option<[Rating; 2]>> {
+    async fn rate(&self, db: &mut Connection) -> sqlx::Result<Option<[Rating; 2]>> {
         let mut before = Vec::new();
-        for (_, player) in &self.people {
-            let select =
-                query_as("SELECT rating, deviation, volatility, rated_games, rated_at FROM players WHERE id = $1");
-            let row = select.bind(player.0).fetch_optional(&mut *db).await?;
+        for &(_, player) in &self.people {
+            let select = "SELECT rating, deviation, volatility, rated_games, rated_at FROM players WHERE id = $1";
+            let row = db.rows(sql!(select, player)).await?.pop();
             before.extend(row.map(|(rating, deviation, volatility, rated_games, rated_at)| Skill {
                 rating,
                 deviation,
@@ -66,17 +64,12 @@ impl FinishedRound {
         }
         let Ok(before) = <[Skill; 2]>::try_from(before) else { return Ok(None) };
         let after = rating::after_game(before, self.winner, self.ended_at.into());
-        for ((_, player), skill) in self.people.iter().zip(after) {
-            query("UPDATE players SET rating = $2, deviation = $3, volatility = $4, rated_games = $5, rated_at = $6, established = $7 WHERE id = $1")
-                .bind(player.0)
-                .bind(skill.rating)
-                .bind(skill.deviation)
-                .bind(skill.volatility)
-                .bind(skill.rated_games)
-                .bind(skill.rated_at)
-                .bind(!skill.shown().provisional)
-                .execute(&mut *db)
-                .await?;
+        for (&(_, player), skill) in self.people.iter().zip(after) {
+            let update = "UPDATE players SET rating = $2, deviation = $3, volatility = $4, rated_games = $5, \
+                rated_at = $6, established = $7 WHERE id = $1";
+            let Skill { rating, deviation, volatility, rated_games, rated_at } = skill;
+            let established = !skill.shown().provisional;
+            db.execute(sql!(update, player, rating, deviation, volatility, rated_games, rated_at, established)).await?;
         }
         let moved = |seat: usize| Rating {
             change: Some(after[seat].shown().value - before[seat].shown().value),
@@ -87,41 +80,41 @@ impl FinishedRound {
 }
 
 /// Runs in the transaction that saves the rooms' ends, and so exactly once.
-pub(super) async fn insert(db: &mut SqliteConnection, rounds: &[&FinishedRound]) -> sqlx::Result<()> {
-    if rounds.is_empty() {
-        return Ok(());
+pub(super) async fn insert(db: &mut Connection, rounds: &[&FinishedRound]) -> sqlx::Result<()> {
+    let rated: Vec<_> = rounds.iter().filter(|round| round.rated).flat_map(|round| &round.people).collect();
+    if db.is_shared() && !rated.is_empty() {
+        // All at once and in order, so that no two nodes can each wait for the other.
+        let lock = "SELECT id FROM players WHERE id IN (ROWS) ORDER BY id FOR NO KEY UPDATE";
+        db.execute(Sql::with_rows(lock, "?", rated.iter().map(|&&(_, player)| [player.into()]))).await?;
     }
-    let mut sql = QueryBuilder::new("INSERT INTO games (id, record) ");
-    sql.push_values(rounds, |mut row, round| {
-        row.push_bind(round.id.0).push_bind(&round.record);
-    });
-    let numbers = sql.push(" RETURNING id, number").build_query_as::<(i64, i64)>().fetch_all(&mut *db).await?;
-    let numbers: HashMap<_, _> = numbers.into_iter().collect();
+    for rounds in rounds.chunks(ROWS_PER_STATEMENT) {
+        let games = rounds.iter().map(|round| [round.id.0.into(), round.record.clone().into()]);
+        db.execute(Sql::with_rows("INSERT INTO games (id, record) VALUES ROWS", "(?,?)", games)).await?;
 
-    let mut people = Vec::new();
-    for round in rounds {
-        let ratings = if round.rated { round.rate(db).await? } else { None };
-        let person = |&(seat, player): &(Seat, PlayerId)| {
-            (numbers[&round.id.0], seat, player, ratings.map(|ratings| ratings[seat.index()]))
-        };
-        people.extend(round.people.iter().map(person));
-    }
-    let mut sql =
-        QueryBuilder::new("INSERT INTO game_players (game, seat, player_id, rating, rating_change, provisional) ");
-    sql.push_values(&people, |mut row, &(number, seat, player, rating)| {
-        row.push_bind(number).push_bind(seat.index() as i64).push_bind(player.0);
-        row.push_bind(rating.map(|rating| rating.value));
-        row.push_bind(rating.and_then(|rating| rating.change)).push_bind(rating.map(|rating| rating.provisional));
-    });
-    if !people.is_empty() {
-        sql.build().execute(db).await?;
+        let mut people = Vec::new();
+        for round in rounds {
+            let ratings = if round.rated { round.rate(db).await? } else { None };
+            people.extend(round.people.iter().map(|&(seat, player)| {
+                let rating = ratings.map(|ratings| ratings[seat.index()]);
+                let [value, change] = [rating.map(|rating| rating.value), rating.and_then(|rating| rating.change)]
+                    .map(|points| points.map(i64::from).into());
+                let provisional = rating.map(|rating| rating.provisional);
+                [round.id.0.into(), seat.index().into(), player.into(), value, change, provisional.into()]
+            }));
+        }
+        if !people.is_empty() {
+            let insert =
+                "INSERT INTO game_players (game, seat, player_id, rating, rating_change, provisional) VALUES ROWS";
+            let row = "((SELECT number FROM games WHERE id = ?),?,?,?,?,?)";
+            db.execute(Sql::with_rows(insert, row, people.into_iter())).await?;
+        }
     }
     Ok(())
 }
 
 /// A game with one of its people, or with none if all have been erased.
 type GameRow =
-    (i64, Vec<u8>, Option<i64>, Option<i64>, Option<String>, Option<bool>, Option<i32>, Option<i32>, Option<bool>);
+    (i64, Vec<u8>, Option<i64>, Option<i64>, Option<String>, Option<bool>, Option<i64>, Option<i64>, Option<bool>);
 
 macro_rules! select_games {
     ($which:literal) => {
@@ -136,7 +129,7 @@ macro_rules! select_games {
 
 impl Store {
     pub async fn replay(&self, id: GameId) -> Result<Option<Replay>, StoreError> {
-        let rows: Vec<GameRow> = query_as(select_games!("games.id = $1")).bind(id.0).fetch_all(&self.browsers).await?;
+        let rows: Vec<GameRow> = self.browsers.rows(sql!(select_games!("games.id = $1"), id.0)).await?;
         (!rows.is_empty()).then(|| replay(&rows, None)).transpose()
     }
 
@@ -147,12 +140,11 @@ impl Store {
         before: Option<GameId>,
         most: usize,
     ) -> Result<Vec<Replay>, StoreError> {
-        let select = query_as(select_games!(
+        let select = select_games!(
             "number IN (SELECT game FROM game_players WHERE player_id = $1 \
              AND game < COALESCE((SELECT number FROM games WHERE id = $2), 9223372036854775807) ORDER BY game DESC LIMIT $3)"
-        ));
-        let rows: Vec<GameRow> =
-            select.bind(player.0).bind(before.map(|id| id.0)).bind(most as i64).fetch_all(&self.browsers).await?;
+        );
+        let rows: Vec<GameRow> = self.browsers.rows(sql!(select, player, before.map(|id| id.0), most)).await?;
         rows.chunk_by(|one, other| one.0 == other.0).map(|rows| replay(rows, Some(player))).collect()
     }
 }
@@ -168,7 +160,11 @@ fn replay(rows: &[GameRow], reader: Option<PlayerId>) -> Result<Replay, StoreErr
         let (Some(seat), Some(name)) = (game.seats.iter().find(|held| Some(held.index() as i64) == *seat), name) else {
             continue;
         };
-        let rating = value.map(|value| Rating { value, change: *change, provisional: *provisional == Some(true) });
+        let rating = value.map(|value| Rating {
+            value: value as i32,
+            change: change.map(|change| change as i32),
+            provisional: *provisional == Some(true),
+        });
         players[seat.index()] = PlayerView { name: name.clone(), computer: None, bot: *bot == Some(true), rating };
         own_seat = own_seat.or((player.map(PlayerId) == reader).then_some(seat));
     }

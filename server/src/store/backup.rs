@@ -4,22 +4,25 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use sqlx::{ConnectOptions, Connection, query, query_scalar};
 use tempfile::NamedTempFile;
 
-use super::file::{self, FILE_NAME};
+use super::schema;
+use super::sql::sql;
+use super::sqlite::{self, FILE_NAME};
 
 /// Safe beside a running server. The file appears only once it is whole.
 pub async fn backup(folder: &Path, to: &Path) -> anyhow::Result<()> {
     ensure!(!to.exists(), "{} already exists", to.display());
     let to = std::path::absolute(to)?;
-    copy(&folder.join(FILE_NAME), to.parent().context("that is no file's name")?).await?.persist_noclobber(&to)?;
-    Ok(())
+    let beside = to.parent().context("that is no file's name")?;
+    copy(&folder.join(FILE_NAME), beside).await?.persist_noclobber(&to)?;
+    Ok(sync_names(beside)?)
 }
 
 /// Returns where the database that was in the folder has been put aside, if there was one.
 pub async fn restore(folder: &Path, from: &Path) -> anyhow::Result<Option<PathBuf>> {
-    let _sole_user = file::claim(folder).with_context(|| format!("cannot use the data folder {}", folder.display()))?;
+    let _sole_user =
+        sqlite::claim(folder).with_context(|| format!("cannot use the data folder {}", folder.display()))?;
     let copy = copy(from, folder).await?;
 
     let present = ["", "-wal", "-shm"].map(|suffix| format!("{FILE_NAME}{suffix}"));
@@ -33,29 +36,30 @@ pub async fn restore(folder: &Path, from: &Path) -> anyhow::Result<Option<PathBu
 
     // Root may be restoring for the service's own user.
     #[cfg(unix)]
-    for name in [FILE_NAME, file::LOCK_NAME] {
+    for name in [FILE_NAME, sqlite::LOCK_NAME] {
         use std::os::unix::fs::{MetadataExt, chown};
         chown(folder.join(name), Some(folder.metadata()?.uid()), None)?;
     }
+    sync_names(folder)?;
     Ok(aside)
+}
+
+/// Makes a folder's renames outlast a power cut.
+fn sync_names(folder: &Path) -> std::io::Result<()> {
+    if cfg!(unix) { fs::File::open(folder)?.sync_all() } else { Ok(()) }
 }
 
 /// One moment of a database, checked and on disk, in a file that only its owner can read.
 async fn copy(database: &Path, folder: &Path) -> anyhow::Result<NamedTempFile> {
     let copy = NamedTempFile::new_in(folder).with_context(|| format!("cannot write in {}", folder.display()))?;
     let fill = async {
-        let mut source = file::options(database).read_only(true).connect().await?;
-        let ours: bool = query_scalar("SELECT EXISTS (SELECT 1 FROM sqlite_schema WHERE name = 'room_progress')")
-            .fetch_one(&mut source)
-            .await?;
-        ensure!(file::format(&mut source).await? > 0 && ours, "it is not a Dots and Boxes database");
-        query("VACUUM INTO $1").bind(copy.path().to_str()).execute(&mut source).await?;
-        source.close().await?;
+        let mut source = sqlite::readers(database).connection().await?;
+        let ours = source.rows::<(i64,)>(sql!("SELECT 1 FROM sqlite_schema WHERE name = 'room_progress'")).await?;
+        ensure!(schema::format(&mut source).await? > 0 && !ours.is_empty(), "it is not a Dots and Boxes database");
+        source.execute(sql!("VACUUM INTO $1", copy.path().to_str().context("the path is not UTF-8")?)).await?;
 
-        let mut copied = file::options(copy.path()).read_only(true).connect().await?;
-        let verdict: String = query_scalar("PRAGMA integrity_check(1)").fetch_one(&mut copied).await?;
-        ensure!(verdict == "ok", "it is damaged: {verdict}");
-        copied.close().await?;
+        let verdict: Vec<(String,)> = sqlite::readers(copy.path()).rows(sql!("PRAGMA integrity_check(1)")).await?;
+        ensure!(verdict[0].0 == "ok", "it is damaged: {}", verdict[0].0);
         Ok(copy.as_file().sync_all()?)
     };
     fill.await.with_context(|| format!("cannot copy {}", database.display()))?;

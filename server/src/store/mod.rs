@@ -1,48 +1,79 @@
-//! The database: SQLite, with one writer and a few readers.
+//! The database: SQLite for one node, or PostgreSQL for several. A node has one writer and a few readers.
 
 mod archive;
 mod backup;
-mod file;
 mod people;
+mod postgres;
 mod rooms;
 mod save;
+mod schema;
+mod sql;
+mod sqlite;
+mod transfer;
 mod write;
 mod writer;
 
 use std::fs::File;
 use std::path::Path;
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU32};
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::{Duration, Instant};
 
 pub use backup::{backup, restore};
 use dots_protocol::{Reason, Refusal};
-pub use file::FILE_NAME;
+use metrics::counter;
 pub use people::{Account, Guest};
-pub use rooms::RoomRow;
+pub use rooms::{PackedRow, RoomRow};
 pub use save::RoomSave;
-use sqlx::sqlite::{SqliteConnectOptions, SqlitePoolOptions};
-use sqlx::{ConnectOptions, SqlitePool, query_as};
+use sql::{Pool, sql};
+pub use sqlite::{FILE_NAME, checkpoint};
 use tokio::sync::{mpsc, oneshot};
+pub use transfer::move_to_postgres;
+use url::Url;
 pub use write::Write;
 use writer::{SaveJob, WriteJob, Writer};
 
 use crate::clock::Moment;
 use crate::logs::seldom;
 
-const READERS: u32 = 2;
 /// Each row count is a statement of its own to prepare and keep.
 const ROWS_PER_STATEMENT: usize = 128;
+/// A failing disk may hang instead of giving an error.
+pub const STALL: Duration = Duration::from_secs(5);
 
 pub struct Store {
-    options: SqliteConnectOptions,
-    readers: SqlitePool,
+    readers: Pool,
     /// For lists and archives, so that no amount of browsing holds up someone on their way to a game.
-    browsers: SqlitePool,
+    browsers: Pool,
+    /// For shared service time, which must not wait behind anything.
+    clock: Pool,
     saves: mpsc::UnboundedSender<SaveJob>,
     writes: mpsc::UnboundedSender<WriteJob>,
-    healthy: Arc<AtomicBool>,
-    _sole_user: File,
+    status: Arc<Status>,
+    _sole_user: Option<File>,
+}
+
+#[derive(Default)]
+struct Status {
+    failing: AtomicBool,
+    /// When the commit under way began.
+    committing: Mutex<Option<Instant>>,
+    /// How many write to this database.
+    nodes: AtomicU32,
+}
+
+impl Status {
+    fn committing(&self) -> MutexGuard<'_, Option<Instant>> {
+        self.committing.lock().expect("never poisoned")
+    }
+
+    fn note_health(&self, healthy: bool) {
+        counter!("dots_commit_failures_total").increment((!healthy).into());
+        if self.failing.swap(!healthy, Relaxed) && healthy {
+            tracing::info!("the database works again");
+        }
+    }
 }
 
 /// The store failed. If this was a write, it may or may not have happened.
@@ -75,46 +106,50 @@ impl From<StoreError> for Refusal {
 }
 
 impl Store {
-    pub async fn open(folder: &Path) -> anyhow::Result<Self> {
-        let sole_user = file::claim(folder)?;
-        let options = file::options(&folder.join(FILE_NAME)).pragma("temp_store", "memory");
-        let mut db = options.clone().create_if_missing(true).connect().await?;
-        file::migrate(&mut db).await?;
-
-        let (saves, writes) = (mpsc::unbounded_channel(), mpsc::unbounded_channel());
-        let healthy = Arc::new(AtomicBool::new(true));
-        let writer =
-            Writer { db, options: options.clone(), saves: saves.1, writes: writes.1, healthy: healthy.clone() };
-        tokio::spawn(writer.run());
-        let pool = || {
-            let kept = SqlitePoolOptions::new().idle_timeout(None).max_lifetime(None).test_before_acquire(false);
-            kept.max_connections(READERS).connect_lazy_with(options.clone().read_only(true))
-        };
-        let (readers, browsers) = (pool(), pool());
-        Ok(Self { options, readers, browsers, saves: saves.0, writes: writes.0, healthy, _sole_user: sole_user })
+    pub async fn in_folder(folder: &Path) -> anyhow::Result<Self> {
+        let (sole_user, file) = (sqlite::claim(folder)?, folder.join(FILE_NAME));
+        let (writer, readers) = (sqlite::writer(&file).await?, sqlite::readers(&file));
+        Ok(Self::start(writer, [readers.clone(), sqlite::readers(&file), readers], Some(sole_user)))
     }
 
-    /// Empties the log into the database's own file, which is then whole by itself.
-    pub async fn checkpoint(&self) -> Result<(), StoreError> {
-        sqlx::raw_sql("PRAGMA wal_checkpoint(TRUNCATE)").execute(&mut self.options.connect().await?).await?;
-        Ok(())
+    pub async fn at_url(url: &Url) -> anyhow::Result<Self> {
+        let database = postgres::Database::open(url).await?;
+        Ok(Self::start(database.pool(1), [8, 2, 1].map(|size| database.pool(size)), None))
+    }
+
+    fn start(pool: Pool, [readers, browsers, clock]: [Pool; 3], sole_user: Option<File>) -> Self {
+        let (saves, writes, status) = (mpsc::unbounded_channel(), mpsc::unbounded_channel(), Arc::<Status>::default());
+        tokio::spawn(Writer { pool, saves: saves.1, writes: writes.1, status: status.clone() }.run());
+        Self { readers, browsers, clock, saves: saves.0, writes: writes.0, status, _sole_user: sole_user }
     }
 
     /// Whether the last commit worked.
     pub fn is_healthy(&self) -> bool {
-        self.healthy.load(Relaxed) && !self.writes.is_closed()
+        !self.status.failing.load(Relaxed) && !self.saves.is_closed() && !self.is_stalled()
+    }
+
+    pub fn is_stalled(&self) -> bool {
+        self.status.committing().is_some_and(|began| began.elapsed() > STALL)
+    }
+
+    pub fn set_node_count(&self, nodes: usize) {
+        self.status.nodes.store(nodes as u32, Relaxed);
     }
 
     /// Service time, and the operator's notice.
     pub async fn service(&self) -> Result<(Moment, String), StoreError> {
-        let (now, notice) = query_as("SELECT now, notice FROM service").fetch_one(&self.readers).await?;
+        let (now, notice) = self.clock.row(sql!("SELECT now, notice FROM service")).await?.ok_or(StoreError)?;
         Ok((Moment(now), notice))
     }
 
     /// Returns once the write is on disk, with whether it changed any row.
     pub async fn write(&self, write: Write) -> Result<bool, StoreError> {
         let (done, outcome) = oneshot::channel();
-        self.writes.send((write, done)).ok();
+        match &self.readers {
+            Pool::Sqlite(_) => drop(self.writes.send((write, done))),
+            // Here it may have to wait for another node's lock, and no move should wait with it.
+            shared => drop(tokio::spawn(writer::write_alone(shared.clone(), (write, done)))),
+        }
         outcome.await.unwrap_or(Err(StoreError))
     }
 

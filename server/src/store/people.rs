@@ -1,8 +1,8 @@
 //! Questions about players.
 
 use dots_protocol::{Rating, Standing};
-use sqlx::query_as;
 
+use super::sql::sql;
 use super::{Store, StoreError};
 use crate::clock::Moment;
 use crate::player::{Player, PlayerId, TokenHash};
@@ -29,10 +29,10 @@ type AccountRow = (i64, String, bool, f64, bool, bool, bool, Option<i64>, Vec<u8
 
 macro_rules! select_accounts {
     ($which:literal) => {
-        query_as::<_, AccountRow>(concat!(
+        concat!(
             "SELECT id, name, bot, rating, established, banned, name_locked, seen_at, token_hash FROM players WHERE ",
             $which
-        ))
+        )
     };
 }
 
@@ -53,44 +53,44 @@ impl Account {
 
 impl Store {
     pub async fn player(&self, id: PlayerId) -> Result<Option<Player>, StoreError> {
-        let row = select_accounts!("id = $1").bind(id.0).fetch_optional(&self.readers).await?;
+        let row: Option<AccountRow> = self.readers.row(sql!(select_accounts!("id = $1"), id)).await?;
         Ok(row.map(|row| Account::from(row).player))
     }
 
     pub async fn account(&self, token: &TokenHash) -> Result<Option<Account>, StoreError> {
-        let select = select_accounts!("token_hash = $1 OR next_token_hash = $1").bind(&token.0[..]);
-        Ok(select.fetch_optional(&self.readers).await?.map(Account::from))
+        let select = sql!(select_accounts!("token_hash = $1 OR next_token_hash = $1"), token.0.to_vec());
+        Ok(self.readers.row::<AccountRow>(select).await?.map(Account::from))
     }
 
     /// Reads every player, so it is for the operator alone. The shortest names, which match best, come first.
     pub async fn accounts_named(&self, part: &str, most: usize) -> Result<Vec<Account>, StoreError> {
-        let select = select_accounts!("instr(lower(name), lower($1)) ORDER BY length(name), rated_games DESC LIMIT $2");
-        let rows = select.bind(part).bind(most as i64).fetch_all(&self.browsers).await?;
-        Ok(rows.into_iter().map(Account::from).collect())
+        let select = select_accounts!(
+            "replace(lower(name), lower($1), '') <> lower(name) ORDER BY length(name), rated_games DESC LIMIT $2"
+        );
+        Ok(self.browsers.rows::<AccountRow>(sql!(select, part, most)).await?.into_iter().map(Account::from).collect())
     }
 
     pub async fn guests_unseen_since(&self, moment: Moment, most: usize) -> Result<Vec<Guest>, StoreError> {
-        let select = query_as(
-            "SELECT id, seen_at, banned OR EXISTS (SELECT 1 FROM game_players WHERE player_id = id), \
-             EXISTS (SELECT 1 FROM room_players WHERE player_id = id) FROM players WHERE seen_at <= $1 LIMIT $2",
-        );
-        let rows = select.bind(moment.0).bind(most as i64).fetch_all(&self.readers).await?;
+        let select = "SELECT id, seen_at, banned OR EXISTS (SELECT 1 FROM game_players WHERE player_id = id), \
+            EXISTS (SELECT 1 FROM room_players WHERE player_id = id) FROM players WHERE seen_at <= $1 \
+            ORDER BY seen_at LIMIT $2";
         let guest = |(id, seen_at, on_record, has_rooms)| Guest {
             id: PlayerId(id),
             seen_at: Moment(seen_at),
             on_record,
             has_rooms,
         };
-        Ok(rows.into_iter().map(guest).collect())
+        Ok(self.readers.rows(sql!(select, moment, most)).await?.into_iter().map(guest).collect())
     }
 
     pub async fn leaderboard(&self, most: usize) -> Result<Vec<Standing>, StoreError> {
-        let select = query_as(
-            "SELECT name, rating, rated_games FROM players WHERE established AND NOT bot AND NOT banned \
-             ORDER BY rating DESC LIMIT $1",
-        );
-        let rows: Vec<(String, f64, u32)> = select.bind(most as i64).fetch_all(&self.browsers).await?;
-        let standing = |(name, rating, games): (_, f64, _)| Standing { name, rating: rating.round() as i32, games };
-        Ok(rows.into_iter().map(standing).collect())
+        let select = "SELECT name, rating, rated_games FROM players WHERE established AND NOT bot AND NOT banned \
+            ORDER BY rating DESC LIMIT $1";
+        let standing = |(name, rating, games): (_, f64, i64)| Standing {
+            name,
+            rating: rating.round() as i32,
+            games: games as u32,
+        };
+        Ok(self.browsers.rows(sql!(select, most)).await?.into_iter().map(standing).collect())
     }
 }

@@ -1,11 +1,11 @@
 //! Saving rooms, many to a statement: each statement costs a trip to the database's thread.
 
 use dots_protocol::Phase;
-use sqlx::{QueryBuilder, SqliteConnection};
 
 use super::archive::{self, FinishedRound};
-use super::write::{Write, set_room_players};
-use super::{ROWS_PER_STATEMENT, RoomRow};
+use super::sql::{Connection, Sql, sql};
+use super::write::{Write, add_room_players};
+use super::{ROWS_PER_STATEMENT, RoomRow, postgres};
 use crate::clock::Moment;
 use crate::player::PlayerId;
 use crate::room::News;
@@ -14,8 +14,9 @@ use crate::room::News;
 pub struct RoomSave {
     pub id: i64,
     pub version: i64,
+    pub news: News,
     pub progress: Vec<u8>,
-    /// Only if it has become earlier.
+    /// Only if the stored one will not do.
     pub wake_at: Option<Moment>,
     /// Most moves need none.
     pub state: Option<Box<StateSave>>,
@@ -30,8 +31,8 @@ pub struct StateSave {
 }
 
 impl RoomSave {
-    /// `row` holds the changed room, but still the version and the time that are stored.
-    pub fn new(row: &RoomRow, news: News, wake_at: Moment) -> Self {
+    /// `row` holds the changed room, but still the version that is stored.
+    pub fn new(row: &RoomRow, news: News, wake_at: Option<Moment>) -> Self {
         let room = &row.room;
         let state = || StateSave {
             bytes: room.encode_state(),
@@ -43,7 +44,8 @@ impl RoomSave {
             id: row.id,
             version: row.version + 1,
             progress: room.encode_progress(),
-            wake_at: (wake_at < row.wake_at).then_some(wake_at),
+            news,
+            wake_at,
             state: (!news.is_only_progress()).then(|| Box::new(state())),
         }
     }
@@ -53,48 +55,63 @@ impl RoomSave {
     }
 }
 
-/// Compares and swaps. If any room loses, this returns false at once, with only some of the work done.
-pub(super) async fn save_all(db: &mut SqliteConnection, saves: &mut [RoomSave]) -> sqlx::Result<bool> {
+/// Compares and swaps, and returns whether each won. None if some lost and it is not known which: then only part
+/// of the work has been done.
+pub(super) async fn save_all(db: &mut Connection, saves: &mut [RoomSave]) -> sqlx::Result<Option<Vec<bool>>> {
+    let mut won = Vec::with_capacity(saves.len());
     for saves in saves.chunks_mut(ROWS_PER_STATEMENT) {
-        if !swap_progress(db, saves).await? {
-            return Ok(false);
+        let Some(these) = swap_progress(db, saves).await? else { return Ok(None) };
+        won.extend(these);
+    }
+    let winners = || saves.iter().zip(&won).filter_map(|(save, won)| won.then_some(save));
+    let states: Vec<_> = winners().filter_map(|save| Some((save.id, save.state.as_deref()?))).collect();
+    let wakes: Vec<_> = winners()
+        .filter_map(|save| Some(Write::WakeAt { id: save.id, version: save.version, at: save.wake_at? }))
+        .collect();
+
+    for states in states.chunks(ROWS_PER_STATEMENT) {
+        let rows = states.iter().map(|&(id, state)| [id.into(), state.ended.into(), state.bytes.clone().into()]);
+        db.execute(Sql::with_rows(REPLACE_STATES, "(?,'',?,?)", rows)).await?;
+    }
+    for &(id, state) in &states {
+        if let Some(players) = &state.players {
+            db.execute(sql!("DELETE FROM room_players WHERE room_id = $1", id)).await?;
+            add_room_players(db, id, players).await?;
         }
     }
-    let states: Vec<_> = saves.iter().filter_map(|save| Some((save.id, save.state.as_deref()?))).collect();
-    for states in states.chunks(ROWS_PER_STATEMENT) {
-        replace_states(db, states).await?;
-        archive::insert(db, &Vec::from_iter(states.iter().filter_map(|(_, state)| state.finished.as_ref()))).await?;
+    for wake in wakes {
+        wake.apply(db).await?;
     }
-    for (id, players) in states.iter().filter_map(|(id, state)| Some((*id, state.players.as_ref()?))) {
-        set_room_players(db, id, players).await?;
-    }
-    for (save, at) in saves.iter().filter_map(|save| Some((save, save.wake_at?))) {
-        Write::WakeAt { id: save.id, version: save.version, at }.apply(db).await?;
-    }
-    Ok(true)
+    let finished: Vec<_> = states.iter().filter_map(|(_, state)| state.finished.as_ref()).collect();
+    archive::insert(db, &finished).await?;
+    Ok(Some(won))
 }
 
-/// An upsert, since `UPDATE … FROM` builds two temporary tables. It never inserts: a row goes only with its room.
-async fn swap_progress(db: &mut SqliteConnection, saves: &mut [RoomSave]) -> sqlx::Result<bool> {
-    let mut sql = QueryBuilder::new("INSERT INTO room_progress (room_id, version, progress) ");
-    sql.push_values(&mut *saves, |mut row, save| {
-        row.push_bind(save.id).push_bind(save.version).push_bind(std::mem::take(&mut save.progress));
-    });
-    sql.push(
-        " ON CONFLICT (room_id) DO UPDATE SET version = excluded.version, progress = excluded.progress \
-         WHERE room_progress.version = excluded.version - 1",
-    );
-    match sql.build().execute(db).await {
-        Err(sqlx::Error::Database(error)) if error.is_foreign_key_violation() => Ok(false),
-        outcome => Ok(outcome?.rows_affected() == saves.len() as u64),
-    }
-}
+// These are upserts because in SQLite `UPDATE … FROM` and `RETURNING` build temporary tables. Neither ever inserts:
+// progress cannot be without its room, and a state is replaced only after its progress.
+const SWAP_PROGRESS: &str = "INSERT INTO room_progress (room_id, version, news, progress) VALUES ROWS \
+    ON CONFLICT (room_id) DO UPDATE SET version = excluded.version, news = excluded.news, progress = excluded.progress \
+    WHERE room_progress.version = excluded.version - 1";
+const REPLACE_STATES: &str = "INSERT INTO rooms (id, code, ended, state) VALUES ROWS \
+    ON CONFLICT (id) DO UPDATE SET ended = excluded.ended, state = excluded.state";
 
-async fn replace_states(db: &mut SqliteConnection, states: &[(i64, &StateSave)]) -> sqlx::Result<()> {
-    let mut sql = QueryBuilder::new("WITH saved (id, ended, state) AS (");
-    sql.push_values(states, |mut row, (id, state)| {
-        row.push_bind(id).push_bind(state.ended).push_bind(&state.bytes);
+async fn swap_progress(db: &mut Connection, saves: &mut [RoomSave]) -> sqlx::Result<Option<Vec<bool>>> {
+    let rows = saves.iter_mut().map(|save| {
+        [
+            save.id.into(),
+            save.version.into(),
+            i64::from(save.news.bits()).into(),
+            std::mem::take(&mut save.progress).into(),
+        ]
     });
-    sql.push(") UPDATE rooms SET ended = saved.ended, state = saved.state FROM saved WHERE rooms.id = saved.id");
-    sql.build().execute(db).await.map(drop)
+    let swap = Sql::with_rows(if db.is_shared() { postgres::SWAP_PROGRESS } else { SWAP_PROGRESS }, "(?,?,?,?)", rows);
+    if db.is_shared() {
+        let winners = db.rows(swap).await?;
+        return Ok(Some(saves.iter().map(|save| winners.contains(&(save.id,))).collect()));
+    }
+    // With one writer, a save loses only if the file was changed behind the server's back.
+    match db.execute(swap).await {
+        Err(sqlx::Error::Database(error)) if error.is_foreign_key_violation() => Ok(None),
+        changed => Ok((changed? == saves.len() as u64).then(|| vec![true; saves.len()])),
+    }
 }

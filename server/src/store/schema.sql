@@ -1,6 +1,16 @@
--- One row: service time in milliseconds, and the operator's notice.
-CREATE TABLE service (now BIGINT NOT NULL, notice TEXT NOT NULL);
-INSERT INTO service VALUES (0, '');
+-- Written for SQLite. postgres.rs swaps the few words that PostgreSQL spells otherwise.
+
+CREATE TABLE service (
+    -- Service time, in milliseconds.
+    now BIGINT NOT NULL,
+    notice TEXT NOT NULL,
+    -- The rest is for several nodes: their name on NATS, how many gaps their service time has skipped, and when it
+    -- was right by the database's own clock.
+    name TEXT,
+    run BIGINT NOT NULL,
+    stamped BIGINT NOT NULL
+);
+INSERT INTO service VALUES (0, '', NULL, 0, 0);
 
 CREATE TABLE players (
     id INTEGER PRIMARY KEY,
@@ -14,9 +24,9 @@ CREATE TABLE players (
     name_locked BOOLEAN NOT NULL DEFAULT FALSE,
     -- Roughly when a guest last came, in service time. Null for a player who is kept for good.
     seen_at BIGINT,
-    rating REAL NOT NULL DEFAULT 1500,
-    deviation REAL NOT NULL DEFAULT 350,
-    volatility REAL NOT NULL DEFAULT 0.06,
+    rating DOUBLE PRECISION NOT NULL DEFAULT 1500,
+    deviation DOUBLE PRECISION NOT NULL DEFAULT 350,
+    volatility DOUBLE PRECISION NOT NULL DEFAULT 0.06,
     rated_games BIGINT NOT NULL DEFAULT 0,
     -- Unix time, in seconds.
     rated_at BIGINT NOT NULL DEFAULT 0,
@@ -30,19 +40,21 @@ CREATE TABLE rooms (
     -- Counting up keeps the rooms in play on a few neighbouring pages. An id is never used again.
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     code TEXT NOT NULL UNIQUE,
-    -- No later than the room's next deadline. Moves that push the deadline back leave it alone.
-    wake_at BIGINT NOT NULL,
     ended BOOLEAN NOT NULL,
     state BLOB NOT NULL
 );
-CREATE INDEX rooms_by_wake ON rooms (wake_at);
 
 -- All that a move changes, and the version of the whole room.
 CREATE TABLE room_progress (
     room_id INTEGER PRIMARY KEY REFERENCES rooms ON DELETE CASCADE,
     version BIGINT NOT NULL,
+    -- What this version changed, for a node that reads it here before it hears of it.
+    news BIGINT NOT NULL,
+    -- No later than the room's next deadline. Moves that push the deadline back leave it alone.
+    wake_at BIGINT NOT NULL DEFAULT 0,
     progress BLOB NOT NULL
 );
+CREATE INDEX rooms_by_wake ON room_progress (wake_at);
 
 -- Who is seated in a room, or hosts it.
 CREATE TABLE room_players (

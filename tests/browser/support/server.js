@@ -1,9 +1,10 @@
-import { spawn } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
+import { promisify } from "node:util";
 
 const BINARY = process.env.SERVER_BINARY ?? join(process.env.CARGO_TARGET_DIR ?? "target", "debug/dots-and-boxes");
 
@@ -34,6 +35,13 @@ export class Server {
       });
     });
     return this;
+  }
+
+  /** Gives an order through the admin listener, and returns the answer. */
+  async admin(...order) {
+    const [, address] = this.log.match(/admin listener open address=(\S+)/);
+    const options = { env: { DOTS_ADMIN_LISTEN: address }, cwd: this.data };
+    return (await promisify(execFile)(resolve(this.binary), ["admin", ...order], options)).stdout;
   }
 
   async kill(signal = "SIGKILL") {

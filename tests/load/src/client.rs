@@ -30,6 +30,8 @@ pub struct Client {
     run: Rc<Run>,
     person: Rc<RefCell<Person>>,
     network: u32,
+    /// Picks the URL to dial next. Opponents start at different ones.
+    turn: usize,
     /// Whether it is one of [`Plan::sockets`](crate::plan::Plan::sockets).
     is_regular: bool,
     standing: Standing,
@@ -55,8 +57,9 @@ enum Parting {
 }
 
 impl Client {
-    pub fn new(run: Rc<Run>, person: Rc<RefCell<Person>>, network: u32, is_regular: bool) -> Self {
-        Self { run, person, network, is_regular, standing: Standing::Arriving, failures: 0 }
+    pub fn new(run: Rc<Run>, person: Rc<RefCell<Person>>, number: u32, is_regular: bool) -> Self {
+        let (network, turn) = (number / run.plan.per_address, number as usize);
+        Self { run, person, network, turn, is_regular, standing: Standing::Arriving, failures: 0 }
     }
 
     pub async fn stay(mut self) {
@@ -97,8 +100,10 @@ impl Client {
     async fn visit(&mut self) -> Parting {
         let dialled = Instant::now();
         let read_buffer = if self.person.borrow().views_lobby() { LOBBY_READ_BUFFER } else { READ_BUFFER };
+        let dialler = &self.run.diallers[self.turn % self.run.diallers.len()];
+        self.turn += 1;
         // Boxed, so that an open socket does not hold the memory of a handshake.
-        let mut socket = match Box::pin(self.run.dialler.dial(self.network, read_buffer)).await {
+        let mut socket = match Box::pin(dialler.dial(self.network, read_buffer)).await {
             Ok(socket) => socket,
             Err(error) => {
                 self.run.tally().failed_dial(&error);

@@ -82,7 +82,7 @@ impl Crowd {
     }
 
     fn admit(self: &Rc<Self>, arrival: Arrival, stay: Stay) {
-        let network = self.admitted.replace(self.admitted.get() + 1) / self.run.plan.per_address;
+        let number = self.admitted.replace(self.admitted.get() + 1);
         let crowd = self.clone();
         spawn_local(async move {
             let role = match arrival {
@@ -90,7 +90,7 @@ impl Crowd {
                 Arrival::Invited(invite, role) => role(*invite.wait().await),
             };
             let person = crowd.enrol(Person::new(crowd.run.clone(), role, stay));
-            Client::new(crowd.run.clone(), person, network, stay == Stay::Throughout).stay().await;
+            Client::new(crowd.run.clone(), person, number, stay == Stay::Throughout).stay().await;
         });
     }
 

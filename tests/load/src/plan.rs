@@ -11,8 +11,9 @@ use tokio_tungstenite::tungstenite::http::Uri;
 #[derive(Parser)]
 #[command(version, about, group(ArgGroup::new("crowd").required(true).multiple(true)))]
 pub struct Plan {
-    /// Your server, as a browser reaches it, such as http://127.0.0.1:8080
-    pub url: Uri,
+    /// Your server, as a browser reaches it, such as http://127.0.0.1:8080. Clients take several in turn
+    #[arg(value_name = "URL", required = true)]
+    pub urls: Vec<Uri>,
 
     /// Games between two friends, who ask for rematch after rematch
     #[arg(long, value_name = "N", default_value_t = 0, group = "crowd")]

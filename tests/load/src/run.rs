@@ -24,7 +24,7 @@ const SPARE_FILES: u64 = 32;
 /// What all clients share.
 pub struct Run {
     pub plan: Plan,
-    pub dialler: Dialler,
+    pub diallers: Vec<Dialler>,
     pub epoch: Instant,
     pub ledgers: RefCell<Ledgers>,
     /// Once set, nobody makes a new move.
@@ -36,12 +36,16 @@ pub async fn run(plan: Plan) -> anyhow::Result<Report> {
     let (needed, allowed) = (plan.sockets() as u64 + SPARE_FILES, rlimit::increase_nofile_limit(u64::MAX)?);
     ensure!(needed <= allowed, "this needs {needed} open files, and `ulimit -Hn` allows {allowed}");
     ensure!(plan.watchers == 0 || plan.games > 0, "watchers need a game to watch");
-    let unreachable = || format!("cannot reach {}", plan.url);
-    let dialler = Dialler::new(&plan.url).await.with_context(unreachable)?;
-    dialler.dial(0, READ_BUFFER).await.with_context(unreachable)?;
+    let mut diallers = Vec::new();
+    for url in &plan.urls {
+        let unreachable = || format!("cannot reach {url}");
+        let dialler = Dialler::new(url).await.with_context(unreachable)?;
+        dialler.dial(0, READ_BUFFER).await.with_context(unreachable)?;
+        diallers.push(dialler);
+    }
 
     let (ledgers, is_ending, tally) = Default::default();
-    let run = Rc::new(Run { plan, dialler, epoch: Instant::now(), ledgers, is_ending, tally });
+    let run = Rc::new(Run { plan, diallers, epoch: Instant::now(), ledgers, is_ending, tally });
     let crowd = Crowd::new(run.clone());
     tokio::task::spawn_local(crowd.clone().gather());
     tokio::select! {

@@ -14,7 +14,7 @@ use tokio_tungstenite::{WebSocketStream, client_async_with_config};
 /// Only ever reached by a test that is failing.
 pub const PATIENCE: Duration = Duration::from_secs(30);
 /// These may come at any time, so they are passed over unless asked for.
-const AMBIENT: [&str; 4] = ["presence", "offers", "timers", "players"];
+const AMBIENT: [&str; 5] = ["notice", "presence", "offers", "timers", "players"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Encoding {

@@ -1,9 +1,12 @@
 mod client;
+pub mod cluster;
+mod node;
 mod server;
 
 pub use client::{Client, Encoding};
+pub use node::{Node, program};
 use serde_json::{Value, json};
-pub use server::{Server, program, request};
+pub use server::{Server, request};
 
 /// Every line of a 1x1 board. The second player takes the box.
 pub const ONE_BOX: [u8; 4] = [0, 1, 2, 3];

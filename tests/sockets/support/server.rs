@@ -1,32 +1,41 @@
+use std::ops::{Deref, DerefMut};
 use std::path::Path;
-use std::process::Stdio;
-use std::sync::{Arc, Mutex};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
-use rustix::process::Pid;
+use futures::future::join_all;
 use serde_json::{Value, json};
-use sqlx::{Connection, SqliteConnection};
+use sqlx::postgres::PgRow;
+use sqlx::sqlite::SqliteRow;
+use sqlx::{Connection, FromRow, PgConnection, SqliteConnection, query_scalar};
 use tempfile::TempDir;
-use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
-use tokio::process::{Child, Command};
+use tokio::process::Command;
 
-use super::{Client, Encoding, eventually};
+use super::{Client, Encoding, Node, cluster, eventually, program};
 
-pub fn program() -> Command {
-    let mut command =
-        Command::new(std::env::var("SERVER_BINARY").unwrap_or(env!("CARGO_BIN_EXE_dots-and-boxes").into()));
-    command.env_clear().kill_on_drop(true);
-    command
+/// A service with data of its own: one process or, under `make test-cluster`, three that take clients in turn.
+/// It dereferences to the first.
+pub struct Server {
+    pub nodes: Vec<Node>,
+    pub settings: Vec<(String, String)>,
+    data: TempDir,
+    turn: AtomicUsize,
 }
 
-/// A server process on a free loopback port, with a data folder of its own.
-pub struct Server {
-    pub port: u16,
-    pub admin_port: u16,
-    pub child: Child,
-    pub log: Arc<Mutex<String>>,
-    settings: Vec<(String, String)>,
-    data: Arc<TempDir>,
+impl Deref for Server {
+    type Target = Node;
+
+    fn deref(&self) -> &Node {
+        &self.nodes[0]
+    }
+}
+
+impl DerefMut for Server {
+    fn deref_mut(&mut self) -> &mut Node {
+        &mut self.nodes[0]
+    }
 }
 
 pub struct Response {
@@ -42,52 +51,46 @@ impl Server {
 
     /// Settings are named as in the environment, less the `DOTS_`.
     pub async fn with(settings: &[(&str, &str)]) -> Self {
-        let settings = settings.iter().map(|(name, value)| (format!("DOTS_{name}"), value.to_string())).collect();
-        Self::spawn(program(), settings, Arc::new(TempDir::new().unwrap())).await
+        let Some([database, nats]) = cluster::fresh_settings().await else { return Self::alone(settings).await };
+        Self::spawn(3, program, &[settings, &[("DATABASE_URL", &database), ("NATS_URL", &nats)]].concat()).await
     }
 
-    /// With this as its hard limit on open files.
+    /// Always one process on SQLite: for tests of its file, or of what each node has to itself, such as limits.
+    pub async fn alone(settings: &[(&str, &str)]) -> Self {
+        Self::spawn(1, program, settings).await
+    }
+
+    /// Alone, with this as its hard limit on open files.
     pub async fn with_files(files: u32) -> Self {
-        let mut shell = Command::new("sh");
-        shell.args(["-c", &format!(r#"ulimit -n {files} && exec "$0" "$@""#)]).arg(program().as_std().get_program());
-        shell.env_clear().kill_on_drop(true);
-        Self::spawn(shell, Vec::new(), Arc::new(TempDir::new().unwrap())).await
+        let limited = || {
+            let mut shell = Command::new("sh");
+            shell
+                .args(["-c", &format!(r#"ulimit -n {files} && exec "$0" "$@""#)])
+                .arg(program().as_std().get_program());
+            shell.env_clear().kill_on_drop(true);
+            shell
+        };
+        Self::spawn(1, limited, &[]).await
     }
 
-    async fn spawn(mut command: Command, settings: Vec<(String, String)>, data: Arc<TempDir>) -> Self {
-        command
-            .arg("serve")
-            .current_dir(data.path())
-            .env("DOTS_LISTEN", "127.0.0.1:0")
-            .env("DOTS_ADMIN_LISTEN", "127.0.0.1:0")
-            .env("DOTS_DATA_DIR", data.path());
-        let mut child = command.envs(settings.clone()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
-        let mut lines = BufReader::new(child.stderr.take().unwrap()).lines();
-        let log = Arc::new(Mutex::new(String::new()));
-        let mut next_port = async |marker: &str| loop {
-            let line = lines.next_line().await.unwrap().unwrap_or_else(|| panic!("no start: {}", log.lock().unwrap()));
-            *log.lock().unwrap() += &format!("{line}\n");
-            if let Some((_, rest)) = line.split_once(marker).and_then(|(_, rest)| rest.split_once("127.0.0.1:")) {
-                break rest.split('"').next().unwrap().parse().unwrap();
-            }
-        };
-        let (admin_port, port) = (next_port("admin listener").await, next_port("listening").await);
-        let kept = log.clone();
-        tokio::spawn(async move {
-            while let Ok(Some(line)) = lines.next_line().await {
-                eprintln!("server: {line}");
-                *kept.lock().unwrap() += &format!("{line}\n");
-            }
-        });
-        Self { port, admin_port, child, log, settings, data }
+    async fn spawn(count: usize, command: impl Fn() -> Command, settings: &[(&str, &str)]) -> Self {
+        let settings: Vec<_> =
+            settings.iter().map(|(name, value)| (format!("DOTS_{name}"), value.to_string())).collect();
+        let data = TempDir::new().unwrap();
+        let nodes = join_all((0..count).map(|_| Node::spawn(command(), &settings, data.path()))).await;
+        let server = Self { nodes, settings, data, turn: AtomicUsize::new(0) };
+        server.until_acquainted().await;
+        server
+    }
+
+    async fn until_acquainted(&self) {
+        for node in &self.nodes {
+            eventually(async || (metric(node, "dots_nodes").await == self.nodes.len() as f64).then_some(())).await;
+        }
     }
 
     pub fn data(&self) -> &Path {
         self.data.path()
-    }
-
-    pub fn pid(&self) -> Pid {
-        Pid::from_raw(self.child.id().unwrap() as i32).unwrap()
     }
 
     /// Runs another command of the program on this server's settings. Returns its output, or its complaint.
@@ -100,31 +103,38 @@ impl Server {
         if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
     }
 
-    /// `series` is a metric's name, with its labels.
+    /// Summed over the nodes. `series` is a metric's name, with its labels.
     pub async fn metric(&self, series: &str) -> f64 {
-        let metrics = request(self.admin_port, "GET", "/metrics", "", "").await;
-        let value = metrics.text().lines().find_map(|line| line.strip_prefix(series)?.strip_prefix(' ')?.parse().ok());
-        value.unwrap_or_else(|| panic!("no {series} in {}", metrics.text()))
+        join_all(self.nodes.iter().map(|node| metric(node, series))).await.into_iter().sum()
     }
 
     pub async fn until_logged(&self, words: &str) {
         eventually(async || self.log.lock().unwrap().contains(words).then_some(())).await;
     }
 
-    /// `kill -9`.
+    /// `kill -9`, of every node.
     pub async fn kill(&mut self) {
-        self.child.kill().await.ok();
+        join_all(self.nodes.iter_mut().map(|node| node.child.kill())).await;
     }
 
-    /// Kills the server and starts another on its data, at a new port.
+    /// Kills the server and starts another on its data, at new ports.
     pub async fn restart(&mut self) {
         self.kill().await;
-        *self = Self::spawn(program(), self.settings.clone(), self.data.clone()).await;
+        self.nodes = join_all(self.nodes.iter().map(|_| self.new_node())).await;
+        self.until_acquainted().await;
+    }
+
+    pub async fn new_node(&self) -> Node {
+        Node::spawn(program(), &self.settings, self.data()).await
+    }
+
+    fn next_port(&self) -> u16 {
+        self.nodes[self.turn.fetch_add(1, Relaxed) % self.nodes.len()].port
     }
 
     /// A socket that has said nothing yet.
     pub async fn socket(&self, encoding: Encoding) -> Client {
-        Client::connect(self.port, encoding, &[]).await
+        Client::connect(self.next_port(), encoding, &[]).await
     }
 
     pub async fn greeted(&self, encoding: Encoding, hello: Value) -> Client {
@@ -156,6 +166,19 @@ impl Server {
         self.client().await.ask("lobby", json!({}), "lobby").await
     }
 
+    /// Runs a statement that either database understands, and returns its first column.
+    pub async fn sql<T>(&self, statement: &'static str) -> Vec<T>
+    where
+        T: Send + Unpin,
+        (T,): for<'r> FromRow<'r, SqliteRow> + for<'r> FromRow<'r, PgRow>,
+    {
+        match self.settings.iter().find(|(name, _)| name == "DOTS_DATABASE_URL") {
+            Some((_, url)) => query_scalar(statement).fetch_all(&mut PgConnection::connect(url).await.unwrap()).await,
+            None => query_scalar(statement).fetch_all(&mut self.database().await).await,
+        }
+        .unwrap()
+    }
+
     pub async fn database(&self) -> SqliteConnection {
         SqliteConnection::connect(self.data().join("dots.sqlite").to_str().unwrap()).await.unwrap()
     }
@@ -165,8 +188,13 @@ impl Server {
     }
 
     pub async fn request(&self, method: &str, path: &str, headers: &str) -> Response {
-        request(self.port, method, path, headers, "").await
+        request(self.next_port(), method, path, headers, "").await
     }
+}
+
+async fn metric(node: &Node, series: &str) -> f64 {
+    let metrics = request(node.admin_port, "GET", "/metrics", "", "").await;
+    metrics.text().lines().find_map(|line| line.strip_prefix(series)?.strip_prefix(' ')?.parse().ok()).unwrap_or(0.0)
 }
 
 pub async fn request(port: u16, method: &str, path: &str, headers: &str, body: &str) -> Response {

@@ -33,6 +33,7 @@ pub struct Simulated {
     pub outage: u8,
     pub faults: usize,
     version: i64,
+    news: News,
     state: Vec<u8>,
     /// The bytes last saved, read back.
     pub stored: Room,
@@ -51,6 +52,7 @@ impl Simulated {
             outage: 0,
             faults: 0,
             version: 1,
+            news: News::empty(),
             state: room.encode_state(),
             stored: room.clone(),
             results: BTreeMap::new(),
@@ -86,7 +88,7 @@ impl Simulated {
             new.result().unwrap().winner.inspect(|seat| self.wins[seat.index()] += 1);
         }
         assert_eq!(new.result().and_then(|result| result.game), self.results.get(&new.round()).copied());
-        (self.stored, self.version) = (new, save.version);
+        (self.stored, self.version, self.news) = (new, save.version, save.news);
     }
 }
 
@@ -95,12 +97,24 @@ impl World for Simulated {
         let mut online = [false; 4];
         let seats = self.links.iter().flatten().filter_map(|link| self.stored.seat_of(link.player));
         seats.for_each(|seat| online[seat.index()] = true);
-        Situation { now: self.now, patience: PATIENCE, online, game_id: GameId(self.random.i64(..)) }
+        Situation {
+            now: self.now,
+            patience: PATIENCE,
+            online,
+            presence_known: true,
+            game_id: GameId(self.random.i64(..)),
+        }
     }
 
     async fn load(&mut self) -> Result<Option<RoomRow>, StoreError> {
         self.fails(10)?;
-        Ok(Some(RoomRow { id: 1, version: self.version, wake_at: Moment(0), room: self.stored.clone() }))
+        Ok(Some(RoomRow {
+            id: 1,
+            version: self.version,
+            news: self.news,
+            wake_at: Moment(0),
+            room: self.stored.clone(),
+        }))
     }
 
     /// It may fail before writing or after, or the server may die just after.
@@ -124,6 +138,16 @@ impl World for Simulated {
         self.fails(10).ok()?;
         Some(vec![Some(Rating { value: game.0 as i32, provisional: true, change: Some(1) }); 2])
     }
+
+    fn is_shared(&self) -> bool {
+        false
+    }
+
+    fn overheard(&mut self) -> Option<RoomRow> {
+        None
+    }
+
+    fn publish(&mut self, _: &RoomRow) {}
 
     fn announce(&mut self, RoomRow { room, version, .. }: &RoomRow, news: News) {
         assert!(*version == self.version && *room == self.stored, "told before saved");

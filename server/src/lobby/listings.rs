@@ -1,41 +1,30 @@
-//! The public view of the server. Listed rooms post themselves here, and viewers get the best of them twice a second.
+//! The listed rooms of this node, in the order in which the lobby shows them.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
-use dots_protocol::{Listing, Phase, RoomCode, ServerMessage};
+use dots_protocol::{Listing, Phase, RoomCode, SeekView};
+use serde::{Deserialize, Serialize};
 use tokio::time::Instant;
 
+use super::SHOWN;
 use crate::App;
-use crate::live::MemberId;
+use crate::clock::Moment;
 use crate::room::News;
-use crate::socket::{self, Frames, Outbox};
 use crate::store::RoomRow;
 
-const PERIOD: Duration = Duration::from_millis(500);
-/// The length of each list.
-const SHOWN: usize = 12;
 /// How long a finished game stays, for its result to be seen.
 const LINGER: Duration = Duration::from_secs(4);
 /// Where an unrated game stands among the rated.
 const UNRATED: i32 = 1400;
 
 #[derive(Default)]
-pub struct Lobby {
-    board: Mutex<Board>,
-    viewers: Mutex<HashMap<MemberId, Viewer>>,
-}
-
-struct Viewer {
-    outbox: Arc<Outbox>,
-    /// Whether they came since the last broadcast, and so may have seen a state that came and went.
-    is_new: bool,
-}
+pub struct Listings(Mutex<Board>);
 
 /// The best rated first, then the oldest room.
-type Rank = (Reverse<i32>, i64);
+pub type Rank = (Reverse<i32>, i64);
 /// Shared with its room, so that a move need not take the whole board's lock.
 type Posted = Arc<Mutex<Listing>>;
 
@@ -50,6 +39,7 @@ struct Board {
 struct Featured {
     rank: Rank,
     posted: Posted,
+    since: Moment,
     until: Option<Instant>,
 }
 
@@ -57,11 +47,11 @@ struct Featured {
 #[derive(Default)]
 pub struct Post(Option<(Rank, Posted)>);
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().expect("never poisoned")
 }
 
-impl Lobby {
+impl Listings {
     /// Shows a room as it is after this news.
     pub fn post(&self, post: &mut Post, code: RoomCode, RoomRow { id, room, .. }: &RoomRow, news: News) {
         if let Some((_, posted)) = post.0.as_ref().filter(|_| news.is_only_progress()) {
@@ -69,7 +59,7 @@ impl Lobby {
             return moves.extend(room.game().plies()[moves.len()..].iter().map(|ply| ply.line.number()));
         }
 
-        let mut board = lock(&self.board);
+        let mut board = lock(&self.0);
         let listing = room.listing(code, None);
         // A finished round keeps its own entry, which may be lingering.
         let posted = match board.remove(post).filter(|posted| !lock(posted).over) {
@@ -91,7 +81,7 @@ impl Lobby {
 
     pub fn take_down(&self, post: &mut Post) {
         if post.0.is_some() {
-            lock(&self.board).remove(post);
+            lock(&self.0).remove(post);
         }
     }
 }
@@ -104,7 +94,8 @@ impl Board {
         Some(posted)
     }
 
-    fn roll_featured(&mut self, now: Instant) {
+    fn roll_featured(&mut self, since: Moment) {
+        let now = Instant::now();
         let is_live = |featured: &Featured| {
             self.playing.get(&featured.rank).is_some_and(|live| Arc::ptr_eq(live, &featured.posted))
         };
@@ -114,60 +105,39 @@ impl Board {
         }
         if self.featured.as_ref().is_none_or(|featured| featured.until.is_some_and(|until| now >= until)) {
             let best = self.playing.first_key_value();
-            self.featured = best.map(|(&rank, posted)| Featured { rank, posted: posted.clone(), until: None });
+            self.featured = best.map(|(&rank, posted)| Featured { rank, posted: posted.clone(), since, until: None });
         }
     }
 }
 
-fn view(app: &App) -> [ServerMessage; 1] {
-    let listing = |posted: &Posted| lock(posted).clone();
-    let mut board = lock(&app.lobby.board);
-    board.roll_featured(Instant::now());
-    let featured = board.featured.as_ref().map(|featured| listing(&featured.posted));
-    let featured_code = featured.as_ref().map(|featured| featured.code);
-    let others = board.playing.values().map(listing).filter(|listing| Some(listing.code) != featured_code);
-    let games = featured.into_iter().chain(others).take(SHOWN).collect();
-    let (open, playing) = (board.open.values().take(SHOWN).map(listing).collect(), board.playing.len());
-    drop(board);
+/// One node's part of the lobby.
+#[derive(Serialize, Deserialize)]
+pub struct Digest {
+    /// With when it was chosen.
+    pub featured: Option<(Moment, Listing)>,
+    pub games: Vec<(Rank, Listing)>,
+    pub open: Vec<(Rank, Listing)>,
+    pub seeks: Vec<SeekView>,
+    pub playing: usize,
+    pub rooms: usize,
+    pub sockets: usize,
+}
+
+pub fn digest(app: &App) -> Digest {
     let (seeks, rooms, sockets) = (app.matchmaker.waiting(SHOWN), app.rooms.count(), app.limits.sockets.count());
-    [ServerMessage::Lobby(Box::new(dots_protocol::Lobby { games, open, seeks, playing, rooms, sockets }))]
-}
-
-pub async fn broadcast(app: &App) {
-    let mut last = None;
-    loop {
-        tokio::time::sleep(PERIOD).await;
-        let mut viewers = lock(&app.lobby.viewers);
-        if viewers.is_empty() {
-            continue;
-        }
-        let lobby = view(app);
-        let changed = last.as_ref() != Some(&lobby);
-        let due = viewers.iter_mut().filter_map(|(&id, Viewer { outbox, is_new })| {
-            (std::mem::take(is_new) || changed).then_some((Some(id), &*outbox))
-        });
-        socket::broadcast(&mut Frames::new(last.insert(lobby)), due);
-    }
-}
-
-/// A socket's place among the lobby's viewers, given up when dropped.
-pub struct Viewing {
-    app: Arc<App>,
-    id: MemberId,
-}
-
-impl Viewing {
-    pub fn begin(app: &Arc<App>, outbox: &Arc<Outbox>) -> Self {
-        let id = MemberId::next();
-        outbox.follow(id);
-        outbox.send(&view(app));
-        lock(&app.lobby.viewers).insert(id, Viewer { outbox: outbox.clone(), is_new: true });
-        Self { app: app.clone(), id }
-    }
-}
-
-impl Drop for Viewing {
-    fn drop(&mut self) {
-        lock(&self.app.lobby.viewers).remove(&self.id);
+    let best = |list: &BTreeMap<Rank, Posted>| {
+        list.iter().take(SHOWN).map(|(&rank, posted)| (rank, lock(posted).clone())).collect()
+    };
+    let mut board = lock(&app.lobby.listings.0);
+    board.roll_featured(app.clock.now());
+    let featured = board.featured.as_ref().map(|featured| (featured.since, lock(&featured.posted).clone()));
+    Digest {
+        featured,
+        games: best(&board.playing),
+        open: best(&board.open),
+        seeks,
+        playing: board.playing.len(),
+        rooms,
+        sockets,
     }
 }

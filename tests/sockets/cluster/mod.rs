@@ -1,0 +1,203 @@
+//! What only several nodes have. `make test-cluster` runs these one at a time, since they stop what all share.
+
+mod gamer;
+
+use std::time::Duration;
+
+use futures::future::join_all;
+use gamer::Crowd;
+use rustix::process::Signal;
+use serde_json::json;
+use tokio::process::Command;
+
+use crate::support::{Node, ONE_BOX, Server, Table, cluster, eventually, program};
+
+/// `what` is an argument of `scripts/cluster`, such as `stop-nats`.
+async fn backing(what: &str) {
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/../scripts/cluster");
+    assert!(Command::new(script).arg(what).status().await.unwrap().success());
+}
+
+async fn until_all(server: &Server, ready: bool) {
+    let wanted = if ready { server.nodes.len() as f64 } else { 0.0 };
+    eventually(async || (server.metric("dots_ready").await == wanted).then_some(())).await;
+}
+
+#[tokio::test]
+#[ignore = "needs scripts/cluster"]
+async fn two_hundred_games_lose_nothing_whatever_fails() {
+    let mut server = Server::with(&[("FIRST_MOVE_WAIT", "1h")]).await;
+    let (crowd, playing) = Crowd::gather(&server, 200).await;
+    let faults = async {
+        crowd.all_move().await;
+        server.nodes[0].child.kill().await.unwrap();
+        crowd.all_move().await;
+        server.nodes[0] = server.new_node().await;
+        crowd.call(&server);
+
+        server.nodes[1].signal(Signal::STOP);
+        crowd.all_move().await;
+        server.nodes[1].signal(Signal::CONT);
+        crowd.all_move().await;
+
+        for name in ["nats", "postgres"] {
+            backing(&format!("stop-{name}")).await;
+            until_all(&server, false).await;
+            backing(&format!("start-{name}")).await;
+            crowd.all_move().await;
+        }
+
+        for index in 0..server.nodes.len() {
+            server.nodes[index].signal(Signal::TERM);
+            assert!(server.nodes[index].child.wait().await.unwrap().success());
+            server.nodes[index] = server.new_node().await;
+            crowd.call(&server);
+        }
+        crowd.all_move().await;
+    };
+    tokio::select! {
+        () = faults => {}
+        () = playing => unreachable!(),
+    }
+    crowd.check_archive(&server).await;
+}
+
+#[tokio::test]
+#[ignore = "needs scripts/cluster"]
+async fn an_outage_is_explained_costs_no_time_and_heals_on_the_same_sockets() {
+    let server = Server::start().await;
+    for name in ["nats", "postgres"] {
+        let timed = json!({"cols": 2, "rows": 2, "clock": {"base_ms": 3000, "increment_ms": 0}});
+        let mut table = Table::seat([server.client().await, server.client().await], timed).await;
+        while table.players[0].expect("timers").await["clock"]["running"] != 0 {}
+
+        backing(&format!("stop-{name}")).await;
+        assert!(table.both("notice").await["text"].as_str().unwrap().contains("paused"));
+        assert_eq!(server.get("/readyz").await.status, 503);
+        assert_eq!(table.players[0].refused("move", json!({"round": 1, "ply": 0, "line": 0})).await, "unavailable");
+        // The sleep is the outage, which outlasts the clock.
+        tokio::time::sleep(Duration::from_secs(4)).await;
+        backing(&format!("start-{name}")).await;
+
+        assert_eq!(table.both("notice").await["text"], "");
+        until_all(&server, true).await;
+        table.draw_all(&[0, 1]).await;
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs scripts/cluster"]
+async fn a_version_that_was_never_heard_of_is_found_in_the_store() {
+    let server = Server::start().await;
+    let mut table = Table::new(&server, 2, 2).await;
+    table.draw(3).await;
+    server.sql::<i64>("UPDATE room_progress SET version = version + 2").await;
+    for player in &mut table.players {
+        assert_eq!(player.expect("room").await["moves"], json!([3]));
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs scripts/cluster"]
+async fn a_node_that_was_frozen_charges_nobody_for_it_and_learns_of_a_ban() {
+    let server = Server::start().await;
+    let timed = json!({"cols": 2, "rows": 2, "clock": {"base_ms": 60_000, "increment_ms": 0}});
+    let mut table = Table::seat([server.client().await, server.client().await], timed).await;
+    while table.players[1].expect("timers").await["clock"]["running"] != 0 {}
+
+    server.nodes[0].signal(Signal::STOP);
+    table.players[0].send("move", json!({"round": 1, "ply": 0, "line": 0})).await;
+    // The sleep is the freeze.
+    tokio::time::sleep(Duration::from_secs(6)).await;
+    server.sql::<i64>("UPDATE players SET banned = TRUE").await;
+    server.nodes[0].signal(Signal::CONT);
+
+    table.players[1].expect("moved").await;
+    let left = table.players[1].expect("timers").await["clock"]["left_ms"].take();
+    assert!(left[1].as_u64() > Some(57_000), "{left}");
+    table.players[0].expect("moved").await;
+    assert_eq!(table.players[0].expect("error").await["code"], "banned");
+}
+
+#[tokio::test]
+#[ignore = "needs scripts/cluster"]
+async fn seeks_and_presence_outlive_any_node() {
+    for dying in 0..3 {
+        let mut server = Server::start().await;
+        let mut clients = join_all((0..3).map(|_| server.client())).await;
+        let (doomed, mut seeker, stayer) = (clients.remove(dying), clients.remove(0), clients.remove(0));
+        seeker.send("seek", json!({"cols": 3, "rows": 3})).await;
+        seeker.heard_nothing().await;
+        let mut table = Table::seat([stayer, doomed], json!({"cols": 2, "rows": 2})).await;
+        table.players[0].until("presence", json!({"online": [true, true], "watchers": 0})).await;
+
+        server.nodes.remove(dying).child.kill().await.unwrap();
+        let [mut stayer, _] = table.players;
+        stayer.until("presence", json!({"online": [true, false], "watchers": 0})).await;
+        let room = server.client().await.ask("seek", json!({"cols": 3, "rows": 3}), "room").await;
+        assert_eq!(seeker.expect("room").await["code"], room["code"]);
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs scripts/cluster"]
+async fn a_node_hears_only_the_rooms_that_it_has_sockets_for() {
+    let server = Server::start().await;
+    let table = Table::new(&server, 2, 2).await;
+    let subject = format!(".room.{}", table.code);
+    let listeners = async || {
+        let monitor = std::env::var("CLUSTER_NATS_MONITOR_PORT").unwrap().parse().unwrap();
+        let subscriptions = crate::support::request(monitor, "GET", "/subsz?subs=1", "", "").await;
+        subscriptions.text().matches(&subject).count()
+    };
+    assert_eq!(listeners().await, 2);
+    drop(table.players);
+    eventually(async || (listeners().await == 0).then_some(())).await;
+}
+
+#[tokio::test]
+#[ignore = "needs scripts/cluster"]
+async fn a_sqlite_installation_moves_whole_and_only_once() {
+    let mut old = Server::alone(&[]).await;
+    let (mut rated, mut friendly) =
+        (Table::matched(&old, json!({"cols": 1, "rows": 1})).await, Table::new(&old, 2, 2).await);
+    rated.draw_all(&ONE_BOX).await;
+    rated.both("ended").await;
+    friendly.draw_all(&[4, 7]).await;
+    old.command(&["admin", "notice", "Moving"]).await.unwrap();
+    let before = [old.my_games(&rated.players[0]).await, old.my_games(&friendly.players[1]).await];
+
+    let [database, nats] = cluster::fresh_settings().await.unwrap();
+    let settings = [("DOTS_DATABASE_URL".to_owned(), database), ("DOTS_NATS_URL".to_owned(), nats)];
+    let transfer = async |old: &Server| {
+        let output = program()
+            .arg("move-to-postgres")
+            .env("DOTS_DATA_DIR", old.data())
+            .envs(settings.clone())
+            .output()
+            .await
+            .unwrap();
+        String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
+    };
+    assert!(transfer(&old).await.contains("another server is using it"));
+    old.kill().await;
+    assert!(transfer(&old).await.contains(" 4 rows of players"));
+    assert!(transfer(&old).await.contains("already has players"));
+
+    old.nodes = vec![Node::spawn(program(), &settings, old.data()).await];
+    let new = old;
+    assert_eq!([new.my_games(&rated.players[0]).await, new.my_games(&friendly.players[1]).await], before);
+    assert_eq!(new.client().await.expect("notice").await["text"], "Moving");
+    let mut table = Table::new(&new, 1, 1).await;
+    table.draw_all(&ONE_BOX).await;
+    assert!(table.both("ended").await["game"].is_string(), "new rooms and games get numbers of their own");
+}
+
+#[tokio::test]
+#[ignore = "needs scripts/cluster"]
+async fn a_database_from_a_newer_release_is_refused() {
+    let server = Server::start().await;
+    server.sql::<i64>("INSERT INTO format VALUES (99)").await;
+    let output = program().arg("serve").envs(server.settings.clone()).output().await.unwrap();
+    assert!(String::from_utf8(output.stderr).unwrap().contains("from a newer release"));
+}
