@@ -25,7 +25,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         let [who, wait, frame @ ..] = step else { continue };
         now = now + Duration::from_secs(wait.wrapping_sub(b'0').into());
         let online = [0b100, 0b1000, 0, 0].map(|offline| who & offline == 0);
-        let situation = Situation { now, patience: PATIENCE, online, game_id: GameId(1) };
+        let situation = Situation { now, patience: PATIENCE, online, presence_known: true, game_id: GameId(1) };
         if let Some(message) = read(frame) {
             serve(&mut room, message, player(who & 0b11), &situation);
         }

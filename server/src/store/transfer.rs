@@ -27,7 +27,10 @@ pub async fn move_to_postgres(folder: &Path, url: &Url) -> anyhow::Result<Vec<(&
 
     to.script(format!("{BEGIN_UNHURRIED}; LOCK TABLE players")).await?;
     let was_live = sql!("DELETE FROM service RETURNING stamped > (extract(epoch FROM now()) - 3) * 1000");
-    ensure!(to.rows(was_live).await? != [(true,)], "nodes are running on the PostgreSQL database; stop them first");
+    ensure!(
+        to.rows::<(bool,)>(was_live).await? != [(true,)],
+        "nodes are running on the PostgreSQL database; stop them first"
+    );
     let in_use = sql!("SELECT id FROM players UNION ALL SELECT id FROM games UNION ALL SELECT id FROM rooms LIMIT 1");
     ensure!(to.rows::<(i64,)>(in_use).await?.is_empty(), "the PostgreSQL database already has players or games");
     let mut counts = Vec::new();
