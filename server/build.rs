@@ -57,10 +57,9 @@ fn main() -> Result<()> {
     // In the HTML itself: the styles so that the first paint waits for nothing, the loader so that it cannot go missing.
     let (play_styles, loader) = (squeeze(&bundle.link(&styles("")?)), squeeze(&read_static("loader.js")?));
     let browse_styles = format!("{play_styles}\n{}", squeeze(&styles("browse")?));
-    let hash = |content: &str| BASE64_STANDARD.encode(Sha256::digest(content));
-    println!("cargo::rustc-env=LOADER_HASH={}", hash(&loader));
-    // The policy quotes this as one source, and so gets two.
-    println!("cargo::rustc-env=STYLES_HASH={}' 'sha256-{}", hash(&play_styles), hash(&browse_styles));
+    let source = |content: &str| format!("'sha256-{}'", BASE64_STANDARD.encode(Sha256::digest(content)));
+    println!("cargo::rustc-env=SCRIPT_SOURCES={}", source(&loader));
+    println!("cargo::rustc-env=STYLE_SOURCES={} {}", source(&play_styles), source(&browse_styles));
     let page = read_static("index.html")?;
     for (name, shell, module, styles) in [
         ("home", Shell::Home, "play", &play_styles),

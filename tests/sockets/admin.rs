@@ -135,7 +135,8 @@ async fn the_log_can_be_json_and_never_holds_a_token() {
     server.until_logged("a limit was reached").await;
 
     let log = server.log.lock().unwrap();
-    let last: Value = log.lines().map(|line| serde_json::from_str(line).unwrap()).last().unwrap();
+    let lines: Vec<Value> = log.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let last = lines.last().unwrap();
     assert_eq!(
         (&last["level"], &last["limit"], &last["address"]),
         (&json!("WARN"), &json!("rooms_per_hour"), &json!("127.0.0.1"))

@@ -26,11 +26,11 @@ const BROWSE: &str = include_str!(concat!(env!("OUT_DIR"), "/browse.html"));
 const PRODUCT: &str = "Dots and Boxes";
 const PITCH: &str = "Play Dots and Boxes with a friend or the computer. Free, with no sign-up.";
 const POLICY: &str = concat!(
-    "default-src 'self'; script-src 'self' 'wasm-unsafe-eval' 'sha256-",
-    env!("LOADER_HASH"),
-    "'; style-src 'sha256-",
-    env!("STYLES_HASH"),
-    "'; object-src 'none'; base-uri 'self'; form-action 'none'; frame-ancestors 'none'"
+    "default-src 'self'; script-src 'self' 'wasm-unsafe-eval' ",
+    env!("SCRIPT_SOURCES"),
+    "; style-src ",
+    env!("STYLE_SOURCES"),
+    "; object-src 'none'; base-uri 'self'; form-action 'none'; frame-ancestors 'none'"
 );
 
 /// What a link to a page shows.

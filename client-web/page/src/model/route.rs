@@ -33,7 +33,8 @@ impl Route {
     /// Reads an address that is relative to the site's base.
     pub fn parse(address: &str) -> Self {
         let (path, query) = address.split_once('?').unwrap_or((address, ""));
-        match path.trim_end_matches('/').split_once('/').unwrap_or((path, "")) {
+        let path = path.trim_end_matches('/');
+        match path.split_once('/').unwrap_or((path, "")) {
             ("r", code) => Self::Room(code.into()),
             ("g", id) => Self::Replay(id.into()),
             ("watch", _) => Self::Watch,
