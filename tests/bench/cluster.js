@@ -7,6 +7,7 @@ import { BINARY, judge, load, usage } from "./support.js";
 const { CLUSTER_DIR, CLUSTER_NATS, CLUSTER_POSTGRES } = process.env;
 const MOVES_PER_SECOND = 2000;
 
+const psql = (...commands) => execFileSync("psql", [`${CLUSTER_POSTGRES}/postgres`, ...commands.flatMap((command) => ["--command", command])]);
 const pidIn = (file) => parseInt(readFileSync(`${CLUSTER_DIR}/${file}`, "utf8"));
 const cpu = (pids) => pids.reduce((sum, pid) => sum + usage(pid).cpuSeconds, 0);
 
@@ -18,12 +19,15 @@ function used(nodes) {
 }
 
 async function onCluster(name, count, run) {
-  execFileSync("psql", ["--quiet", `${CLUSTER_POSTGRES}/postgres`, "--command", `CREATE DATABASE ${name}`]);
+  psql(`CREATE DATABASE ${name}`, "CHECKPOINT");
   const settings = { DATABASE_URL: `${CLUSTER_POSTGRES}/${name}`, NATS_URL: CLUSTER_NATS };
   const nodes = await Promise.all(Array.from({ length: count }, () => new Server(settings, BINARY).start()));
   console.log(name);
   judge(await run(nodes).finally(() => Promise.all(nodes.map((node) => node.remove()))));
 }
+
+// A new PostgreSQL stalls whenever it fills a fresh log file with zeros. One that has run a while has them to reuse.
+psql(...Array(5).fill(["SELECT pg_logical_emit_message(false, '', '')", "SELECT pg_switch_wal()"]).flat(), "CHECKPOINT");
 
 let alone;
 for (const count of [1, 2, 4]) {

@@ -43,7 +43,14 @@ const scenarios = {
       ["peak memory, MiB", usage(server.process.pid).peakMebibytes, 200],
     ];
   },
-  watchers: beside("--watchers 10000 --watched 1", "move_to_watcher"),
+  // From a second process, or the players' moves would wait in the tool behind the watchers' own.
+  async watchers(server) {
+    let games;
+    const measuring = () => (games = measure(server, "--games 1000"));
+    const watched = await load([server], "--games 1 --watchers 10000 --duration 16s", { measuring });
+    const { report, cost } = await games;
+    return [p99(report, "move_to_opponent", P99_MS), p99(watched, "move_to_watcher"), ...cost];
+  },
   lobby: beside("--lobby 2000", "lobby"),
   master: beside("--computer master=200 --warm-up 8s", "master", 5000),
   usual: mixed(1),

@@ -60,6 +60,8 @@ pub async fn upgrade(
         drop(parts.read_buf);
         socket::accept(app, stream, already_read, Visitor { address, on_localhost }).await;
     };
+    // Boxed, or each future that wraps it would hold room for another copy.
+    let greet = Box::pin(greet);
     tokio::spawn(async move { arrival.unless_evicted(greet).await });
     response
 }

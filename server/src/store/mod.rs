@@ -114,7 +114,7 @@ impl Store {
 
     pub async fn at_url(url: &Url) -> anyhow::Result<Self> {
         let database = postgres::Database::open(url).await?;
-        Ok(Self::start(database.pool(1), [8, 2, 1].map(|size| database.pool(size)), None))
+        Ok(Self::start(database.writer(), [8, 2, 1].map(|size| database.pool(size)), None))
     }
 
     fn start(pool: Pool, [readers, browsers, clock]: [Pool; 3], sole_user: Option<File>) -> Self {

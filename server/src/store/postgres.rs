@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use anyhow::Context;
+use futures::{FutureExt, TryFutureExt};
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
-use sqlx::{ConnectOptions, Connection, Executor};
+use sqlx::{AssertSqlSafe, ConnectOptions, Connection, Executor};
 use url::Url;
 
 use super::sql::{Pool, sql};
@@ -51,9 +52,19 @@ impl Database {
         Ok(database)
     }
 
+    /// For saves. Their few statements go by primary key, and planning each anew would cost as much as running it.
+    pub fn writer(&self) -> Pool {
+        let plan_once = "SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off";
+        self.pool_with(1, format!("{SESSION}; {plan_once}"))
+    }
+
     pub fn pool(&self, size: u32) -> Pool {
+        self.pool_with(size, SESSION.into())
+    }
+
+    fn pool_with(&self, size: u32, session: String) -> Pool {
         let pool = PgPoolOptions::new().max_connections(size).acquire_timeout(ACQUIRE_TIMEOUT);
-        let pool = pool.after_connect(|db, _| Box::pin(async { db.execute(SESSION).await.map(drop) }));
+        let pool = pool.after_connect(move |db, _| db.execute(AssertSqlSafe(session.clone())).map_ok(drop).boxed());
         Pool::Postgres(pool.connect_lazy_with(self.0.clone()))
     }
 }

@@ -4,6 +4,8 @@ use std::borrow::Cow;
 use std::fmt::Write;
 use std::time::Duration;
 
+use futures::future::BoxFuture;
+use futures::{FutureExt, TryFutureExt};
 use sqlx::pool::PoolConnection;
 use sqlx::postgres::PgRow;
 use sqlx::sqlite::SqliteRow;
@@ -100,11 +102,11 @@ pub enum Pool {
 }
 
 impl Pool {
-    pub async fn connection(&self) -> sqlx::Result<Connection> {
-        Ok(match self {
-            Self::Sqlite(pool) => Connection::Sqlite(pool.acquire().await?),
-            Self::Postgres(pool) => Connection::Postgres(Box::pin(pool.acquire()).await?),
-        })
+    pub fn connection(&self) -> BoxFuture<'static, sqlx::Result<Connection>> {
+        match self {
+            Self::Sqlite(pool) => pool.acquire().map_ok(Connection::Sqlite).boxed(),
+            Self::Postgres(pool) => pool.acquire().map_ok(Connection::Postgres).boxed(),
+        }
     }
 
     /// Boxed, since a query's future is large, and whatever might ask one would hold room for it.

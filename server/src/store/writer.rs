@@ -14,8 +14,9 @@ use super::{ROWS_PER_STATEMENT, Status, StoreError, Write};
 
 /// A commit costs far more than a row in it, so waiting this long for company halves the cost of a move.
 const COMMIT_SPACING: Duration = Duration::from_millis(4);
-/// Nodes share one database, so each waits that long for every node, up to this many.
-const MOST_SPACINGS: u32 = 4;
+/// Nodes share one database and must tell each other of every move, so each waits longer for every other, up to a point.
+const SPACING_PER_OTHER_NODE: Duration = Duration::from_millis(7);
+const MOST_OTHER_NODES: u32 = 3;
 /// A move waits for its whole commit, and each write in it is a trip to the database's thread.
 const WRITES_PER_COMMIT: usize = 128;
 const SAVES_PER_COMMIT: usize = 4096;
@@ -59,7 +60,8 @@ impl Writer {
             for (index, (_, done)) in (rooms.len()..).zip(writes.drain(..)) {
                 done.send(verdict(index)).ok();
             }
-            sleep_until(started + COMMIT_SPACING * self.status.nodes.load(Relaxed).clamp(1, MOST_SPACINGS)).await;
+            let others = self.status.nodes.load(Relaxed).saturating_sub(1).min(MOST_OTHER_NODES);
+            sleep_until(started + COMMIT_SPACING + SPACING_PER_OTHER_NODE * others).await;
         }
     }
 }
