@@ -1,4 +1,4 @@
-import AxeBuilder from "@axe-core/playwright";
+import { audit } from "./support/audit.js";
 import { expect, playTogether, test } from "./support/fixtures.js";
 
 test.use({ settings: { ADMIN_LISTEN: "127.0.0.1:0" } });
@@ -7,7 +7,7 @@ test("a notice is plain text, and stays until it is closed", async ({ friends: {
   const notice = ({ page }) => page.locator(".notice");
   await server.admin("notice", "Back at <b>six</b>");
   for (const person of [ann, bob]) await expect(notice(person)).toHaveText("Back at <b>six</b>");
-  expect((await new AxeBuilder({ page: ann.page }).analyze()).violations).toEqual([]);
+  await audit(ann);
 
   await notice(ann).getByRole("button", { name: "Close" }).click();
   await ann.page.reload();
@@ -20,7 +20,7 @@ test("a notice is plain text, and stays until it is closed", async ({ friends: {
 test("a banned player is told so, and a closed room explains itself", async ({ friends: { ann, bob, path }, server }) => {
   const [id] = (await server.admin("rooms")).match(/[0-9a-f]{16}/);
   await server.admin("ban", id);
-  await expect(ann.status).toHaveText(/banned from this server/);
+  await expect(ann.status).toHaveText("You are banned here");
   await expect(bob.page.getByText(/Former player/).first()).toBeVisible();
 
   await server.admin("close", path.split("/").at(-1));

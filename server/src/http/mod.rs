@@ -25,11 +25,10 @@ use crate::App;
 use crate::limits::{Arrival, Costly};
 use crate::logs::seldom;
 
-const SAFETY_HEADERS: [(&str, &str); 5] = [
+const SAFETY_HEADERS: [(&str, &str); 4] = [
     ("x-content-type-options", "nosniff"),
     ("x-frame-options", "DENY"),
     ("referrer-policy", "same-origin"),
-    ("cross-origin-opener-policy", "same-origin"),
     ("permissions-policy", "camera=(), microphone=(), geolocation=(), payment=()"),
 ];
 /// For all but pages, which have their own. A worker runs under the policy that came with its script.
@@ -81,6 +80,8 @@ async fn guard(
         headers.entry(CONTENT_SECURITY_POLICY).or_insert(HeaderValue::from_static(POLICY));
         if settings.public_url.as_ref().is_some_and(|url| url.scheme() == "https") {
             headers.insert(STRICT_TRANSPORT_SECURITY, HeaderValue::from_static("max-age=31536000"));
+            // On plain http a browser would only complain of this.
+            headers.insert("cross-origin-opener-policy", HeaderValue::from_static("same-origin"));
         }
     }
     response

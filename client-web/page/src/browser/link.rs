@@ -9,7 +9,7 @@ use sycamore::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Event, MessageEvent, WebSocket, XmlHttpRequest};
 
-use super::{Stored, Timer, address, is_hidden, json, listen, on_window, random, report_outdated};
+use super::{Notice, Stored, Timer, address, is_hidden, json, listen, on_window, random, report_outdated};
 use crate::model::Identity;
 use crate::text;
 
@@ -36,10 +36,6 @@ pub struct Link {
     scout: Signal<Option<XmlHttpRequest>>,
     timer: Timer,
 }
-
-/// What the server's operator has posted, as last heard on any link.
-#[derive(Clone, Copy)]
-pub struct Notice(pub Signal<String>);
 
 struct User {
     requests: Box<dyn Fn() -> Vec<ClientMessage>>,
@@ -134,6 +130,9 @@ impl Link {
             self.scout
                 .set_silent(scout.filter(|scout| scout.open("GET", "healthz").and_then(|()| scout.send()).is_ok()));
         }
+        if pages_work {
+            use_context::<Notice>().post(text::SOCKETS_BLOCKED_IN_FULL);
+        }
         self.fail(if pages_work { text::SOCKETS_BLOCKED } else { text::LINK_DOWN }.into());
     }
 
@@ -191,16 +190,18 @@ impl Link {
                     return self.connect();
                 }
                 // It may have been taken down meanwhile. If not, it follows at once.
-                use_context::<Notice>().0.set(String::new());
+                use_context::<Notice>().hide();
             }
-            ServerMessage::Notice { text } => return use_context::<Notice>().0.set(text.clone()),
+            ServerMessage::Notice { text } => return use_context::<Notice>().post(text),
             ServerMessage::Error(refusal) => match refusal.code {
                 Reason::BadVersion => return report_outdated(),
                 Reason::Banned => {
-                    self.fail(text::refusal(refusal));
+                    self.fail(text::BANNED.into());
                     return self.timer.cancel();
                 }
                 Reason::RateLimited | Reason::ServerFull | Reason::Unavailable if !self.is_up() => {
+                    // A phone's status line has no room for all of it.
+                    use_context::<Notice>().post(&text::refusal(refusal));
                     return self.fail(text::refusal(refusal));
                 }
                 _ => {}

@@ -18,7 +18,10 @@ pub const CONNECTING: &str = "Connecting…";
 pub const CONNECTED: &str = "Connected";
 pub const NOT_CONNECTED: &str = "No connection";
 pub const LINK_DOWN: &str = "You are offline. Reconnecting…";
-pub const SOCKETS_BLOCKED: &str = "A proxy seems to block WebSockets. Still trying…";
+pub const SOCKETS_BLOCKED: &str = "A proxy may be in the way";
+pub const SOCKETS_BLOCKED_IN_FULL: &str =
+    "The server answers, but not on its socket. A proxy or firewall may be blocking WebSocket upgrades. Still trying…";
+pub const BANNED: &str = "You are banned here";
 pub const LINK_DOWN_REMARK: &str = "Nothing is lost while you wait";
 pub const CLOCK_RUNS_ON: &str = "The game's clock may still be running";
 pub const LINE_WITHDRAWN: &str = "Your line did not count, and has been taken back.";

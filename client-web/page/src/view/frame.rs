@@ -9,7 +9,7 @@ use web_sys::{HtmlDialogElement, MouseEvent};
 use super::widgets::{block, each, icon_button, inline, live, rebuilt};
 use super::{help, icons, settings};
 use crate::app::{App, Sheet};
-use crate::browser::{self, Notice, Stored};
+use crate::browser::{self, Notice};
 use crate::model::{Route, Table};
 use crate::text;
 
@@ -101,15 +101,10 @@ pub fn toast(app: App, in_sheet: bool) -> View {
     tags::p().class("toast").role("status").children(live(words)).into()
 }
 
-/// It stays until it is closed, and then does not come again.
-pub fn notice(Notice(posted): Notice) -> View {
-    let closed = Stored::new("notice", String::new());
-    let card = move || {
-        let words = posted.get_clone();
-        let is_new = !words.is_empty() && words != closed.get_clone();
-        let close = move || closed.update(|closed| *closed = posted.get_clone_untracked());
-        let card = || block("toast notice", (inline("", words), icon_button(icons::CLOSE, text::CLOSE, close)));
-        is_new.then(card).map(View::from).into()
+pub fn notice(notice: Notice) -> View {
+    let card = move |words| {
+        let close = icon_button(icons::CLOSE, text::CLOSE, move || notice.close());
+        View::from(block("toast notice", (inline("", words), close)))
     };
-    block("notices", rebuilt(card)).role("status").into()
+    block("notices", rebuilt(move || notice.shown().map(card).into())).role("status").into()
 }

@@ -45,7 +45,7 @@ pub fn play_screen(app: App, route: Route) -> View {
 }
 
 pub fn root(screens: Screens, route: Route) -> View {
-    let notice = Notice(create_signal(String::new()));
+    let notice = Notice::new();
     provide_context(notice);
     let app = App::new(route);
     create_effect(move || {

@@ -56,7 +56,10 @@ pub fn screen(app: App, entrance: Entrance) -> View {
         table,
         draw: Rc::new(move |line| room.act(|room| room.draw(line))),
         notes: Rc::new(()),
-        news: create_selector(move || room.read(|state| news(state, link.is_up(), room.now_ms.get()))),
+        news: create_selector(move || {
+            let is_banned = link.trouble().is_some_and(|trouble| trouble == text::BANNED);
+            room.read(|state| news(state, link.is_up(), room.now_ms.get())).filter(|_| !is_banned)
+        }),
         on_card: Rc::new(move |seat| (clock(room, seat), reaction(room, seat)).into()),
         chip: chip(room),
         banner: outlook::bar(app, room, table),
