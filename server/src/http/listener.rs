@@ -29,6 +29,9 @@ const MAX_HEAD: usize = 32 * 1024;
 const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 /// A burst of new connections lets the games have a turn after this many.
 const ACCEPTS_PER_TURN: u32 = 16;
+/// With this many on their way in, the rest are let in more slowly: waiting in the backlog costs no memory here.
+const THRONG: usize = 1024;
+const THRONG_PAUSE: Duration = Duration::from_millis(1);
 
 pub fn bind(address: SocketAddr) -> io::Result<TcpListener> {
     let socket = if address.is_ipv4() { TcpSocket::new_v4()? } else { TcpSocket::new_v6()? };
@@ -58,7 +61,7 @@ pub async fn listen(app: &Arc<App>, listener: TcpListener, router: Router) {
                 }
             }
         }
-        tokio::task::yield_now().await;
+        if Arrival::count(app) > THRONG { sleep(THRONG_PAUSE).await } else { tokio::task::yield_now().await }
     }
 }
 

@@ -68,6 +68,10 @@ impl Arrival {
         self.evicted.run_until_cancelled(work).await;
     }
 
+    pub fn count(app: &App) -> usize {
+        app.limits.arrivals.line().oldest_first.len()
+    }
+
     pub fn evict_all(app: &App) {
         app.limits.arrivals.line().oldest_first.values().for_each(CancellationToken::cancel);
     }

@@ -139,7 +139,9 @@ impl Ledger {
                     Err(refusal) => return Err(refusal),
                 },
             };
-            if matches!(outcome, Ok(true)) || self.was_saved_anyway(world).await {
+            // Among nodes a loss is routine, and certain. Alone, it only says that some save in the commit lost.
+            let is_in_doubt = outcome.is_err() || !world.is_shared();
+            if matches!(outcome, Ok(true)) || is_in_doubt && self.was_saved_anyway(world).await {
                 self.accept(&proposal, world);
                 if proposal.is_last {
                     return Ok(None);
