@@ -147,7 +147,7 @@ impl Cluster {
     /// All that a node does because it is one of several.
     pub async fn run(&self, app: &Arc<App>, words: Words) {
         tokio::join!(
-            words.for_each(|(node, word)| std::future::ready(self.heed(app, node, word))),
+            words.map(|(node, word)| self.heed(app, node, word)).collect::<()>(),
             self.beat(app),
             self.make_up_for_deafness(app),
             self.seeks.repeat(app, self),

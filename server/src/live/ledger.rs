@@ -100,7 +100,7 @@ impl Ledger {
     pub fn finish(&mut self, verdict: Verdict, world: &mut impl World) -> Option<Verdict> {
         match verdict {
             (proposal, Ok(true)) if proposal.is_last && proposal.news.is_only_progress() => {
-                self.accept(&proposal, world)
+                self.accept(&proposal, world);
             }
             _ => return Some(verdict),
         }

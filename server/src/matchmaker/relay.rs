@@ -68,9 +68,9 @@ impl Relay {
 
     fn tell(&self, app: &Arc<App>, cluster: &Cluster, node: NodeId, word: SeekWord) {
         if node == cluster.bus.node {
-            self.heed(app, cluster, node, word)
+            self.heed(app, cluster, node, word);
         } else {
-            cluster.bus.tell_node(Some(node), &Word::Seek(word))
+            cluster.bus.tell_node(Some(node), &Word::Seek(word));
         }
     }
 

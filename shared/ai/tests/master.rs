@@ -88,6 +88,18 @@ fn it_beats_sharp_on_a_hundredth_of_its_work() {
     }
 }
 
+#[test]
+fn with_next_to_no_work_it_is_still_exact_where_sharp_is() {
+    for solved in Solved::load("positions.jsonl").iter().filter(|solved| solved.open <= 20) {
+        let (game, starved) = (solved.game(), Effort::default().work(10));
+        assert_eq!(
+            solved.lines[&choose(Level::Master, &game, 0, starved).unwrap().number()],
+            solved.value,
+            "{solved:?}"
+        );
+    }
+}
+
 /// How often Master asks whether to stop, if the answer becomes yes after `patience` times.
 fn checks(game: &Game, effort: Effort, patience: u32) -> u32 {
     let checks = Cell::new(0);

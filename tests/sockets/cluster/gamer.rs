@@ -117,7 +117,7 @@ impl Game {
                     room["next"] = body["next"].clone();
                 }
                 "moved" => {
-                    assert!(body["ply"].as_u64() < Some(room["moves"].as_array().unwrap().len() as u64), "a gap")
+                    assert!(body["ply"].as_u64() < Some(room["moves"].as_array().unwrap().len() as u64), "a gap");
                 }
                 "ended" => room["result"] = body,
                 "error" => {
