@@ -8,9 +8,12 @@ use futures::future::join_all;
 use gamer::Crowd;
 use rustix::process::Signal;
 use serde_json::json;
+use tokio::net::{TcpListener, TcpStream};
 use tokio::process::Command;
+use tokio::task::JoinSet;
+use url::Url;
 
-use crate::support::{Node, ONE_BOX, Server, Table, cluster, eventually, program};
+use crate::support::{Client, Encoding, Node, ONE_BOX, Server, Table, cluster, eventually, program};
 
 /// `what` is an argument of `scripts/cluster`, such as `stop-nats`.
 async fn backing(what: &str) {
@@ -117,6 +120,42 @@ async fn a_node_that_was_frozen_charges_nobody_for_it_and_learns_of_a_ban() {
     assert!(left[1].as_u64() > Some(57_000), "{left}");
     table.players[0].expect("moved").await;
     assert_eq!(table.players[0].expect("error").await["code"], "banned");
+}
+
+/// Relays connections to the server that a URL names, until dropped. Returns the URL that leads through it.
+async fn relay(url: &str) -> (String, JoinSet<()>) {
+    let (mut url, listener) = (Url::parse(url).unwrap(), TcpListener::bind("127.0.0.1:0").await.unwrap());
+    let (port, mut relay) = (url.port().unwrap(), JoinSet::new());
+    url.set_port(Some(listener.local_addr().unwrap().port())).unwrap();
+    relay.spawn(async move {
+        let mut links = JoinSet::new();
+        while let Ok((mut near, _)) = listener.accept().await {
+            let mut far = TcpStream::connect(("127.0.0.1", port)).await.unwrap();
+            links.spawn(async move { tokio::io::copy_bidirectional(&mut near, &mut far).await });
+        }
+    });
+    (url.into(), relay)
+}
+
+#[tokio::test]
+#[ignore = "needs scripts/cluster"]
+async fn a_node_that_alone_is_cut_off_sends_its_clients_to_the_others() {
+    let server = Server::start().await;
+    for setting in ["DOTS_NATS_URL", "DOTS_DATABASE_URL"] {
+        let mut settings = server.settings.clone();
+        let (_, url) = settings.iter_mut().find(|(name, _)| name == setting).unwrap();
+        let link;
+        (*url, link) = relay(url).await;
+        let stranded = Node::spawn(program(), &settings, server.data()).await;
+        let mut client = Client::connect(stranded.port, Encoding::Json, &[]).await;
+        client.hello(json!({})).await;
+
+        drop(link);
+        assert_eq!(client.next("pong").await, None);
+        let mut again = Client::connect(stranded.port, Encoding::Json, &[]).await;
+        assert_eq!(again.refused("hello", json!({"version": 1, "token": client.token})).await, "unavailable");
+        assert_eq!(server.twin(&client).await.token, client.token);
+    }
 }
 
 #[tokio::test]
