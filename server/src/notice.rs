@@ -5,7 +5,7 @@ use std::sync::RwLock;
 use dots_protocol::ServerMessage;
 
 use crate::App;
-use crate::cluster::Word;
+use crate::cluster::Question;
 use crate::socket::{Frames, Outbox, broadcast};
 use crate::store::{StoreError, Write};
 
@@ -50,7 +50,7 @@ impl Notice {
 
 pub async fn post(app: &App, text: String) -> Result<(), StoreError> {
     app.store.write(Write::Notice(text.clone())).await?;
-    app.tell_other_nodes(Word::Notice(text.clone()));
+    app.ask_other_nodes(Question::Post(text.clone())).await;
     app.notice.change(app, |board| board.posted = text);
     Ok(())
 }

@@ -45,6 +45,11 @@ impl SignedIn {
         self.players.get(&id).map_or(0, |entry| entry.outboxes.len())
     }
 
+    pub fn among(&self, mut ids: Vec<PlayerId>) -> Vec<PlayerId> {
+        ids.retain(|id| self.players.contains_key(id));
+        ids
+    }
+
     pub fn ids(&self) -> Vec<PlayerId> {
         self.players.iter().map(|entry| *entry.key()).collect()
     }

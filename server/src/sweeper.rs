@@ -7,6 +7,8 @@ use futures::future::join_all;
 use tokio::time::{Instant, sleep};
 
 use crate::clock::Moment;
+use crate::cluster::{Answer, Question};
+use crate::player::PlayerId;
 use crate::store::{Guest, Write};
 use crate::{App, live};
 
@@ -39,13 +41,28 @@ async fn sweep_rooms(app: &Arc<App>) -> usize {
 async fn sweep_guests(app: &App) -> usize {
     let now = app.clock.now();
     let long_ago = Moment(now.0 - (Moment(0) + app.settings.guest_lifetime).0);
+    let due = app.store.guests_unseen_since(long_ago, AT_ONCE).await.unwrap_or_default();
+    let Some(here) = signed_in(app, due.iter().map(|guest| guest.id).collect()).await else { return 0 };
     let fate = |Guest { id, seen_at, on_record, has_rooms }| {
-        if on_record || has_rooms || app.signed_in.socket_count(id) > 0 {
+        if on_record || has_rooms || here.contains(&id) {
             Write::Seen(id, (!on_record).then_some(now))
         } else {
             Write::ForgetGuest(id, seen_at)
         }
     };
-    let due = app.store.guests_unseen_since(long_ago, AT_ONCE).await.unwrap_or_default();
     join_all(due.into_iter().map(|guest| app.store.write(fate(guest)))).await.iter().flatten().count()
+}
+
+/// Those of them who have a socket on any node. None unless every node has said.
+async fn signed_in(app: &App, ids: Vec<PlayerId>) -> Option<Vec<PlayerId>> {
+    let mut found = app.signed_in.among(ids.clone());
+    if let Some(cluster) = app.cluster.as_ref().filter(|_| !ids.is_empty()) {
+        let answers = cluster.ask(Question::SignedIn(ids)).await;
+        (cluster.hears_everyone() && answers.len() + 1 >= cluster.node_count()).then_some(())?;
+        for answer in answers {
+            let Answer::SignedIn(theirs) = answer else { return None };
+            found.extend(theirs);
+        }
+    }
+    Some(found)
 }

@@ -3,7 +3,7 @@ import { Server } from "../browser/support/server.js";
 import { BINARY, judge, load, usage } from "./support.js";
 
 const MINUTES = 20;
-const CROWD = "--games 200 --seekers 40 --watchers 200 --lobby 50 --computer sharp=10 --churn 20 --reconnects 20 --browse";
+const CROWD = "--games 200 --seekers 40 --watchers 200 --lobby 50 --computer sharp=10 --churn 80 --reconnects 20 --browse";
 
 // Short lifetimes, so that deleting is part of it.
 const server = await new Server({ ROOM_LIFETIME: "2m", GUEST_LIFETIME: "2m", ADMIN_LISTEN: "127.0.0.1:0" }, BINARY).start();

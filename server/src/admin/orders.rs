@@ -70,7 +70,7 @@ impl Order {
                 let name = player::check_name(&name)?;
                 found(app.store.write(Write::LockName(id, name.clone())).await?)?;
                 let player = app.store.player(id).await?.ok_or_else(player::no_player)?.unrated();
-                player::spread(&app, player.clone());
+                player::spread(&app, player.clone()).await;
                 live::tell(&app, &app.store.rooms_of(id).await?, Command::Greet(player)).await?;
                 Ok(format!("Player {id} is now {name}."))
             }

@@ -101,13 +101,13 @@ impl Cluster {
     /// The answers of the other nodes that give one in time.
     pub async fn ask(&self, question: Question) -> Vec<Answer> {
         let (serial, (sender, mut arriving), mut answers) = (rand::random(), mpsc::unbounded_channel(), Vec::new());
+        self.asking.retain(|_, asker| !asker.is_closed());
         self.asking.insert(serial, sender);
         self.bus.tell_node(None, &Word::Ask { serial, question });
         let expected = self.node_count() - 1;
         let gather =
             async { while answers.len() < expected && arriving.recv_many(&mut answers, expected).await > 0 {} };
         timeout(ANSWER_PATIENCE, gather).await.ok();
-        self.asking.remove(&serial);
         answers
     }
 

@@ -50,7 +50,8 @@ impl Hall {
 
 impl World for Hall {
     fn situation(&mut self) -> Situation {
-        let (now, patience, online) = (self.app.clock.now(), self.app.settings.patience(), self.company().online);
+        let (now, patience) = (self.app.clock.now(), self.app.settings.patience());
+        let online = self.remote.iter().map(|remote| remote.unread()).fold(self.company(), Company::with).online;
         let has_called_roll = self.remote.as_ref().is_some_and(|remote| remote.is_known);
         let presence_known =
             self.app.cluster.as_ref().is_none_or(|cluster| has_called_roll && cluster.hears_everyone());
@@ -87,6 +88,12 @@ impl World for Hall {
 
     fn overheard(&mut self) -> Option<RoomRow> {
         self.remote.as_mut()?.next_row()
+    }
+
+    async fn await_stragglers(&mut self) {
+        if self.remote.is_some() {
+            tokio::time::sleep(2 * RACE_PAUSE).await;
+        }
     }
 
     fn publish(&mut self, row: &RoomRow) {

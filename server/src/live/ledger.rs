@@ -24,6 +24,8 @@ pub trait World {
     fn is_shared(&self) -> bool;
     /// The next version that another node has sent, if one is waiting.
     fn overheard(&mut self) -> Option<RoomRow>;
+    /// Gives versions that are on their way from other nodes a moment to arrive.
+    async fn await_stragglers(&mut self);
     /// For a version that was saved here, before it is announced.
     fn publish(&mut self, row: &RoomRow);
     fn announce(&mut self, row: &RoomRow, news: News);
@@ -199,8 +201,12 @@ impl Ledger {
 
     async fn reload(&mut self, world: &mut impl World) -> Result<(), StoreError> {
         let stored = world.load().await?;
-        // First, since they may fill the gap up to what is stored.
+        // First, since they may fill the gap up to what is stored, and so spare everyone a snapshot.
         self.catch_up(world);
+        if stored.as_ref().zip(self.row.as_ref()).is_some_and(|(stored, told)| stored.version > told.version + 1) {
+            world.await_stragglers().await;
+            self.catch_up(world);
+        }
         match stored {
             Some(row) if self.certain && self.row.as_ref().is_some_and(|told| told.version >= row.version) => {}
             Some(row) => self.adopt(row, world),

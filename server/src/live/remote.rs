@@ -94,6 +94,14 @@ impl Remote {
         self.others.iter().map(|&(_, company, _)| company)
     }
 
+    /// What has been said since, to a room that has been too busy to take it in.
+    pub fn unread(&self) -> Company {
+        let said = |(_, word): &(_, RoomWord)| {
+            if let RoomWord::Company { company, .. } = word { Some(*company) } else { None }
+        };
+        self.inbox().iter().filter_map(said).fold(Company::default(), Company::with)
+    }
+
     /// Of the nodes that have its players, the oldest lists a room in the lobby.
     pub fn leaves_listing_to_others(&self, own: NodeId) -> bool {
         self.others.iter().any(|&(node, company, _)| company.attended && node < own)

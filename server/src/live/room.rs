@@ -59,8 +59,7 @@ impl LiveRoom {
     pub async fn leave(&mut self, member: MemberId) {
         // A node that was frozen finds its sockets closed long after their players have come back elsewhere.
         let is_informed = self.hall.app.cluster.as_ref().is_none_or(Cluster::hears_everyone);
-        let left =
-            self.hall.members.remove(member).filter(|seat| is_informed && !self.hall.company().online[seat.index()]);
+        let left = self.hall.members.remove(member).filter(|_| is_informed);
         self.company_changed(left.map_or(Command::Tick, Command::Left)).await;
     }
 

@@ -22,6 +22,7 @@ const LAPSE: Duration = Duration::from_secs(3);
 #[serde(rename_all = "snake_case")]
 pub enum SeekWord {
     Seek { number: u64, player: Player, terms: Terms },
+    Queued(u64),
     Withdraw(u64),
     Sat(PlayerId),
     Ended { number: u64, room: Option<Result<RoomCode, Refusal>> },
@@ -43,6 +44,8 @@ struct Sent {
     player: Player,
     terms: Terms,
     paired: Paired,
+    /// Dropped once the eldest has the seek.
+    awaiting_receipt: Option<oneshot::Sender<()>>,
     withdrawn: Option<Instant>,
 }
 
@@ -82,14 +85,17 @@ impl Relay {
         terms: Terms,
         paired: Paired,
     ) -> u64 {
+        let (awaiting, receipt) = oneshot::channel();
         let (number, word) = {
-            let (mut seeks, sent) = (self.seeks(), Sent { player, terms, paired, withdrawn: None });
+            let (mut seeks, sent) =
+                (self.seeks(), Sent { player, terms, paired, awaiting_receipt: Some(awaiting), withdrawn: None });
             seeks.issued += 1;
             let number = seeks.issued;
             (number, seeks.sent.entry(number).or_insert(sent).word(number))
         };
         self.tell(app, cluster, cluster.eldest(), word);
-        cluster.bus.flush().await;
+        // So that, as on one node, the seek is in the queue before the socket's next message is served.
+        tokio::time::timeout(REPEAT_EVERY, receipt).await.ok();
         number
     }
 
@@ -109,7 +115,13 @@ impl Relay {
         match word {
             // After a freeze these are old, and their players may have been paired by the next eldest.
             SeekWord::Seek { .. } if !cluster.hears_everyone() => {}
-            SeekWord::Seek { number, player, terms } => self.hold(app, (from, number), player, terms),
+            SeekWord::Seek { number, player, terms } => {
+                self.hold(app, (from, number), player, terms);
+                self.tell(app, cluster, from, SeekWord::Queued(number));
+            }
+            SeekWord::Queued(number) => {
+                drop(self.seeks().sent.get_mut(&number).map(|sent| sent.awaiting_receipt.take()));
+            }
             SeekWord::Sat(id) => app.matchmaker.queue().cancel_player(id),
             SeekWord::Withdraw(number) => {
                 let place = self.seeks().held.get(&(from, number)).map(|held| held.place);

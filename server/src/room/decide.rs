@@ -16,7 +16,7 @@ pub enum Command {
     Greet(Player),
     Act(PlayerId, Act),
     ComputerMove(Seat, Move),
-    /// A seat's last socket went.
+    /// A seat's last socket on this node went.
     Left(Seat),
     /// The ratings after the round with this id, by seat.
     Rated(GameId, Vec<Option<Rating>>),
@@ -129,6 +129,7 @@ impl Room {
             Command::Act(id, Act::Claim { round, choice }) => self.claim(self.seated(id)?, round, choice, situation)?,
             Command::Act(_, Act::Configure(ref wish)) => self.configure(&wish.0, &wish.1, situation)?,
             Command::Act(id, Act::FreeSeat(seat)) => self.free_seat(id, seat, situation)?,
+            Command::Left(seat) if situation.online[seat.index()] => News::empty(),
             Command::Left(seat) => self.withdraw_offer(seat),
             Command::Rated(game, ref ratings) => self.show_ratings(game, ratings),
             Command::Erase(id) => self.erase(id),

@@ -223,12 +223,17 @@ impl Session {
     /// The old room is left only once the new one has let the socket in.
     async fn enter(&mut self, code: RoomCode, entry: Entry) -> Result<(), Refusal> {
         let room = Membership::enter(&self.app, code, entry, self.player()?, &self.outbox).await?;
-        // Sitting down ends the player's seek, whichever socket made it.
-        if room.stay.seated {
-            matchmaker::cancel_player(&self.app, self.id);
-            self.ticket.take().inspect(|_| self.outbox.send(&[ServerMessage::SeekEnded {}]));
-        }
+        let seated = room.stay.seated;
         self.place = Place::Room(room);
+        // Sitting down ends the player's seek, whichever socket made it, and any match that it has just found.
+        if seated {
+            matchmaker::cancel_player(&self.app, self.id);
+            self.ticket.iter().for_each(Ticket::withdraw);
+            if let Some(pairing) = self.pairing().await {
+                pairing.into_iter().flatten().for_each(|code| live::abort(&self.app, code));
+                self.outbox.send(&[ServerMessage::SeekEnded {}]);
+            }
+        }
         Ok(())
     }
 

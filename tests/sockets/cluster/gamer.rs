@@ -120,6 +120,7 @@ impl Game {
                     assert!(body["ply"].as_u64() < Some(room["moves"].as_array().unwrap().len() as u64), "a gap");
                 }
                 "ended" => room["result"] = body,
+                "offers" if !body["rematch"].as_array().unwrap().contains(&room["seat"]) => {}
                 "error" => {
                     assert!(
                         matches!(body["code"].as_str().unwrap(), "unavailable" | "stale" | "not_your_turn"),

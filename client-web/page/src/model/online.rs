@@ -107,7 +107,13 @@ impl OnlineRoom {
             }
             ServerMessage::Offers { rematch } => {
                 let challenger = self.challenger().map(|player| player.name.clone());
+                let own = |offers: &[Seat]| self.view.seat.is_some_and(|seat| offers.contains(&seat));
+                // The server may learn only now that an earlier socket has gone, and withdraw the offer for it.
+                let was_withdrawn = self.wants_rematch && own(&self.offers) && !own(&rematch);
                 self.offers = rematch;
+                if was_withdrawn {
+                    return vec![Effect::Send(self.offer_rematch())];
+                }
                 let gone = challenger.filter(|_| self.challenger().is_none());
                 return Vec::from_iter(gone.map(|name| Effect::Notify(text::offer_withdrawn(&name))));
             }

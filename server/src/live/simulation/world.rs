@@ -147,6 +147,8 @@ impl World for Simulated {
         None
     }
 
+    async fn await_stragglers(&mut self) {}
+
     fn publish(&mut self, _: &RoomRow) {}
 
     fn announce(&mut self, RoomRow { room, version, .. }: &RoomRow, news: News) {
