@@ -131,3 +131,11 @@ fn every_address_leads_back_to_its_screen() {
         assert_eq!(Route::parse(&route.path()), route);
     }
 }
+
+#[test]
+fn an_offer_withdrawn_for_an_earlier_socket_is_made_again() {
+    let mut room = OnlineRoom::new(RoomView { phase: Phase::Ended, ..view(1, &[]) }, 0.0).unwrap();
+    let (offer, own_seat) = (room.offer_rematch(), Vec::from_iter(room.view.seat));
+    assert_eq!(room.apply(ServerMessage::Offers { rematch: own_seat }, 0.0), []);
+    assert_eq!(room.apply(ServerMessage::Offers { rematch: Vec::new() }, 0.0), [Effect::Send(offer)]);
+}
