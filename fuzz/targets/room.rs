@@ -15,6 +15,7 @@ const PATIENCE: Patience = Patience {
     lifetime: Duration::from_hours(1),
     first_move: Duration::from_secs(30),
     absence: Duration::from_mins(1),
+    stand_in: Duration::from_secs(20),
 };
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {

@@ -45,6 +45,8 @@ pub struct Settings {
     #[serde(with = "humantime_serde")]
     pub absence_wait: Duration,
     #[serde(with = "humantime_serde")]
+    pub stand_in_wait: Duration,
+    #[serde(with = "humantime_serde")]
     pub heartbeat: Duration,
     pub limits: LimitSettings,
 }
@@ -130,6 +132,7 @@ impl Default for Settings {
             guest_lifetime: 3 * MONTH,
             first_move_wait: Duration::from_secs(30),
             absence_wait: Duration::from_secs(60),
+            stand_in_wait: Duration::from_secs(20),
             heartbeat: Duration::from_secs(5),
             limits: LimitSettings::default(),
         }
@@ -158,7 +161,12 @@ impl Default for LimitSettings {
 
 impl Settings {
     pub(crate) fn patience(&self) -> Patience {
-        Patience { lifetime: self.room_lifetime, first_move: self.first_move_wait, absence: self.absence_wait }
+        Patience {
+            lifetime: self.room_lifetime,
+            first_move: self.first_move_wait,
+            absence: self.absence_wait,
+            stand_in: self.stand_in_wait,
+        }
     }
 
     pub(crate) fn trusts(&self, proxy: IpAddr) -> bool {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use dots_protocol::{Claim, EndReason, GameId, Move, Moved, Rating, Reason, Refusal, Setup};
-use dots_rules::{Seat, Seats};
+use dots_rules::{Level, Seat, Seats};
 
 use super::{Patience, Room};
 use crate::clock::Moment;
@@ -23,6 +23,10 @@ pub enum Command {
     Erase(PlayerId),
     /// One of a matched pair went elsewhere just as they were paired.
     Abort,
+    /// The room's event no longer wants this game.
+    CallOff,
+    /// The event's organiser has renamed a player.
+    Relabel(PlayerId, String),
     /// The operator's order.
     Close,
     /// Time has passed, or who is online has changed.
@@ -33,6 +37,8 @@ pub enum Command {
 #[derive(Clone, Debug)]
 pub enum Act {
     Configure(Box<(Setup, Player)>),
+    Start(Option<Level>),
+    Leave,
     FreeSeat(Seat),
     /// With the round trip of the socket that it came by.
     Move(Move, Duration),
@@ -73,7 +79,7 @@ pub enum Decision {
     Repeat(Moved),
     /// The room has changed. Save it, and only then tell anyone.
     Change(News),
-    /// The round had to end first. Save and tell that, then decide the command again.
+    /// The round had to end first, or a computer to stand in. Save and tell that, then decide the command again.
     First(News),
     Delete,
 }
@@ -122,22 +128,28 @@ impl Room {
         let mut news = match *command {
             Command::Join(ref player) => self.join(player, situation)?,
             Command::Greet(ref player) => self.greet(player),
-            Command::Act(id, Act::Move(line, lag)) => self.draw(self.seated(id)?, line, lag, situation)?,
+            Command::Act(id, Act::Move(line, lag)) => self.draw(self.playing(id)?, line, lag, situation)?,
+            Command::ComputerMove(seat, _) if self.computer_in(seat).is_none() => News::empty(),
             Command::ComputerMove(seat, line) => self.draw(seat, line, Duration::ZERO, situation)?,
-            Command::Act(id, Act::Resign { round }) => self.resign(self.seated(id)?, round, situation)?,
+            Command::Act(id, Act::Resign { round }) => self.resign(self.playing(id)?, round, situation)?,
             Command::Act(id, Act::Rematch { round }) => self.offer_rematch(self.seated(id)?, round)?,
             Command::Act(id, Act::Claim { round, choice }) => self.claim(self.seated(id)?, round, choice, situation)?,
             Command::Act(_, Act::Configure(ref wish)) => self.configure(&wish.0, &wish.1, situation)?,
+            Command::Act(id, Act::Start(computer)) => self.start_early(id, computer, situation)?,
+            Command::Act(id, Act::Leave) => self.leave(self.seated(id)?, situation)?,
             Command::Act(id, Act::FreeSeat(seat)) => self.free_seat(id, seat, situation)?,
             Command::Left(seat) if situation.online[seat.index()] => News::empty(),
             Command::Left(seat) => self.withdraw_offer(seat),
             Command::Rated(game, ref ratings) => self.show_ratings(game, ratings),
-            Command::Erase(id) => self.erase(id),
+            Command::Erase(id) => self.erase(id, situation),
+            Command::Relabel(id, ref name) => self.relabel(id, name),
             Command::Abort if self.yet_to_move().is_some() => self.end(None, EndReason::Aborted, situation),
-            Command::Abort | Command::Close | Command::Tick => News::empty(),
+            Command::CallOff if self.turn().is_some() => self.end(None, EndReason::Aborted, situation),
+            Command::Abort | Command::CallOff | Command::Close | Command::Tick => News::empty(),
         };
 
         // What follows from who is here, whatever the command was.
+        news |= self.welcome_back(situation);
         news |= News::SNAPSHOT.when(self.start_agreed_rematch(situation));
         news |= News::TIMERS.when(self.start_clocks(situation));
         news |= News::TIMERS.when(self.note_absence(situation) || self.clocks.is_some() && !news.is_empty());
@@ -151,14 +163,19 @@ impl Room {
         }
     }
 
-    /// To be erased is to resign.
+    /// One on one, to be erased is to resign.
     fn end_if_erased(&mut self, command: &Command, situation: &Situation) -> Option<News> {
         let Command::Erase(id) = *command else { return None };
-        self.resign(self.seat_of(id)?, None, situation).ok()
+        self.resign(self.seat_of(id).filter(|_| !self.is_group())?, None, situation).ok()
     }
 
     fn seated(&self, id: PlayerId) -> Result<Seat, Refusal> {
         self.seat_of(id).ok_or_else(not_seated)
+    }
+
+    fn playing(&self, id: PlayerId) -> Result<Seat, Refusal> {
+        let seat = Some(self.seated(id)?).filter(|&seat| !self.has_stand_in(seat));
+        seat.ok_or_else(|| Reason::NotAllowed.because("a computer is playing your seat until the next round"))
     }
 }
 

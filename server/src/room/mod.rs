@@ -4,6 +4,7 @@
 mod decide;
 mod play;
 mod seating;
+mod stand_in;
 mod stored;
 #[cfg(test)]
 mod tests;
@@ -13,10 +14,11 @@ mod view;
 use std::time::Duration;
 
 pub use decide::{Act, Command, Decision, News, Situation, not_seated};
-use dots_protocol::{Ended, Phase, Reason, Refusal, Setup, TimeControl};
+use dots_protocol::{Ended, EventCode, Phase, Reason, Refusal, Setup, TimeControl};
 use dots_rules::{Game, Grid, Level, Seat, Seats};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
+use stand_in::{STAND_IN, StandIn};
 use timers::{Absence, Clocks};
 pub use timers::{Patience, check_time_control};
 pub use view::{Messages, distinguished};
@@ -35,6 +37,8 @@ pub struct Room {
     listed: bool,
     /// Whether strangers were paired here, and are both still seated.
     rated: bool,
+    event: Option<EventCode>,
+    stand_ins: Vec<StandIn>,
     result: Option<Ended>,
     /// Rounds won, by seat.
     series: Vec<u32>,
@@ -57,37 +61,62 @@ enum Occupant {
     Computer(Level),
     /// Someone who has since erased their data.
     Erased,
+    /// In a group, a seat that its person has given up. A computer plays it until someone joins.
+    Vacated,
+}
+
+/// One side of an event's game.
+pub enum Side {
+    Entrant(Player),
+    Computer(Level),
 }
 
 impl Room {
     pub fn create(setup: &Setup, host: &Player, now: Moment) -> Result<Self, Refusal> {
         let grid = Grid::new(setup.cols, setup.rows)?;
-        if setup.seats.is_some_and(|seats| seats != 2) {
-            return Err(Reason::BadSetup.because("a room has two seats"));
-        }
+        let seats = u8::try_from(setup.seats.unwrap_or(2)).ok().and_then(|count| Seats::try_from(count).ok());
+        let seats = seats.ok_or_else(|| Reason::BadSetup.because("a room has 2, 3 or 4 seats"))?;
+        let computer = setup.computer.map(|level| check_level(level, seats)).transpose()?;
+        let computers = usize::try_from(setup.computers.unwrap_or(computer.is_some().into())).ok();
+        let computers = computers.filter(|&count| count < seats.count() && (count == 0 || computer.is_some()));
+        let computers = computers
+            .ok_or_else(|| Reason::BadSetup.because("computers need a level, and must leave a seat for a person"))?;
         let clock = setup.clock.map(check_time_control).transpose()?;
-        let sitter = (setup.sit != Some(false)).then(|| Occupant::Person(host.clone().unrated()));
-        let room = Self::new(grid, [sitter, setup.computer.map(Occupant::Computer)], clock, now);
+
+        let mut room = Self::new(grid, seats, clock, now);
+        room.seats[0] = (setup.sit != Some(false)).then(|| Occupant::Person(host.clone().unrated()));
+        room.seats[seats.count() - computers..].fill(computer.map(Occupant::Computer));
         Ok(Self { host: Some(host.id), listed: setup.listed == Some(true), ..room })
     }
 
     pub fn matched(grid: Grid, clock: TimeControl, players: [Player; 2], now: Moment) -> Self {
-        let seats = players.map(|player| Some(Occupant::Person(player)));
-        Self { listed: true, rated: true, ..Self::new(grid, seats, Some(clock), now) }
+        let seats = players.map(|player| Some(Occupant::Person(player))).into();
+        Self { seats, listed: true, rated: true, ..Self::new(grid, Seats::TWO, Some(clock), now) }
     }
 
-    fn new(grid: Grid, seats: [Option<Occupant>; 2], clock: Option<TimeControl>, now: Moment) -> Self {
+    /// The first side opens.
+    pub fn in_event(event: EventCode, grid: Grid, clock: Option<TimeControl>, sides: [Side; 2], now: Moment) -> Self {
+        let seats = sides.map(|side| match side {
+            Side::Entrant(player) => Some(Occupant::Person(player)),
+            Side::Computer(level) => Some(Occupant::Computer(level)),
+        });
+        Self { seats: seats.into(), event: Some(event), ..Self::new(grid, Seats::TWO, clock, now) }
+    }
+
+    fn new(grid: Grid, seats: Seats, clock: Option<TimeControl>, now: Moment) -> Self {
         Self {
             round: 1,
-            game: Game::new(grid, Seats::TWO, Seats::TWO.opener(1)),
+            game: Game::new(grid, seats, seats.opener(1)),
+            seats: seats.iter().map(|_| None).collect(),
             host: None,
             listed: false,
             rated: false,
-            clocks: clock.map(|control| Clocks::new(control, Seats::TWO)),
+            event: None,
+            stand_ins: Vec::new(),
+            clocks: clock.map(|control| Clocks::new(control, seats)),
             absence: None,
             result: None,
-            series: vec![0; seats.len()],
-            seats: seats.into(),
+            series: vec![0; seats.count()],
             rematch: Vec::new(),
             turn_began: now,
         }
@@ -111,6 +140,15 @@ impl Room {
 
     pub fn is_rated(&self) -> bool {
         self.rated
+    }
+
+    /// Whether the server chose who plays here, so that neither has agreed to wait for the other.
+    fn is_paired(&self) -> bool {
+        self.rated || self.event.is_some()
+    }
+
+    fn is_group(&self) -> bool {
+        self.game.seats().is_group()
     }
 
     pub fn is_host(&self, id: PlayerId) -> bool {
@@ -152,7 +190,8 @@ impl Room {
     pub fn computer_in(&self, seat: Seat) -> Option<Level> {
         match self.seats[seat.index()] {
             Some(Occupant::Computer(level)) => Some(level),
-            _ => None,
+            Some(Occupant::Vacated) => Some(STAND_IN),
+            _ => self.has_stand_in(seat).then_some(STAND_IN),
         }
     }
 
@@ -168,4 +207,9 @@ impl Room {
         let deadline = self.deadline(patience);
         self.computer_to_move().map_or(deadline, |_| deadline.min(now + COMPUTER_PATIENCE))
     }
+}
+
+fn check_level(level: Level, seats: Seats) -> Result<Level, Refusal> {
+    let suits = !seats.is_group() || Level::FOR_GROUPS.contains(&level);
+    suits.then_some(level).ok_or_else(|| Reason::BadSetup.because(format!("{} plays only one on one", level.name())))
 }

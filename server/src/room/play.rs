@@ -3,14 +3,12 @@
 use std::time::Duration;
 
 use dots_protocol::{Awaited, Claim, EndReason, Ended, GameId, Move, Moved, Phase, Rating, Reason, Refusal};
-use dots_rules::{Game, Level, Seat};
+use dots_rules::{Game, Seat};
 
+use super::stand_in::{STAND_IN, Until};
 use super::timers::Clocks;
 use super::{News, Occupant, Room, Situation};
 use crate::player::Player;
-
-/// Who finishes the game for someone who has vanished.
-const STAND_IN: Level = Level::Steady;
 
 impl Room {
     pub(super) fn draw(
@@ -76,7 +74,12 @@ impl Room {
         })
     }
 
+    /// A group plays on.
     pub(super) fn defeat(&mut self, loser: Seat, reason: EndReason, situation: &Situation) -> News {
+        if self.is_group() {
+            let until = if reason == EndReason::Abandoned { Until::Return } else { Until::NextRound };
+            return self.stand_in_for(loser, until, situation.now);
+        }
         self.end(Some(self.game.seats().after(loser)), reason, situation)
     }
 
@@ -113,6 +116,9 @@ impl Room {
 
     pub(super) fn offer_rematch(&mut self, seat: Seat, round: Option<u32>) -> Result<News, Refusal> {
         self.expect(round, Phase::Ended)?;
+        if self.event.is_some() {
+            return Err(Reason::NotAllowed.because("the event chooses your next opponent"));
+        }
         if self.seats.contains(&Some(Occupant::Erased)) {
             return Err(Reason::NotAllowed.because("your opponent has left for good"));
         }
@@ -126,7 +132,9 @@ impl Room {
     /// An offer can outlive its sender's socket through a crash, so everyone must also be here.
     pub(super) fn start_agreed_rematch(&mut self, situation: &Situation) -> bool {
         let agrees = |seat: Seat| self.rematch.contains(&seat) && situation.online[seat.index()];
-        if self.rematch.is_empty() || !self.people().all(|(seat, _)| agrees(seat)) {
+        if !self.rematch.iter().any(|&seat| agrees(seat))
+            || !self.people().all(|(seat, _)| agrees(seat) || !self.has_a_say(seat, situation))
+        {
             return false;
         }
         self.begin_next_round(situation);
@@ -140,6 +148,7 @@ impl Room {
         self.clocks = self.time_control().map(|control| Clocks::new(control, seats));
         self.turn_began = situation.now;
         self.rematch.clear();
+        self.renew_stand_ins(situation);
         self.set_ratings(|_, rating| rating.map(|rating| Rating { change: None, ..rating }));
     }
 
@@ -147,7 +156,7 @@ impl Room {
         News::OFFERS.when(self.rematch.extract_if(.., |offered| *offered == seat).count() > 0)
     }
 
-    fn expect(&self, round: Option<u32>, phase: Phase) -> Result<(), Refusal> {
+    pub(super) fn expect(&self, round: Option<u32>, phase: Phase) -> Result<(), Refusal> {
         if let Some(round) = round.filter(|&round| round != self.round) {
             return Err(Reason::Stale.because(format!("this is round {}, not {round}", self.round)));
         }

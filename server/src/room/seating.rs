@@ -1,68 +1,133 @@
 //! Who sits where, and what the host may change.
 
 use dots_protocol::{Phase, Reason, Refusal, Setup};
-use dots_rules::Seat;
+use dots_rules::{Level, Seat, Seats};
+use smallvec::SmallVec;
 
-use super::{News, Occupant, Room, Situation};
+use super::{News, Occupant, Room, Situation, check_level};
 use crate::player::{Player, PlayerId};
 
 impl Room {
+    pub(super) fn vacancy(&self) -> Option<Seat> {
+        self.game.seats().iter().find(|seat| matches!(self.seats[seat.index()], None | Some(Occupant::Vacated)))
+    }
+
     pub(super) fn join(&mut self, player: &Player, situation: &Situation) -> Result<News, Refusal> {
         if self.seat_of(player.id).is_some() {
             return Ok(self.greet(player));
         }
-        let free = self.seats.iter_mut().find(|seat| seat.is_none());
-        *free.ok_or_else(|| Reason::RoomFull.because("every seat is taken, but you can watch"))? =
-            Some(Occupant::Person(player.clone().unrated()));
-        self.turn_began = situation.now;
+        let seat = self.vacancy().ok_or_else(|| Reason::RoomFull.because("every seat is taken, but you can watch"))?;
+        self.settle_clock(situation.now);
+        self.seats[seat.index()] = Some(Occupant::Person(player.clone().unrated()));
         Ok(News::SEATS)
     }
 
+    /// In an event, players go by the names that they entered under.
     pub(super) fn greet(&mut self, player: &Player) -> News {
-        match self.seat_of(player.id).and_then(|seat| self.seats[seat.index()].as_mut()) {
-            Some(Occupant::Person(seated)) if (&seated.name, seated.bot) != (&player.name, player.bot) => {
-                (seated.name, seated.bot) = (player.name.clone(), player.bot);
-                News::PLAYERS
+        let is_own_name = self.event.is_none();
+        self.amend(player.id, |seated| {
+            if is_own_name {
+                seated.name.clone_from(&player.name);
             }
-            _ => News::empty(),
-        }
+            seated.bot = player.bot;
+        })
+    }
+
+    pub(super) fn relabel(&mut self, id: PlayerId, name: &str) -> News {
+        self.amend(id, |seated| seated.name = name.into())
+    }
+
+    fn amend(&mut self, id: PlayerId, change: impl FnOnce(&mut Player)) -> News {
+        let Some(Occupant::Person(seated)) = self.seat_of(id).and_then(|seat| self.seats[seat.index()].as_mut()) else {
+            return News::empty();
+        };
+        let before = seated.clone();
+        change(seated);
+        News::PLAYERS.when(*seated != before)
+    }
+
+    /// Whether it still waits for its first players.
+    fn is_new(&self) -> bool {
+        self.phase() == Phase::Waiting && self.round == 1 && self.game.ply() == 0 && self.result.is_none()
     }
 
     pub(super) fn configure(&mut self, setup: &Setup, host: &Player, situation: &Situation) -> Result<News, Refusal> {
         self.expect_host(host.id)?;
-        let untouched =
-            self.phase() == Phase::Waiting && self.round == 1 && self.game.ply() == 0 && self.result.is_none();
-        if !untouched || self.stakeholders().any(|id| id != host.id) {
+        if !self.is_new() || self.stakeholders().any(|id| id != host.id) {
             return Err(Reason::Stale.because("someone has already joined"));
         }
         *self = Self::create(setup, host, situation.now)?;
         Ok(News::SEATS)
     }
 
-    /// The game pauses where it is, and whoever joins next carries on.
+    pub(super) fn start_early(
+        &mut self,
+        asker: PlayerId,
+        computer: Option<Level>,
+        situation: &Situation,
+    ) -> Result<News, Refusal> {
+        self.expect_host(asker)?;
+        self.expect(None, Phase::Waiting)?;
+        if self.people().next().is_none() {
+            return Err(Reason::NotAllowed.because("nobody has joined yet"));
+        }
+        if let Some(level) = computer {
+            let computer = Occupant::Computer(check_level(level, self.game.seats())?);
+            self.seats.iter_mut().filter(|seat| seat.is_none()).for_each(|seat| *seat = Some(computer.clone()));
+            self.turn_began = situation.now;
+            return Ok(News::SEATS);
+        }
+        let taken: SmallVec<_> = self.seats.iter().filter(|seat| seat.is_some()).cloned().collect();
+        let seats = Seats::try_from(taken.len() as u8);
+        let seats = seats.map_err(|_| Reason::NotAllowed.because("a game needs two players; add a computer"))?;
+        let smaller = Self::new(self.game.grid(), seats, self.time_control(), situation.now);
+        *self = Self { seats: taken, host: self.host, listed: self.listed, ..smaller };
+        Ok(News::SEATS)
+    }
+
+    pub(super) fn leave(&mut self, seat: Seat, situation: &Situation) -> Result<News, Refusal> {
+        if !self.is_group() && self.phase() != Phase::Waiting {
+            return Err(Reason::NotAllowed.because("one on one, the way to give up is to resign"));
+        }
+        Ok(self.vacate(seat, situation))
+    }
+
     pub(super) fn free_seat(&mut self, asker: PlayerId, seat: Seat, situation: &Situation) -> Result<News, Refusal> {
         self.expect_host(asker)?;
-        if !self.people().any(|(held, player)| held == seat && player.id != asker && situation.is_absent(seat)) {
+        let is_fair = || self.is_new() || situation.is_absent(seat);
+        if !self.people().any(|(held, player)| held == seat && player.id != asker && is_fair()) {
             return Err(Reason::NotAllowed.because("only the seat of someone else who is offline can be freed"));
+        }
+        Ok(self.vacate(seat, situation))
+    }
+
+    /// Whoever joins next takes over a round in progress, but nobody's results.
+    /// Until then a group plays on, and a game of two pauses where it is.
+    fn vacate(&mut self, seat: Seat, situation: &Situation) -> News {
+        self.withdraw_offer(seat);
+        if self.is_group() && self.phase() != Phase::Waiting {
+            self.clear_seat_of_its_past(seat, situation.now);
+            (self.seats[seat.index()], self.series[seat.index()]) = (Some(Occupant::Vacated), 0);
+            return News::SEATS;
         }
         self.stop_clocks(situation.now);
         self.seats[seat.index()] = None;
-        // A newcomer takes over a round in progress, but nobody's results.
         self.series.fill(0);
         if self.result.is_some() {
             self.begin_next_round(situation);
         }
-        Ok(News::SEATS)
+        News::SEATS
     }
 
     /// Removes all trace of a player.
-    pub(super) fn erase(&mut self, id: PlayerId) -> News {
+    pub(super) fn erase(&mut self, id: PlayerId, situation: &Situation) -> News {
         self.host.take_if(|host| *host == id);
-        if let Some(seat) = self.seat_of(id) {
-            self.seats[seat.index()] = (self.phase() != Phase::Waiting).then_some(Occupant::Erased);
+        let Some(seat) = self.seat_of(id) else { return News::SEATS };
+        self.leave(seat, situation).unwrap_or_else(|_| {
+            self.seats[seat.index()] = Some(Occupant::Erased);
             self.rematch.clear();
-        }
-        News::SEATS
+            News::SEATS
+        })
     }
 
     fn expect_host(&self, id: PlayerId) -> Result<(), Refusal> {

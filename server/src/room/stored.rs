@@ -66,7 +66,8 @@ impl Room {
         }
         let seats = room.game.seats().count();
         let timed_seats = clocks.as_ref().map_or(seats, |clocks| clocks.seats());
-        let mut named = room.rematch.iter().copied().chain(absence.map(|absence| absence.seat));
+        let stood_in_for = room.stand_ins.iter().map(|stand_in| stand_in.seat);
+        let mut named = room.rematch.iter().copied().chain(stood_in_for).chain(absence.map(|absence| absence.seat));
         if [room.seats.len(), room.series.len(), timed_seats] != [seats; 3] || named.any(|seat| seat.index() >= seats) {
             return Err(Error::Syntax("its parts disagree on the number of seats".into()));
         }

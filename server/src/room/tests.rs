@@ -3,8 +3,12 @@ use dots_protocol::{Awaited, Claim, EndReason, GameId, Move};
 use super::*;
 
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
-const PATIENCE: Patience =
-    Patience { lifetime: Duration::from_secs(30 * 24 * 60 * 60), first_move: secs(30), absence: secs(45) };
+const PATIENCE: Patience = Patience {
+    lifetime: Duration::from_secs(30 * 24 * 60 * 60),
+    first_move: secs(30),
+    absence: secs(45),
+    stand_in: secs(20),
+};
 const MINUTE_PLUS_2: TimeControl = TimeControl { base_ms: 60_000, increment_ms: 2000 };
 const ANN: Seat = Seat::FIRST;
 const BOB: Seat = Seat::SECOND;

@@ -1,8 +1,8 @@
-//! Everything in a room that runs out: clocks, the waits for a stranger, and the room itself.
+//! Everything in a room that runs out: clocks, the waits for someone who is away, and the room itself.
 
 use std::time::Duration;
 
-use dots_protocol::{Awaited, ClockView, Countdown, EndReason, Reason, Refusal, TimeControl};
+use dots_protocol::{Awaited, ClockView, Countdown, EndReason, Phase, Reason, Refusal, TimeControl};
 use dots_rules::{Seat, Seats};
 use serde::{Deserialize, Serialize};
 
@@ -11,6 +11,8 @@ use crate::clock::{Moment, millis};
 
 /// The most of a socket's round trip that a move is forgiven, however slow the socket claims to be.
 const MAX_LAG: Duration = Duration::from_millis(800);
+/// Without a clock, this keeps one game from holding up the end of an event.
+const LONGEST_EVENT_TURN: Duration = Duration::from_mins(5);
 const MIN_BASE_MS: u32 = 100;
 const MAX_BASE_MS: u32 = 7 * 24 * 3_600_000;
 const MAX_INCREMENT_MS: u32 = 3_600_000;
@@ -21,6 +23,7 @@ pub struct Patience {
     pub lifetime: Duration,
     pub first_move: Duration,
     pub absence: Duration,
+    pub stand_in: Duration,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -61,8 +64,11 @@ impl Room {
     /// When a [`Command::Tick`](super::Command::Tick) will next change something.
     pub fn deadline(&self, patience: &Patience) -> Moment {
         let no_show = self.yet_to_move().map(|_| self.turn_began + patience.first_move);
-        let flag = self.flag().map(|(_, at)| at + MAX_LAG);
-        [no_show, flag].into_iter().flatten().fold(self.expiry(patience), Moment::min)
+        let flag = self.turn_limit().map(|(_, at)| at + MAX_LAG);
+        [no_show, flag, self.desertion(patience).map(|(_, at)| at)]
+            .into_iter()
+            .flatten()
+            .fold(self.expiry(patience), Moment::min)
     }
 
     pub(super) fn expiry(&self, patience: &Patience) -> Moment {
@@ -71,13 +77,31 @@ impl Room {
 
     /// Whose clock is running, and when it reaches zero.
     pub fn flag(&self) -> Option<(Seat, Moment)> {
-        let (clocks, seat) = (self.clocks.as_ref().filter(|clocks| clocks.running)?, self.turn()?);
+        let clocks = self.clocks.as_ref().filter(|clocks| clocks.running)?;
+        // A stand-in may have inherited an empty clock.
+        let seat = self.turn().filter(|&seat| !self.is_group() || self.computer_in(seat).is_none())?;
         Some((seat, self.turn_began + Duration::from_millis(clocks.left_ms[seat.index()].into())))
     }
 
-    /// In a matched round, the seat to move if it has drawn no line yet.
+    fn turn_limit(&self) -> Option<(Seat, Moment)> {
+        let is_untimed_event = self.event.is_some() && self.clocks.is_none();
+        self.flag().or_else(|| Some((self.turn().filter(|_| is_untimed_event)?, self.turn_began + LONGEST_EVENT_TURN)))
+    }
+
+    /// Who is away, and when their countdown ends.
+    fn awaited_return(&self, patience: &Patience) -> Option<(Seat, Moment)> {
+        let wait = if self.is_group() { patience.stand_in } else { patience.absence };
+        self.absence.map(|absence| (absence.seat, absence.since + wait))
+    }
+
+    /// The same, if the room acts on it by itself. In a match that is for the opponent to choose.
+    fn desertion(&self, patience: &Patience) -> Option<(Seat, Moment)> {
+        self.awaited_return(patience).filter(|_| !self.rated)
+    }
+
+    /// Where the server has paired the players, the seat to move if it has drawn no line yet.
     pub(super) fn yet_to_move(&self) -> Option<Seat> {
-        self.turn().filter(|_| self.rated && self.game.ply() < self.game.seats().count())
+        self.turn().filter(|_| self.is_paired() && self.game.ply() < self.game.seats().count())
     }
 
     /// `lag` is that of the mover's own move. Without one, a move may still be on its way.
@@ -85,20 +109,25 @@ impl Room {
         if self.yet_to_move().is_some() && situation.now >= self.turn_began + situation.patience.first_move {
             return Some(self.end(None, EndReason::Aborted, situation));
         }
-        let (seat, at) = self.flag()?;
+        // A return would have been saved, so this need not wait to hear from other nodes.
+        let is_gone = |&(seat, at): &(Seat, Moment)| situation.now >= at && !situation.online[seat.index()];
+        if let Some((seat, _)) = self.desertion(&situation.patience).filter(is_gone) {
+            return Some(self.defeat(seat, EndReason::Abandoned, situation));
+        }
+        let (seat, at) = self.turn_limit()?;
         (situation.now >= at + lag.unwrap_or(MAX_LAG).min(MAX_LAG))
             .then(|| self.defeat(seat, EndReason::Timeout, situation))
     }
 
-    /// Friends' clocks start once both are here; strangers' once both have moved. Returns whether they did now.
+    /// Friends' clocks start once all are here; strangers' once both have moved. Returns whether they did now.
     pub(super) fn start_clocks(&mut self, situation: &Situation) -> bool {
         if self.clocks.as_ref().is_none_or(|clocks| clocks.running) || self.turn().is_none() {
             return false;
         }
-        let ready = if self.rated {
+        let ready = if self.is_paired() {
             self.yet_to_move().is_none()
         } else {
-            self.people().all(|(seat, _)| situation.online[seat.index()])
+            self.active_seats().all(|seat| situation.online[seat.index()])
         };
         if let Some(clocks) = self.clocks.as_mut().filter(|_| ready) {
             clocks.running = true;
@@ -115,26 +144,33 @@ impl Room {
         }
     }
 
-    pub(super) fn stop_clocks(&mut self, now: Moment) {
+    /// Charges the turn so far, and counts the rest of it from now.
+    pub(super) fn settle_clock(&mut self, now: Moment) {
         if let (Some(view), Some(clocks)) = (self.clock_view(now), &mut self.clocks) {
-            (clocks.left_ms, clocks.running) = (view.left_ms, false);
+            clocks.left_ms = view.left_ms;
         }
         self.turn_began = now;
     }
 
-    /// Starts a countdown for a stranger who is gone while the other waits. Only a return ends it.
-    /// Returns whether anything changed.
+    pub(super) fn stop_clocks(&mut self, now: Moment) {
+        self.settle_clock(now);
+        self.clocks.iter_mut().for_each(|clocks| clocks.running = false);
+    }
+
+    /// Starts a countdown for someone who is gone while others wait, unless those are two friends. Only a return
+    /// ends it. Returns whether anything changed.
     pub(super) fn note_absence(&mut self, situation: &Situation) -> bool {
         let before = self.absence;
         let online = |seat: Seat| situation.online[seat.index()];
-        self.absence.take_if(|absence| !self.rated || online(absence.seat));
-        if self.absence.is_none() && self.rated && self.flag().is_some() && self.game.seats().iter().any(online) {
-            self.absence = self
-                .game
-                .seats()
-                .iter()
-                .find(|&seat| situation.is_absent(seat))
-                .map(|seat| Absence { seat, since: situation.now });
+        let is_holding_up = match self.phase() {
+            Phase::Waiting => false,
+            Phase::Playing => self.is_group() || self.is_paired() && self.yet_to_move().is_none(),
+            Phase::Ended => self.is_group() && !self.rematch.is_empty(),
+        };
+        self.absence.take_if(|absence| !is_holding_up || online(absence.seat));
+        if self.absence.is_none() && is_holding_up && self.game.seats().iter().any(online) {
+            let absent = self.active_seats().find(|&seat| situation.is_absent(seat));
+            self.absence = absent.map(|seat| Absence { seat, since: situation.now });
         }
         self.absence != before
     }
@@ -150,9 +186,9 @@ impl Room {
     }
 
     pub fn countdown(&self, patience: &Patience, now: Moment) -> Option<Countdown> {
-        let (seat, awaited, until) = match (self.yet_to_move(), self.absence) {
-            (Some(seat), _) => (seat, Awaited::FirstMove, self.turn_began + patience.first_move),
-            (None, absence) => (absence?.seat, Awaited::Return, absence?.since + patience.absence),
+        let (awaited, (seat, until)) = match self.yet_to_move() {
+            Some(seat) => (Awaited::FirstMove, (seat, self.turn_began + patience.first_move)),
+            None => (Awaited::Return, self.awaited_return(patience)?),
         };
         Some(Countdown { seat, awaited, left_ms: millis(until.since(now)) })
     }

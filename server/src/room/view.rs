@@ -1,7 +1,7 @@
 //! A room as others see it.
 
 use dots_protocol::{Listing, Phase, PlayerView, RoomCode, RoomView, ServerMessage};
-
+use dots_rules::Seat;
 use smallvec::SmallVec;
 
 use super::{News, Occupant, Patience, Room};
@@ -62,6 +62,8 @@ impl Room {
             host: reader.is_some_and(|reader| self.is_host(reader)),
             listed: self.listed,
             rated: self.rated,
+            vacancy: self.vacancy().is_some(),
+            event: self.event,
         }
     }
 
@@ -78,12 +80,15 @@ impl Room {
     }
 
     pub fn players(&self) -> Vec<Option<PlayerView>> {
-        let view = |occupant: &Occupant| match occupant {
-            Occupant::Person(player) => player.view(),
-            Occupant::Computer(level) => (*level).into(),
-            Occupant::Erased => player::erased(),
+        let view = |seat: Seat| {
+            let computer = self.computer_in(seat);
+            Some(match self.seats[seat.index()].as_ref()? {
+                Occupant::Person(player) => PlayerView { computer, stand_in: computer.is_some(), ..player.view() },
+                Occupant::Computer(_) | Occupant::Vacated => computer?.into(),
+                Occupant::Erased => player::erased(),
+            })
         };
-        let mut players: Vec<_> = self.seats.iter().map(|occupant| occupant.as_ref().map(view)).collect();
+        let mut players: Vec<_> = self.game.seats().iter().map(view).collect();
         distinguished(players.iter_mut().flatten());
         players
     }

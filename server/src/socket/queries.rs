@@ -28,7 +28,7 @@ pub async fn my_games(app: &App, id: PlayerId, before: Option<String>) -> Result
     let mut history = app.store.history(id, before, HISTORY_PAGE + 1).await?;
     let more = history.len() > HISTORY_PAGE;
     history.truncate(HISTORY_PAGE);
-    Ok(ServerMessage::MyGames(Box::new(MyGames { player, in_progress, history, more })))
+    Ok(ServerMessage::MyGames(Box::new(MyGames { player, in_progress, events: Vec::new(), history, more })))
 }
 
 pub async fn whois(app: &App, token: &str) -> Result<ServerMessage, Refusal> {

@@ -4,7 +4,8 @@ use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use dots_protocol::{ClientMessage, Move, Reason, Refusal, RoomCode, Seek, ServerMessage, Setup, Welcome};
+use dots_protocol::{ClientMessage, Move, Reason, Refusal, RoomCode, Seek, ServerMessage, Welcome};
+use dots_rules::Level;
 use futures::future::OptionFuture;
 
 use super::{Outbox, Visitor, queries};
@@ -132,7 +133,9 @@ impl Session {
             | Asked::Configure(_) => {
                 app.limits.spend(Costly::Lookup, self.address)?;
             }
-            Asked::Rematch { .. } | Asked::FreeSeat { .. } => app.limits.spend(Costly::Rematch, self.address)?,
+            Asked::Rematch { .. } | Asked::FreeSeat { .. } | Asked::Leave {} => {
+                app.limits.spend(Costly::Rematch, self.address)?
+            }
             _ => {}
         }
         if let Asked::Create(_) | Asked::Seek(_) | Asked::Rename { .. } | Asked::Erase {} = message {
@@ -143,7 +146,8 @@ impl Session {
             Asked::Ping {} => self.answer(ServerMessage::Pong {}),
 
             Asked::Create(setup) => {
-                let room = Room::create(&self.affordable(setup)?, &self.player()?, app.clock.now())?;
+                self.affordable(setup.computer)?;
+                let room = Room::create(&setup, &self.player()?, app.clock.now())?;
                 app.limits.spend(Costly::NewRoom, self.address)?;
                 self.enter(live::create(app, &room).await?, Entry::Visit).await
             }
@@ -158,14 +162,29 @@ impl Session {
             }
 
             Asked::Configure(setup) => {
-                self.act(Act::Configure(Box::new((self.affordable(setup)?, self.player()?)))).await
+                self.affordable(setup.computer)?;
+                self.act(Act::Configure(Box::new((setup, self.player()?)))).await
             }
+            Asked::Start { computer } => self.act(Act::Start(self.affordable(computer)?)).await,
+            Asked::Leave {} => self.act(Act::Leave).await,
             Asked::FreeSeat { seat } => self.act(Act::FreeSeat(seat)).await,
             Asked::Move(line) => self.act(Act::Move(line, self.lag)).await,
             Asked::Resign { round } => self.act(Act::Resign { round }).await,
             Asked::Rematch { round } => self.act(Act::Rematch { round }).await,
             Asked::Claim { round, choice } => self.act(Act::Claim { round, choice }).await,
             Asked::React { reaction } => self.place.room()?.react(reaction).await,
+
+            Asked::CreateEvent(_)
+            | Asked::JoinEvent { .. }
+            | Asked::VisitEvent { .. }
+            | Asked::WatchEvent { .. }
+            | Asked::StartEvent {}
+            | Asked::PauseEvent {}
+            | Asked::EndEvent { .. }
+            | Asked::Rest { .. }
+            | Asked::RenameEntrant { .. }
+            | Asked::RemoveEntrant { .. }
+            | Asked::FindEntrants { .. } => Err(Reason::BadMessage.because("this server holds no events")),
 
             Asked::Leaderboard {} => self.answer(queries::leaderboard(app).await?),
             Asked::Replay { id } => self.answer(ServerMessage::Replay(Box::new(queries::replay(app, &id).await?))),
@@ -193,11 +212,11 @@ impl Session {
         self.app.signed_in.get(self.id)
     }
 
-    fn affordable(&self, setup: Setup) -> Result<Setup, Refusal> {
-        if setup.computer.is_some_and(computer::searches) {
+    fn affordable(&self, computer: Option<Level>) -> Result<Option<Level>, Refusal> {
+        if computer.is_some_and(computer::searches) {
             self.app.limits.spare_computer(self.app.computers.busy(), self.address)?;
         }
-        Ok(setup)
+        Ok(computer)
     }
 
     async fn rename(&mut self, typed: &str) -> Result<(), Refusal> {

@@ -165,7 +165,8 @@ fn replay(rows: &[GameRow], reader: Option<PlayerId>) -> Result<Replay, StoreErr
             change: change.map(|change| change as i32),
             provisional: *provisional == Some(true),
         });
-        players[seat.index()] = PlayerView { name: name.clone(), computer: None, bot: *bot == Some(true), rating };
+        players[seat.index()] =
+            PlayerView { name: name.clone(), bot: *bot == Some(true), rating, ..PlayerView::default() };
         own_seat = own_seat.or((player.map(PlayerId) == reader).then_some(seat));
     }
     distinguished(players.iter_mut());

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use dots_rules::{Record, Seat};
 use serde::{Deserialize, Serialize};
 
-use crate::{EndReason, Listing, PlayerView, TimeControl};
+use crate::{EndReason, EventListing, Listing, PlayerView, TimeControl};
 
 /// A finished round's permanent name. It is random, so it reveals neither its room nor any other game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -36,7 +36,8 @@ pub struct Replay {
 pub struct MyGames {
     pub player: PlayerView,
     pub in_progress: Vec<Listing>,
-    /// The latest first.
+    /// The latest first, as `history` is.
+    pub events: Vec<EventListing>,
     pub history: Vec<Replay>,
     /// Whether older games follow.
     pub more: bool,

@@ -3,7 +3,7 @@
 use dots_rules::{Grid, Level, Seat};
 use serde::{Deserialize, Serialize};
 
-use crate::TimeControl;
+use crate::{EventSetup, TimeControl};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -40,7 +40,13 @@ pub enum ClientMessage {
         round: Option<u32>,
         choice: Claim,
     },
-    /// The host frees the seat of someone who is offline, for whoever joins next.
+    /// The host stops waiting. Free seats go to this computer or, without one, are taken away.
+    Start {
+        computer: Option<Level>,
+    },
+    /// Gives up the seat: in a room that is waiting, or in a group, where a computer plays it until someone joins.
+    Leave {},
+    /// The host frees someone else's seat, for whoever joins next. Once play has begun they must be offline.
     FreeSeat {
         seat: Seat,
     },
@@ -49,6 +55,43 @@ pub enum ClientMessage {
     },
     Seek(Seek),
     CancelSeek {},
+    CreateEvent(Box<EventSetup>),
+    /// Enters under this name, or changes it.
+    JoinEvent {
+        code: String,
+        name: String,
+    },
+    /// Follows an event as its entrant or organiser, if this player is one. It never enters.
+    VisitEvent {
+        code: String,
+    },
+    /// Follows an event as a projector does.
+    WatchEvent {
+        code: String,
+    },
+    /// Also resumes after a pause.
+    StartEvent {},
+    PauseEvent {},
+    EndEvent {
+        /// Calls off the games under way, instead of letting them finish.
+        now: Option<bool>,
+    },
+    /// Sits out, or comes back. The organiser may name any entrant.
+    Rest {
+        entrant: Option<u32>,
+        resting: bool,
+    },
+    RenameEntrant {
+        entrant: u32,
+        name: String,
+    },
+    RemoveEntrant {
+        entrant: u32,
+    },
+    /// By any part of the name.
+    FindEntrants {
+        name: String,
+    },
     /// Follows the lobby, in place of a room.
     Lobby {},
     Leaderboard {},
@@ -79,6 +122,8 @@ pub struct Setup {
     pub rows: i64,
     pub seats: Option<i64>,
     pub computer: Option<Level>,
+    /// How many of the last seats that computer takes. One, unless this says otherwise.
+    pub computers: Option<i64>,
     pub clock: Option<TimeControl>,
     /// Whether the lobby shows it.
     pub listed: Option<bool>,
@@ -124,6 +169,6 @@ pub struct Move {
 impl From<Grid> for Setup {
     fn from(grid: Grid) -> Self {
         let (cols, rows) = (grid.cols().into(), grid.rows().into());
-        Self { cols, rows, seats: None, computer: None, clock: None, listed: None, sit: None }
+        Self { cols, rows, seats: None, computer: None, computers: None, clock: None, listed: None, sit: None }
     }
 }

@@ -45,7 +45,7 @@ pub struct ClockView {
     pub running: Option<Seat>,
 }
 
-/// How long a matched game still waits for someone.
+/// How long a game still waits for someone.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Countdown {
     pub seat: Seat,
@@ -58,6 +58,6 @@ pub struct Countdown {
 pub enum Awaited {
     /// At zero the round is aborted.
     FirstMove,
-    /// From zero on, the opponent may `claim`.
+    /// At zero a computer stands in, in a group, and the game is lost, in an event. In a match the opponent may `claim`.
     Return,
 }

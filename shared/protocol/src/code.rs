@@ -1,4 +1,4 @@
-//! The short name of a room.
+//! The short names of rooms and events.
 
 use std::fmt;
 use std::str::FromStr;
@@ -13,6 +13,15 @@ pub struct RoomCode([u8; 6]);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("a room code is six letters and digits, such as K7M2QX")]
 pub struct BadCode;
+
+/// An E, which no room's code has, and six more characters. So one field can take either kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub struct EventCode(pub RoomCode);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("an event code is an E and six letters and digits, such as EK7M2QX")]
+pub struct BadEventCode;
 
 impl RoomCode {
     /// No 0, 1 or L, which are mistaken for letters, and no vowels, so that no code spells a word.
@@ -72,6 +81,34 @@ impl fmt::Debug for RoomCode {
     }
 }
 
+impl FromStr for EventCode {
+    type Err = BadEventCode;
+
+    fn from_str(text: &str) -> Result<Self, BadEventCode> {
+        text.trim_start().strip_prefix(['E', 'e']).and_then(|rest| rest.parse().ok()).map(Self).ok_or(BadEventCode)
+    }
+}
+
+impl TryFrom<String> for EventCode {
+    type Error = BadEventCode;
+
+    fn try_from(text: String) -> Result<Self, BadEventCode> {
+        text.parse()
+    }
+}
+
+impl From<EventCode> for String {
+    fn from(code: EventCode) -> Self {
+        code.to_string()
+    }
+}
+
+impl fmt::Display for EventCode {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "E{}", self.0)
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -83,6 +120,17 @@ mod tests {
         }
         for typed in ["", "K7M2Q", "K7M2QXX", "K7M2Q/", "K7M2Qé"] {
             assert_eq!(typed.parse::<RoomCode>(), Err(BadCode));
+        }
+    }
+
+    #[test]
+    fn no_text_is_both_an_event_code_and_a_room_code() {
+        for typed in ["EK7M2QX", " ek7m-2qx\n", "e k7m 2qx"] {
+            assert_eq!(typed.parse::<EventCode>().unwrap().to_string(), "EK7M2QX");
+            assert_eq!(typed.parse::<RoomCode>(), Err(BadCode));
+        }
+        for typed in ["K7M2QX", "EK7M2Q", "KK7M2QX"] {
+            assert_eq!(typed.parse::<EventCode>(), Err(BadEventCode));
         }
     }
 }

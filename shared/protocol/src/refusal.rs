@@ -19,6 +19,7 @@ pub enum Reason {
     BadSetup,
     BadName,
     NoRoom,
+    NoEvent,
     NoGame,
     NoPlayer,
     RoomFull,

@@ -3,7 +3,10 @@
 use dots_rules::{Game, Grid, Level, Record, Seat, Seats};
 use serde::{Deserialize, Serialize};
 
-use crate::{ClockView, Countdown, GameId, Lobby, MyGames, Reaction, Refusal, Replay, RoomCode, Standing};
+use crate::{
+    ClockView, Countdown, EntrantView, EventCode, EventView, GameId, Listing, Lobby, MyGames, Reaction, Refusal,
+    Replay, Role, RoomCode, Standing,
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -32,6 +35,20 @@ pub enum ServerMessage {
     },
     /// The seek was cancelled, or has given way to another seek or a game.
     SeekEnded {},
+    Event(Box<EventView>),
+    Role(Box<Role>),
+    /// For an event's organiser and watchers, as `boards` is.
+    Standings {
+        entrants: Vec<EntrantView>,
+    },
+    /// Some of the games under way. Each keeps its place in the list until a moment after its end.
+    Boards {
+        games: Vec<Listing>,
+    },
+    /// Answers `find_entrants`.
+    Found {
+        entrants: Vec<EntrantView>,
+    },
     Lobby(Box<Lobby>),
     Leaderboard {
         players: Vec<Standing>,
@@ -90,6 +107,10 @@ pub struct RoomView {
     pub listed: bool,
     /// Whether its players were paired by quick match.
     pub rated: bool,
+    /// Whether `join` would give a newcomer a seat: a free one, or one that someone in a group has left.
+    pub vacancy: bool,
+    /// The event that this game belongs to. Such a room has one round.
+    pub event: Option<EventCode>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -104,6 +125,8 @@ pub enum Phase {
 pub struct PlayerView {
     pub name: String,
     pub computer: Option<Level>,
+    /// Whether that computer only plays for the person named, who is away, out of time or has resigned.
+    pub stand_in: bool,
     pub bot: bool,
     pub rating: Option<Rating>,
 }
@@ -157,7 +180,7 @@ pub struct Presence {
 
 impl From<Level> for PlayerView {
     fn from(level: Level) -> Self {
-        Self { name: level.name().into(), computer: Some(level), bot: false, rating: None }
+        Self { name: level.name().into(), computer: Some(level), ..Self::default() }
     }
 }
 

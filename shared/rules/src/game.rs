@@ -75,10 +75,14 @@ impl Game {
         &self.scores[..self.seats.count()]
     }
 
+    /// By boxes, from 1. Equals share a place, and leave a gap after it.
+    pub fn place(&self, seat: Seat) -> usize {
+        1 + self.scores().iter().filter(|&&score| score > self.scores[seat.index()]).count()
+    }
+
     /// The seat with the most boxes, unless that lead is shared.
     pub fn leader(&self) -> Option<Seat> {
-        let most = self.scores().iter().max();
-        let mut leaders = self.seats.iter().filter(|seat| self.scores().get(seat.index()) == most);
+        let mut leaders = self.seats.iter().filter(|&seat| self.place(seat) == 1);
         leaders.next().filter(|_| leaders.next().is_none())
     }
 

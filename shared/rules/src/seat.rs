@@ -33,6 +33,10 @@ impl Seats {
         self.0.into()
     }
 
+    pub fn is_group(self) -> bool {
+        self != Self::TWO
+    }
+
     pub fn iter(self) -> impl Iterator<Item = Seat> + Clone {
         (0..self.0).map(Seat)
     }

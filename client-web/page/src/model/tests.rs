@@ -32,6 +32,8 @@ fn view(round: u32, moves: &[u8]) -> RoomView {
         host: false,
         listed: false,
         rated: false,
+        vacancy: false,
+        event: None,
     }
 }
 

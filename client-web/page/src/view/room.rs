@@ -140,7 +140,7 @@ fn tools(app: App, room: RoomLink) -> View {
         .into()
 }
 
-fn news(room: &OnlineRoom, link_is_up: bool, now_ms: f64) -> Option<String> {
+pub(super) fn news(room: &OnlineRoom, link_is_up: bool, now_ms: f64) -> Option<String> {
     let name = |seat: Seat| room.view.players.get(seat.index())?.as_ref().map(|player| player.name.as_str());
     if !link_is_up {
         let at_risk = room.view.seat.is_some() && room.timers.are_running();
@@ -167,7 +167,7 @@ fn news(room: &OnlineRoom, link_is_up: bool, now_ms: f64) -> Option<String> {
     }
 }
 
-fn clock(room: RoomLink, seat: Seat) -> View {
+pub(super) fn clock(room: RoomLink, seat: Seat) -> View {
     let left_ms = create_selector(move || room.read(|state| state.timers.clock_ms(seat, room.now_ms.get())));
     when(
         move || left_ms.get().is_some(),
@@ -182,7 +182,7 @@ fn clock(room: RoomLink, seat: Seat) -> View {
     )
 }
 
-fn reaction(room: RoomLink, seat: Seat) -> View {
+pub(super) fn reaction(room: RoomLink, seat: Seat) -> View {
     let words = move || {
         let (_, reaction) = room.reaction.get().filter(|&(sender, _)| sender == seat)?;
         text::REACTIONS.iter().find(|known| known.0 == reaction).map(|(_, emoji, words)| format!("{emoji} {words}"))
@@ -191,7 +191,7 @@ fn reaction(room: RoomLink, seat: Seat) -> View {
 }
 
 /// The state of this page's own link, the size of the crowd, and the series.
-fn chip(room: RoomLink) -> View {
+pub(super) fn chip(room: RoomLink) -> View {
     let up = move || room.link.is_up();
     let state = move || match room.link.trouble() {
         None => text::CONNECTED,

@@ -16,6 +16,7 @@ const PATIENCE: Patience = Patience {
     lifetime: Duration::from_hours(1000),
     first_move: Duration::from_secs(30),
     absence: Duration::from_secs(5),
+    stand_in: Duration::from_secs(20),
 };
 
 pub struct Link {
