@@ -32,7 +32,8 @@ fn main() -> Result<()> {
     for name in ["icon-180.png", "icon-192.png", "icon-512.png", "fredoka.woff2"] {
         bundle.add_hashed(name, &fs::read(Path::new(STATIC).join(name))?)?;
     }
-    for (name, binary) in [("engine", "dots-worker.wasm"), ("play", "dots-play.wasm"), ("browse", "dots-browse.wasm")] {
+    for name in ["engine", "home", "play", "browse"] {
+        let binary = format!("dots-{}.wasm", if name == "engine" { "worker" } else { name });
         let mut bindgen = Bindgen::new();
         bindgen.input_path(modules.join(binary)).out_name(name).web(true)?;
         let mut output = bindgen.remove_name_section(release).remove_producers_section(true).generate_output()?;
@@ -62,11 +63,12 @@ fn main() -> Result<()> {
     println!("cargo::rustc-env=STYLE_SOURCES={} {}", source(&play_styles), source(&browse_styles));
     let page = read_static("index.html")?;
     for (name, shell, module, styles) in [
-        ("home", Shell::Home, "play", &play_styles),
+        ("home", Shell::Home, "home", &play_styles),
         ("room", Shell::Room, "play", &play_styles),
         ("browse", Shell::Browse, "browse", &browse_styles),
     ] {
-        let page = bundle.link(&page.replace("MODULE", module)).replace("<!--loader-->", &loader);
+        let next = if module == "home" { "assets/play_bg.wasm assets/play.js" } else { "" };
+        let page = bundle.link(&page.replace("MODULE", module).replace("NEXT", next)).replace("<!--loader-->", &loader);
         let page = page.replace("<!--styles-->", styles).replace("<!--app-->", &dots_page::prerender(shell));
         fs::write(bundle.out.join(format!("{name}.html")), page)?;
     }

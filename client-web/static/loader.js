@@ -2,6 +2,9 @@
 
 const [wasm, glue] = ["wasm", "glue"].map((id) => /** @type {HTMLLinkElement} */ (document.getElementById(id)).href);
 
+const { worker: workerScript = "", next = "" } = document.getElementById("app")?.dataset ?? {};
+const RETRY_MS = 2000;
+
 // Pinned, so that changing the address bar cannot move it.
 document.querySelector("base")?.setAttribute("href", document.baseURI);
 
@@ -14,7 +17,7 @@ try {
 
 // These screens wait for the solver, so its worker starts beside the page, which then takes it over.
 if (/\/(review|analysis)$/.test(location.pathname)) {
-  const worker = new Worker(document.getElementById("app")?.dataset.worker ?? "", { type: "module" });
+  const worker = new Worker(workerScript, { type: "module" });
   worker.onerror = () => Reflect.deleteProperty(window, "earlyWorker");
   Reflect.set(window, "earlyWorker", worker);
 }
@@ -32,12 +35,39 @@ async function recover() {
   if (!(await reloadOnce())) document.getElementById("failed")?.removeAttribute("hidden");
 }
 
+const outgrown = new Promise((resolve) => addEventListener("outgrown", resolve));
 addEventListener("outdated", reloadOnce);
 addEventListener("error", ({ error }) => error instanceof WebAssembly.RuntimeError && recover());
 
+/** @param {string} script @param {string | WebAssembly.Module} module */
+async function start(script, module) {
+  const loaded = /** @type {typeof import("./engine.js")} */ (await import(script));
+  await loaded.default({ module_or_path: module });
+}
+
+/** Gets the next module ready at once, however often that takes, and starts it when the present one asks. */
+async function prepareNext() {
+  const [nextWasm, nextGlue] = next.split(" ").map((file) => new URL(file, document.baseURI).href);
+  // The script too is fetched before it is imported, since an import that has failed is never tried again.
+  const get = () => Promise.all([nextWasm, nextGlue].map(download)).catch(() => undefined);
+  let files;
+  while (!(files = await get())) await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+  // If it has gone, that matters only once it is needed.
+  const module = await WebAssembly.compile(files[0]).catch(() => nextWasm);
+  await outgrown;
+  await start(nextGlue, module);
+}
+
+/** Fails only where trying again may help. @param {string} file */
+async function download(file) {
+  const response = await fetch(file, { priority: "low" });
+  if (response.status >= 429) throw new Error(response.statusText);
+  return response.arrayBuffer();
+}
+
 try {
-  const { default: start } = /** @type {typeof import("./engine.js")} */ (await import(glue));
-  await start({ module_or_path: wasm });
+  await start(glue, wasm);
+  if (next) prepareNext().catch(recover);
   // Missing on plain http, and refused where storage is blocked. The game works without it.
   navigator.serviceWorker?.register("service-worker.js").catch(() => {});
 } catch (error) {

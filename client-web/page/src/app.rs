@@ -79,7 +79,7 @@ impl App {
         if self.route.with_untracked(|current| *current == route) {
             return self.close_sheet();
         }
-        if route.is_for_playing() != self.route.with_untracked(Route::is_for_playing) {
+        if route.wing() != self.route.with_untracked(Route::wing) {
             self.seeking.stop();
             return address::visit(&route);
         }

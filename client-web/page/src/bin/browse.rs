@@ -1,3 +1,3 @@
 fn main() {
-    dots_page::start(dots_page::browse_screen);
+    dots_page::start(dots_page::BROWSE);
 }

@@ -46,9 +46,13 @@ pub fn visit(route: &Route) {
     window().location().assign(&route.path()).ok();
 }
 
+pub fn key() -> Option<String> {
+    window().location().hash().ok()?.strip_prefix("#key=").map(Into::into)
+}
+
 /// Takes the `key=…` out of the address, so that it is neither shared onward nor kept in the history.
 pub fn take_key() -> Option<String> {
-    let key = window().location().hash().ok()?.strip_prefix("#key=")?.into();
+    let key = key()?;
     replace(&route());
     Some(key)
 }

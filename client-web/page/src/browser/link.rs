@@ -9,7 +9,7 @@ use sycamore::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Event, MessageEvent, WebSocket, XmlHttpRequest};
 
-use super::{Notice, Stored, Timer, address, is_hidden, json, listen, on_window, random, report_outdated};
+use super::{Notice, Stored, Timer, address, is_hidden, json, listen, random, report_outdated};
 use crate::model::Identity;
 use crate::text;
 
@@ -35,11 +35,14 @@ pub struct Link {
     /// Asks for a plain page while sockets fail. It is dropped when one opens.
     scout: Signal<Option<XmlHttpRequest>>,
     timer: Timer,
+    /// Where links for other people should point. It is known once the server has said welcome.
+    pub invite_base: Signal<String>,
 }
 
 struct User {
     requests: Box<dyn Fn() -> Vec<ClientMessage>>,
     on_message: Box<dyn Fn(ServerMessage)>,
+    _alarms: Vec<EventListener>,
 }
 
 struct Socket {
@@ -55,7 +58,7 @@ impl Drop for Socket {
 
 impl Link {
     pub fn new(identity: Stored<Identity>) -> Self {
-        let link = Self {
+        Self {
             scope: use_current_scope(),
             identity,
             trouble: create_signal(Some(text::CONNECTING.into())),
@@ -65,14 +68,8 @@ impl Link {
             failures: create_signal(0),
             scout: create_signal(None),
             timer: Timer::new(),
-        };
-        for event in ["online", "offline", "pageshow"] {
-            on_window(event, move |_| link.wake());
+            invite_base: create_signal(String::new()),
         }
-        if super::PRESENT {
-            super::on(&document(), "visibilitychange", move |_| link.wake());
-        }
-        link
     }
 
     /// Connects until closed. Each new socket says hello, then sends the `requests` that bring fresh state.
@@ -81,7 +78,14 @@ impl Link {
         requests: impl Fn() -> Vec<ClientMessage> + 'static,
         on_message: impl Fn(ServerMessage) + 'static,
     ) {
-        self.user.set_silent(Some(Rc::new(User { requests: Box::new(requests), on_message: Box::new(on_message) })));
+        if !super::PRESENT {
+            return;
+        }
+        // Here and not in `new`, so that a module that opens no link holds none of its code.
+        let alarms = ["online", "offline", "pageshow", "visibilitychange"];
+        let alarms = alarms.map(|event| listen(&window(), event, self.scope, Rc::new(move |_| self.wake())));
+        let user = User { requests: Box::new(requests), on_message: Box::new(on_message), _alarms: alarms.into() };
+        self.user.set_silent(Some(Rc::new(user)));
         self.timer.set(0, move || self.connect());
     }
 
@@ -189,6 +193,7 @@ impl Link {
                 if !self.adopt(&welcome.token) {
                     return self.connect();
                 }
+                self.invite_base.set(welcome.invite_base.clone().unwrap_or_else(address::base));
                 // It may have been taken down meanwhile. If not, it follows at once.
                 use_context::<Notice>().hide();
             }
@@ -223,7 +228,7 @@ impl Link {
     }
 
     fn wake(self) {
-        if is_hidden() || self.user.with_untracked(Option::is_none) {
+        if is_hidden() {
             return;
         }
         self.failures.set_silent(0);

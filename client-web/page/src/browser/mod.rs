@@ -2,6 +2,7 @@
 
 pub mod address;
 mod engine;
+pub mod handover;
 mod json;
 mod link;
 mod notice;
@@ -73,9 +74,14 @@ fn has(object: &JsValue, member: &str) -> bool {
     js_sys::Reflect::get(object, &member.into()).is_ok_and(|value| value.is_truthy())
 }
 
-/// Tells the loader that the server runs a newer build.
+/// Tells the loader, or another module.
+fn announce(news: &str) {
+    Event::new(news).and_then(|event| window().dispatch_event(&event)).ok();
+}
+
+/// The server runs a newer build.
 fn report_outdated() {
-    Event::new("outdated").and_then(|event| window().dispatch_event(&event)).ok();
+    announce("outdated");
 }
 
 pub fn set_title(title: &str) {

@@ -4,7 +4,7 @@ use dots_protocol::{ClientMessage, Phase, Reaction, Reason, ServerMessage, Setup
 use dots_rules::Seat;
 use sycamore::prelude::*;
 
-use super::{Link, Timer, address, is_hidden, now_ms};
+use super::{Link, Timer, is_hidden, now_ms};
 use crate::app::App;
 use crate::model::{Effect, OnlineRoom, Route};
 use crate::text;
@@ -41,12 +41,13 @@ pub struct RoomLink {
 
 impl RoomLink {
     pub fn open(app: App, entrance: Entrance) -> Self {
+        let link = Link::new(app.identity);
         let this = Self {
             app,
-            link: Link::new(app.identity),
+            link,
             room: create_signal(None),
             missing: create_signal(false),
-            invite_base: create_signal(String::new()),
+            invite_base: link.invite_base,
             now_ms: create_signal(0.0),
             ticker: Timer::new(),
             run: create_signal(None),
@@ -97,7 +98,6 @@ impl RoomLink {
             ServerMessage::Pong {} => {}
             ServerMessage::Player(_) => self.app.notify(text::NAME_SAVED),
             ServerMessage::Welcome(welcome) => {
-                self.invite_base.set(welcome.invite_base.unwrap_or_else(address::base));
                 let last = self.run.replace(Some((welcome.run, now_ms() + f64::from(welcome.paused_ms))));
                 if last.is_some_and(|(run, _)| run != welcome.run) && self.is(|room| room.timers.are_running()) {
                     self.app.notify(text::RESTARTED);

@@ -9,6 +9,12 @@ pub enum Route {
     NewRoom(Setup),
     /// A room, by its code as typed.
     Room(String),
+    /// The form that makes an event.
+    NewEvent,
+    /// An event for its entrants and its organiser, by its code as typed.
+    Event(String),
+    /// The same, for a whole room to read.
+    Projector(String),
     Watch,
     Leaderboard,
     Me,
@@ -27,6 +33,14 @@ pub enum Desk {
     Analysis,
 }
 
+/// Screens that share a module. Going from one wing to another loads a new page.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Wing {
+    Play,
+    Events,
+    Browse,
+}
+
 impl Route {
     pub const LEARN: Self = Self::Learn(String::new());
 
@@ -36,6 +50,10 @@ impl Route {
         let path = path.trim_end_matches('/');
         match path.split_once('/').unwrap_or((path, "")) {
             ("r", code) => Self::Room(code.into()),
+            ("e", rest) => rest
+                .strip_suffix("/screen")
+                .map_or_else(|| Self::Event(rest.into()), |code| Self::Projector(code.into())),
+            ("events", _) => Self::NewEvent,
             ("g", id) => Self::Replay(id.into()),
             ("watch", _) => Self::Watch,
             ("leaderboard", _) => Self::Leaderboard,
@@ -52,6 +70,9 @@ impl Route {
         match self {
             Self::Home | Self::NewRoom(_) => "./".into(),
             Self::Room(code) => format!("r/{code}"),
+            Self::NewEvent => "events".into(),
+            Self::Event(code) => format!("e/{code}"),
+            Self::Projector(code) => format!("e/{code}/screen"),
             Self::Replay(id) => format!("g/{id}"),
             Self::Watch => "watch".into(),
             Self::Leaderboard => "leaderboard".into(),
@@ -64,8 +85,11 @@ impl Route {
         }
     }
 
-    /// Which of the page's two modules has this screen.
-    pub fn is_for_playing(&self) -> bool {
-        matches!(self, Self::Home | Self::NewRoom(_) | Self::Room(_))
+    pub fn wing(&self) -> Wing {
+        match self {
+            Self::Home | Self::NewRoom(_) | Self::Room(_) => Wing::Play,
+            Self::NewEvent | Self::Event(_) | Self::Projector(_) => Wing::Events,
+            _ => Wing::Browse,
+        }
     }
 }

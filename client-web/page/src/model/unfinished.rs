@@ -1,7 +1,10 @@
-//! The rooms where this browser has a seat and a round to finish.
+//! The rooms where this browser has a seat and a round to finish, and the events that it is part of.
 
-use dots_protocol::RoomCode;
+use dots_protocol::{EventCode, RoomCode};
 use serde::{Deserialize, Serialize};
+
+use super::Route;
+use crate::text;
 
 const REMEMBERED: usize = 8;
 
@@ -13,6 +16,23 @@ pub struct Unfinished(Vec<SeatHeld>);
 pub struct SeatHeld {
     pub code: RoomCode,
     pub opponent: Option<String>,
+    /// Whether the code is an event's, less its E.
+    #[serde(default)]
+    event: bool,
+}
+
+impl SeatHeld {
+    pub fn route(&self) -> Route {
+        if self.event { Route::Event(EventCode(self.code).to_string()) } else { Route::Room(self.code.to_string()) }
+    }
+
+    pub fn reminder(&self) -> String {
+        if self.event {
+            text::unfinished_event(EventCode(self.code))
+        } else {
+            text::unfinished(self.opponent.as_deref())
+        }
+    }
 }
 
 impl Unfinished {
@@ -27,8 +47,12 @@ impl Unfinished {
     }
 
     pub fn remember(&mut self, code: RoomCode, opponent: Option<String>) {
-        self.forget(code);
-        self.0.insert(0, SeatHeld { code, opponent });
+        self.hold(SeatHeld { code, opponent, event: false });
+    }
+
+    fn hold(&mut self, held: SeatHeld) {
+        self.forget(held.code);
+        self.0.insert(0, held);
         self.0.truncate(REMEMBERED);
     }
 

@@ -1,6 +1,6 @@
 //! Finding a stranger to play.
 
-use dots_protocol::Pace;
+use dots_protocol::{EventCode, Pace};
 
 pub const PLAY: &str = "Play";
 pub const LIVE_GAMES: &str = "Live games";
@@ -29,4 +29,8 @@ pub fn pace(pace: Option<Pace>) -> &'static str {
 
 pub fn looking(size: &str) -> String {
     format!("Finding a {size} opponent…")
+}
+
+pub fn unfinished_event(code: EventCode) -> String {
+    format!("You are part of event {code}")
 }

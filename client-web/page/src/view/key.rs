@@ -11,11 +11,17 @@ use crate::app::App;
 use crate::browser::{self, Link, address};
 use crate::text;
 
-pub fn watch(app: App) {
-    let check = move || address::take_key().into_iter().for_each(|key| offer(app, key));
+pub fn watch_address(app: App) {
+    on_fragment(move || address::take_key().into_iter().for_each(|key| offer(app, key)));
+}
+
+/// Runs at the start, and whenever the address gets another fragment.
+pub fn on_fragment(check: impl Fn() + Copy + 'static) {
     on_mount(check);
     browser::on_window("hashchange", move |_| check());
+}
 
+pub fn watch_identity(app: App) {
     let former = create_selector(move || app.identity.with(|identity| identity.former.clone()));
     let mut known = former.get_clone_untracked();
     create_effect(move || {

@@ -16,7 +16,7 @@ use crate::browser;
 use crate::model::{LocalGame, Mode, Route};
 use crate::text;
 
-pub fn screen(app: App) -> View {
+pub fn screen(app: App, strangers: matching::Strangers) -> View {
     browser::set_title(text::PRODUCT);
     let local = app.local;
     play_computer(app);
@@ -59,7 +59,7 @@ pub fn screen(app: App) -> View {
         on_card: Rc::new(|_| View::new()),
         banner: keyed(
             move || app.seeking.wanted.get(),
-            move |seek| seek.map_or_else(|| unfinished(app), |seek| matching::banner(app, seek)),
+            move |seek| seek.map_or_else(|| unfinished(app), |seek| (strangers.banner)(app, seek)),
         ),
         cover: View::new(),
         covered: *create_signal(false),
@@ -69,8 +69,9 @@ pub fn screen(app: App) -> View {
             tool(icons::RESTART, text::NEW_GAME, play_again),
             tool(icons::BULB, text::LEARN, move || app.go(Route::LEARN)).class("tool narrow"),
             tool(icons::GLOBE, text::PLAY_ONLINE, move || {
-                app.open_sheet(text::PLAY_ONLINE, move || matching::sheet(app));
-            }),
+                app.open_sheet(text::PLAY_ONLINE, move || (strangers.sheet)(app));
+            })
+            .id("play-online"),
             tool(icons::FRIEND, text::PLAY_A_FRIEND, move || app.go(Route::NewRoom(grid().into())))
                 .class("tool featured"),
         )
@@ -137,15 +138,16 @@ fn unfinished(app: App) -> View {
     // Read once: a banner that came or went by itself would move the board under a finger.
     let Some(held) = app.unfinished.with(|unfinished| unfinished.latest().cloned()) else { return View::new() };
     let dismissed = create_signal(false);
+    let code = held.code;
     let dismiss = move || {
-        app.unfinished.update(|unfinished| unfinished.forget(held.code));
+        app.unfinished.update(|unfinished| unfinished.forget(code));
         dismissed.set(true);
     };
     block(
         "banner",
         (
-            tags::p().children(text::unfinished(held.opponent.as_deref())),
-            button("primary", text::RESUME, move || app.go(Route::Room(held.code.to_string()))),
+            tags::p().children(held.reminder()),
+            button("primary", text::RESUME, move || app.go(held.route())),
             icon_button(icons::CLOSE, text::DISMISS, dismiss),
         ),
     )

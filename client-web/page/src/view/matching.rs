@@ -14,6 +14,13 @@ use crate::text;
 
 const SIDES: [u8; 3] = [3, 5, 7];
 
+/// The home screen is handed these, so that one module can do without the socket.
+#[derive(Clone, Copy)]
+pub struct Strangers {
+    pub sheet: fn(App) -> View,
+    pub banner: fn(App, Seek) -> View,
+}
+
 /// The game that is offered when no person comes.
 pub fn stand_in(grid: Grid, clock: Option<TimeControl>) -> Setup {
     Setup { computer: Some(Level::Steady), clock, ..grid.into() }

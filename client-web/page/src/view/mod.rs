@@ -9,8 +9,10 @@ mod icons;
 mod input;
 mod invite;
 mod key;
+mod lean;
 mod local;
 mod matching;
+pub mod modules;
 mod narrator;
 mod outlook;
 mod pace;
@@ -26,25 +28,14 @@ mod study;
 mod table;
 mod widgets;
 
+use modules::Module;
 use sycamore::prelude::*;
 
 use crate::app::App;
-use crate::browser::{self, Entrance, Notice};
+use crate::browser::{self, Notice};
 use crate::model::{Route, Theme};
 
-/// Draws the screen for a route. Each of the page's modules has its own.
-pub type Screens = fn(App, Route) -> View;
-
-pub fn play_screen(app: App, route: Route) -> View {
-    app.engine.warm_up();
-    match route {
-        Route::NewRoom(setup) => room::screen(app, Entrance::Create(setup)),
-        Route::Room(code) => room::screen(app, Entrance::Visit(code)),
-        _ => local::screen(app),
-    }
-}
-
-pub fn root(screens: Screens, route: Route) -> View {
+pub fn root(module: Module, route: Route) -> View {
     let notice = Notice::new();
     provide_context(notice);
     let app = App::new(route);
@@ -55,10 +46,11 @@ pub fn root(screens: Screens, route: Route) -> View {
             Theme::Dark => "dark",
         });
     });
-    key::watch(app);
+    key::watch_identity(app);
+    (module.set_up)(app);
     let screen = widgets::rebuilt(move || {
         let route = app.route.get_clone();
-        untrack(|| screens(app, route))
+        untrack(|| (module.screen)(app, route))
     });
     (frame::notice(notice), screen, frame::sheet(app), frame::toast(app, false)).into()
 }

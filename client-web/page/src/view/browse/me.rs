@@ -13,11 +13,10 @@ use crate::view::widgets::{block, button, each, inline, keyed, live, when};
 use crate::view::{frame, invite, key};
 
 pub fn screen(app: App) -> View {
-    let (link, mine, base) = (Link::new(app.identity), create_signal(None::<MyGames>), create_signal(String::new()));
+    let (link, mine) = (Link::new(app.identity), create_signal(None::<MyGames>));
     link.open(
         || vec![ClientMessage::MyGames { before: None }],
         move |message| match message {
-            ServerMessage::Welcome(welcome) => base.set(welcome.invite_base.unwrap_or_else(address::base)),
             ServerMessage::MyGames(page) => mine.set(Some(merged(mine.get_clone(), *page))),
             ServerMessage::Player(_) => {
                 app.notify(text::NAME_SAVED);
@@ -65,7 +64,7 @@ pub fn screen(app: App) -> View {
             move || mine.with(|mine| mine.as_ref().is_some_and(|mine| mine.more)),
             move || button("plain", browse::OLDER, older),
         );
-        (more, data(app, link, *base))
+        (more, data(app, link))
     };
     let name = keyed(
         move || mine.with(|mine| Some(mine.as_ref()?.player.name.clone())),
@@ -137,9 +136,9 @@ fn row(app: App, route: Route, table: Table, state: View, detail: String) -> Vie
     frame::link(app, route).class("game wide").children((mini::board(table), facts)).into()
 }
 
-fn data(app: App, link: Link, base: ReadSignal<String>) -> View {
+fn data(app: App, link: Link) -> View {
     let private_link = move || {
-        let url = address::with_key(&base.get_clone(), &Route::Me, &app.token().unwrap_or_default());
+        let url = address::with_key(&link.invite_base.get_clone(), &Route::Me, &app.token().unwrap_or_default());
         let revoke =
             button("plain", browse::REVOKE, move || link.send(&ClientMessage::NewToken {})).disabled(link.is_down());
         let hint = |words: &'static str| tags::p().class("hint").children(words);

@@ -34,8 +34,8 @@ pub fn at_desk(app: App, desk: Desk, query: &str) -> View {
         move || app.unfinished.with(|unfinished| unfinished.under_way().cloned()),
         move |under_way| match (under_way, desk) {
             (Some(held), _) => {
-                let why = tags::p().children(study::no_help(&held.opponent.unwrap_or_default()));
-                let resume = button("primary", text::RESUME, move || app.go(Route::Room(held.code.to_string())));
+                let why = tags::p().children(study::no_help(held.opponent.as_deref().unwrap_or_default()));
+                let resume = button("primary", text::RESUME, move || app.go(held.route()));
                 frame::page(app, study::NO_HELP_TITLE, block("empty", (why, resume)))
             }
             (None, Desk::Review) => review::screen(app, study.clone()),
