@@ -16,7 +16,7 @@ use crate::store::{STALL, Store, StoreError, Write};
 const TICK: Duration = Duration::from_millis(500);
 /// How far the clock runs on without proof that the store works.
 const SLACK: Duration = Duration::from_millis(1500);
-/// With no room in use, the clock is saved this seldom, to spare the disk.
+/// With no room or event in use, the clock is saved this seldom, to spare the disk.
 const IDLE_SAVE: Duration = Duration::from_secs(60);
 
 /// After a restart the clock stands still for this much longer: the most that a page waits between retries.
@@ -131,7 +131,7 @@ pub async fn keep(app: &App) {
             continue;
         }
         let now = app.clock.now();
-        if app.rooms.count() > 0 || now.since(saved) >= IDLE_SAVE || !app.store.is_healthy() {
+        if app.rooms.count() + app.events.count() > 0 || now.since(saved) >= IDLE_SAVE || !app.store.is_healthy() {
             let asked = Instant::now();
             if app.store.write(Write::ServiceTime(now)).await.is_err() || asked.elapsed() > STALL {
                 failed = true;

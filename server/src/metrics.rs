@@ -31,6 +31,7 @@ pub fn render(app: &App, handle: &PrometheusHandle) -> String {
         ("dots_sockets", app.limits.sockets.count()),
         ("dots_sockets_limit", app.limits.sockets.capacity),
         ("dots_rooms", app.rooms.count()),
+        ("dots_events", app.events.count()),
         ("dots_seekers", app.matchmaker.count()),
         ("dots_computers_thinking", app.computers.busy()),
         ("dots_ready", app.is_ready().into()),

@@ -8,6 +8,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 /// In characters as a reader counts them.
 const MAX_LENGTH: usize = 20;
+const MAX_TITLE_LENGTH: usize = 40;
 /// Enough for a family emoji or an Indic conjunct.
 const MAX_CODE_POINTS_PER_CHARACTER: usize = 10;
 /// Enough for Vietnamese, Thai or pointed Hebrew; too few to climb over the next line.
@@ -39,16 +40,25 @@ pub fn generate() -> String {
 
 /// What is fit to show of a typed name: nothing, if none of it is visible.
 pub fn clean(typed: &str) -> Option<String> {
-    // What is removed may leave neighbours that compose.
-    let name = clean_once(typed)?;
-    if name == typed { Some(name) } else { clean(&name) }
+    clean_up_to(MAX_LENGTH, typed)
 }
 
-fn clean_once(typed: &str) -> Option<String> {
+/// The same for the title of an event.
+pub fn clean_title(typed: &str) -> Option<String> {
+    clean_up_to(MAX_TITLE_LENGTH, typed)
+}
+
+fn clean_up_to(length: usize, typed: &str) -> Option<String> {
+    // What is removed may leave neighbours that compose.
+    let name = clean_once(length, typed)?;
+    if name == typed { Some(name) } else { clean_up_to(length, &name) }
+}
+
+fn clean_once(length: usize, typed: &str) -> Option<String> {
     let composed = ComposingNormalizerBorrowed::new_nfc().normalize(typed);
     let words: Vec<_> = composed.split_whitespace().map(clean_word).filter(|word| !word.is_empty()).collect();
     let words = words.join(" ");
-    let characters = words.graphemes(true).take(MAX_LENGTH);
+    let characters = words.graphemes(true).take(length);
     let name: String = characters.flat_map(|character| character.chars().take(MAX_CODE_POINTS_PER_CHARACTER)).collect();
     let name = name.trim_end().trim_end_matches(JOINERS);
     (!name.is_empty()).then(|| name.into())

@@ -1,4 +1,4 @@
-//! Acts on the deadlines of what nobody is attached to: rooms, and guests who never came back.
+//! Acts on the deadlines of what nobody is attached to: rooms, events, and guests who never came back.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -10,7 +10,7 @@ use crate::clock::Moment;
 use crate::cluster::{Answer, Question};
 use crate::player::PlayerId;
 use crate::store::{Guest, Write};
-use crate::{App, live};
+use crate::{App, hosting, live};
 
 const PERIOD: Duration = Duration::from_secs(1);
 const TIDY_PERIOD: Duration = Duration::from_secs(60);
@@ -21,7 +21,8 @@ pub async fn run(app: &Arc<App>) {
     let mut tidied = Instant::now();
     loop {
         let is_ours = app.cluster.as_ref().is_none_or(|cluster| cluster.eldest() == cluster.bus.node);
-        let swept = if is_ours { [sweep_rooms(app).await, sweep_guests(app).await] } else { [0; 2] };
+        let swept =
+            if is_ours { [sweep_rooms(app).await, sweep_events(app).await, sweep_guests(app).await] } else { [0; 3] };
         if tidied.elapsed() >= TIDY_PERIOD {
             tidied = Instant::now();
             app.limits.tidy();
@@ -36,6 +37,11 @@ pub async fn run(app: &Arc<App>) {
 async fn sweep_rooms(app: &Arc<App>) -> usize {
     let due = app.store.rooms_due(app.clock.now(), AT_ONCE).await.unwrap_or_default();
     join_all(due.into_iter().map(|code| live::sweep(app, code))).await.iter().flatten().count()
+}
+
+async fn sweep_events(app: &Arc<App>) -> usize {
+    let expired = app.store.events_expired(app.clock.now(), AT_ONCE).await.unwrap_or_default();
+    join_all(expired.into_iter().map(|code| hosting::close(app, code))).await.iter().flatten().count()
 }
 
 async fn sweep_guests(app: &App) -> usize {

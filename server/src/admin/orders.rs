@@ -12,7 +12,7 @@ use crate::metrics::label;
 use crate::player::{self, PlayerId};
 use crate::room::{Command, Room};
 use crate::store::{Account, Write};
-use crate::{App, live, notice};
+use crate::{App, hosting, live, notice};
 
 const MOST_PLAYERS: usize = 50;
 /// From each node, to keep within what NATS takes in one message.
@@ -24,8 +24,8 @@ const LONGEST_NOTICE: usize = 300;
 pub enum Order {
     /// List the rooms in use, the most watched first
     Rooms,
-    /// Delete a room, with no result for its round
-    Close { code: RoomCode },
+    /// Delete a room, with no result for its round, or an event
+    Close { code: String },
     /// Find players by any part of their name
     Players { name: String },
     /// Give a player a name that they cannot change
@@ -57,6 +57,11 @@ impl Order {
                 Ok(table("CODE    BOARD  PHASE    WATCHERS  PLAYERS", lines, "No room is in use."))
             }
             Self::Close { code } => {
+                if let Ok(code) = code.parse() {
+                    hosting::close(&app, code).await?;
+                    return Ok(format!("Event {code} is closed."));
+                }
+                let code = code.parse().map_err(|cause| Reason::NoRoom.because(cause))?;
                 app.store.room(code).await?.ok_or_else(live::no_room)?;
                 live::tell(&app, &[code], Command::Close).await?;
                 Ok(format!("Room {code} is closed."))

@@ -6,6 +6,7 @@ use dots_protocol::Refusal;
 use serde::{Deserialize, Serialize};
 
 use super::{Cluster, NodeId};
+use crate::hosting::EventWord;
 use crate::lobby::{self, Digest};
 use crate::matchmaker::SeekWord;
 use crate::player::{Player, PlayerId};
@@ -19,6 +20,7 @@ pub enum Word {
     Farewell,
     SignOut { player: PlayerId, why: Option<Refusal> },
     Seek(SeekWord),
+    Event(EventWord),
     Ask { serial: u64, question: Question },
     Answer { serial: u64, answer: Answer },
 }
@@ -65,6 +67,7 @@ impl Cluster {
             Word::Farewell => drop(self.nodes().others.remove(&from)),
             Word::SignOut { player, why } => drop(app.signed_in.sign_out(player, why)),
             Word::Seek(word) => self.seeks.heed(app, self, from, word),
+            Word::Event(word) => app.events.hear(from, word),
             Word::Answer { serial, answer } => drop(self.asking.get(&serial).map(|asker| asker.send(answer))),
             Word::Ask { serial, question } => {
                 let app = app.clone();

@@ -6,6 +6,7 @@ pub mod headers;
 mod listener;
 mod pages;
 mod replay;
+mod standings;
 
 use std::net::IpAddr;
 use std::sync::Arc;

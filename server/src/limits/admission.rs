@@ -72,7 +72,7 @@ impl Admission {
         };
         // The old socket may not be known dead yet, but one player cannot take up the reserve.
         let playing = match known.filter(|_| over(false) != (false, false) && own_sockets < 2) {
-            Some(id) => app.store.belongs(id, None).await?,
+            Some(id) => app.store.belongs(id, None).await? || app.store.attends(id, None).await?,
             None => false,
         };
         match over(playing) {

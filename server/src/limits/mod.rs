@@ -78,7 +78,7 @@ impl Limits {
                 overall: overall("rooms_per_hour_overall", settings.rooms_per_hour_overall),
                 ..rate("rooms_per_hour", "new rooms", hourly(settings.rooms_per_hour))
             },
-            rate("rematches_per_hour", "rematches", hourly(settings.rematches_per_hour)),
+            rate("rematches_per_hour", "games", hourly(settings.rematches_per_hour)),
             rate("lookups_per_minute", "rooms and games asked for", minutely(settings.lookups_per_minute)),
             rate("requests_per_minute", "requests", minutely(settings.requests_per_minute)),
         ];
@@ -108,17 +108,17 @@ impl Limits {
         }
     }
 
-    /// Comes before a room is looked for by its code, and [`Limits::note_miss`] after.
+    /// Comes before a room or an event is looked for by its code, and [`Limits::note_miss`] after.
     pub fn try_code(&self, address: IpAddr) -> Result<(), Refusal> {
         if self.guessers.get(&network(address)).is_some_and(|until| Instant::now() < *until) {
-            return Err(too_many("wrong_codes_per_hour", "wrong room codes", address));
+            return Err(too_many("wrong_codes_per_hour", "wrong codes", address));
         }
         self.spend(Costly::Lookup, address)
     }
 
     pub fn note_miss(&self, refusal: &Refusal, address: IpAddr) {
         if self.settings.enabled
-            && refusal.code == Reason::NoRoom
+            && matches!(refusal.code, Reason::NoRoom | Reason::NoEvent)
             && let Err(spent) = self.wrong_codes.check_key(&network(address))
         {
             // This guess has had its answer, so it is paid for afterwards. So is each that ran beside it.

@@ -24,7 +24,7 @@ use tokio::sync::Mutex;
 
 use crate::App;
 use crate::room::{Command, News, Room};
-use crate::store::Write;
+use crate::store::{NewRoom, Write};
 
 #[derive(Default)]
 pub struct Rooms(DashMap<RoomCode, Weak<Mutex<LiveRoom>>>);
@@ -82,7 +82,7 @@ pub async fn create(app: &App, room: &Room) -> Result<RoomCode, Refusal> {
     let wake_at = room.wake_at(&app.settings.patience(), app.clock.now());
     loop {
         let code = RoomCode::from_random(rand::random());
-        if app.store.write(Write::NewRoom(code, Box::new(room.clone()), wake_at)).await? {
+        if app.store.write(Write::NewRoom(NewRoom::new(code, room, wake_at))).await? {
             return Ok(code);
         }
     }

@@ -66,7 +66,7 @@ enum Occupant {
 }
 
 /// One side of an event's game.
-pub enum Side {
+pub enum Contender {
     Entrant(Player),
     Computer(Level),
 }
@@ -95,10 +95,16 @@ impl Room {
     }
 
     /// The first side opens.
-    pub fn in_event(event: EventCode, grid: Grid, clock: Option<TimeControl>, sides: [Side; 2], now: Moment) -> Self {
+    pub fn in_event(
+        event: EventCode,
+        grid: Grid,
+        clock: Option<TimeControl>,
+        sides: [Contender; 2],
+        now: Moment,
+    ) -> Self {
         let seats = sides.map(|side| match side {
-            Side::Entrant(player) => Some(Occupant::Person(player)),
-            Side::Computer(level) => Some(Occupant::Computer(level)),
+            Contender::Entrant(player) => Some(Occupant::Person(player)),
+            Contender::Computer(level) => Some(Occupant::Computer(level)),
         });
         Self { seats: seats.into(), event: Some(event), ..Self::new(grid, Seats::TWO, clock, now) }
     }

@@ -7,6 +7,7 @@ use crate::player::{PlayerId, TokenHash, no_player};
 
 const LEADERS: usize = 50;
 const IN_PROGRESS: usize = 100;
+const EVENTS: usize = 50;
 const HISTORY_PAGE: usize = 20;
 
 fn no_game(cause: NoGame) -> Refusal {
@@ -25,10 +26,11 @@ pub async fn my_games(app: &App, id: PlayerId, before: Option<String>) -> Result
     let before = before.map(|id| id.parse().map_err(no_game)).transpose()?;
     let player = app.store.player(id).await?.ok_or_else(no_player)?.view();
     let in_progress = app.store.unfinished(id, IN_PROGRESS).await?;
+    let events = app.store.events_of(id, EVENTS).await?;
     let mut history = app.store.history(id, before, HISTORY_PAGE + 1).await?;
     let more = history.len() > HISTORY_PAGE;
     history.truncate(HISTORY_PAGE);
-    Ok(ServerMessage::MyGames(Box::new(MyGames { player, in_progress, events: Vec::new(), history, more })))
+    Ok(ServerMessage::MyGames(Box::new(MyGames { player, in_progress, events, history, more })))
 }
 
 pub async fn whois(app: &App, token: &str) -> Result<ServerMessage, Refusal> {

@@ -2,6 +2,7 @@
 
 mod archive;
 mod backup;
+mod events;
 mod people;
 mod postgres;
 mod rooms;
@@ -22,6 +23,7 @@ use std::time::{Duration, Instant};
 
 pub use backup::{backup, restore};
 use dots_protocol::{Reason, Refusal};
+pub use events::{EventRow, EventSave};
 use metrics::counter;
 pub use people::{Account, Guest};
 pub use rooms::{PackedRow, RoomRow};
@@ -31,7 +33,7 @@ pub use sqlite::{FILE_NAME, checkpoint};
 use tokio::sync::{mpsc, oneshot};
 pub use transfer::move_to_postgres;
 use url::Url;
-pub use write::Write;
+pub use write::{NewRoom, Write};
 use writer::{SaveJob, WriteJob, Writer};
 
 use crate::clock::Moment;
@@ -93,7 +95,7 @@ impl From<sqlx::Error> for StoreError {
 impl From<rmp_serde::decode::Error> for StoreError {
     fn from(error: rmp_serde::decode::Error) -> Self {
         if seldom("unreadable") {
-            tracing::error!(%error, "a stored room or game is unreadable");
+            tracing::error!(%error, "a stored room, game or event is unreadable");
         }
         Self
     }

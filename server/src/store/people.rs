@@ -22,6 +22,7 @@ pub struct Guest {
     pub seen_at: Moment,
     /// Whether a finished game or a ban still refers to them.
     pub on_record: bool,
+    /// Or events.
     pub has_rooms: bool,
 }
 
@@ -72,7 +73,8 @@ impl Store {
 
     pub async fn guests_unseen_since(&self, moment: Moment, most: usize) -> Result<Vec<Guest>, StoreError> {
         let select = "SELECT id, seen_at, banned OR EXISTS (SELECT 1 FROM game_players WHERE player_id = id), \
-            EXISTS (SELECT 1 FROM room_players WHERE player_id = id) FROM players WHERE seen_at <= $1 \
+            EXISTS (SELECT 1 FROM room_players WHERE player_id = id) \
+            OR EXISTS (SELECT 1 FROM event_players WHERE player_id = id) FROM players WHERE seen_at <= $1 \
             ORDER BY seen_at LIMIT $2";
         let guest = |(id, seen_at, on_record, has_rooms)| Guest {
             id: PlayerId(id),

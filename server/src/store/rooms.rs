@@ -64,21 +64,47 @@ impl Store {
         let unpack = |(id, version, news, wake_at, state, progress): (_, _, i64, _, _, _)| {
             PackedRow { id, version, news: news as u8, wake_at: Moment(wake_at), state, progress }.unpack()
         };
-        self.readers.row(sql!(select, code.as_str())).await?.map(unpack).transpose()
+        self.readers.row(sql!(select, code)).await?.map(unpack).transpose()
     }
 
     /// By id. A room that is gone has none.
     pub async fn versions(&self, ids: &[i64]) -> Result<HashMap<i64, i64>, StoreError> {
-        const AT_ONCE: usize = 512;
         let mut versions = HashMap::new();
-        for ids in ids.chunks(AT_ONCE) {
-            // Padded, so that there are only a few such statements to prepare.
-            let padded = ids.iter().cycle().take(ids.len().next_power_of_two()).map(|&id| [id.into()]);
-            let select =
-                Sql::with_rows("SELECT room_id, version FROM room_progress WHERE room_id IN (ROWS)", "?", padded);
+        for select in Sql::for_lists("SELECT room_id, version FROM room_progress WHERE room_id IN (ROWS)", ids) {
             versions.extend(self.browsers.rows::<(i64, i64)>(select).await?);
         }
         Ok(versions)
+    }
+
+    pub async fn rooms_among(&self, codes: &[RoomCode]) -> Result<HashMap<RoomCode, Option<Room>>, StoreError> {
+        self.read_among(codes, "TRUE").await
+    }
+
+    /// Those of the rooms that exist, with the state of only those that have ended.
+    pub async fn ended_among(&self, codes: &[RoomCode]) -> Result<HashMap<RoomCode, Option<Room>>, StoreError> {
+        self.read_among(codes, "ended").await
+    }
+
+    /// A room that is unreadable counts as gone, so that it holds up no other.
+    async fn read_among(
+        &self,
+        codes: &[RoomCode],
+        wanted: &str,
+    ) -> Result<HashMap<RoomCode, Option<Room>>, StoreError> {
+        let select = format!(
+            "SELECT code, CASE WHEN {wanted} THEN state END, \
+             CASE WHEN {wanted} THEN (SELECT progress FROM room_progress WHERE room_id = id) END \
+             FROM rooms WHERE code IN (ROWS)"
+        );
+        let read = |(code, state, progress): (String, Option<Vec<u8>>, Option<Vec<u8>>)| {
+            let room = state.zip(progress).map(|(state, progress)| Room::decode(&state, &progress));
+            Some((code.parse().ok()?, room.transpose().map_err(StoreError::from).ok()?))
+        };
+        let mut rooms = HashMap::new();
+        for select in Sql::for_lists(&select, codes) {
+            rooms.extend(self.readers.rows(select).await?.into_iter().filter_map(read));
+        }
+        Ok(rooms)
     }
 
     pub async fn rooms_due(&self, now: Moment, limit: usize) -> Result<Vec<RoomCode>, StoreError> {
@@ -96,7 +122,7 @@ impl Store {
     pub async fn belongs(&self, player: PlayerId, code: Option<RoomCode>) -> Result<bool, StoreError> {
         let theirs = "SELECT id FROM room_players JOIN rooms ON id = room_id WHERE player_id = $1";
         let select = match code {
-            Some(code) => sql!(format!("{theirs} AND code = $2"), player, code.as_str()),
+            Some(code) => sql!(format!("{theirs} AND code = $2"), player, code),
             None => sql!(format!("{theirs} AND NOT ended LIMIT 1"), player),
         };
         Ok(self.readers.row::<(i64,)>(select).await?.is_some())

@@ -76,7 +76,7 @@ pub(super) async fn save_all(db: &mut Connection, saves: &mut [RoomSave]) -> sql
     for &(id, state) in &states {
         if let Some(players) = &state.players {
             db.execute(sql!("DELETE FROM room_players WHERE room_id = $1", id)).await?;
-            add_room_players(db, id, players).await?;
+            add_room_players(db, players.iter().map(|&player| (id, player)).collect()).await?;
         }
     }
     for wake in wakes {

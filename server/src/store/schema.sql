@@ -82,3 +82,24 @@ CREATE TABLE game_players (
     PRIMARY KEY (game, seat)
 ) WITHOUT ROWID;
 CREATE INDEX history ON game_players (player_id, game);
+
+CREATE TABLE events (
+    id INTEGER PRIMARY KEY,
+    code TEXT NOT NULL UNIQUE,
+    version BIGINT NOT NULL,
+    expires_at BIGINT NOT NULL,
+    -- These three repeat the state, for lists.
+    organiser BIGINT,
+    title TEXT,
+    ended BOOLEAN NOT NULL,
+    state BLOB NOT NULL
+);
+CREATE INDEX events_by_expiry ON events (expires_at);
+
+-- Who has entered an event, or organises it.
+CREATE TABLE event_players (
+    player_id BIGINT NOT NULL,
+    event_id BIGINT NOT NULL REFERENCES events ON DELETE CASCADE,
+    PRIMARY KEY (player_id, event_id)
+) WITHOUT ROWID;
+CREATE INDEX event_players_by_event ON event_players (event_id);

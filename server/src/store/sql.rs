@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fmt::Write;
 use std::time::Duration;
 
+use dots_protocol::{EventCode, RoomCode};
 use futures::future::BoxFuture;
 use futures::{FutureExt, TryFutureExt};
 use sqlx::pool::PoolConnection;
@@ -17,6 +18,7 @@ use crate::player::PlayerId;
 /// A server that has frozen, or been cut off, gives no error of its own.
 const POSTGRES_PATIENCE: Duration = Duration::from_secs(8);
 
+#[derive(Clone)]
 pub enum Value {
     Integer(Option<i64>),
     Real(f64),
@@ -45,10 +47,14 @@ values_from! {
     flag: bool => Self::Bool(Some(flag));
     flag: Option<bool> => Self::Bool(flag);
     text: &str => Self::Text(Some(text.into()));
+    text: Option<&str> => Self::Text(text.map(Into::into));
+    code: RoomCode => code.as_str().into();
+    code: EventCode => Self::Text(Some(code.into()));
     bytes: Vec<u8> => Self::Bytes(Some(bytes));
 }
 
 /// Its parameters are either all `$1`, `$2`…, or all `?`.
+#[derive(Clone)]
 pub struct Sql {
     pub(super) text: Cow<'static, str>,
     pub(super) values: Vec<Value>,
@@ -67,6 +73,15 @@ impl Sql {
         let mut count = 0;
         let values = rows.inspect(|_| count += 1).flatten().collect();
         Self { text: text.replacen("ROWS", &vec![row; count].join(","), 1).into(), values }
+    }
+
+    /// For `IN (ROWS)`. The lists are padded, so that there are only a few such statements to prepare.
+    pub fn for_lists<T: Copy + Into<Value>>(text: &str, values: &[T]) -> impl Iterator<Item = Self> {
+        const AT_ONCE: usize = 512;
+        values.chunks(AT_ONCE).map(|values| {
+            let padded = values.iter().cycle().take(values.len().next_power_of_two());
+            Self::with_rows(text, "?", padded.map(|&value| [value.into()]))
+        })
     }
 
     /// SQLite would take numbers too, but finds each by a linear search.

@@ -13,7 +13,17 @@ use super::sql::{Connection, Sql, Value, sql};
 use super::sqlite::{self, FILE_NAME};
 
 /// Each after those that it refers to.
-const TABLES: [&str; 7] = ["service", "players", "rooms", "room_progress", "room_players", "games", "game_players"];
+const TABLES: [&str; 9] = [
+    "service",
+    "players",
+    "rooms",
+    "room_progress",
+    "room_players",
+    "games",
+    "game_players",
+    "events",
+    "event_players",
+];
 const ROWS_AT_ONCE: usize = 1000;
 
 /// All of it or none, and the data folder keeps all it had. Returns how many rows each table got.
@@ -37,7 +47,7 @@ pub async fn move_to_postgres(folder: &Path, url: &Url) -> anyhow::Result<Vec<(&
     for table in TABLES {
         counts.push((table, copy(table, &mut from, &mut to).await.with_context(|| format!("cannot copy {table}"))?));
     }
-    for (table, key) in [("rooms", "id"), ("games", "number")] {
+    for (table, key) in [("rooms", "id"), ("games", "number"), ("events", "id")] {
         to.script(format!("SELECT setval(pg_get_serial_sequence('{table}', '{key}'), MAX({key})) FROM {table}"))
             .await?;
     }

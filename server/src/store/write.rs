@@ -1,7 +1,8 @@
 //! The statements that change the database, other than a room's saves.
 
-use dots_protocol::RoomCode;
+use dots_protocol::{EventCode, RoomCode};
 
+use super::EventSave;
 use super::sql::{Connection, Sql, sql};
 use crate::clock::Moment;
 use crate::player::{Player, PlayerId, TokenHash};
@@ -24,7 +25,7 @@ pub enum Write {
     PromoteToken(TokenHash),
     ErasePlayer(PlayerId),
     /// Changes nothing if the code is taken.
-    NewRoom(RoomCode, Box<Room>, Moment),
+    NewRoom(NewRoom),
     WakeAt {
         id: i64,
         version: i64,
@@ -34,6 +35,24 @@ pub enum Write {
         id: i64,
         version: i64,
     },
+    /// Changes nothing unless it follows on from the stored version or, as the first, finds its code free.
+    Event(Box<EventSave>),
+    DeleteEvent(EventCode),
+}
+
+pub struct NewRoom {
+    code: RoomCode,
+    state: Vec<u8>,
+    progress: Vec<u8>,
+    players: Vec<PlayerId>,
+    wake_at: Moment,
+}
+
+impl NewRoom {
+    pub fn new(code: RoomCode, room: &Room, wake_at: Moment) -> Self {
+        let players = room.stakeholders().collect();
+        Self { code, state: room.encode_state(), progress: room.encode_progress(), players, wake_at }
+    }
 }
 
 impl Write {
@@ -73,19 +92,12 @@ impl Write {
             ),
             Self::ErasePlayer(id) => {
                 db.execute(sql!("DELETE FROM game_players WHERE player_id = $1", id)).await?;
+                db.execute(sql!("DELETE FROM event_players WHERE player_id = $1", id)).await?;
                 sql!("DELETE FROM players WHERE id = $1", id)
             }
-            Self::NewRoom(code, ref room, wake_at) => {
-                let insert =
-                    "INSERT INTO rooms (code, ended, state) VALUES ($1, FALSE, $2) ON CONFLICT DO NOTHING RETURNING id";
-                let Some((id,)) = db.rows(sql!(insert, code.as_str(), room.encode_state())).await?.pop() else {
-                    return Ok(false);
-                };
-                add_room_players(db, id, &Vec::from_iter(room.stakeholders())).await?;
-                let insert =
-                    "INSERT INTO room_progress (room_id, version, news, wake_at, progress) VALUES ($1, 1, 0, $2, $3)";
-                sql!(insert, id, wake_at, room.encode_progress())
-            }
+            Self::NewRoom(ref room) => return Ok(add_rooms(db, std::slice::from_ref(room)).await? > 0),
+            Self::Event(ref save) => return save.apply(db).await,
+            Self::DeleteEvent(code) => sql!("DELETE FROM events WHERE code = $1", code),
             Self::WakeAt { id, version, at } => {
                 sql!("UPDATE room_progress SET wake_at = $3 WHERE room_id = $1 AND version = $2", id, version, at)
             }
@@ -104,9 +116,26 @@ impl Write {
     }
 }
 
-pub(super) async fn add_room_players(db: &mut Connection, room: i64, players: &[PlayerId]) -> sqlx::Result<()> {
-    if !players.is_empty() {
-        let rows = players.iter().map(|&player| [room.into(), player.into()]);
+/// Returns how many of them found their code free.
+pub(super) async fn add_rooms(db: &mut Connection, rooms: &[NewRoom]) -> sqlx::Result<usize> {
+    let insert = "INSERT INTO rooms (code, ended, state) VALUES ROWS ON CONFLICT DO NOTHING RETURNING id, code";
+    let rows = rooms.iter().map(|room| [room.code.into(), room.state.clone().into()]);
+    let ids: Vec<(i64, String)> = db.rows(Sql::with_rows(insert, "(?,FALSE,?)", rows)).await?;
+    let room = |(id, code): &(i64, String)| Some((*id, rooms.iter().find(|room| room.code.as_str() == code)?));
+    let added: Vec<_> = ids.iter().filter_map(room).collect();
+    if !added.is_empty() {
+        let players = added.iter().flat_map(|&(id, room)| room.players.iter().map(move |&player| (id, player)));
+        add_room_players(db, players.collect()).await?;
+        let insert = "INSERT INTO room_progress (room_id, version, news, wake_at, progress) VALUES ROWS";
+        let rows = added.iter().map(|&(id, room)| [id.into(), room.wake_at.into(), room.progress.clone().into()]);
+        db.execute(Sql::with_rows(insert, "(?,1,0,?,?)", rows)).await?;
+    }
+    Ok(added.len())
+}
+
+pub(super) async fn add_room_players(db: &mut Connection, by_room: Vec<(i64, PlayerId)>) -> sqlx::Result<()> {
+    if !by_room.is_empty() {
+        let rows = by_room.into_iter().map(|(room, player)| [room.into(), player.into()]);
         db.execute(Sql::with_rows("INSERT INTO room_players (room_id, player_id) VALUES ROWS", "(?,?)", rows)).await?;
     }
     Ok(())

@@ -14,7 +14,8 @@ use tokio_tungstenite::{WebSocketStream, client_async_with_config};
 /// Only ever reached by a test that is failing.
 pub const PATIENCE: Duration = Duration::from_secs(30);
 /// These may come at any time, so they are passed over unless asked for.
-const AMBIENT: [&str; 5] = ["notice", "presence", "offers", "timers", "players"];
+const AMBIENT: [&str; 9] =
+    ["notice", "presence", "offers", "timers", "players", "event", "role", "standings", "boards"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Encoding {
@@ -103,6 +104,19 @@ impl Client {
     /// Waits until a message of this kind says just this.
     pub async fn until(&mut self, kind: &str, body: Value) {
         timeout(PATIENCE, async { while self.expect(kind).await != body {} }).await.expect("never said");
+    }
+
+    /// The first message of this kind that passes the test, whatever comes before it.
+    pub async fn find(&mut self, kind: &str, test: impl Fn(&Value) -> bool) -> Value {
+        let search = async {
+            loop {
+                match self.receive().await.unwrap_or_else(|| panic!("closed before {kind}")) {
+                    (found, body) if found == kind && test(&body) => return body,
+                    (found, body) => assert_ne!(found, "error", "{body}"),
+                }
+            }
+        };
+        timeout(PATIENCE, search).await.unwrap_or_else(|_| panic!("no such {kind} came"))
     }
 
     pub async fn ask(&mut self, kind: &str, body: Value, answer: &str) -> Value {

@@ -1,5 +1,7 @@
 //! What one socket's messages mean.
 
+mod events;
+
 use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
@@ -10,6 +12,8 @@ use futures::future::OptionFuture;
 
 use super::{Outbox, Visitor, queries};
 use crate::clock::millis;
+use crate::event::Order;
+use crate::hosting::Attendance;
 use crate::limits::{Admission, Costly};
 use crate::live::{self, Entry, Membership, Stay};
 use crate::lobby::Viewing;
@@ -26,6 +30,8 @@ pub struct Session {
     id: PlayerId,
     place: Place,
     ticket: Option<Ticket>,
+    /// Beside the place, since an entrant goes from room to room.
+    attendance: Option<Attendance>,
     /// The socket's round trip, as last measured.
     pub lag: Duration,
 }
@@ -74,19 +80,33 @@ impl Session {
             tokio::spawn(player::recheck(app.clone(), id));
         }
         let (app, outbox) = (app.clone(), outbox.clone());
-        Ok((Self { app, address, outbox, id, place: Place::Nowhere, ticket: None, lag: Duration::ZERO }, admission))
+        Ok((
+            Self {
+                app,
+                address,
+                outbox,
+                id,
+                place: Place::Nowhere,
+                ticket: None,
+                attendance: None,
+                lag: Duration::ZERO,
+            },
+            admission,
+        ))
     }
 
     pub fn stay(&self) -> Stay {
         let stay = if let Place::Room(room) = &self.place { room.stay } else { Stay::default() };
-        // A seeker is watched as closely as a player, so that nobody is paired with a dead phone.
-        Stay { seated: stay.seated || self.ticket.is_some(), ..stay }
+        // Seekers and entrants are watched as closely as players, so that nobody is paired with a dead phone.
+        let may_be_paired = self.ticket.is_some() || self.attendance.as_ref().is_some_and(|at| at.is_player);
+        Stay { seated: stay.seated || may_be_paired, ..stay }
     }
 
     pub async fn set_answering(&self, answering: bool) {
         if let Place::Room(room) = &self.place {
             room.set_answering(answering).await;
         }
+        self.attendance.iter().for_each(|attendance| attendance.set_answering(answering));
         self.ticket.iter().filter(|_| !answering).for_each(Ticket::withdraw);
     }
 
@@ -130,6 +150,7 @@ impl Session {
             | Asked::Whois { .. }
             | Asked::Rename { .. }
             | Asked::NewToken {}
+            | Asked::FindEntrants { .. }
             | Asked::Configure(_) => {
                 app.limits.spend(Costly::Lookup, self.address)?;
             }
@@ -138,7 +159,9 @@ impl Session {
             }
             _ => {}
         }
-        if let Asked::Create(_) | Asked::Seek(_) | Asked::Rename { .. } | Asked::Erase {} = message {
+        if let Asked::Create(_) | Asked::CreateEvent(_) | Asked::Seek(_) | Asked::Rename { .. } | Asked::Erase {} =
+            message
+        {
             app.expect_bus()?;
         }
         match message {
@@ -174,17 +197,19 @@ impl Session {
             Asked::Claim { round, choice } => self.act(Act::Claim { round, choice }).await,
             Asked::React { reaction } => self.place.room()?.react(reaction).await,
 
-            Asked::CreateEvent(_)
-            | Asked::JoinEvent { .. }
-            | Asked::VisitEvent { .. }
-            | Asked::WatchEvent { .. }
-            | Asked::StartEvent {}
-            | Asked::PauseEvent {}
-            | Asked::EndEvent { .. }
-            | Asked::Rest { .. }
-            | Asked::RenameEntrant { .. }
-            | Asked::RemoveEntrant { .. }
-            | Asked::FindEntrants { .. } => Err(Reason::BadMessage.because("this server holds no events")),
+            Asked::CreateEvent(setup) => self.create_event(&setup).await,
+            Asked::JoinEvent { code, name } => {
+                self.look_up_event(&code, Some(self.id), Some(Order::Join { name, bot: self.player()?.bot })).await
+            }
+            Asked::VisitEvent { code } => self.look_up_event(&code, Some(self.id), None).await,
+            Asked::WatchEvent { code } => self.look_up_event(&code, None, None).await,
+            Asked::StartEvent {} => self.order(Order::Start).await,
+            Asked::PauseEvent {} => self.order(Order::Pause).await,
+            Asked::EndEvent { now } => self.order(Order::End { now: now == Some(true) }).await,
+            Asked::Rest { entrant, resting } => self.order(Order::Rest { entrant, resting }).await,
+            Asked::RenameEntrant { entrant, name } => self.order(Order::Rename { entrant, name }).await,
+            Asked::RemoveEntrant { entrant } => self.order(Order::Remove { entrant }).await,
+            Asked::FindEntrants { name } => self.answer(self.attendance()?.find(&name).await?),
 
             Asked::Leaderboard {} => self.answer(queries::leaderboard(app).await?),
             Asked::Replay { id } => self.answer(ServerMessage::Replay(Box::new(queries::replay(app, &id).await?))),
@@ -194,7 +219,7 @@ impl Session {
             Asked::NewToken {} => self.answer(ServerMessage::Token { token: player::next_token(app, self.id).await? }),
             Asked::Erase {} => {
                 let id = self.id;
-                self.place = Place::Nowhere;
+                (self.place, self.attendance) = (Place::Nowhere, None);
                 let _closed_after_the_answer = player::sign_out(app, id, None);
                 // A task of its own, so that it is finished even if this socket closes.
                 let erased = tokio::spawn(player::erase(app.clone(), id)).await.unwrap_or(Err(StoreError.into()));

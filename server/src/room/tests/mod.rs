@@ -1,3 +1,5 @@
+mod groups;
+
 use dots_protocol::{Awaited, Claim, EndReason, GameId, Move};
 
 use super::*;
@@ -24,7 +26,7 @@ fn ms(millis: u64) -> Duration {
 fn player(seat: Seat) -> Player {
     Player {
         id: PlayerId(seat.index() as i64 + 1),
-        name: ["Ann", "Bob"][seat.index()].into(),
+        name: ["Ann", "Bob", "Cat", "Dan"][seat.index()].into(),
         bot: false,
         rating: None,
     }
@@ -270,8 +272,30 @@ fn whoever_takes_a_freed_seat_inherits_no_result() {
 }
 
 #[test]
+fn an_events_game_ends_by_itself_when_someone_vanishes_or_never_moves_again() {
+    let under_way = || {
+        let (code, sides) = ("EK7M2QX".parse().unwrap(), [ANN, BOB].map(player).map(Contender::Entrant));
+        let mut story = Story::of(Room::in_event(code, Grid::square(2), None, sides, Moment(0)));
+        story.draw_all(&[0, 5]);
+        story
+    };
+    let mut story = under_way();
+    story.set_online(BOB, false);
+    assert_eq!(story.room.deadline(&PATIENCE), Moment(45_000));
+    story.wait(secs(45));
+    assert_eq!(story.ending(), Some((Some(ANN), EndReason::Abandoned)));
+    assert_eq!(story.act(ANN, Act::Rematch { round: None }), Err(Reason::NotAllowed));
+
+    let mut story = under_way();
+    story.wait(secs(300));
+    assert_eq!(story.ending(), None);
+    story.wait(secs(1));
+    assert_eq!(story.ending(), Some((Some(BOB), EndReason::Timeout)));
+}
+
+#[test]
 fn a_room_stored_in_format_1_opens_whole() {
-    let fixture: serde_json::Value = serde_json::from_str(include_str!("format-1.json")).unwrap();
+    let fixture: serde_json::Value = serde_json::from_str(include_str!("../format-1.json")).unwrap();
     let mut story = Story::friends(Some(MINUTE_PLUS_2));
     story.wait(secs(7));
     story.draw_all(&[3]);

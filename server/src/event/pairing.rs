@@ -1,0 +1,135 @@
+//! Who plays whom next: near scores, few repeats, and the first line to whoever has had it less.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::time::Duration;
+
+use rand::Rng;
+use rand::seq::SliceRandom;
+
+use super::{Entrant, Event, Side, Stage};
+use crate::clock::Moment;
+use crate::player::PlayerId;
+
+/// How many of the nearest scores, above and below, are considered for each player.
+const REACH: usize = 16;
+/// In points of difference, what it is worth to avoid an earlier opponent, and a pair who both ought to open.
+const REPEAT_COST: u32 = 8;
+const OPENER_COST: u32 = 1;
+
+/// When each free entrant began to wait. Forgetting it only makes a few wait a little longer, so it is not saved.
+#[derive(Default)]
+pub struct Bench(HashMap<u32, Moment>);
+
+#[derive(Clone, Copy)]
+struct Free<'a> {
+    number: u32,
+    entrant: &'a Entrant,
+    waited: Duration,
+}
+
+impl Event {
+    /// The games to start now, each with its opener first.
+    pub fn pair(
+        &self,
+        online: &HashSet<PlayerId>,
+        bench: &mut Bench,
+        now: Moment,
+        rng: &mut impl Rng,
+    ) -> Vec<[Side; 2]> {
+        let (since, busy) = (std::mem::take(&mut bench.0), self.whereabouts());
+        if !matches!(self.stage, Stage::Running { .. }) {
+            return Vec::new();
+        }
+        let mut free = Vec::new();
+        for (number, entrant) in self.field() {
+            if !entrant.resting && !busy.contains_key(&number) && entrant.player.is_some_and(|id| online.contains(&id))
+            {
+                let since = *bench.0.entry(number).or_insert(since.get(&number).copied().unwrap_or(now));
+                free.push(Free { number, entrant, waited: now.since(since) });
+            }
+        }
+        // The first to choose are never the odd one out.
+        free.shuffle(rng);
+        free.sort_by_key(|free| Reverse((free.had_the_computer(), free.waited)));
+
+        let (mut pairs, unpaired) = by_score(&free);
+        let (patience, mut odd_one) = (patience(self.tables.len()), None);
+        match unpaired[..] {
+            [one, other] if !pairs.is_empty() => trade_partners(&mut pairs, [one, other]),
+            [one, other] if one.waited.min(other.waited) >= patience => pairs.push([one, other]),
+            [one] if one.waited >= if one.had_the_computer() { 3 * patience } else { patience / 2 } => {
+                odd_one = Some(one)
+            }
+            _ => {}
+        }
+        let seated = |[one, other]: [Free; 2]| {
+            ordered(one.entrant.openings <= other.entrant.openings, [Some(one.number), Some(other.number)])
+        };
+        let with_computer = |one: Free| ordered(one.entrant.openings <= 0, [Some(one.number), None]);
+        let games: Vec<_> = pairs.into_iter().map(seated).chain(odd_one.map(with_computer)).collect();
+        for number in games.iter().flatten().flatten() {
+            bench.0.remove(number);
+        }
+        games
+    }
+}
+
+/// How long a fresh opponent is worth waiting for. The more games are under way, the sooner one should end.
+fn patience(under_way: usize) -> Duration {
+    let fair = Duration::from_secs(400).checked_div(under_way as u32);
+    fair.map_or(Duration::ZERO, |fair| fair.clamp(Duration::from_secs(1), Duration::from_secs(20)))
+}
+
+fn ordered(as_given: bool, [one, other]: [Side; 2]) -> [Side; 2] {
+    if as_given { [one, other] } else { [other, one] }
+}
+
+/// Lets each in turn take the best partner left. That leaves over at most one, or two who have just played each other.
+fn by_score<'a>(free: &[Free<'a>]) -> (Vec<[Free<'a>; 2]>, Vec<Free<'a>>) {
+    let rung = |index: usize| (free[index].entrant.points(), index);
+    let mut ladder: BTreeSet<_> = (0..free.len()).map(rung).collect();
+    let (mut pairs, mut unpaired) = (Vec::new(), Vec::new());
+    for (index, &chooser) in free.iter().enumerate() {
+        if !ladder.remove(&rung(index)) {
+            continue;
+        }
+        let near = ladder.range(rung(index)..).take(REACH).chain(ladder.range(..rung(index)).rev().take(REACH));
+        let willing = near.map(|&(_, other)| other).filter(|&other| !chooser.has_just_played(free[other]));
+        match willing.min_by_key(|&other| (chooser.cost(free[other]), other)) {
+            Some(partner) => {
+                ladder.remove(&rung(partner));
+                pairs.push([chooser, free[partner]]);
+            }
+            None => unpaired.push(chooser),
+        }
+    }
+    (pairs, unpaired)
+}
+
+/// Splits the pair that gives two leftovers the best opponents.
+fn trade_partners<'a>(pairs: &mut Vec<[Free<'a>; 2]>, [one, other]: [Free<'a>; 2]) {
+    let trades = pairs.iter().enumerate().flat_map(|(index, &[a, b])| [(index, a, b), (index, b, a)]);
+    if let Some((index, a, b)) = trades.min_by_key(|&(_, a, b)| one.cost(a) + other.cost(b)) {
+        pairs[index] = [one, a];
+        pairs.push([other, b]);
+    }
+}
+
+impl Free<'_> {
+    fn had_the_computer(&self) -> bool {
+        self.entrant.met.last() == Some(&None)
+    }
+
+    fn has_just_played(self, other: Self) -> bool {
+        self.entrant.met.last() == Some(&Some(other.number)) && other.entrant.met.last() == Some(&Some(self.number))
+    }
+
+    fn cost(self, other: Self) -> u32 {
+        let repeats = self.entrant.met.iter().filter(|&&side| side == Some(other.number)).count() as u32;
+        let want_the_same_seat = self.entrant.openings * other.entrant.openings > 0;
+        self.entrant.points().abs_diff(other.entrant.points())
+            + REPEAT_COST * repeats
+            + OPENER_COST * u32::from(want_the_same_seat)
+    }
+}

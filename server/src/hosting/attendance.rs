@@ -1,0 +1,66 @@
+//! A socket's place at an event.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+
+use dots_protocol::{EventCode, Refusal, ServerMessage};
+
+use super::Venue;
+use super::audience::Attendee;
+use super::scene::LONGEST_LIST;
+use crate::App;
+use crate::event::Order;
+use crate::live::MemberId;
+use crate::player::PlayerId;
+use crate::socket::Outbox;
+
+/// Dropping it stops the news, and keeps an entrant's place in the standings.
+pub struct Attendance {
+    venue: Arc<Venue>,
+    id: MemberId,
+    /// Whether being there can get this socket's player paired.
+    pub is_player: bool,
+}
+
+impl Attendance {
+    /// `player` is none for a watcher. The order, if any, must succeed first.
+    pub async fn begin(
+        app: &Arc<App>,
+        code: EventCode,
+        player: Option<PlayerId>,
+        order: Option<Order>,
+        address: IpAddr,
+        outbox: &Arc<Outbox>,
+    ) -> Result<Self, Refusal> {
+        let (venue, id) = (Venue::find(app, code), MemberId::next());
+        venue.ask(player.zip(order)).await?;
+        let mut audience = venue.audience();
+        audience.admit(id, Attendee::new(player, address, outbox.clone()));
+        audience.brief(app, id);
+        drop(audience);
+        Ok(Self { venue, id, is_player: player.is_some() })
+    }
+
+    pub async fn order(&self, asker: PlayerId, order: Order) -> Result<(), Refusal> {
+        self.venue.ask(Some((asker, order))).await?;
+        self.venue.audience().brief(&self.venue.app, self.id);
+        Ok(())
+    }
+
+    pub async fn find(&self, name: &str) -> Result<ServerMessage, Refusal> {
+        let scene = self.venue.ask(None).await?;
+        Ok(ServerMessage::Found { entrants: scene.standings.named(name).take(LONGEST_LIST).cloned().collect() })
+    }
+
+    pub fn set_answering(&self, answering: bool) {
+        if let Some(attendee) = self.venue.audience().attendee(self.id) {
+            attendee.answering = answering;
+        }
+    }
+}
+
+impl Drop for Attendance {
+    fn drop(&mut self) {
+        self.venue.audience().remove(self.id);
+    }
+}

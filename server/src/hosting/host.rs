@@ -1,0 +1,160 @@
+//! An event's task. In each turn it counts finished games, obeys orders and pairs, and saves all that as one version.
+
+use std::collections::HashSet;
+use std::sync::{Arc, Weak};
+use std::time::Duration;
+
+use dots_protocol::{EventPhase, Refusal, RoomCode};
+use tokio::sync::{mpsc, oneshot};
+use tokio::time::{Instant, sleep_until, timeout_at};
+
+use super::boards::Boards;
+use super::{Scene, Venue, no_event};
+use crate::event::{Bench, Event, Order};
+use crate::player::PlayerId;
+use crate::room::{Command, Room};
+use crate::store::{EventRow, EventSave, NewRoom, StoreError, Write};
+use crate::{App, live};
+
+/// From one turn to the next, unless a job comes first.
+pub const TICK: Duration = Duration::from_millis(400);
+/// A save writes the whole event, so a larger one saves less often. No event then costs the disk over 1 MB/s.
+const SPACING_PER_ENTRANT: Duration = Duration::from_micros(160);
+const LEAST_SPACING: Duration = Duration::from_millis(20);
+/// In a cluster, how often the store is asked for a version that no node has told of.
+const CHECK_EVERY: Duration = Duration::from_secs(2);
+/// How often a turn is tried against other nodes that win.
+const RACES: usize = 20;
+
+/// With neither part, it only brings the copy up to date.
+#[derive(Default)]
+pub struct Job {
+    pub order: Option<(PlayerId, Order)>,
+    pub answer: Option<oneshot::Sender<Result<Arc<Scene>, Refusal>>>,
+}
+
+#[derive(Default)]
+pub struct Host {
+    /// A committed version.
+    row: Option<EventRow>,
+    /// When that was last known to be the latest. None after a save that did not surely win.
+    checked: Option<Instant>,
+    bench: Bench,
+    boards: Boards,
+}
+
+type Verdicts = Vec<Result<(), Refusal>>;
+
+impl Host {
+    pub async fn run(mut self, venue: Weak<Venue>, mut queue: mpsc::UnboundedReceiver<Job>) {
+        let (mut jobs, mut began) = (Vec::new(), Instant::now());
+        loop {
+            timeout_at(began + TICK, queue.recv_many(&mut jobs, usize::MAX)).await.ok();
+            // Held through the turn, so that a node never has two tasks at work on one event.
+            let Some(venue) = venue.upgrade() else { return };
+            began = Instant::now();
+            let outcome = self.turn(&venue, &jobs).await;
+            for (index, job) in jobs.drain(..).enumerate() {
+                let verdict = outcome.as_ref().map_err(Clone::clone);
+                let verdict = verdict.and_then(|(scene, verdicts)| verdicts[index].clone().map(|()| scene.clone()));
+                job.answer.map(|answer| answer.send(verdict));
+            }
+            drop(venue);
+            let size = self.row.as_ref().map_or(0, |row| row.event.size());
+            sleep_until(began + LEAST_SPACING.max(SPACING_PER_ENTRANT * size as u32)).await;
+        }
+    }
+
+    async fn turn(&mut self, venue: &Venue, jobs: &[Job]) -> Result<(Arc<Scene>, Verdicts), Refusal> {
+        let Venue { app, code, .. } = venue;
+        if app.is_stopping() {
+            return Err(StoreError.into());
+        }
+        app.expect_to_save().await?;
+        self.checked.take_if(|at| !jobs.is_empty() || app.cluster.is_some() && at.elapsed() >= CHECK_EVERY);
+
+        let here = venue.audience().present();
+        let online = venue.remote().everyone(app, &here);
+        let verdicts = self.commit(venue, jobs, &online).await?;
+        let EventRow { version, event } = self.row.as_ref().expect("it was committed");
+        venue.remote().report(app, *code, *version, here);
+        tell_rooms(app, event.called_off().collect(), Command::CallOff);
+
+        let standings = event.standings(&online);
+        let is_watched = venue.audience().is_watched();
+        let boards = if is_watched { self.boards.update(app, &standings).await? } else { Vec::new() };
+        let view = event.view(*code, &standings, app.clock.now());
+        Ok((venue.audience().show(app, view, standings, boards), verdicts))
+    }
+
+    async fn commit(&mut self, venue: &Venue, jobs: &[Job], online: &HashSet<PlayerId>) -> Result<Verdicts, Refusal> {
+        let Venue { app, code, .. } = venue;
+        for _ in 0..RACES {
+            if self.checked.is_none() {
+                app.store.refresh_event(*code, &mut self.row).await?;
+                self.checked = Some(Instant::now());
+            }
+            let Some(row) = &mut self.row else {
+                venue.audience().dismiss(&no_event());
+                return Err(no_event());
+            };
+
+            let mut event = row.event.clone();
+            event.count(&app.store.ended_among(&Vec::from_iter(event.rooms())).await?);
+            let now = app.clock.now();
+            event.heed_time(now);
+            let obey = |job: &Job| job.order.as_ref().map_or(Ok(()), |(asker, order)| event.obey(*asker, order, now));
+            let verdicts = jobs.iter().map(obey).collect();
+            let rooms = seat_the_free(venue, &mut event, online, &mut self.bench).await?;
+            if event == row.event {
+                return Ok(verdicts);
+            }
+
+            let players = event.newcomers(&row.event).collect();
+            let rooms = rooms
+                .into_iter()
+                .map(|(code, room)| NewRoom::new(code, &room, room.wake_at(&app.settings.patience(), now)))
+                .collect();
+            let save = EventSave::new(*code, row.version + 1, &event, now + app.settings.room_lifetime);
+            let checked = self.checked.take();
+            if app.store.write(Write::Event(Box::new(save.with(players, rooms)))).await? {
+                for (room, command) in event.relabellings(&row.event) {
+                    tell_rooms(app, vec![room], command);
+                }
+                (row.version, row.event, self.checked) = (row.version + 1, event, checked);
+                return Ok(verdicts);
+            }
+        }
+        Err(StoreError.into())
+    }
+}
+
+/// Returns the new games' rooms.
+async fn seat_the_free(
+    venue: &Venue,
+    event: &mut Event,
+    online: &HashSet<PlayerId>,
+    bench: &mut Bench,
+) -> Result<Vec<(RoomCode, Room)>, StoreError> {
+    let Venue { app, code, .. } = venue;
+    // While people are still coming back, or not yet heard of, the first few would get only each other.
+    let is_everyone_back = app.clock.pause_left().is_zero() && venue.remote().knows_everyone(app);
+    if event.phase() == EventPhase::Running && !is_everyone_back {
+        return Ok(Vec::new());
+    }
+    let games = event.pair(online, bench, app.clock.now(), &mut rand::rng());
+    // A game whose code turns out to be taken is paired again in the next turn.
+    let codes: HashSet<_> = games.iter().map(|_| RoomCode::from_random(rand::random())).collect();
+    let codes = Vec::from_iter(codes);
+    let taken = app.store.ended_among(&codes).await?;
+    let rooms = codes.into_iter().filter(|room| !taken.contains_key(room)).zip(games);
+    Ok(rooms.map(|(room, sides)| (room, event.seat(*code, room, sides, app.clock.now()))).collect())
+}
+
+/// In the background, so that no slow room holds up the event.
+fn tell_rooms(app: &Arc<App>, rooms: Vec<RoomCode>, command: Command) {
+    if !rooms.is_empty() {
+        let app = app.clone();
+        tokio::spawn(async move { live::tell(&app, &rooms, command).await });
+    }
+}

@@ -1,0 +1,155 @@
+use dots_protocol::PlayerView;
+
+use super::*;
+
+fn seat(index: u8) -> Seat {
+    index.try_into().unwrap()
+}
+
+impl Story {
+    /// Ann hosts, and this many join her.
+    fn group(seats: i64, guests: u8, clock: Option<TimeControl>) -> Self {
+        let mut story = Self::hosted(Setup { seats: Some(seats), clock, ..Grid::square(2).into() });
+        (1..=guests).for_each(|guest| story.run(Command::Join(player(seat(guest)))).unwrap());
+        story
+    }
+
+    /// By seat: the name, with a star if a computer stands in, or a dash for a free seat.
+    fn seating(&self) -> String {
+        let show = |player: PlayerView| format!("{}{}", player.name, if player.stand_in { "*" } else { "" });
+        Vec::from_iter(self.room.players().into_iter().map(|player| player.map_or("-".into(), show))).join(" ")
+    }
+
+    /// Draws the first open line until the round ends, for people and computers alike.
+    fn play_out(&mut self) {
+        while self.room.turn().is_some() {
+            let line = self.room.game.board().open_lines().next().unwrap().number().into();
+            let request = Move { round: self.room.round, ply: self.room.game.ply(), line };
+            match self.room.computer_to_move() {
+                Some((seat, _)) => self.run(Command::ComputerMove(seat, request)).unwrap(),
+                None => self.draw(line, Duration::ZERO).unwrap(),
+            }
+        }
+    }
+
+    fn offer(&mut self, seats: &[u8]) {
+        seats.iter().for_each(|&index| self.act(seat(index), Act::Rematch { round: None }).unwrap());
+    }
+}
+
+#[test]
+fn the_opener_goes_round_the_table() {
+    let mut story = Story::group(3, 2, None);
+    for opener in [0, 1, 2, 0] {
+        assert_eq!(story.room.turn(), Some(seat(opener)));
+        story.play_out();
+        story.offer(&[0, 1]);
+        assert_eq!(story.room.phase(), Phase::Ended);
+        story.offer(&[2]);
+    }
+}
+
+#[test]
+fn a_computer_stands_in_for_someone_who_is_away_until_they_return() {
+    let mut story = Story::group(3, 2, Some(MINUTE_PLUS_2));
+    story.draw_all(&[0]);
+    story.set_online(BOB, false);
+    story.wait(secs(19));
+    assert_eq!((story.countdown(), story.room.computer_to_move()), (Some((BOB, Awaited::Return, 1000)), None));
+    assert_eq!(story.room.deadline(&PATIENCE), Moment(20_000));
+    story.wait(secs(1));
+    assert_eq!((story.seating(), story.room.computer_to_move()), ("Ann Bob* Cat".into(), Some((BOB, Level::Steady))));
+
+    story.wait(secs(5));
+    story.set_online(BOB, true);
+    story.run(Command::ComputerMove(BOB, Move { round: 1, ply: 1, line: 1 })).unwrap();
+    assert_eq!((story.seating(), story.room.game.ply(), story.clocks()[1]), ("Ann Bob Cat".into(), 1, 40_000));
+}
+
+#[test]
+fn nobody_is_stood_in_for_while_everyone_is_away() {
+    let mut story = Story::group(3, 2, None);
+    story.situation.online = [false; 4];
+    story.wait(DAY);
+    story.wait(DAY);
+    assert_eq!(story.seating(), "Ann Bob Cat");
+}
+
+#[test]
+fn resigning_or_running_out_of_time_costs_a_seat_for_that_round_only() {
+    let mut story = Story::group(3, 2, Some(MINUTE_PLUS_2));
+    story.act(BOB, Act::Resign { round: None }).unwrap();
+    story.wait(secs(61));
+    assert_eq!((story.seating(), story.ending()), ("Ann* Bob* Cat".into(), None));
+    assert_eq!(story.draw(0, Duration::ZERO), Err(Reason::NotAllowed));
+    story.wait(secs(61));
+    story.play_out();
+    story.offer(&[2, 0]);
+    assert_eq!(story.ending().unwrap().1, EndReason::Complete);
+    story.offer(&[1]);
+    assert_eq!((story.seating(), story.room.round, story.clocks()), ("Ann Bob Cat".into(), 2, vec![60_000; 3]));
+}
+
+#[test]
+fn a_rematch_does_not_wait_for_ever_for_someone_who_has_gone() {
+    let mut story = Story::group(3, 2, None);
+    story.play_out();
+    story.set_online(BOB, false);
+    story.wait(secs(60));
+    story.offer(&[0, 2]);
+    assert_eq!((story.room.round, story.countdown()), (1, Some((BOB, Awaited::Return, 20_000))));
+    story.wait(secs(20));
+    assert_eq!((story.room.round, story.seating()), (2, "Ann Bob* Cat".into()));
+}
+
+#[test]
+fn a_seat_that_is_left_freed_or_erased_is_played_on_until_someone_joins() {
+    let mut story = Story::group(4, 3, None);
+    story.draw_all(&[0]);
+    story.act(BOB, Act::Leave).unwrap();
+    assert_eq!(story.act(ANN, Act::FreeSeat(seat(2))), Err(Reason::NotAllowed));
+    story.set_online(seat(2), false);
+    story.act(ANN, Act::FreeSeat(seat(2))).unwrap();
+    story.run(Command::Erase(player(seat(3)).id)).unwrap();
+    assert_eq!((story.seating(), story.countdown()), ("Ann Steady Steady (3) Steady (4)".into(), None));
+    assert_eq!(story.room.computer_to_move(), Some((BOB, Level::Steady)));
+
+    story.run(Command::Join(player(seat(3)))).unwrap();
+    assert_eq!((story.room.seat_of(player(seat(3)).id), story.room.computer_to_move()), (Some(BOB), None));
+}
+
+#[test]
+fn the_host_starts_early_with_those_who_are_here_or_with_computers() {
+    let mut story = Story::group(4, 0, Some(MINUTE_PLUS_2));
+    assert_eq!(story.act(ANN, Act::Start(None)), Err(Reason::NotAllowed));
+    assert_eq!(story.act(ANN, Act::Start(Some(Level::Master))), Err(Reason::BadSetup));
+    [1, 2].into_iter().for_each(|guest| story.run(Command::Join(player(seat(guest)))).unwrap());
+    assert_eq!(story.act(BOB, Act::Start(None)), Err(Reason::NotAllowed));
+    story.act(ANN, Act::FreeSeat(BOB)).unwrap();
+    assert_eq!(story.seating(), "Ann - Cat -");
+    story.act(ANN, Act::Start(None)).unwrap();
+    assert_eq!(
+        (story.seating(), story.room.phase(), story.clocks()),
+        ("Ann Cat".into(), Phase::Playing, vec![60_000; 2])
+    );
+    assert_eq!(story.act(ANN, Act::Leave), Err(Reason::NotAllowed));
+
+    let mut story = Story::group(3, 1, None);
+    story.act(ANN, Act::Start(Some(Level::Rookie))).unwrap();
+    assert_eq!((story.seating(), story.room.phase()), ("Ann Bob Rookie".into(), Phase::Playing));
+}
+
+#[test]
+fn computers_take_the_last_seats_and_leave_one_for_a_person() {
+    let setup =
+        |seats, computer, computers| Setup { seats: Some(seats), computer, computers, ..Grid::square(2).into() };
+    let classic = Some(Level::Classic);
+    assert_eq!(Story::hosted(setup(4, classic, None)).seating(), "Ann - - Classic");
+    assert_eq!(Story::hosted(setup(3, classic, Some(2))).seating(), "Ann Classic Classic (3)");
+    let bad =
+        [(5, None, None), (1, None, None), (3, classic, Some(3)), (3, None, Some(1)), (3, Some(Level::Sharp), None)];
+    for (seats, computer, computers) in bad {
+        let refusal = Room::create(&setup(seats, computer, computers), &player(ANN), Moment(0)).unwrap_err();
+        assert_eq!(refusal.code, Reason::BadSetup);
+    }
+}

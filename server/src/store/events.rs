@@ -1,0 +1,101 @@
+//! Events: one row each, replaced whole.
+
+use dots_protocol::{EventCode, EventListing, EventPhase};
+
+use super::sql::{Connection, Sql, sql};
+use super::write::{NewRoom, add_rooms};
+use super::{ROWS_PER_STATEMENT, Store, StoreError};
+use crate::clock::Moment;
+use crate::event::Event;
+use crate::player::PlayerId;
+
+pub struct EventRow {
+    pub version: i64,
+    pub event: Event,
+}
+
+/// An event's next version, with all that must be stored with it or not at all.
+pub struct EventSave {
+    /// Those who have just come to belong to it.
+    players: Vec<PlayerId>,
+    rooms: Vec<NewRoom>,
+    row: Sql,
+}
+
+impl EventSave {
+    pub fn new(code: EventCode, version: i64, event: &Event, expires_at: Moment) -> Self {
+        let statement = if version == 1 {
+            "INSERT INTO events (code, version, expires_at, organiser, title, ended, state) \
+             VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING RETURNING id"
+        } else {
+            "UPDATE events SET version = $2, expires_at = $3, organiser = $4, title = $5, ended = $6, state = $7 \
+             WHERE code = $1 AND version = $2 - 1 RETURNING id"
+        };
+        let (organiser, ended) = (event.organiser().map(|id| id.0), event.phase() == EventPhase::Ended);
+        let row = sql!(statement, code, version, expires_at, organiser, event.title(), ended, event.encode());
+        Self { players: Vec::new(), rooms: Vec::new(), row }
+    }
+
+    pub fn with(self, players: Vec<PlayerId>, rooms: Vec<NewRoom>) -> Self {
+        Self { players, rooms, ..self }
+    }
+
+    /// Compares and swaps, and returns whether it won.
+    pub(super) async fn apply(&self, db: &mut Connection) -> sqlx::Result<bool> {
+        let Some((id,)) = db.rows::<(i64,)>(self.row.clone()).await?.pop() else { return Ok(false) };
+        for players in self.players.chunks(ROWS_PER_STATEMENT) {
+            let insert = "INSERT INTO event_players (player_id, event_id) VALUES ROWS ON CONFLICT DO NOTHING";
+            db.execute(Sql::with_rows(insert, "(?,?)", players.iter().map(|&player| [player.into(), id.into()])))
+                .await?;
+        }
+        for rooms in self.rooms.chunks(ROWS_PER_STATEMENT) {
+            // An error, so that all is undone: the event would otherwise send its entrants to a stranger's room.
+            if add_rooms(db, rooms).await? < rooms.len() {
+                return Err(sqlx::Error::Protocol("a room's code was taken just as an event chose it".into()));
+            }
+        }
+        Ok(true)
+    }
+}
+
+impl Store {
+    /// Reads the state only if the version held is not the latest.
+    pub async fn refresh_event(&self, code: EventCode, held: &mut Option<EventRow>) -> Result<(), StoreError> {
+        let select = "SELECT version, CASE WHEN version <> $2 THEN state END FROM events WHERE code = $1";
+        match self
+            .readers
+            .row::<(_, Option<Vec<u8>>)>(sql!(select, code, held.as_ref().map_or(0, |row| row.version)))
+            .await?
+        {
+            Some((version, Some(state))) => *held = Some(EventRow { version, event: Event::decode(&state)? }),
+            Some((_, None)) => {}
+            None => *held = None,
+        }
+        Ok(())
+    }
+
+    /// Those that the player has organised or entered, the newest first.
+    pub async fn events_of(&self, player: PlayerId, most: usize) -> Result<Vec<EventListing>, StoreError> {
+        let select = "SELECT code, title, organiser, ended FROM event_players JOIN events ON id = event_id \
+            WHERE player_id = $1 ORDER BY event_id DESC LIMIT $2";
+        let listing = |(code, title, organiser, over): (String, _, Option<i64>, _)| {
+            Some(EventListing { code: code.parse().ok()?, title, organiser: organiser == Some(player.0), over })
+        };
+        Ok(self.browsers.rows(sql!(select, player, most)).await?.into_iter().filter_map(listing).collect())
+    }
+
+    /// Whether the player has organised or entered this event; or, without a code, any event that is unfinished.
+    pub async fn attends(&self, player: PlayerId, code: Option<EventCode>) -> Result<bool, StoreError> {
+        let theirs = "SELECT id FROM event_players JOIN events ON id = event_id WHERE player_id = $1";
+        let select = match code {
+            Some(code) => sql!(format!("{theirs} AND code = $2"), player, code),
+            None => sql!(format!("{theirs} AND NOT ended LIMIT 1"), player),
+        };
+        Ok(self.readers.row::<(i64,)>(select).await?.is_some())
+    }
+
+    pub async fn events_expired(&self, now: Moment, most: usize) -> Result<Vec<EventCode>, StoreError> {
+        let select = sql!("SELECT code FROM events WHERE expires_at <= $1 LIMIT $2", now, most);
+        Ok(self.readers.rows::<(String,)>(select).await?.iter().filter_map(|(code,)| code.parse().ok()).collect())
+    }
+}
