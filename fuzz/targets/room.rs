@@ -25,7 +25,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     for step in input.split(|&byte| byte == b'\n') {
         let [who, wait, frame @ ..] = step else { continue };
         now = now + Duration::from_secs(wait.wrapping_sub(b'0').into());
-        let online = [0b100, 0b1000, 0, 0].map(|offline| who & offline == 0);
+        let online = [0b100, 0b1000, 0b100_0000, 0b1000_0000].map(|offline| who & offline == 0);
         let situation = Situation { now, patience: PATIENCE, online, presence_known: true, game_id: GameId(1) };
         if let Some(message) = read(frame) {
             serve(&mut room, message, player(who & 0b11), &situation);
@@ -59,6 +59,8 @@ fn serve(room: &mut Room, message: ClientMessage, sender: Player, situation: &Si
         ClientMessage::Join { .. } => Command::Join(sender),
         ClientMessage::Visit { .. } => Command::Greet(sender),
         ClientMessage::Erase {} => Command::Erase(sender.id),
+        ClientMessage::Start { computer } => act(Act::Start(computer)),
+        ClientMessage::Leave {} => act(Act::Leave),
         ClientMessage::FreeSeat { seat } => act(Act::FreeSeat(seat)),
         ClientMessage::Move(line) => match room.computer_to_move() {
             Some((seat, _)) => Command::ComputerMove(seat, line),

@@ -10,10 +10,11 @@ const EVERYTHING = (times) =>
 const p99 = (report, kind, budget) => [`${kind}, p99 ms`, report.latency_ms[kind].p99, budget];
 
 /** Runs a crowd, and returns its report with the server's share of a core and its peak memory. */
-async function measure(server, options) {
+async function measure(server, options, duration = "10s") {
   const used = {};
   const note = (phase) => () => (used[phase] = usage(server.process.pid));
-  const report = await load([server], `${options} --duration 10s`, { measuring: note("before"), finishing: note("after") });
+  const phases = { measuring: note("before"), finishing: note("after") };
+  const report = await load([server], `${options} --duration ${duration}`, phases);
   const core = (100 * (used.after.cpuSeconds - used.before.cpuSeconds)) / report.seconds;
   return { report, cost: [["server CPU, % of a core", core], ["peak memory, MiB", used.after.peakMebibytes, 200]] };
 }
@@ -53,6 +54,12 @@ const scenarios = {
   },
   lobby: beside("--lobby 2000", "lobby"),
   master: beside("--computer master=200 --warm-up 8s", "master", 5000),
+  async event(server) {
+    const { report, cost } = await measure(server, "--entrants 2000 --warm-up 5s", "60s");
+    const { p50, max } = report.latency_ms.next_game;
+    const waits = [["next_game, median ms", p50], p99(report, "next_game"), ["next_game, longest ms", max, 2000]];
+    return [...waits, p99(report, "move_to_opponent", P99_MS), p99(report, "own_delay"), ...cost];
+  },
   usual: mixed(1),
   tenfold: mixed(10),
 };

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Client, Server};
+use crate::support::{Client, Encoding, Server};
 
 /// A 2x2 room with these people seated in order, and its code.
 async fn group<const PEOPLE: usize>(server: &Server, mut setup: Value) -> ([Client; PEOPLE], String) {
@@ -23,7 +23,7 @@ async fn play(player: &mut Client, code: &str) -> Value {
     loop {
         match player.receive().await.unwrap() {
             (kind, fresh) if kind == "room" => room = fresh,
-            (kind, moved) if kind == "moved" && !room.is_null() => {
+            (kind, moved) if kind == "moved" && moved["ply"] == json!(room["moves"].as_array().map(Vec::len)) => {
                 room["moves"].as_array_mut().unwrap().push(moved["line"].clone());
                 room["next"] = moved["next"].clone();
             }
@@ -69,7 +69,7 @@ async fn a_stand_in_outlives_a_crash_and_gives_the_seat_back() {
     server.restart().await;
     drop(cat);
     assert_eq!(server.look(&code).await["players"][1]["computer"], "steady");
-    let mut bob = server.greeted(crate::support::Encoding::Json, token).await;
+    let mut bob = server.greeted(Encoding::Json, token).await;
     bob.send("visit", json!({"code": code})).await;
     let room = bob.find("room", |room| room["players"][1]["computer"].is_null()).await;
     assert_eq!((&room["seat"], room["moves"].as_array().unwrap().len()), (&json!(1), 2));

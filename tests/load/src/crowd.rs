@@ -5,7 +5,7 @@ use std::iter::repeat_with;
 use std::rc::{Rc, Weak};
 use std::time::Duration;
 
-use dots_protocol::{RoomCode, Setup};
+use dots_protocol::{EventCode, RoomCode, Setup};
 use dots_rules::Grid;
 use tokio::task::spawn_local;
 use tokio::time::{Instant, interval, sleep_until};
@@ -64,6 +64,11 @@ impl Crowd {
         arrivals.extend(watched.cycle().take(plan.watchers).map(|game| Arrival::Invited(game.clone(), Role::Watcher)));
         arrivals.extend(repeat_with(|| Arrival::Alone(Role::Seeker)).take(plan.seekers));
         arrivals.extend(repeat_with(|| Arrival::Alone(Role::LobbyViewer)).take(plan.lobby));
+        if plan.entrants > 0 {
+            let (invite, entrant) = (Invite::default(), |code| Role::Entrant(EventCode(code), fastrand::u64(..)));
+            arrivals.push(Arrival::Alone(Role::Organiser(invite.clone())));
+            arrivals.extend(repeat_with(|| Arrival::Invited(invite.clone(), entrant)).take(plan.entrants));
+        }
         arrivals
     }
 

@@ -186,7 +186,7 @@ mod tests {
     fn room(moves: &[u8]) -> RoomView {
         let room = json!({
             "code": "K7M2QX", "cols": 1, "rows": 1, "round": 1, "first": 0, "moves": moves, "phase": "playing",
-            "players": [null, null], "series": [0, 0], "host": false, "listed": false, "rated": false,
+            "players": [null, null], "series": [0, 0], "host": false, "listed": false, "rated": false, "vacancy": false,
         });
         serde_json::from_value(room).unwrap()
     }

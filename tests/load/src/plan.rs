@@ -24,6 +24,9 @@ pub struct Plan {
     /// Players who ask for a quick match, play it and ask again
     #[arg(long, value_name = "N", default_value_t = 0, group = "crowd")]
     pub seekers: usize,
+    /// Entrants of one event, which starts once they are all in
+    #[arg(long, value_name = "N", default_value_t = 0, group = "crowd")]
+    pub entrants: usize,
     /// Watchers of the games between friends
     #[arg(long, value_name = "N", default_value_t = 0, requires = "games")]
     pub watchers: usize,
@@ -74,7 +77,8 @@ impl Plan {
     /// The clients that stay for the whole run.
     pub fn sockets(&self) -> usize {
         let against_computers: usize = self.computer.iter().map(|(_, games)| games).sum();
-        2 * self.games + against_computers + self.seekers + self.watchers + self.lobby
+        let at_the_event = self.entrants + usize::from(self.entrants > 0);
+        2 * self.games + against_computers + at_the_event + self.seekers + self.watchers + self.lobby
     }
 }
 

@@ -19,6 +19,7 @@ pub enum Kind {
     MoveToOpponent,
     MoveToWatcher,
     Pairing,
+    NextGame,
     Connect,
     Create,
     Join,

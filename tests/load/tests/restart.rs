@@ -58,12 +58,12 @@ fn run_across_a_crash(crowd: &str, keep_data: bool) -> (bool, Value) {
 
 #[test]
 fn a_mixed_crowd_plays_on_after_a_crash() {
-    let crowd = "--games 3 --watchers 4 --lobby 2 --seekers 2 --computer rookie=1 --churn 5 --reconnects 2 --browse";
+    let crowd = "--games 3 --watchers 4 --lobby 2 --seekers 2 --entrants 4 --computer rookie=1 --churn 5 --reconnects 2 --browse";
     let (passed, report) = run_across_a_crash(crowd, true);
     assert!(passed, "{report:#}");
     assert!(report["restarts"][0]["all_back_seconds"].is_number(), "{report:#}");
     assert!(report["rounds"]["complete"].is_number(), "{report:#}");
-    for kind in ["move_to_opponent", "move_to_watcher", "pairing", "lobby", "return", "leaderboard"] {
+    for kind in ["move_to_opponent", "move_to_watcher", "pairing", "next_game", "lobby", "return", "leaderboard"] {
         assert!(report["latency_ms"][kind]["p99"].is_number(), "no {kind} in {report:#}");
     }
 }

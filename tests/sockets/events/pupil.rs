@@ -37,6 +37,7 @@ impl Pupil {
                 "event" => is_over = body["phase"] == "ended",
                 "role" => next_game = body["entrant"]["room"].as_str().map(String::from),
                 "room" => room = body,
+                "moved" if body["ply"] != room["moves"].as_array().unwrap().len() => continue,
                 "moved" => {
                     room["moves"].as_array_mut().unwrap().push(body["line"].clone());
                     room["next"] = body["next"].clone();

@@ -5,7 +5,7 @@ use std::time::Duration;
 use futures::{SinkExt, StreamExt};
 use serde_json::{Value, json};
 use tokio::net::TcpStream;
-use tokio::time::timeout;
+use tokio::time::{Instant, timeout, timeout_at};
 use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::tungstenite::{Error, Message};
@@ -72,9 +72,10 @@ impl Client {
 
     /// The next message of any kind; none once the socket has closed.
     pub async fn receive(&mut self) -> Option<(String, Value)> {
+        let deadline = Instant::now() + PATIENCE;
         loop {
             let message: Value =
-                match (timeout(PATIENCE, self.socket.next()).await.expect("no message")?.ok()?, self.encoding) {
+                match (timeout_at(deadline, self.socket.next()).await.expect("no message")?.ok()?, self.encoding) {
                     (Message::Binary(bytes), Encoding::MessagePack) => rmp_serde::from_slice(&bytes).unwrap(),
                     (Message::Text(text), Encoding::Json) => serde_json::from_str(&text).unwrap(),
                     (Message::Close(_), _) => return None,

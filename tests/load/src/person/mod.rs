@@ -1,10 +1,12 @@
 //! What one client says and when, given what it hears. It knows no socket.
 
+mod event;
+
 use std::cell::RefCell;
 use std::rc::Rc;
 
 use dots_protocol::{
-    ClientMessage, Ended, Moved, Phase, Reason, RoomCode, RoomView, Seek, ServerMessage, Setup, VERSION,
+    ClientMessage, Ended, EventCode, Moved, Phase, Reason, RoomCode, RoomView, Seek, ServerMessage, Setup, VERSION,
 };
 use dots_rules::{Level, Seat};
 use tokio::sync::SetOnce;
@@ -14,7 +16,7 @@ use crate::ledger::{Departure, Fault, Ledger, Position};
 use crate::run::Run;
 use crate::tally::Kind;
 
-/// Where a host leaves the room's code for friends and watchers.
+/// Where a host leaves the room's code for friends and watchers, or an organiser the event's for entrants.
 pub type Invite = Rc<SetOnce<RoomCode>>;
 
 pub enum Role {
@@ -23,6 +25,9 @@ pub enum Role {
     Watcher(RoomCode),
     Seeker,
     LobbyViewer,
+    Organiser(Invite),
+    /// With a number that makes a name.
+    Entrant(EventCode, u64),
 }
 
 /// How long someone stays.
@@ -39,8 +44,10 @@ pub struct Person {
     stay: Stay,
     token: Option<String>,
     table: Option<Table>,
-    /// A seeker still hears from this room until paired again.
+    /// A seeker or an entrant still hears from this room until paired again.
     last_match: Option<RoomCode>,
+    /// The game that an entrant's event says is theirs.
+    assigned: Option<RoomCode>,
     /// The request for a place that awaits its answer, and likewise the query.
     entering: Option<(Kind, Instant)>,
     browsing: Option<(Kind, Instant)>,
@@ -66,7 +73,7 @@ struct Table {
 
 impl Person {
     pub fn new(run: Rc<Run>, role: Role, stay: Stay) -> Self {
-        let staggers = stay == Stay::Throughout && matches!(role, Role::Host(..) | Role::Seeker);
+        let staggers = stay == Stay::Throughout && matches!(role, Role::Host(..) | Role::Seeker | Role::Entrant(..));
         let resign_at = staggers.then(|| fastrand::usize(2..run.plan.board.line_count().into()));
         Self {
             run,
@@ -75,6 +82,7 @@ impl Person {
             token: None,
             table: None,
             last_match: None,
+            assigned: None,
             entering: None,
             browsing: None,
             resign_at,
@@ -106,8 +114,11 @@ impl Person {
                 if self.token.replace(welcome.token.clone()).is_some_and(|token| token != welcome.token) {
                     return Err(Fault::IdentityLost);
                 }
+                self.attend();
                 self.enter(now);
             }
+            ServerMessage::Event(event) => self.see_event(&event),
+            ServerMessage::Role(role) => self.see_role(&role),
             ServerMessage::Room(room) => self.see_room(&room, now)?,
             ServerMessage::Moved(moved) => self.see_move(moved, now)?,
             ServerMessage::Ended(ended) => self.see_result(&ended, now)?,
@@ -117,7 +128,9 @@ impl Person {
             }
             ServerMessage::MyGames(_) => self.browse(Some((Kind::Leaderboard, ClientMessage::Leaderboard {})), now),
             ServerMessage::Leaderboard { .. } => self.browse(None, now),
-            ServerMessage::Error(refusal) if refusal.code == Reason::NoRoom => return Err(Fault::RoomLost),
+            ServerMessage::Error(refusal) if matches!(refusal.code, Reason::NoRoom | Reason::NoEvent) => {
+                return Err(Fault::RoomLost);
+            }
             _ => {}
         }
         Ok(())
@@ -153,6 +166,7 @@ impl Person {
             (None, &Role::Guest(code)) => (Kind::Join, ClientMessage::Join { code: code.into() }),
             (None, &Role::Watcher(code)) => (Kind::Watch, ClientMessage::Watch { code: code.into() }),
             (None, Role::LobbyViewer) => (Kind::Lobby, ClientMessage::Lobby {}),
+            (None, Role::Organiser(_) | Role::Entrant(..)) => return,
             (None, Role::Seeker) => {
                 let Setup { cols, rows, clock, .. } = self.run.plan.board.into();
                 (Kind::Pairing, ClientMessage::Seek(Seek { cols, rows, clock }))
@@ -267,7 +281,12 @@ impl Person {
                 self.last_match = self.table.take().map(|table| table.code);
                 self.enter(now);
             }
-            Role::Watcher(_) | Role::LobbyViewer => {}
+            Role::Entrant(..) => {
+                self.last_match = self.table.take().map(|table| table.code);
+                self.entering = Some((Kind::NextGame, now));
+                self.go_to_game();
+            }
+            Role::Watcher(_) | Role::LobbyViewer | Role::Organiser(_) => {}
         }
     }
 }
