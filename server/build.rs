@@ -32,7 +32,7 @@ fn main() -> Result<()> {
     for name in ["icon-180.png", "icon-192.png", "icon-512.png", "fredoka.woff2"] {
         bundle.add_hashed(name, &fs::read(Path::new(STATIC).join(name))?)?;
     }
-    for name in ["engine", "home", "play", "browse"] {
+    for name in ["engine", "home", "play", "browse", "events"] {
         let binary = format!("dots-{}.wasm", if name == "engine" { "worker" } else { name });
         let mut bindgen = Bindgen::new();
         bindgen.input_path(modules.join(binary)).out_name(name).web(true)?;
@@ -49,8 +49,8 @@ fn main() -> Result<()> {
         bundle.add_text(name, &read_static(name)?)?;
     }
 
-    // Only an installed app needs the large icons.
-    let offline = bundle.hashed_names.iter().filter(|(name, _)| !name.ends_with(".png"));
+    // Only an installed app needs the large icons, and an event needs the server.
+    let offline = bundle.hashed_names.iter().filter(|(name, _)| !name.ends_with(".png") && !name.starts_with("events"));
     let offline: Vec<_> = offline.map(|(_, hashed)| format!("assets/{hashed}")).collect();
     let service_worker = read_static("service-worker.js")?.replace(r#"["FILES"]"#, &format!("{offline:?}"));
     bundle.add("service-worker.js", service_worker.as_bytes())?;
@@ -58,14 +58,19 @@ fn main() -> Result<()> {
     // In the HTML itself: the styles so that the first paint waits for nothing, the loader so that it cannot go missing.
     let (play_styles, loader) = (squeeze(&bundle.link(&styles("")?)), squeeze(&read_static("loader.js")?));
     let browse_styles = format!("{play_styles}\n{}", squeeze(&styles("browse")?));
+    let event_styles = format!("{browse_styles}\n{}", squeeze(&styles("events")?));
     let source = |content: &str| format!("'sha256-{}'", BASE64_STANDARD.encode(Sha256::digest(content)));
     println!("cargo::rustc-env=SCRIPT_SOURCES={}", source(&loader));
-    println!("cargo::rustc-env=STYLE_SOURCES={} {}", source(&play_styles), source(&browse_styles));
+    println!(
+        "cargo::rustc-env=STYLE_SOURCES={}",
+        [&play_styles, &browse_styles, &event_styles].map(|styles| source(styles)).join(" ")
+    );
     let page = read_static("index.html")?;
     for (name, shell, module, styles) in [
         ("home", Shell::Home, "home", &play_styles),
         ("room", Shell::Room, "play", &play_styles),
         ("browse", Shell::Browse, "browse", &browse_styles),
+        ("events", Shell::Browse, "events", &event_styles),
     ] {
         let next = if module == "home" { "assets/play_bg.wasm assets/play.js" } else { "" };
         let page = bundle.link(&page.replace("MODULE", module).replace("NEXT", next)).replace("<!--loader-->", &loader);

@@ -22,6 +22,7 @@ use crate::{App, live};
 const HOME: &str = include_str!(concat!(env!("OUT_DIR"), "/home.html"));
 const ROOM: &str = include_str!(concat!(env!("OUT_DIR"), "/room.html"));
 const BROWSE: &str = include_str!(concat!(env!("OUT_DIR"), "/browse.html"));
+const EVENTS: &str = include_str!(concat!(env!("OUT_DIR"), "/events.html"));
 
 const PRODUCT: &str = "Dots and Boxes";
 const PITCH: &str = "Play Dots and Boxes with a friend or the computer. Free, with no sign-up.";
@@ -54,6 +55,13 @@ pub fn routes() -> Router<Arc<App>> {
         .route("/", get(async |uri: Uri| page(HOME, &uri, Ok(Head::titled(PRODUCT)))))
         .route("/r/{code}", get(room))
         .route("/r/{code}/", get(room))
+        .route(
+            "/events",
+            get(async |uri: Uri| page(EVENTS, &uri, Ok(Head::titled(format!("Host an event · {PRODUCT}"))))),
+        )
+        .route("/e/{code}", get(event))
+        .route("/e/{code}/", get(event))
+        .route("/e/{code}/screen", get(event))
         .route("/g/{id}", get(game))
         .route("/watch", browse("Live games"))
         .route("/leaderboard", browse("Leaderboard"))
@@ -90,6 +98,10 @@ fn room_title(room: &Room) -> String {
         Phase::Waiting => format!("{names} invites you to {cols}×{rows} {PRODUCT}"),
         Phase::Playing | Phase::Ended => format!("{names} at {cols}×{rows} {PRODUCT}"),
     }
+}
+
+async fn event(uri: Uri) -> Response {
+    page(EVENTS, &uri, Ok(Head::titled(format!("Join a {PRODUCT} event"))))
 }
 
 /// A finished game's page, or with `.txt` or `.png` its export or its picture.

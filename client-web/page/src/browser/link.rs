@@ -9,7 +9,7 @@ use sycamore::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Event, MessageEvent, WebSocket, XmlHttpRequest};
 
-use super::{Notice, Stored, Timer, address, is_hidden, json, listen, random, report_outdated};
+use super::{Hearing, Notice, Stored, Timer, address, is_hidden, json, listen, random, report_outdated};
 use crate::model::Identity;
 use crate::text;
 
@@ -186,8 +186,9 @@ impl Link {
 
     fn receive(self, event: &Event) {
         let text = event.unchecked_ref::<MessageEvent>().data().as_string().unwrap_or_default();
+        let Hearing(read) = use_context();
         // A later server may send messages that this page does not know.
-        let (Some(message), Some(user)) = (json::read(&text), self.user.get_clone_untracked()) else { return };
+        let (Some(message), Some(user)) = (read(&text), self.user.get_clone_untracked()) else { return };
         match &message {
             ServerMessage::Welcome(welcome) => {
                 if !self.adopt(&welcome.token) {

@@ -2,11 +2,14 @@
 
 pub mod address;
 mod engine;
+mod event;
 pub mod handover;
+mod hearing;
 mod json;
 mod link;
 mod notice;
 mod room;
+pub mod screen;
 mod seek;
 pub mod share;
 mod sound;
@@ -15,8 +18,10 @@ mod storage;
 use std::rc::Rc;
 
 pub use engine::Engine;
+pub use event::EventLink;
 use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
+pub use hearing::Hearing;
 pub use link::Link;
 pub use notice::Notice;
 pub use room::{Entrance, RoomLink};

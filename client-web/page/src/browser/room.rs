@@ -1,6 +1,6 @@
 //! Keeps one room's state current over a link.
 
-use dots_protocol::{ClientMessage, Phase, Reaction, Reason, ServerMessage, Setup};
+use dots_protocol::{ClientMessage, Phase, Reaction, Reason, RoomView, ServerMessage, Setup};
 use dots_rules::Seat;
 use sycamore::prelude::*;
 
@@ -35,13 +35,34 @@ pub struct RoomLink {
     run: Signal<Option<(u32, f64)>>,
     pub reaction: Signal<Option<(Seat, Reaction)>>,
     reaction_timer: Timer,
-    /// What to ask for on a new socket.
-    request: Signal<ClientMessage>,
 }
 
 impl RoomLink {
+    /// A room with a socket and an address of its own.
     pub fn open(app: App, entrance: Entrance) -> Self {
-        let link = Link::new(app.identity);
+        let this = Self::over(app, Link::new(app.identity));
+        // What to ask for on a new socket.
+        let request = create_signal(match entrance {
+            Entrance::Create(setup) => ClientMessage::Create(setup),
+            Entrance::Visit(code) => ClientMessage::Visit { code },
+        });
+        this.link.open(
+            move || vec![request.get_clone()],
+            move |message| match message {
+                ServerMessage::Error(refusal) if refusal.code == Reason::NoRoom => this.give_up(request.get_clone()),
+                ServerMessage::Room(view) if this.room.with(Option::is_none) => {
+                    app.rename_route(Route::Room(view.code.to_string()));
+                    request.set(ClientMessage::Visit { code: view.code.to_string() });
+                    this.begin(*view);
+                }
+                message => this.receive(message),
+            },
+        );
+        this
+    }
+
+    /// For the owner of a link, who asks for rooms and passes on what is said of them.
+    pub(super) fn over(app: App, link: Link) -> Self {
         let this = Self {
             app,
             link,
@@ -53,12 +74,7 @@ impl RoomLink {
             run: create_signal(None),
             reaction: create_signal(None),
             reaction_timer: Timer::new(),
-            request: create_signal(match entrance {
-                Entrance::Create(setup) => ClientMessage::Create(setup),
-                Entrance::Visit(code) => ClientMessage::Visit { code },
-            }),
         };
-        this.link.open(move || vec![this.request.get_clone()], move |message| this.receive(message));
         let running = create_selector(move || this.is(|room| room.timers.are_running()));
         create_effect(on(running, move || this.ticker.set(0, move || this.tick(now_ms()))));
         this
@@ -92,8 +108,20 @@ impl RoomLink {
         }
     }
 
-    fn receive(self, message: ServerMessage) {
-        let now = self.run.get().map_or(0.0, |(_, resumes_ms)| resumes_ms).max(now_ms());
+    /// When the timers in a message just heard start to run: now, unless the server has lately restarted.
+    pub(super) fn since_ms(self) -> f64 {
+        self.run.get().map_or(0.0, |(_, resumes_ms)| resumes_ms).max(now_ms())
+    }
+
+    /// Shows a room, in place of any other.
+    pub(super) fn begin(self, view: RoomView) {
+        self.reaction.set(None);
+        self.room.set(OnlineRoom::new(view, self.since_ms()));
+        self.remember();
+    }
+
+    pub(super) fn receive(self, message: ServerMessage) {
+        let now = self.since_ms();
         match message {
             ServerMessage::Pong {} => {}
             ServerMessage::Player(_) => self.app.notify(text::NAME_SAVED),
@@ -108,13 +136,6 @@ impl RoomLink {
                     self.reaction.set(Some((seat, reaction)));
                     self.reaction_timer.set(REACTION_MS, move || self.reaction.set(None));
                 }
-            }
-            ServerMessage::Error(refusal) if refusal.code == Reason::NoRoom => self.give_up(),
-            ServerMessage::Room(view) if self.room.with(Option::is_none) => {
-                self.app.rename_route(Route::Room(view.code.to_string()));
-                self.request.set(ClientMessage::Visit { code: view.code.to_string() });
-                self.room.set(OnlineRoom::new(*view, now));
-                self.remember();
             }
             message => {
                 let milestone = matches!(message, ServerMessage::Room(_) | ServerMessage::Ended(_));
@@ -137,15 +158,18 @@ impl RoomLink {
     /// Keeps the way back to this seat for as long as there is something to finish.
     fn remember(self) {
         let Some(room) = self.room.get_clone() else { return };
-        self.app.unfinished.update(|unfinished| match (room.view.seat, room.view.phase) {
-            (None, _) | (_, Phase::Ended) => unfinished.forget(room.view.code),
-            _ => unfinished.remember(room.view.code, room.opponent().map(|player| player.name.clone())),
+        let opponent = room.opponent().map(|player| player.name.clone());
+        self.app.unfinished.update(|unfinished| match (room.view.seat, room.view.phase, room.view.event) {
+            (Some(_), Phase::Ended, Some(event)) => unfinished.between_games(event),
+            (None, ..) | (_, Phase::Ended, _) => unfinished.forget(room.view.code),
+            (.., Some(event)) => unfinished.remember_event(event, opponent),
+            _ => unfinished.remember(room.view.code, opponent),
         });
     }
 
-    fn give_up(self) {
+    fn give_up(self, request: ClientMessage) {
         self.link.close();
-        if let ClientMessage::Visit { code } = self.request.get_clone()
+        if let ClientMessage::Visit { code } = request
             && let Ok(code) = code.parse()
         {
             self.app.unfinished.update(|unfinished| unfinished.forget(code));

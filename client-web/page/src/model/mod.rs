@@ -1,6 +1,7 @@
 //! What the page knows and decides. Nothing here touches the browser.
 
 pub mod aim;
+pub mod event;
 mod exercise;
 mod identity;
 pub mod lessons;

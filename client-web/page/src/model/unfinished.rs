@@ -50,6 +50,14 @@ impl Unfinished {
         self.hold(SeatHeld { code, opponent, event: false });
     }
 
+    pub fn remember_event(&mut self, EventCode(code): EventCode, opponent: Option<String>) {
+        self.hold(SeatHeld { code, opponent, event: true });
+    }
+
+    pub fn between_games(&mut self, EventCode(code): EventCode) {
+        self.0.iter_mut().filter(|held| held.code == code).for_each(|held| held.opponent = None);
+    }
+
     fn hold(&mut self, held: SeatHeld) {
         self.forget(held.code);
         self.0.insert(0, held);

@@ -1,6 +1,6 @@
 //! Live games, the leaderboard, replays and a player's own page.
 
-use dots_protocol::{EndReason, Listing, Lobby, Replay};
+use dots_protocol::{EndReason, EventListing, Listing, Lobby, Replay};
 
 use super::{counted, isolated};
 
@@ -14,6 +14,7 @@ pub const COLUMNS: [&str; 4] = ["#", "Player", "Rating", "Games"];
 
 pub const IN_PROGRESS: &str = "In progress";
 pub const NONE_IN_PROGRESS: &str = "No game is waiting for you.";
+pub const EVENTS: &str = "Events";
 pub const HISTORY: &str = "History";
 pub const NO_HISTORY: &str = "Your finished online games will be listed here.";
 pub const OLDER: &str = "Older games";
@@ -79,4 +80,8 @@ pub fn verdict(replay: &Replay) -> String {
         EndReason::Complete | EndReason::Aborted => "",
     };
     format!("{result}{how}")
+}
+
+pub fn own_event(&EventListing { organiser, over, .. }: &EventListing) -> String {
+    format!("{} · {}", if organiser { "Organiser" } else { "Player" }, if over { "finished" } else { "open" })
 }

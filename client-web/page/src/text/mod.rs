@@ -2,6 +2,7 @@
 //! which the command line shares.
 
 pub mod browse;
+pub mod event;
 pub mod help;
 pub mod learn;
 mod matching;

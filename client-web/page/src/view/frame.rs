@@ -23,7 +23,7 @@ pub fn header(app: App, table: Option<ReadSignal<Table>>, chip: View) -> View {
             chip,
             icon_button(icons::HELP, text::help::TITLE, move || app.open_sheet(text::help::TITLE, help::view)),
             icon_button(icons::SLIDERS, text::MENU, move || {
-                app.open_sheet(text::MENU, move || settings::view(app, table));
+                app.open_sheet(text::MENU, move || (settings::view(app, table), host_event(app)).into());
             }),
         ))
         .into()
@@ -50,6 +50,12 @@ pub fn places(app: App) -> HtmlNav {
         (Route::Me, text::MY_GAMES),
     ];
     tags::nav().children(each(places.map(place)))
+}
+
+pub fn host_event(app: App) -> View {
+    let label =
+        (icons::icon(icons::CUP), inline("label", text::HOST_EVENT), inline("hint terms", text::HOST_EVENT_HINT));
+    link(app, Route::NewEvent).class("row").children(label).into()
 }
 
 /// A link to another screen.

@@ -1,6 +1,6 @@
 //! Ways into a room: its link, its QR code and its code.
 
-use dots_protocol::RoomCode;
+use dots_protocol::{EventCode, RoomCode};
 use qrcodegen::{QrCode, QrCodeEcc};
 use sycamore::prelude::*;
 use sycamore::web::{GlobalProps, events as ev, tags};
@@ -39,11 +39,15 @@ pub fn link(url: String, label: &'static str, beside: View) -> View {
 }
 
 pub fn room(base: &str, code: RoomCode) -> View {
-    let spelled = block("code", (inline("hint", text::ROOM_CODE), tags::b().children(code.to_string())));
-    link(format!("{base}{}", Route::Room(code.to_string()).path()), text::INVITE_LINK, spelled.into())
+    let url = format!("{base}{}", Route::Room(code.to_string()).path());
+    link(url, text::INVITE_LINK, spelled(text::ROOM_CODE, code.to_string()))
 }
 
-fn qr_code(url: &str) -> View {
+pub fn spelled(label: &'static str, code: String) -> View {
+    block("code", (inline("hint", label), tags::b().children(code))).into()
+}
+
+pub fn qr_code(url: &str) -> View {
     let Ok(code) = QrCode::encode_binary(url.as_bytes(), QrCodeEcc::Medium) else { return View::new() };
     let modules = (0..code.size()).flat_map(|y| (0..code.size()).map(move |x| (x, y)));
     let outline: String =
@@ -62,9 +66,11 @@ pub fn code_form(app: App) -> View {
             return super::key::offer(app, key.into());
         }
         let path = typed.split(['?', '#']).next().unwrap_or_default().trim().trim_end_matches('/');
-        match path.rsplit('/').next().unwrap_or_default().parse::<RoomCode>() {
-            Ok(code) => app.go(Route::Room(code.to_string())),
-            Err(_) => wrong.set(true),
+        let code = path.rsplit('/').next().unwrap_or_default();
+        match (code.parse::<RoomCode>(), code.parse::<EventCode>()) {
+            (Ok(code), _) => app.go(Route::Room(code.to_string())),
+            (_, Ok(code)) => app.go(Route::Event(code.to_string())),
+            _ => wrong.set(true),
         }
     };
     let input =

@@ -75,6 +75,7 @@ pub fn sheet(app: App) -> View {
         ),
         section(text::WAITING_NOW, block("waiting", waiting).into()),
         invite::code_form(app),
+        frame::host_event(app),
     )
         .into()
 }

@@ -3,6 +3,7 @@
 mod board;
 pub mod browse;
 mod dock;
+mod event;
 mod frame;
 mod help;
 mod icons;
@@ -38,6 +39,7 @@ use crate::model::{Route, Theme};
 pub fn root(module: Module, route: Route) -> View {
     let notice = Notice::new();
     provide_context(notice);
+    provide_context(module.hearing);
     let app = App::new(route);
     create_effect(move || {
         browser::set_theme(match app.prefs.get().theme {

@@ -3,9 +3,9 @@
 use sycamore::prelude::View;
 
 use super::matching::{self, Strangers};
-use super::{browse, key, lean, local, room};
+use super::{browse, event, key, lean, local, room};
 use crate::app::App;
-use crate::browser::Entrance;
+use crate::browser::{Entrance, Hearing};
 use crate::model::Route;
 
 #[derive(Clone, Copy)]
@@ -13,10 +13,11 @@ pub struct Module {
     /// Runs once, before the first screen is drawn.
     pub(crate) set_up: fn(App),
     pub(crate) screen: fn(App, Route) -> View,
+    pub(crate) hearing: Hearing,
 }
 
 /// The home screen with no socket, which is all that a first game waits for. It gives way to [`PLAY`] when needed.
-pub const HOME: Module = Module { set_up: lean::set_up, screen: lean::screen };
+pub const HOME: Module = Module { set_up: lean::set_up, screen: lean::screen, hearing: Hearing::NOTHING };
 
 /// The home screen, quick match and rooms.
 pub const PLAY: Module = Module {
@@ -32,7 +33,11 @@ pub const PLAY: Module = Module {
             _ => local::screen(app, Strangers { sheet: matching::sheet, banner: matching::banner }),
         }
     },
+    hearing: Hearing::ROOMS,
 };
 
 /// Games, players and study.
-pub const BROWSE: Module = Module { set_up: key::watch_address, screen: browse::screen };
+pub const BROWSE: Module = Module { set_up: key::watch_address, screen: browse::screen, hearing: Hearing::ALL };
+
+/// Making an event, running it, playing in it and projecting it.
+pub const EVENTS: Module = Module { set_up: key::watch_address, screen: event::screen, hearing: Hearing::ALL };

@@ -1,6 +1,6 @@
 //! A player's own page: name, games, private link, and erasing it all.
 
-use dots_protocol::{ClientMessage, Listing, MyGames, Replay, ServerMessage};
+use dots_protocol::{ClientMessage, EventListing, Listing, MyGames, Replay, ServerMessage};
 use sycamore::prelude::*;
 use sycamore::web::{GlobalProps, tags};
 
@@ -59,6 +59,12 @@ pub fn screen(app: App) -> View {
                 .into()
         },
     );
+    let events = keyed(
+        move || mine.with(|mine| mine.as_ref().map(|mine| mine.events.clone()).filter(|events| !events.is_empty())),
+        move |events| {
+            events.map(|events| list(browse::EVENTS, "", events.iter().map(|own| event(app, own)).collect())).into()
+        },
+    );
     let body = move || {
         let more = when(
             move || mine.with(|mine| mine.as_ref().is_some_and(|mine| mine.more)),
@@ -79,7 +85,7 @@ pub fn screen(app: App) -> View {
         app,
         text::MY_GAMES,
         link,
-        block("column", (name, rating, games, when(move || mine.with(Option::is_some), body))).into(),
+        block("column", (name, rating, events, games, when(move || mine.with(Option::is_some), body))).into(),
     )
 }
 
@@ -97,6 +103,12 @@ fn merged(shown: Option<MyGames>, page: MyGames) -> MyGames {
 fn list(title: &'static str, when_empty: &'static str, rows: Vec<View>) -> View {
     let rows = if rows.is_empty() { tags::p().class("hint").children(when_empty).into() } else { each(rows) };
     tags::section().class("stack").children((tags::h3().children(title), rows)).into()
+}
+
+fn event(app: App, event: &EventListing) -> View {
+    let title = tags::bdi().class("name").children(event.title.clone().unwrap_or_else(|| event.code.to_string()));
+    let link = frame::link(app, Route::Event(event.code.to_string())).class("row");
+    link.children((title, inline("hint terms", browse::own_event(event)))).into()
 }
 
 fn table_of(listing: &Listing) -> Table {

@@ -1,0 +1,3 @@
+fn main() {
+    dots_page::start(dots_page::EVENTS);
+}

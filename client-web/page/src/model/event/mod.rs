@@ -1,0 +1,142 @@
+//! An event as this page knows it: who the reader is there, what they wait for, and who has won.
+
+mod itinerary;
+#[cfg(test)]
+mod tests;
+
+use dots_protocol::{EndReason, EntrantView, EventPhase, EventView, Role, RoomCode, RoomView};
+pub use itinerary::Itinerary;
+
+/// The most names that stand on one step of the podium.
+const STEP_ROOM: usize = 3;
+
+/// The event's time, this long after the view was heard.
+pub fn left_ms(view: &EventView, elapsed_ms: f64) -> u32 {
+    match view.phase {
+        EventPhase::Waiting | EventPhase::Paused => view.left_ms,
+        EventPhase::Running => view.left_ms.saturating_sub(elapsed_ms as u32),
+        EventPhase::Finishing | EventPhase::Ended => 0,
+    }
+}
+
+pub fn takes_entrants(phase: EventPhase) -> bool {
+    !matches!(phase, EventPhase::Finishing | EventPhase::Ended)
+}
+
+/// Which screen the reader gets between games.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Part {
+    Organiser,
+    Entrant,
+    Newcomer,
+    TooLate,
+    Removed,
+}
+
+impl Part {
+    pub fn of(phase: EventPhase, role: &Role) -> Self {
+        match role {
+            Role { organiser: true, .. } => Self::Organiser,
+            Role { removed: true, .. } => Self::Removed,
+            Role { entrant: Some(_), .. } => Self::Entrant,
+            _ if takes_entrants(phase) => Self::Newcomer,
+            _ => Self::TooLate,
+        }
+    }
+}
+
+/// What comes next for an entrant.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Wait {
+    Start,
+    Opponent,
+    /// Paired already.
+    Game,
+    Resumption,
+    /// Sitting out.
+    Return,
+    /// Sitting out, for having let a game go by.
+    Missed,
+    LastGames,
+    Nothing,
+}
+
+impl Wait {
+    pub fn of(phase: EventPhase, entrant: &EntrantView, last: Option<&LastGame>) -> Self {
+        let missed = last.is_some_and(|last| last.verdict == Verdict::Aborted);
+        // The news of a game's end may come before the event's own.
+        let is_paired = entrant.room.is_some() && entrant.room != last.map(|last| last.code);
+        match phase {
+            EventPhase::Ended => Self::Nothing,
+            _ if is_paired => Self::Game,
+            EventPhase::Finishing => Self::LastGames,
+            _ if entrant.resting && missed => Self::Missed,
+            _ if entrant.resting => Self::Return,
+            EventPhase::Waiting => Self::Start,
+            EventPhase::Paused => Self::Resumption,
+            EventPhase::Running => Self::Opponent,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct LastGame {
+    code: RoomCode,
+    pub verdict: Verdict,
+    pub opponent: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Verdict {
+    Won,
+    Tied,
+    Lost,
+    Aborted,
+}
+
+impl LastGame {
+    /// None until the game is over.
+    pub fn of(room: &RoomView) -> Option<Self> {
+        let (result, seat) = (room.result.as_ref()?, room.seat?);
+        let verdict = match result.winner {
+            _ if result.reason == EndReason::Aborted => Verdict::Aborted,
+            None => Verdict::Tied,
+            Some(winner) if winner == seat => Verdict::Won,
+            Some(_) => Verdict::Lost,
+        };
+        let (_, opponent) = room.players.iter().enumerate().find(|&(index, _)| index != seat.index())?;
+        Some(Self { code: room.code, verdict, opponent: opponent.as_ref()?.name.clone() })
+    }
+}
+
+pub fn has_played(entrant: &EntrantView) -> bool {
+    entrant.wins + entrant.ties + entrant.losses > 0
+}
+
+/// One of the first three places, and all who share it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Step {
+    pub place: u32,
+    pub points: u32,
+    pub names: Vec<String>,
+    /// Whether more share it than there is room for.
+    pub crowded: bool,
+}
+
+/// The best first. Two in first place leave no second, and nobody stands here without having played.
+pub fn podium(standings: &[EntrantView]) -> Vec<Step> {
+    let placed: Vec<_> = standings.iter().filter(|entrant| entrant.place <= 3 && has_played(entrant)).collect();
+    let step = |equals: &[&EntrantView]| Step {
+        place: equals[0].place,
+        points: equals[0].points,
+        names: equals.iter().take(STEP_ROOM).map(|entrant| entrant.name.clone()).collect(),
+        crowded: equals.len() > STEP_ROOM,
+    };
+    placed.chunk_by(|one, other| one.place == other.place).map(step).collect()
+}
+
+/// Those with this in their name, in any case.
+pub fn named(standings: &[EntrantView], part: &str) -> Vec<EntrantView> {
+    let part = part.trim().to_lowercase();
+    standings.iter().filter(|entrant| entrant.name.to_lowercase().contains(&part)).cloned().collect()
+}

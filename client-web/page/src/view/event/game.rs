@@ -1,0 +1,90 @@
+//! A game in an event: a room's own table, with the event around it.
+
+use std::rc::Rc;
+
+use dots_protocol::Phase;
+use sycamore::prelude::*;
+use sycamore::web::{GlobalProps, tags};
+
+use super::{entrant, organiser, parts, standings};
+use crate::app::App;
+use crate::browser::{self, EventLink};
+use crate::model::Table;
+use crate::model::event::{LastGame, Wait};
+use crate::text::{self, event as words};
+use crate::view::table::TableScreen;
+use crate::view::widgets::{block, inline, live, tool, when};
+use crate::view::{icons, pickers, room, room_sheets};
+
+pub fn screen(app: App, event: EventLink) -> View {
+    let (game, link) = (event.game, event.link);
+    // Keeps to its own game, since the next one reaches this screen just before it is replaced.
+    let (code, mut last) = (event.shown(), Table::blank(String::new()));
+    let table = create_selector(move || {
+        if let Some(table) = game.read(|room| (Some(room.view.code) == code).then(|| room.table(link.trouble()))) {
+            last = table;
+        }
+        last.clone()
+    });
+    create_effect(move || browser::set_title(&text::title(&table.with(text::status))));
+
+    let next = move || {
+        let result = game.read(|room| LastGame::of(&room.view));
+        event.entrant().map_or("", |own| words::next(Wait::of(event.phase(), &own, result.as_ref()))).into()
+    };
+    let standing = move || entrant::own_place(event).or_else(|| event.read(words::title)).unwrap_or_default();
+    let banner =
+        block("banner standing", (tags::p().children(tags::bdi().children(live(standing))), parts::progress(event)));
+    let resign = move || app.open_sheet(text::RESIGN_QUESTION, move || room_sheets::resign(app, game));
+    TableScreen {
+        table,
+        draw: Rc::new(move |line| game.act(|room| room.draw(line))),
+        notes: Rc::new(()),
+        news: create_selector(move || game.read(|room| room::news(room, link.is_up(), game.now_ms.get()))),
+        on_card: Rc::new(move |seat| (room::clock(game, seat), room::reaction(game, seat)).into()),
+        chip: room::chip(game),
+        banner: banner.id("arrival").tabindex("-1").into(),
+        cover: View::new(),
+        covered: *create_signal(false),
+        after_round: inline("up-next", live(next)).into(),
+        tools: (
+            tool(icons::CUP, words::STANDINGS, move || app.open_sheet(words::STANDINGS, move || sheet(app, event))),
+            tool(icons::FLAG, text::RESIGN, resign)
+                .disabled(move || !game.is(|room| room.view.phase == Phase::Playing)),
+            tool(icons::SMILE, text::REACT, move || {
+                app.open_sheet(text::REACT, move || room_sheets::reactions(app, game));
+            }),
+        )
+            .into(),
+        aside: (tags::h2().children(words::LEADERS), standings::leaders(event)).into(),
+    }
+    .view(app)
+}
+
+fn sheet(app: App, event: EventLink) -> View {
+    let resting = create_selector(move || event.entrant().is_some_and(|own| own.resting));
+    (
+        when(move || event.is_organiser(), move || organiser::controls(app, event)),
+        pickers::switch(
+            words::SIT_OUT_NEXT,
+            words::SIT_OUT_HINT,
+            resting,
+            false,
+            Box::new(move |on| parts::rest(event, on)),
+        ),
+        standings::leaders(event),
+    )
+        .into()
+}
+
+/// Tells a screen reader of each new game. The table's own narrator arrives with it, too late for that.
+pub fn herald(event: EventLink) -> View {
+    let game = create_selector(move || event.shown());
+    let news = move || {
+        game.track();
+        let table = untrack(|| event.game.read(|room| Some(room.table(None))))?;
+        let opponent = table.game.seats().iter().find(|&seat| !table.is_me(seat))?;
+        Some(words::new_game(&table.player(opponent).name, &text::status(&table)))
+    };
+    tags::p().class("unseen herald").role("status").children(live(move || news().unwrap_or_default())).into()
+}

@@ -1,0 +1,68 @@
+//! The form that makes an event. Its defaults suit a class.
+
+use dots_protocol::{ClientMessage, EventSetup, Pace, ServerMessage};
+use dots_rules::{Grid, Level};
+use sycamore::prelude::*;
+use sycamore::web::{GlobalProps, events as ev, tags};
+use wasm_bindgen::JsCast;
+use web_sys::{HtmlInputElement, SubmitEvent};
+
+use super::parts::hint;
+use crate::app::App;
+use crate::browser::Link;
+use crate::model::Route;
+use crate::text::{self, event as words};
+use crate::view::widgets::{block, live};
+use crate::view::{frame, pickers};
+
+const LENGTHS_MIN: [u32; 6] = [5, 15, 30, 45, 60, 120];
+
+pub fn screen(app: App) -> View {
+    // Short games, so that nobody waits long and everyone meets several opponents.
+    let (grid, pace) = (create_signal(Grid::square(3)), create_signal(Some(Pace::Normal)));
+    let (minutes, computer, title) = (create_signal(15), create_signal(Level::Classic), create_node_ref());
+    let (link, asking) = (Link::new(app.identity), create_signal(false));
+
+    let submit = move |submit: SubmitEvent| {
+        submit.prevent_default();
+        let title = title.get().unchecked_into::<HtmlInputElement>().value();
+        let request = ClientMessage::CreateEvent(Box::new(EventSetup {
+            title: Some(title).filter(|title| !title.trim().is_empty()),
+            cols: grid.get().cols().into(),
+            rows: grid.get().rows().into(),
+            clock: pace.get().map(|pace| pace.on(grid.get())),
+            length_ms: i64::from(minutes.get()) * 60_000,
+            computer: Some(computer.get()),
+        }));
+        asking.set(true);
+        link.open(
+            move || vec![request.clone()],
+            move |message| match message {
+                ServerMessage::Event(event) => app.go(Route::Event(event.code.to_string())),
+                ServerMessage::Error(refusal) => {
+                    link.close();
+                    asking.set(false);
+                    app.notify(words::refusal(&refusal));
+                }
+                _ => {}
+            },
+        );
+    };
+    let field = tags::input().class("field").attr("placeholder", words::TITLE_EXAMPLE).attr("dir", "auto");
+    let length = |minutes: u32| (minutes.to_string(), words::MINUTES.into());
+    let level = |level: Level| (level.name().into(), String::new());
+    let trouble = live(move || link.trouble().filter(|_| asking.get()).unwrap_or_default());
+    let form = tags::form().class("column planner").on(ev::submit, submit).children((
+        hint(words::PITCH),
+        tags::label().children((tags::b().children(words::TITLE), field.attr("maxlength", "40").r#ref(title))),
+        pickers::choose(words::LENGTH, minutes, LENGTHS_MIN.into(), length).class("in-a-row"),
+        pickers::grid(grid),
+        pickers::pace(pace, grid, true),
+        pickers::choose(words::COMPUTER, computer, Level::FOR_GROUPS.into(), level).class("in-a-row"),
+        block(
+            "actions",
+            (hint(trouble).role("status"), tags::button().class("primary").disabled(asking).children(words::CREATE)),
+        ),
+    ));
+    frame::page(app, text::HOST_EVENT, form)
+}

@@ -1,0 +1,139 @@
+//! The standings as the organiser has them: each entrant can be found, renamed, sat out or removed.
+
+use dots_protocol::{ClientMessage, EntrantView, EventPhase};
+use sycamore::prelude::*;
+use sycamore::web::{GlobalProps, events as ev, tags};
+use wasm_bindgen::JsCast;
+use web_sys::HtmlInputElement;
+
+use super::parts::{self, hint, told};
+use super::standings::{self, Line};
+use crate::app::App;
+use crate::browser::{EventLink, Timer};
+use crate::model::Route;
+use crate::model::event::{self, takes_entrants};
+use crate::text::{self, event as words};
+use crate::view::widgets::{block, button, inline, keyed, live, when};
+
+/// A shorter list is taken in at a glance.
+const SEARCH_FROM: usize = 13;
+const TYPING_MS: u32 = 300;
+const ASK_AGAIN_MS: u32 = 2000;
+
+pub fn roll(app: App, event: EventLink) -> View {
+    let (typed, field) = (create_signal(String::new()), create_node_ref());
+    let count = move || event.read(|view| view.entrants).unwrap_or(0);
+    let unlisted = move || count().saturating_sub(event.standings.with(Vec::len));
+    // Only the server can search among those whom it has not listed.
+    let query =
+        create_selector(move || Some(typed.get_clone()).filter(|typed| !typed.trim().is_empty() && unlisted() > 0));
+    let timer = Timer::new();
+    create_effect(on(query, move || match query.get_clone_untracked() {
+        Some(name) => timer.set(TYPING_MS, move || keep_finding(event, name, timer)),
+        None => timer.cancel(),
+    }));
+    let entrants = create_selector(move || {
+        let source = if query.with(Option::is_some) { event.found } else { event.standings };
+        event::named(&source.get_clone(), &typed.get_clone())
+    });
+
+    let row = move |line: Line| {
+        let open = move || {
+            if let Some(EntrantView { number, .. }) = line.get_clone() {
+                app.open_sheet(words::PLAYER, move || sheet(app, event, number));
+            }
+        };
+        let content = keyed(
+            move || (line.get_clone(), event.phase()),
+            |(line, phase)| line.map(|line| facts(&line, phase)).into(),
+        );
+        button("entrant", content, open).attr("aria-haspopup", "dialog").into()
+    };
+    let search = tags::input()
+        .class("field")
+        .r#type("search")
+        .attr("aria-label", words::SEARCH)
+        .attr("placeholder", words::SEARCH)
+        .r#ref(field)
+        .on(ev::input, move |_| typed.set(field.get().unchecked_into::<HtmlInputElement>().value()))
+        .hidden(move || count() < SEARCH_FROM && typed.with(String::is_empty));
+    let footnote = move || match (entrants.with(Vec::is_empty), typed.with(String::is_empty), unlisted()) {
+        (true, true, _) => words::NOBODY_YET.into(),
+        (true, false, _) => words::NOBODY_FOUND.into(),
+        (_, true, more @ 1..) => words::more(more),
+        _ => words::PICK_HINT.into(),
+    };
+    let heading = told(event, |view| if view.played > 0 { words::STANDINGS } else { words::PLAYERS }.into());
+    tags::section()
+        .class("stack roll")
+        .children((
+            block("line-up", (tags::h3().children(heading), hint(told(event, words::activity)))),
+            search,
+            standings::list(event, entrants, row),
+            hint(live(footnote)),
+            hint(words::SCORING),
+        ))
+        .into()
+}
+
+/// What is found is not kept current by the server.
+fn keep_finding(event: EventLink, name: String, timer: Timer) {
+    event.link.send(&ClientMessage::FindEntrants { name: name.clone() });
+    timer.set(ASK_AGAIN_MS, move || keep_finding(event, name, timer));
+}
+
+fn facts(entrant: &EntrantView, phase: EventPhase) -> View {
+    let class = if entrant.online && !entrant.resting { "whereabouts" } else { "whereabouts absent" };
+    let whereabouts = (phase != EventPhase::Ended).then(|| View::from(inline(class, words::whereabouts(entrant))));
+    standings::cells(entrant, (inline("hint record", words::record(entrant)), whereabouts))
+}
+
+fn sheet(app: App, event: EventLink, number: u32) -> View {
+    let entrant = create_selector(move || {
+        let find =
+            |list: Signal<Vec<EntrantView>>| list.with(|list| list.iter().find(|line| line.number == number).cloned());
+        find(event.standings).or_else(|| find(event.found))
+    });
+    let name = move || entrant.get_clone().map(|entrant| entrant.name);
+    let rename = move |name| event.order(&ClientMessage::RenameEntrant { entrant: number, name });
+    let is_resting = move || entrant.get_clone().is_some_and(|entrant| entrant.resting);
+    let rest = move || {
+        let label = live(move || if is_resting() { words::BRING_BACK } else { words::SIT_OUT }.into());
+        button("plain", label, move || {
+            event.order(&ClientMessage::Rest { entrant: Some(number), resting: !is_resting() });
+            app.close_sheet();
+        })
+    };
+    let watch = keyed(
+        move || entrant.get_clone()?.room,
+        |room| {
+            let link = |path| tags::a().class("plain").href(path).target("_blank").children(words::WATCH_GAME);
+            room.map(|code| View::from(link(Route::Room(code.to_string()).path()))).into()
+        },
+    );
+    let remove = move || {
+        let (warning, order) =
+            (words::remove_warning(&name().unwrap_or_default()), ClientMessage::RemoveEntrant { entrant: number });
+        app.open_sheet(words::REMOVE_QUESTION, move || {
+            confirmation(app, event, warning.clone(), words::REMOVE_YES, order.clone())
+        });
+    };
+    (
+        parts::rename_form(app, event, [words::NAME, words::RENAME], name, rename),
+        block(
+            "stack",
+            (when(move || takes_entrants(event.phase()), rest), watch, button("plain", words::REMOVE, remove)),
+        ),
+    )
+        .into()
+}
+
+/// A sheet's last word before an order that cannot be undone.
+pub fn confirmation(app: App, event: EventLink, warning: String, yes: &'static str, order: ClientMessage) -> View {
+    let confirm = button("primary", yes, move || {
+        event.order(&order);
+        app.close_sheet();
+    });
+    let buttons = (button("plain", text::CANCEL, move || app.close_sheet()), confirm.disabled(event.link.is_down()));
+    (tags::p().children(warning), block("buttons", buttons)).into()
+}

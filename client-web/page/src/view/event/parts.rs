@@ -1,0 +1,122 @@
+//! What several of an event's screens have in common.
+
+use dots_protocol::{ClientMessage, EventPhase, EventView};
+use sycamore::prelude::*;
+use sycamore::web::tags::{self, HtmlP};
+use sycamore::web::{GlobalProps, events as ev};
+use wasm_bindgen::JsCast;
+use web_sys::{HtmlInputElement, SubmitEvent};
+
+use crate::app::App;
+use crate::browser::{self, EventLink};
+use crate::model::Route;
+use crate::model::event::takes_entrants;
+use crate::text::{self, event as words};
+use crate::view::widgets::{block, classes, inline, live};
+use crate::view::{frame, room};
+
+/// Text that follows the event.
+pub fn told(event: EventLink, word: impl Fn(&EventView) -> String + 'static) -> View {
+    live(move || event.read(&word).unwrap_or_default())
+}
+
+pub fn hint(words: impl Into<View>) -> HtmlP {
+    tags::p().class("hint").children(words.into())
+}
+
+pub fn code(event: EventLink) -> String {
+    untrack(|| event.read(|view| view.code.to_string())).unwrap_or_default()
+}
+
+/// The address that players join at.
+pub fn url(event: EventLink) -> String {
+    event.link.invite_base.get_clone_untracked() + &Route::Event(code(event)).path()
+}
+
+/// Names the tab as well.
+pub fn title(event: EventLink) -> View {
+    let title = create_selector(move || event.read(words::title).unwrap_or_default());
+    create_effect(move || browser::set_title(&text::title(&text::isolated(&title.get_clone()))));
+    tags::bdi().children(live(move || title.get_clone())).into()
+}
+
+/// The phase and the time left.
+pub fn progress(event: EventLink) -> View {
+    let phase = move || words::phase(event.phase());
+    let is_running = move || event.phase() == EventPhase::Running;
+    let time = inline("time", live(move || words::time(event.left_ms.get())))
+        .role("timer")
+        .attr("aria-label", words::TIME_LEFT)
+        .hidden(move || !takes_entrants(event.phase()));
+    let phase = tags::span()
+        .class(classes(move || [("phase", true), ("running", is_running())]))
+        .children(live(move || phase().into()));
+    block("progress", (phase, time)).into()
+}
+
+/// A screen between games.
+pub fn page(app: App, event: EventLink, class: &'static str, body: impl Into<View>) -> View {
+    let title = tags::h2().id("arrival").tabindex("-1").children(title(event));
+    let top = block("masthead", (block("about", (title, hint(told(event, words::terms)))), progress(event)));
+    let trouble =
+        tags::p().class("outage").role("status").children(live(move || event.link.trouble().unwrap_or_default()));
+    let main = tags::main().class(format!("page event {class}")).children((top, trouble, body.into()));
+    (frame::header(app, None, room::chip(event.game)), main).into()
+}
+
+/// Asks for a name, and says why one is refused.
+pub fn name_form(
+    event: EventLink,
+    [label, action]: [&'static str; 2],
+    name: String,
+    send: impl Fn(String) + 'static,
+) -> View {
+    event.bad_name.set_silent(String::new());
+    let field = create_node_ref();
+    let submit = move |submit: SubmitEvent| {
+        submit.prevent_default();
+        event.bad_name.set(String::new());
+        send(field.get().unchecked_into::<HtmlInputElement>().value().trim().into());
+    };
+    let input = tags::input().class("field").value(name).autocomplete("off").attr("dir", "auto");
+    let input = input.attr("maxlength", "200").attr("spellcheck", "false").attr("aria-describedby", "bad-name");
+    let problem = tags::p().id("bad-name").class("problem").role("alert");
+    tags::form()
+        .class("ask")
+        .on(ev::submit, submit)
+        .children((
+            tags::label().children((label, input.r#ref(field))),
+            tags::button().class("primary").disabled(event.link.is_down()).children(action),
+            problem.children(live(move || event.bad_name.get_clone())),
+        ))
+        .into()
+}
+
+/// A sheet's form, which closes it once the name is another or is left as it was.
+pub fn rename_form(
+    app: App,
+    event: EventLink,
+    labels: [&'static str; 2],
+    name: impl Fn() -> Option<String> + 'static,
+    send: impl Fn(String) + 'static,
+) -> View {
+    let (name, closer) = (create_selector(name), browser::Timer::new());
+    let before = name.get_clone_untracked();
+    let old = before.clone().unwrap_or_default();
+    create_effect(move || {
+        if name.get_clone() != before {
+            // Later, since an effect cannot outlive its own sheet.
+            closer.set(0, move || app.close_sheet());
+        }
+    });
+    name_form(event, labels, old.clone(), move |typed| if typed == old { app.close_sheet() } else { send(typed) })
+}
+
+pub fn join(event: EventLink, name: String) {
+    event.order(&ClientMessage::JoinEvent { code: code(event), name });
+}
+
+pub fn rest(event: EventLink, resting: bool) {
+    event.last_game.set(None);
+    event.order(&ClientMessage::Rest { entrant: None, resting });
+}

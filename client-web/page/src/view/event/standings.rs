@@ -1,0 +1,76 @@
+//! Lists of entrants, and the podium.
+
+use dots_protocol::EntrantView;
+use sycamore::prelude::*;
+use sycamore::web::GlobalProps;
+use sycamore::web::tags::{self, HtmlOl};
+
+use super::parts::hint;
+use crate::browser::EventLink;
+use crate::model::event::{self, Step};
+use crate::text::event as words;
+use crate::view::widgets::{block, classes, each, inline, keyed};
+
+pub type Line = ReadSignal<Option<EntrantView>>;
+
+/// A row keeps its place while entrants move through it, so that the keyboard's focus is never lost.
+pub fn list(event: EventLink, entrants: ReadSignal<Vec<EntrantView>>, row: impl Fn(Line) -> View + 'static) -> HtmlOl {
+    let places = create_selector(move || (0..entrants.with(Vec::len)).collect::<Vec<_>>());
+    let row = move |index: usize| {
+        tags::li().children(row(create_selector(move || entrants.with(|entrants| entrants.get(index).cloned()))))
+    };
+    // Until a game has counted, everyone is first.
+    let is_ranked = move || event.read(|view| view.played > 0) == Some(true);
+    let list = tags::ol().class(classes(move || [("standings", true), ("unranked", !is_ranked())]));
+    list.children(view! { Indexed(list = places, view = row) })
+}
+
+/// A place, a name and points, with anything else after the name.
+pub fn cells(entrant: &EntrantView, more: impl Into<View>) -> View {
+    let points = inline("points", (entrant.points.to_string(), inline("unseen", words::unit(entrant.points))));
+    let name = tags::bdi().class("name").children(entrant.name.clone());
+    (inline("rank", entrant.place.to_string()), name, more.into(), points).into()
+}
+
+/// The head of the standings, and the reader under it if they are further down.
+pub fn leaders(event: EventLink) -> View {
+    let own = create_selector(move || event.entrant().map(|own| own.number));
+    let entrants = create_selector(move || {
+        let mut leaders = event.read(|view| view.leaders.clone()).unwrap_or_default();
+        let below = event.entrant().filter(|own| leaders.iter().all(|leader| leader.number != own.number));
+        leaders.extend(below);
+        leaders
+    });
+    let row = move |line: Line| {
+        keyed(
+            move || (line.get_clone(), own.get()),
+            |(line, own)| {
+                let row = |entrant: EntrantView| match Some(entrant.number) == own {
+                    true => View::from(block("entrant own", cells(&entrant, inline("hint", words::YOU)))),
+                    false => block("entrant", cells(&entrant, View::new())).into(),
+                };
+                line.map(row).into()
+            },
+        )
+    };
+    block("stack", (list(event, entrants, row), hint(words::SCORING))).into()
+}
+
+pub fn podium(event: EventLink) -> View {
+    let step = |Step { place, points, names, crowded }| {
+        let names = each(names.into_iter().map(|name: String| tags::bdi().children(name)));
+        let others = crowded.then(|| View::from(inline("others", words::AND_OTHERS)));
+        let plinth = block("plinth", (tags::b().children(words::ordinal(place)), inline("", words::points(points))));
+        tags::li().attr("data-place", place.to_string()).children((block("winners", (names, others)), plinth))
+    };
+    keyed(
+        move || event.read(|view| event::podium(&view.leaders)).unwrap_or_default(),
+        move |steps| match steps.is_empty() {
+            true => block("empty", words::NO_WINNER).into(),
+            false => {
+                let steps = each(steps.into_iter().map(step));
+                tags::ol().class("podium").attr("aria-label", words::PODIUM).children(steps).into()
+            }
+        },
+    )
+}
