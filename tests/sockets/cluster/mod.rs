@@ -13,6 +13,7 @@ use tokio::process::Command;
 use tokio::task::JoinSet;
 use url::Url;
 
+use crate::events::organise;
 use crate::support::{Client, Encoding, Node, ONE_BOX, Server, Table, cluster, eventually, program};
 
 /// `what` is an argument of `scripts/cluster`, such as `stop-nats`.
@@ -204,7 +205,9 @@ async fn a_sqlite_installation_moves_whole_and_only_once() {
     rated.both("ended").await;
     friendly.draw_all(&[4, 7]).await;
     old.command(&["admin", "notice", "Moving"]).await.unwrap();
-    let before = [old.my_games(&rated.players[0]).await, old.my_games(&friendly.players[1]).await];
+    let (teacher, _) = organise(&old).await;
+    let people = [&rated.players[0], &friendly.players[1], &teacher];
+    let before = join_all(people.map(|player| old.my_games(player))).await;
 
     let [database, nats] = cluster::fresh_settings().await.unwrap();
     let settings = [("DOTS_DATABASE_URL".to_owned(), database), ("DOTS_NATS_URL".to_owned(), nats)];
@@ -220,12 +223,13 @@ async fn a_sqlite_installation_moves_whole_and_only_once() {
     };
     assert!(transfer(&old).await.contains("another server is using it"));
     old.kill().await;
-    assert!(transfer(&old).await.contains(" 4 rows of players"));
+    assert!(transfer(&old).await.contains(" 5 rows of players"));
     assert!(transfer(&old).await.contains("already has players"));
 
     old.nodes = vec![Node::spawn(program(), &settings, old.data()).await];
     let new = old;
-    assert_eq!([new.my_games(&rated.players[0]).await, new.my_games(&friendly.players[1]).await], before);
+    assert_eq!(join_all(people.map(|player| new.my_games(player))).await, before);
+    organise(&new).await;
     assert_eq!(new.client().await.expect("notice").await["text"], "Moving");
     let mut table = Table::new(&new, 1, 1).await;
     table.draw_all(&ONE_BOX).await;

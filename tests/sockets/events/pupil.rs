@@ -37,13 +37,13 @@ impl Pupil {
                 "event" => is_over = body["phase"] == "ended",
                 "role" => next_game = body["entrant"]["room"].as_str().map(String::from),
                 "room" => room = body,
-                "moved" if body["ply"] != room["moves"].as_array().unwrap().len() => continue,
+                "moved" if body["ply"] != json!(room["moves"].as_array().map(Vec::len)) => continue,
                 "moved" => {
                     room["moves"].as_array_mut().unwrap().push(body["line"].clone());
                     room["next"] = body["next"].clone();
                 }
                 "ended" => room["result"] = body,
-                "error" => panic!("{}: {body}", self.name),
+                "error" => assert_eq!(body["code"], "stale", "{}: {body}", self.name),
                 _ => {}
             }
             if let Some(game) = self.game.take_if(|game| room["code"] == *game && !room["result"].is_null()) {

@@ -25,6 +25,7 @@ pub enum Encoding {
 
 pub struct Client {
     pub socket: WebSocketStream<TcpStream>,
+    pub port: u16,
     pub token: String,
     pub name: String,
     encoding: Encoding,
@@ -44,7 +45,7 @@ impl Client {
         }
         let config = WebSocketConfig::default().read_buffer_size(1024);
         let (socket, _) = client_async_with_config(request, stream, Some(config)).await?;
-        Ok(Self { socket, token: String::new(), name: String::new(), encoding })
+        Ok(Self { socket, port, token: String::new(), name: String::new(), encoding })
     }
 
     pub async fn hello(&mut self, mut hello: Value) -> Value {
