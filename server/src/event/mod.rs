@@ -133,7 +133,7 @@ impl Event {
     }
 
     /// Counts those who were removed too.
-    pub fn size(&self) -> usize {
+    fn size(&self) -> usize {
         self.entrants.len()
     }
 

@@ -85,7 +85,7 @@ fn people(game: [Side; 2]) -> [u32; 2] {
 }
 
 #[test]
-fn a_class_meets_fresh_opponents_of_near_scores_and_shares_the_openings() {
+fn a_class_meets_fresh_opponents_and_shares_the_openings() {
     for seed in 0..4 {
         let (mut class, mut ends) = (Class::of(35, seed), Vec::new());
         let (mut games, mut repeats, mut with_computer, mut met) = (0, 0, 0, HashSet::new());

@@ -3,7 +3,7 @@
 use std::net::IpAddr;
 use std::sync::Arc;
 
-use dots_protocol::{EventCode, Refusal, ServerMessage};
+use dots_protocol::{EventCode, Refusal, RoomCode, ServerMessage};
 
 use super::Venue;
 use super::audience::Attendee;
@@ -18,6 +18,7 @@ use crate::socket::Outbox;
 pub struct Attendance {
     venue: Arc<Venue>,
     id: MemberId,
+    address: IpAddr,
     /// Whether being there can get this socket's player paired.
     pub is_player: bool,
 }
@@ -33,23 +34,32 @@ impl Attendance {
         outbox: &Arc<Outbox>,
     ) -> Result<Self, Refusal> {
         let (venue, id) = (Venue::find(app, code), MemberId::next());
-        venue.ask(player.zip(order)).await?;
+        venue.ask(player.zip(order), Some(address)).await?;
         let mut audience = venue.audience();
         audience.admit(id, Attendee::new(player, address, outbox.clone()));
-        audience.brief(app, id);
+        audience.brief(id);
         drop(audience);
-        Ok(Self { venue, id, is_player: player.is_some() })
+        Ok(Self { venue, id, address, is_player: player.is_some() })
     }
 
     pub async fn order(&self, asker: PlayerId, order: Order) -> Result<(), Refusal> {
-        self.venue.ask(Some((asker, order))).await?;
-        self.venue.audience().brief(&self.venue.app, self.id);
+        self.venue.ask(Some((asker, order)), Some(self.address)).await?;
+        self.venue.audience().brief(self.id);
         Ok(())
     }
 
     pub async fn find(&self, name: &str) -> Result<ServerMessage, Refusal> {
-        let scene = self.venue.ask(None).await?;
+        let scene = self.venue.ask(None, Some(self.address)).await?;
         Ok(ServerMessage::Found { entrants: scene.standings.named(name).take(LONGEST_LIST).cloned().collect() })
+    }
+
+    pub fn code(&self) -> EventCode {
+        self.venue.code
+    }
+
+    /// The game that this entrant has been told to go to.
+    pub fn room(&self) -> Option<RoomCode> {
+        self.venue.audience().attendee(self.id)?.role.entrant.as_ref()?.room
     }
 
     pub fn set_answering(&self, answering: bool) {

@@ -3,7 +3,6 @@
 use std::collections::{HashMap, HashSet};
 use std::net::IpAddr;
 use std::sync::Arc;
-use std::time::Duration;
 
 use dots_protocol::{EntrantView, EventView, Listing, Refusal, Role, ServerMessage};
 use tokio::time::Instant;
@@ -12,15 +11,12 @@ use super::Scene;
 use super::host::TICK;
 use crate::App;
 use crate::event::Standings;
-use crate::limits::Costly;
 use crate::live::MemberId;
 use crate::player::PlayerId;
 use crate::socket::{Frames, Outbox, broadcast};
 
 /// A larger audience takes turns to hear the latest scores, so that it costs no more a second than this many.
 const READERS_PER_TICK: usize = 300;
-/// How long someone whose network has started too many games goes unpaired.
-const LIMIT_PAUSE: Duration = Duration::from_mins(1);
 
 #[derive(Default)]
 pub struct Audience {
@@ -30,6 +26,8 @@ pub struct Audience {
     ticks: usize,
     ticked: Option<Instant>,
     arrivals: usize,
+    /// Whether they have been told that the event is waiting for a limit.
+    is_limited: bool,
 }
 
 pub struct Attendee {
@@ -38,41 +36,20 @@ pub struct Attendee {
     address: IpAddr,
     outbox: Arc<Outbox>,
     pub answering: bool,
-    limited_until: Option<Instant>,
     /// Picks the ticks on which it is this one's turn.
     ticket: usize,
     /// What they were last told: their role, and the serial of the scene.
-    role: Role,
+    pub role: Role,
     seen: u64,
 }
 
 impl Attendee {
     pub fn new(player: Option<PlayerId>, address: IpAddr, outbox: Arc<Outbox>) -> Self {
-        Self {
-            player,
-            address,
-            outbox,
-            answering: true,
-            limited_until: None,
-            ticket: 0,
-            role: Role::default(),
-            seen: 0,
-        }
+        Self { player, address, outbox, answering: true, ticket: 0, role: Role::default(), seen: 0 }
     }
 
     fn sees_all(&self) -> bool {
         self.player.is_none() || self.role.organiser
-    }
-
-    /// Every game is kept for good, so each counts against its players' networks as a rematch does.
-    fn take_role(&mut self, app: &App, role: Role) {
-        let room = |role: &Role| role.entrant.as_ref().and_then(|entrant| entrant.room);
-        let is_new_game = room(&role).is_some() && room(&role) != room(&self.role);
-        if is_new_game && let Err(refusal) = app.limits.spend(Costly::Rematch, self.address) {
-            self.limited_until = Some(Instant::now() + LIMIT_PAUSE);
-            self.outbox.refuse(refusal);
-        }
-        self.role = role;
     }
 }
 
@@ -99,12 +76,18 @@ impl Audience {
         self.attendees.drain().for_each(|(_, attendee)| attendee.outbox.refuse(why.clone()));
     }
 
+    /// Whose allowance the next turn comes out of.
+    pub fn sponsor(&mut self, app: &App, askers: impl Iterator<Item = IpAddr>) -> Result<Option<IpAddr>, Refusal> {
+        let sponsor = app.limits.event_sponsor(askers.chain(self.attendees.values().map(|attendee| attendee.address)));
+        if let (false, Err(refusal)) = (std::mem::replace(&mut self.is_limited, sponsor.is_err()), &sponsor) {
+            self.attendees.values().for_each(|attendee| attendee.outbox.refuse(refusal.clone()));
+        }
+        sponsor
+    }
+
     /// Those who could start a game now.
     pub fn present(&self) -> HashSet<PlayerId> {
-        let now = Instant::now();
-        let can_play =
-            |attendee: &&Attendee| attendee.answering && attendee.limited_until.is_none_or(|until| now >= until);
-        self.attendees.values().filter(can_play).filter_map(|attendee| attendee.player).collect()
+        self.attendees.values().filter(|attendee| attendee.answering).filter_map(|attendee| attendee.player).collect()
     }
 
     pub fn is_watched(&self) -> bool {
@@ -112,9 +95,9 @@ impl Audience {
     }
 
     /// Tells one attendee everything, in answer to a message.
-    pub fn brief(&mut self, app: &App, id: MemberId) {
+    pub fn brief(&mut self, id: MemberId) {
         let (Some(attendee), Some(scene)) = (self.attendees.get_mut(&id), &self.scene) else { return };
-        attendee.take_role(app, scene.standings.role(attendee.player));
+        attendee.role = scene.standings.role(attendee.player);
         let [view, details @ ..] = &scene.parts;
         let mut messages = vec![view.message[0].clone(), ServerMessage::Role(Box::new(attendee.role.clone()))];
         messages.extend(details.iter().filter(|_| attendee.sees_all()).flat_map(|part| part.message.clone()));
@@ -123,17 +106,20 @@ impl Audience {
     }
 
     /// A new phase, or news of their own, reaches people at once. The rest waits for their turn.
-    pub fn show(&mut self, app: &App, view: EventView, standings: Standings, boards: Vec<Listing>) -> Arc<Scene> {
+    pub fn show(&mut self, view: EventView, standings: Standings, boards: Vec<Listing>) -> Arc<Scene> {
         let scene = Arc::new(Scene::after(self.scene.as_deref(), view, standings, boards));
         let is_tick = self.ticked.is_none_or(|at| at.elapsed() >= TICK * 3 / 4);
         if is_tick {
             (self.ticks, self.ticked) = (self.ticks + 1, Some(Instant::now()));
         }
-        let groups = self.attendees.len().div_ceil(READERS_PER_TICK);
+        // Counted apart, so that no number of entrants slows the projector.
+        let screens = self.attendees.values().filter(|attendee| attendee.sees_all()).count();
+        let crowds = [self.attendees.len() - screens, screens];
 
         let (mut due, mut new_roles) = (Vec::new(), Vec::new());
         for attendee in self.attendees.values_mut() {
             let role = scene.standings.role(attendee.player);
+            let groups = crowds[usize::from(attendee.sees_all())].div_ceil(READERS_PER_TICK);
             let is_their_turn = is_tick && (role.organiser || attendee.ticket % groups == self.ticks % groups);
             let is_urgent = scene.phase_since > attendee.seen || but_for_place(&role) != but_for_place(&attendee.role);
             if is_their_turn || is_urgent {
@@ -143,7 +129,7 @@ impl Audience {
                     attendee.outbox.clone(),
                 ));
                 if role != attendee.role {
-                    attendee.take_role(app, role.clone());
+                    attendee.role = role.clone();
                     new_roles.push((role, attendee.outbox.clone()));
                 }
             }

@@ -1,6 +1,7 @@
 //! An event's task. In each turn it counts finished games, obeys orders and pairs, and saves all that as one version.
 
 use std::collections::HashSet;
+use std::net::IpAddr;
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
@@ -18,18 +19,22 @@ use crate::{App, live};
 
 /// From one turn to the next, unless a job comes first.
 pub const TICK: Duration = Duration::from_millis(400);
-/// A save writes the whole event, so a larger one saves less often. No event then costs the disk over 1 MB/s.
-const SPACING_PER_ENTRANT: Duration = Duration::from_micros(160);
+/// A save writes the whole event, so a larger one takes turns less often. None then costs the disk over 1 MB/s.
+const SPACING_PER_BYTE: Duration = Duration::from_micros(1);
+/// For the limits, a turn of an event this large counts as one game.
+const BYTES_PER_GAME: f64 = 400_000.0;
 const LEAST_SPACING: Duration = Duration::from_millis(20);
 /// In a cluster, how often the store is asked for a version that no node has told of.
 const CHECK_EVERY: Duration = Duration::from_secs(2);
 /// How often a turn is tried against other nodes that win.
 const RACES: usize = 20;
 
-/// With neither part, it only brings the copy up to date.
+/// With no order, it only brings the copy up to date.
 #[derive(Default)]
 pub struct Job {
     pub order: Option<(PlayerId, Order)>,
+    /// Of whoever asked, if that was a stranger.
+    pub address: Option<IpAddr>,
     pub answer: Option<oneshot::Sender<Result<Arc<Scene>, Refusal>>>,
 }
 
@@ -50,7 +55,7 @@ impl Host {
         let (mut jobs, mut began) = (Vec::new(), Instant::now());
         loop {
             timeout_at(began + TICK, queue.recv_many(&mut jobs, usize::MAX)).await.ok();
-            // Held through the turn, so that a node never has two tasks at work on one event.
+            // Held through the turn and its spacing, so that a node has one task at work on an event.
             let Some(venue) = venue.upgrade() else { return };
             began = Instant::now();
             let outcome = self.turn(&venue, &jobs).await;
@@ -59,10 +64,12 @@ impl Host {
                 let verdict = verdict.and_then(|(scene, verdicts)| verdicts[index].clone().map(|()| scene.clone()));
                 job.answer.map(|answer| answer.send(verdict));
             }
-            drop(venue);
-            let size = self.row.as_ref().map_or(0, |row| row.event.size());
-            sleep_until(began + LEAST_SPACING.max(SPACING_PER_ENTRANT * size as u32)).await;
+            sleep_until(began + LEAST_SPACING.max(SPACING_PER_BYTE * self.bytes())).await;
         }
+    }
+
+    fn bytes(&self) -> u32 {
+        self.row.as_ref().map_or(0, |row| row.bytes as u32)
     }
 
     async fn turn(&mut self, venue: &Venue, jobs: &[Job]) -> Result<(Arc<Scene>, Verdicts), Refusal> {
@@ -71,12 +78,16 @@ impl Host {
             return Err(StoreError.into());
         }
         app.expect_to_save().await?;
+        let sponsor = venue.audience().sponsor(app, jobs.iter().filter_map(|job| job.address))?;
         self.checked.take_if(|at| !jobs.is_empty() || app.cluster.is_some() && at.elapsed() >= CHECK_EVERY);
 
         let here = venue.audience().present();
         let online = venue.remote().everyone(app, &here);
-        let verdicts = self.commit(venue, jobs, &online).await?;
-        let EventRow { version, event } = self.row.as_ref().expect("it was committed");
+        let (verdicts, games) = self.commit(venue, jobs, &online).await?;
+        if let Some(sponsor) = sponsor {
+            app.limits.charge_event(sponsor, games as f64 + f64::from(self.bytes()) / BYTES_PER_GAME);
+        }
+        let EventRow { version, event, .. } = self.row.as_ref().expect("it was committed");
         venue.remote().report(app, *code, *version, here);
         tell_rooms(app, event.called_off().collect(), Command::CallOff);
 
@@ -84,10 +95,16 @@ impl Host {
         let is_watched = venue.audience().is_watched();
         let boards = if is_watched { self.boards.update(app, &standings).await? } else { Vec::new() };
         let view = event.view(*code, &standings, app.clock.now());
-        Ok((venue.audience().show(app, view, standings, boards), verdicts))
+        Ok((venue.audience().show(view, standings, boards), verdicts))
     }
 
-    async fn commit(&mut self, venue: &Venue, jobs: &[Job], online: &HashSet<PlayerId>) -> Result<Verdicts, Refusal> {
+    /// Also returns how many games it started.
+    async fn commit(
+        &mut self,
+        venue: &Venue,
+        jobs: &[Job],
+        online: &HashSet<PlayerId>,
+    ) -> Result<(Verdicts, usize), Refusal> {
         let Venue { app, code, .. } = venue;
         for _ in 0..RACES {
             if self.checked.is_none() {
@@ -107,22 +124,22 @@ impl Host {
             let verdicts = jobs.iter().map(obey).collect();
             let rooms = seat_the_free(venue, &mut event, online, &mut self.bench).await?;
             if event == row.event {
-                return Ok(verdicts);
+                return Ok((verdicts, 0));
             }
 
-            let players = event.newcomers(&row.event).collect();
+            let (games, players) = (rooms.len(), event.newcomers(&row.event).collect());
             let rooms = rooms
                 .into_iter()
                 .map(|(code, room)| NewRoom::new(code, &room, room.wake_at(&app.settings.patience(), now)))
                 .collect();
             let save = EventSave::new(*code, row.version + 1, &event, now + app.settings.room_lifetime);
-            let checked = self.checked.take();
+            let (bytes, checked) = (save.bytes, self.checked.take());
             if app.store.write(Write::Event(Box::new(save.with(players, rooms)))).await? {
                 for (room, command) in event.relabellings(&row.event) {
                     tell_rooms(app, vec![room], command);
                 }
-                (row.version, row.event, self.checked) = (row.version + 1, event, checked);
-                return Ok(verdicts);
+                (*row, self.checked) = (EventRow { version: row.version + 1, event, bytes }, checked);
+                return Ok((verdicts, games));
             }
         }
         Err(StoreError.into())

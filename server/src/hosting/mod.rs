@@ -8,6 +8,7 @@ mod host;
 mod remote;
 mod scene;
 
+use std::net::IpAddr;
 use std::sync::{Arc, Mutex, MutexGuard, Weak};
 
 pub use attendance::Attendance;
@@ -66,9 +67,9 @@ impl Venue {
     }
 
     /// Returns the event once it is up to date, and the order, if any, is on disk.
-    async fn ask(&self, order: Option<(PlayerId, Order)>) -> Result<Arc<Scene>, Refusal> {
+    async fn ask(&self, order: Option<(PlayerId, Order)>, address: Option<IpAddr>) -> Result<Arc<Scene>, Refusal> {
         let (answer, answered) = oneshot::channel();
-        self.jobs.send(Job { order, answer: Some(answer) }).ok();
+        self.jobs.send(Job { order, address, answer: Some(answer) }).ok();
         answered.await.unwrap_or(Err(StoreError.into()))
     }
 
@@ -104,14 +105,14 @@ pub async fn create(app: &App, event: &Event) -> Result<EventCode, Refusal> {
 }
 
 /// With every finished game counted.
-pub async fn look(app: &Arc<App>, code: EventCode) -> Result<Arc<Scene>, Refusal> {
-    Venue::find(app, code).ask(None).await
+pub async fn look(app: &Arc<App>, code: EventCode, address: IpAddr) -> Result<Arc<Scene>, Refusal> {
+    Venue::find(app, code).ask(None, Some(address)).await
 }
 
 /// Takes a player, and their name, out of every event.
 pub async fn erase(app: &Arc<App>, player: PlayerId) -> Result<(), Refusal> {
     for listing in app.store.events_of(player, usize::MAX >> 1).await? {
-        match Venue::find(app, listing.code).ask(Some((player, Order::Erase))).await {
+        match Venue::find(app, listing.code).ask(Some((player, Order::Erase)), None).await {
             Err(refusal) if refusal.code != Reason::NoEvent => return Err(refusal),
             _ => {}
         }
@@ -123,6 +124,6 @@ pub async fn erase(app: &Arc<App>, player: PlayerId) -> Result<(), Refusal> {
 pub async fn close(app: &Arc<App>, code: EventCode) -> Result<(), Refusal> {
     app.store.write(Write::DeleteEvent(code)).await?.then_some(()).ok_or_else(no_event)?;
     // This tells its audience here. Other nodes find out by themselves.
-    look(app, code).await.ok();
+    Venue::find(app, code).ask(None, None).await.ok();
     Ok(())
 }

@@ -13,11 +13,11 @@ use dots_rules::Game;
 use html_escape::encode_double_quoted_attribute as escape;
 use tower_http::compression::CompressionLayer;
 
-use super::{ClientAddress, replay};
+use super::{ClientAddress, replay, standings};
 use crate::limits::Costly;
 use crate::room::Room;
 use crate::socket::queries;
-use crate::{App, live};
+use crate::{App, hosting, live};
 
 const HOME: &str = include_str!(concat!(env!("OUT_DIR"), "/home.html"));
 const ROOM: &str = include_str!(concat!(env!("OUT_DIR"), "/room.html"));
@@ -60,8 +60,8 @@ pub fn routes() -> Router<Arc<App>> {
             get(async |uri: Uri| page(EVENTS, &uri, Ok(Head::titled(format!("Host an event · {PRODUCT}"))))),
         )
         .route("/e/{code}", get(event))
-        .route("/e/{code}/", get(event))
-        .route("/e/{code}/screen", get(event))
+        .route("/e/{code}/", get(event_page))
+        .route("/e/{code}/screen", get(event_page))
         .route("/g/{id}", get(game))
         .route("/watch", browse("Live games"))
         .route("/leaderboard", browse("Leaderboard"))
@@ -100,7 +100,27 @@ fn room_title(room: &Room) -> String {
     }
 }
 
-async fn event(uri: Uri) -> Response {
+/// An event's page, or with `.csv` its standings.
+async fn event(
+    State(app): State<Arc<App>>,
+    Extension(ClientAddress(address)): Extension<ClientAddress>,
+    Path(name): Path<String>,
+    uri: Uri,
+) -> Response {
+    let Some(code) = name.strip_suffix(".csv") else { return event_page(uri).await };
+    let found = async {
+        let code = code.parse().map_err(|_| hosting::no_event())?;
+        app.limits.try_code(address)?;
+        hosting::look(&app, code, address).await.inspect_err(|refusal| app.limits.note_miss(refusal, address))
+    };
+    match found.await {
+        Ok(scene) => standings::download(&scene),
+        Err(refusal) => (status(&refusal), refusal.message).into_response(),
+    }
+}
+
+/// It looks nothing up: a whole school opens it at once, and a link's preview has no need of a class's name.
+async fn event_page(uri: Uri) -> Response {
     page(EVENTS, &uri, Ok(Head::titled(format!("Join a {PRODUCT} event"))))
 }
 

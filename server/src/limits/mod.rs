@@ -1,20 +1,20 @@
 //! Bounds on what a stranger can grow. `docs/settings.md` lists them.
 
+mod account;
 mod admission;
 mod arrivals;
 mod pace;
 
 use std::net::{IpAddr, Ipv6Addr};
 use std::num::NonZeroU32;
-use std::time::Instant;
 
+use account::Accounts;
 pub use admission::Admission;
 use admission::Sockets;
 pub use arrivals::Arrival;
 use arrivals::Arrivals;
 use dashmap::DashMap;
 use dots_protocol::{Reason, Refusal};
-use governor::clock::Clock;
 use governor::{DefaultDirectRateLimiter, DefaultKeyedRateLimiter, Quota, RateLimiter};
 use metrics::counter;
 pub use pace::Pace;
@@ -52,9 +52,9 @@ pub struct Limits {
     arrivals: Arrivals,
     /// Indexed by [`Costly`].
     rates: [Rate; 5],
-    wrong_codes: DefaultKeyedRateLimiter<IpAddr>,
-    /// Until when each of these may try no code at all. If right ones still worked, guessing could go on.
-    guessers: DashMap<IpAddr, Instant>,
+    /// Whoever is overdrawn may try no code at all. If right ones still worked, guessing could go on.
+    wrong_codes: Accounts,
+    event_games: Accounts,
     messages: DefaultKeyedRateLimiter<IpAddr>,
 }
 
@@ -78,7 +78,7 @@ impl Limits {
                 overall: overall("rooms_per_hour_overall", settings.rooms_per_hour_overall),
                 ..rate("rooms_per_hour", "new rooms", hourly(settings.rooms_per_hour))
             },
-            rate("rematches_per_hour", "games", hourly(settings.rematches_per_hour)),
+            rate("rematches_per_hour", "rematches", hourly(settings.rematches_per_hour)),
             rate("lookups_per_minute", "rooms and games asked for", minutely(settings.lookups_per_minute)),
             rate("requests_per_minute", "requests", minutely(settings.requests_per_minute)),
         ];
@@ -87,8 +87,8 @@ impl Limits {
             sockets: Sockets::new(settings.connections, files),
             arrivals: Arrivals::default(),
             rates,
-            wrong_codes: RateLimiter::keyed(hourly(settings.wrong_codes_per_hour)),
-            guessers: DashMap::new(),
+            wrong_codes: Accounts::new(settings.wrong_codes_per_hour),
+            event_games: Accounts::new(settings.event_games_per_hour),
             messages: RateLimiter::keyed(pace::PER_ADDRESS),
         }
     }
@@ -110,21 +110,29 @@ impl Limits {
 
     /// Comes before a room or an event is looked for by its code, and [`Limits::note_miss`] after.
     pub fn try_code(&self, address: IpAddr) -> Result<(), Refusal> {
-        if self.guessers.get(&network(address)).is_some_and(|until| Instant::now() < *until) {
+        if self.wrong_codes.is_overdrawn(address) {
             return Err(too_many("wrong_codes_per_hour", "wrong codes", address));
         }
         self.spend(Costly::Lookup, address)
     }
 
     pub fn note_miss(&self, refusal: &Refusal, address: IpAddr) {
-        if self.settings.enabled
-            && matches!(refusal.code, Reason::NoRoom | Reason::NoEvent)
-            && let Err(spent) = self.wrong_codes.check_key(&network(address))
-        {
-            // This guess has had its answer, so it is paid for afterwards. So is each that ran beside it.
-            let (now, price) = (Instant::now(), spent.quota().replenish_interval());
-            let mut until = self.guessers.entry(network(address)).or_insert(now);
-            *until = until.max(now + spent.wait_time_from(self.wrong_codes.clock().now())) + price;
+        if self.settings.enabled && matches!(refusal.code, Reason::NoRoom | Reason::NoEvent) {
+            self.wrong_codes.charge(address, 1.0);
+        }
+    }
+
+    /// The first of an event's followers who can afford its next turn. None if there are no followers.
+    pub fn event_sponsor(&self, followers: impl Iterator<Item = IpAddr>) -> Result<Option<IpAddr>, Refusal> {
+        let mut followers = followers.peekable();
+        let Some(&first) = followers.peek() else { return Ok(None) };
+        let sponsor = followers.find(|&address| !self.event_games.is_overdrawn(address));
+        sponsor.map(Some).ok_or_else(|| too_many("event_games_per_hour", "games in events", first))
+    }
+
+    pub fn charge_event(&self, sponsor: IpAddr, games: f64) {
+        if self.settings.enabled {
+            self.event_games.charge(sponsor, games);
         }
     }
 
@@ -138,16 +146,12 @@ impl Limits {
 
     /// Forgets the addresses whose allowance is whole again.
     pub fn tidy(&self) {
-        for rate in self
-            .rates
-            .iter()
-            .flat_map(|rate| [&rate.per_address, &rate.per_site])
-            .chain([&self.wrong_codes, &self.messages])
-        {
+        for rate in self.rates.iter().flat_map(|rate| [&rate.per_address, &rate.per_site]).chain([&self.messages]) {
             rate.retain_recent();
             rate.shrink_to_fit();
         }
-        self.guessers.retain(|_, until| Instant::now() < *until);
+        self.wrong_codes.tidy();
+        self.event_games.tidy();
     }
 }
 

@@ -163,10 +163,14 @@ impl Room {
         }
     }
 
-    /// One on one, to be erased is to resign.
+    /// One on one, to be erased is to resign. An event calls the game off, as it does for anyone who is removed.
     fn end_if_erased(&mut self, command: &Command, situation: &Situation) -> Option<News> {
         let Command::Erase(id) = *command else { return None };
-        self.resign(self.seat_of(id).filter(|_| !self.is_group())?, None, situation).ok()
+        let seat = self.seat_of(id).filter(|_| !self.is_group() && self.turn().is_some())?;
+        Some(match self.event {
+            Some(_) => self.end(None, EndReason::Aborted, situation),
+            None => self.defeat(seat, EndReason::Resigned, situation),
+        })
     }
 
     fn seated(&self, id: PlayerId) -> Result<Seat, Refusal> {

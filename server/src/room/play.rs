@@ -86,7 +86,7 @@ impl Room {
     pub(super) fn end(&mut self, winner: Option<Seat>, reason: EndReason, situation: &Situation) -> News {
         self.stop_clocks(situation.now);
         self.absence = None;
-        winner.inspect(|winner| self.series[winner.index()] += 1);
+        winner.filter(|&winner| !self.has_stand_in(winner)).inspect(|winner| self.series[winner.index()] += 1);
         let game = (reason != EndReason::Aborted).then_some(situation.game_id);
         self.result = Some(Ended { round: self.round, scores: self.game.scores().into(), winner, reason, game });
         News::ENDED

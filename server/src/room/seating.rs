@@ -18,7 +18,8 @@ impl Room {
         }
         let seat = self.vacancy().ok_or_else(|| Reason::RoomFull.because("every seat is taken, but you can watch"))?;
         self.settle_clock(situation.now);
-        self.seats[seat.index()] = Some(Occupant::Person(player.clone().unrated()));
+        self.lend_time(seat);
+        (self.seats[seat.index()], self.series[seat.index()]) = (Some(Occupant::Person(player.clone().unrated())), 0);
         Ok(News::SEATS)
     }
 

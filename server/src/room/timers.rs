@@ -110,7 +110,9 @@ impl Room {
             return Some(self.end(None, EndReason::Aborted, situation));
         }
         // A return would have been saved, so this need not wait to hear from other nodes.
-        let is_gone = |&(seat, at): &(Seat, Moment)| situation.now >= at && !situation.online[seat.index()];
+        let is_gone = |&(seat, at): &(Seat, Moment)| {
+            situation.now >= at && !situation.online[seat.index()] && !self.is_deserted(situation)
+        };
         if let Some((seat, _)) = self.desertion(&situation.patience).filter(is_gone) {
             return Some(self.defeat(seat, EndReason::Abandoned, situation));
         }
@@ -152,23 +154,42 @@ impl Room {
         self.turn_began = now;
     }
 
+    /// For someone who takes over a seat whose clock may have been run down.
+    pub(super) fn lend_time(&mut self, seat: Seat) {
+        if let Some(Clocks { control, left_ms, .. }) = &mut self.clocks {
+            left_ms[seat.index()] = left_ms[seat.index()].max(control.base_ms / 4);
+        }
+    }
+
     pub(super) fn stop_clocks(&mut self, now: Moment) {
         self.settle_clock(now);
         self.clocks.iter_mut().for_each(|clocks| clocks.running = false);
     }
 
-    /// Starts a countdown for someone who is gone while others wait, unless those are two friends. Only a return
-    /// ends it. Returns whether anything changed.
+    /// Whether anyone is here to be kept waiting. An event's computer counts, since the event must end.
+    fn is_attended(&self, situation: &Situation) -> bool {
+        let waits =
+            |seat: Seat| situation.online[seat.index()] || self.event.is_some() && self.computer_in(seat).is_some();
+        self.game.seats().iter().any(waits)
+    }
+
+    /// Whether everyone has gone, as when a classroom's network fails. Whoever was noticed first must not pay for that.
+    fn is_deserted(&self, situation: &Situation) -> bool {
+        !self.rated && situation.presence_known && !self.is_attended(situation)
+    }
+
+    /// Starts a countdown for someone who is gone while others wait, unless those are two friends.
+    /// Returns whether anything changed.
     pub(super) fn note_absence(&mut self, situation: &Situation) -> bool {
         let before = self.absence;
-        let online = |seat: Seat| situation.online[seat.index()];
         let is_holding_up = match self.phase() {
             Phase::Waiting => false,
             Phase::Playing => self.is_group() || self.is_paired() && self.yet_to_move().is_none(),
             Phase::Ended => self.is_group() && !self.rematch.is_empty(),
         };
-        self.absence.take_if(|absence| !is_holding_up || online(absence.seat));
-        if self.absence.is_none() && is_holding_up && self.game.seats().iter().any(online) {
+        let is_moot = !is_holding_up || self.is_deserted(situation);
+        self.absence.take_if(|absence| is_moot || situation.online[absence.seat.index()]);
+        if self.absence.is_none() && is_holding_up && self.is_attended(situation) {
             let absent = self.active_seats().find(|&seat| situation.is_absent(seat));
             self.absence = absent.map(|seat| Absence { seat, since: situation.now });
         }

@@ -165,8 +165,8 @@ fn replay(rows: &[GameRow], reader: Option<PlayerId>) -> Result<Replay, StoreErr
             change: change.map(|change| change as i32),
             provisional: *provisional == Some(true),
         });
-        players[seat.index()] =
-            PlayerView { name: name.clone(), bot: *bot == Some(true), rating, ..PlayerView::default() };
+        let (name, computer, bot) = (name.clone(), players[seat.index()].computer, *bot == Some(true));
+        players[seat.index()] = PlayerView { name, computer, stand_in: computer.is_some(), bot, rating };
         own_seat = own_seat.or((player.map(PlayerId) == reader).then_some(seat));
     }
     distinguished(players.iter_mut());

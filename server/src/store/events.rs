@@ -12,6 +12,8 @@ use crate::player::PlayerId;
 pub struct EventRow {
     pub version: i64,
     pub event: Event,
+    /// The size of its stored form.
+    pub bytes: usize,
 }
 
 /// An event's next version, with all that must be stored with it or not at all.
@@ -20,6 +22,7 @@ pub struct EventSave {
     players: Vec<PlayerId>,
     rooms: Vec<NewRoom>,
     row: Sql,
+    pub bytes: usize,
 }
 
 impl EventSave {
@@ -32,8 +35,10 @@ impl EventSave {
              WHERE code = $1 AND version = $2 - 1 RETURNING id"
         };
         let (organiser, ended) = (event.organiser().map(|id| id.0), event.phase() == EventPhase::Ended);
-        let row = sql!(statement, code, version, expires_at, organiser, event.title(), ended, event.encode());
-        Self { players: Vec::new(), rooms: Vec::new(), row }
+        let state = event.encode();
+        let bytes = state.len();
+        let row = sql!(statement, code, version, expires_at, organiser, event.title(), ended, state);
+        Self { players: Vec::new(), rooms: Vec::new(), row, bytes }
     }
 
     pub fn with(self, players: Vec<PlayerId>, rooms: Vec<NewRoom>) -> Self {
@@ -67,7 +72,9 @@ impl Store {
             .row::<(_, Option<Vec<u8>>)>(sql!(select, code, held.as_ref().map_or(0, |row| row.version)))
             .await?
         {
-            Some((version, Some(state))) => *held = Some(EventRow { version, event: Event::decode(&state)? }),
+            Some((version, Some(state))) => {
+                *held = Some(EventRow { version, event: Event::decode(&state)?, bytes: state.len() })
+            }
             Some((_, None)) => {}
             None => *held = None,
         }

@@ -129,11 +129,10 @@ async fn the_organiser_renames_and_removes_in_the_middle_of_a_game() {
 
     teacher.send("remove_entrant", json!({"entrant": 1})).await;
     rude.find("role", |role| role["removed"] == true && role["entrant"].is_null()).await;
-    assert_eq!(ann.expect("ended").await["reason"], "aborted");
     let role =
         ann.find("role", |role| role["entrant"]["room"].is_string() && role["entrant"]["room"] != room["code"]).await;
-    let room = ann.ask("visit", json!({"code": role["entrant"]["room"]}), "room").await;
-    assert_eq!(room["players"][1]["computer"], "classic");
+    assert_eq!(server.look(room["code"].as_str().unwrap()).await["result"]["reason"], "aborted");
+    assert_eq!(server.look(role["entrant"]["room"].as_str().unwrap()).await["players"][1]["computer"], "classic");
 
     teacher.send("end_event", json!({"now": true})).await;
     let event = teacher.find("event", |event| event["phase"] == "ended").await;
@@ -215,6 +214,29 @@ async fn guessing_codes_is_limited_but_keeps_nobody_from_their_own_event() {
     assert_eq!(server.get(&format!("/e/{code}.csv")).await.status, 429);
     teacher.send("visit_event", json!({"code": code})).await;
     teacher.find("role", |role| role["organiser"] == true).await;
+}
+
+#[tokio::test]
+async fn following_an_event_to_its_games_takes_one_lookup_and_the_games_have_a_limit_of_their_own() {
+    let server = Server::alone(&[("LIMITS__LOOKUPS_PER_MINUTE", "4"), ("LIMITS__EVENT_GAMES_PER_HOUR", "1")]).await;
+    let (mut teacher, code) = organise(&server).await;
+    let mut pupils = join_all(["Ann", "Bob", "Cat"].map(async |name| {
+        let mut pupil = server.client().await;
+        pupil.send("visit_event", json!({"code": code})).await;
+        pupil.send("join_event", json!({"code": code, "name": name})).await;
+        pupil
+    }))
+    .await;
+    until_online(&mut teacher, 3).await;
+    teacher.send("start_event", json!({})).await;
+    for pupil in &mut pupils {
+        let role = pupil.find("role", |role| role["entrant"]["room"].is_string()).await;
+        assert!(pupil.expect("error").await["message"].as_str().unwrap().contains("too many games in events"));
+        pupil.ask("visit", json!({"code": role["entrant"]["room"]}), "room").await;
+    }
+    teacher.expect("error").await;
+    assert_eq!(teacher.refused("pause_event", json!({})).await, "rate_limited");
+    teacher.ask("my_games", json!({}), "my_games").await;
 }
 
 #[tokio::test]

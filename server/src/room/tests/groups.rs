@@ -69,7 +69,7 @@ fn a_computer_stands_in_for_someone_who_is_away_until_they_return() {
 #[test]
 fn nobody_is_stood_in_for_while_everyone_is_away() {
     let mut story = Story::group(3, 2, None);
-    story.situation.online = [false; 4];
+    (0..3).for_each(|index| story.set_online(seat(index), false));
     story.wait(DAY);
     story.wait(DAY);
     assert_eq!(story.seating(), "Ann Bob Cat");
@@ -116,6 +116,20 @@ fn a_seat_that_is_left_freed_or_erased_is_played_on_until_someone_joins() {
 
     story.run(Command::Join(player(seat(3)))).unwrap();
     assert_eq!((story.room.seat_of(player(seat(3)).id), story.room.computer_to_move()), (Some(BOB), None));
+}
+
+#[test]
+fn nobody_is_credited_with_a_stand_ins_win_or_inherits_an_empty_clock() {
+    let mut story = Story::group(3, 2, Some(TimeControl { base_ms: 60_000, increment_ms: 0 }));
+    story.draw_all(&[0, 1, 4, 5, 6, 8, 9, 11]);
+    story.wait(secs(61));
+    story.act(BOB, Act::Resign { round: None }).unwrap();
+    story.play_out();
+    assert_eq!((story.ending().unwrap().0, &story.room.series), (Some(BOB), &vec![0; 3]));
+
+    story.act(seat(2), Act::Leave).unwrap();
+    story.run(Command::Join(player(seat(3)))).unwrap();
+    assert_eq!(story.clocks(), [60_000, 60_000, 15_000]);
 }
 
 #[test]

@@ -287,10 +287,23 @@ fn an_events_game_ends_by_itself_when_someone_vanishes_or_never_moves_again() {
     assert_eq!(story.act(ANN, Act::Rematch { round: None }), Err(Reason::NotAllowed));
 
     let mut story = under_way();
+    [BOB, ANN].into_iter().for_each(|seat| story.set_online(seat, false));
     story.wait(secs(300));
     assert_eq!(story.ending(), None);
     story.wait(secs(1));
     assert_eq!(story.ending(), Some((Some(BOB), EndReason::Timeout)));
+}
+
+#[test]
+fn an_event_does_not_wait_long_for_someone_who_has_left_its_computer() {
+    let sides = [Contender::Computer(Level::Classic), Contender::Entrant(player(BOB))];
+    let mut story = Story::of(Room::in_event("EK7M2QX".parse().unwrap(), Grid::square(2), None, sides, Moment(0)));
+    story.situation.online[0] = false;
+    story.run(Command::ComputerMove(ANN, Move { round: 1, ply: 0, line: 0 })).unwrap();
+    story.draw_all(&[5]);
+    story.set_online(BOB, false);
+    story.wait(secs(45));
+    assert_eq!(story.ending(), Some((Some(ANN), EndReason::Abandoned)));
 }
 
 #[test]

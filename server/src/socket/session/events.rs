@@ -24,7 +24,8 @@ impl Session {
     ) -> Result<(), Refusal> {
         let code = typed.parse().map_err(|cause| Reason::NoEvent.because(cause))?;
         // As with rooms, no limit that others at the same address have used up keeps a player from their own.
-        if let Err(refusal) = self.app.limits.try_code(self.address)
+        if self.attendance.as_ref().is_none_or(|attendance| attendance.code() != code)
+            && let Err(refusal) = self.app.limits.try_code(self.address)
             && !self.app.store.attends(self.id, Some(code)).await?
         {
             return Err(refusal);
@@ -41,7 +42,6 @@ impl Session {
         self.attendance.as_ref().ok_or_else(|| Reason::NotSeated.because("you are at no event"))
     }
 
-    /// These need no limit of their own: however many come, an event saves only so often.
     pub(super) async fn order(&self, order: Order) -> Result<(), Refusal> {
         self.attendance()?.order(self.player()?.id, order).await
     }

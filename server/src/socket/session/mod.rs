@@ -256,7 +256,8 @@ impl Session {
     async fn look_up(&mut self, typed: &str, entry: Entry) -> Result<(), Refusal> {
         let code = typed.parse().map_err(|cause| Reason::NoRoom.because(cause))?;
         // No limit that others at the same address have used up keeps a player from their own room.
-        if let Err(refusal) = self.app.limits.try_code(self.address)
+        if self.attendance.as_ref().and_then(Attendance::room) != Some(code)
+            && let Err(refusal) = self.app.limits.try_code(self.address)
             && !self.app.store.belongs(self.id, Some(code)).await?
         {
             return Err(refusal);
