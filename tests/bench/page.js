@@ -9,6 +9,7 @@ const RUNS = 5;
 const NETWORK = { offline: false, latency: 150, downloadThroughput: 1_600_000 / 8, uploadThroughput: 750_000 / 8 };
 const CPU_SLOWDOWN = 4;
 const TAP_SPACING_MS = 200;
+const LOOK_AROUND_MS = 3000;
 
 const server = await new Server({}, process.env.SERVER_BINARY ?? "target/release/dots-and-boxes").start();
 const browser = await chromium.launch(launchOptions);
@@ -22,7 +23,7 @@ async function slowPhone(host) {
   return { session, person: new Person(page, { origin: `http://${host}:${server.port}`, touch: true }) };
 }
 
-async function load(host) {
+async function load(host, path) {
   const { session, person } = await slowPhone(host);
   const arrivals = [];
   session.on("Network.loadingFinished", ({ encodedDataLength }) => arrivals.push(encodedDataLength));
@@ -30,12 +31,28 @@ async function load(host) {
     const painted = () => requestAnimationFrame(() => setTimeout(() => (window.playableAt = performance.now())));
     new MutationObserver(painted).observe(document, { subtree: true, attributeFilter: ["inert"] });
   });
-  await person.open();
+  await person.open(path);
   const playable = await (await person.page.waitForFunction(() => window.playableAt)).jsonValue();
   const kilobytes = arrivals.reduce((sum, bytes) => sum + bytes) / 1000;
   const painted = await person.page.evaluate(() => performance.getEntriesByName("first-contentful-paint")[0].startTime);
   await person.page.context().close();
   return { painted, playable, kilobytes };
+}
+
+/** Makes a room a few seconds into a first visit, and times that from the tap to its invite on screen. */
+async function invite() {
+  const { person } = await slowPhone(INSECURE_HOST);
+  await person.open();
+  await pause(LOOK_AROUND_MS);
+  await person.page.evaluate(() => {
+    addEventListener("pointerup", ({ timeStamp }) => {
+      new MutationObserver(() => document.querySelector(".qr") && (window.waited ??= performance.now() - timeStamp)).observe(document, { subtree: true, childList: true });
+    });
+  });
+  const path = await person.host();
+  const waited = await (await person.page.waitForFunction(() => window.waited)).jsonValue();
+  await person.page.context().close();
+  return { path, waited };
 }
 
 /** From each touch to the end of the frame that shows it, over a whole 9x9 round played at a brisk human pace. */
@@ -68,16 +85,22 @@ async function taps() {
 
 const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) * share)];
 const rows = [];
+const invites = [];
+while (invites.length < RUNS) invites.push(await invite());
 for (const [host, encoding] of [["localhost", "Brotli"], [INSECURE_HOST, "gzip"]]) {
-  const runs = [];
-  while (runs.length < RUNS) runs.push(await load(host));
-  const median = (measure) => percentile(runs.map((run) => run[measure]), 0.5);
+  const [runs, guests] = [[], []];
+  while (runs.length < RUNS) runs.push(await load(host, "/"));
+  for (const { path } of invites) guests.push(await load(host, path));
+  const median = (loads, measure) => percentile(loads.map((run) => run[measure]), 0.5);
   rows.push(
-    [`board painted, ms (${encoding})`, median("painted"), 800],
-    [`playable, ms (${encoding})`, median("playable"), 2000],
-    [`KB until playable (${encoding})`, median("kilobytes"), 175],
+    [`board painted, ms (${encoding})`, median(runs, "painted"), 800],
+    [`playable, ms (${encoding})`, median(runs, "playable"), 2000],
+    [`KB until playable (${encoding})`, median(runs, "kilobytes"), 175],
+    [`invite link live, ms (${encoding})`, median(guests, "playable"), 2000],
+    [`KB until an invite link is live (${encoding})`, median(guests, "kilobytes"), 200],
   );
 }
+rows.push(["Play a friend to its invite, ms", percentile(invites.map(({ waited }) => waited), 0.5), 1000]);
 for (const [target, delays] of Object.entries(await taps())) {
   rows.push([`9x9 tap on ${target}, median ms`, percentile(delays, 0.5), 50], [`9x9 tap on ${target}, p95 ms`, percentile(delays, 0.95), 50]);
 }

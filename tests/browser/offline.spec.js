@@ -134,3 +134,54 @@ test("a deploy between the page and its files costs one reload", async ({ person
   await visitor.draw(0);
   expect([pages, await buildsLoaded(visitor)]).toEqual([2, ["2"]]);
 });
+
+test("a first game waits for no socket code, and a room asked for before that comes is made once it does", async ({ person }) => {
+  const ann = await person();
+  const [asked, creates] = [[], []];
+  ann.page.on("websocket", (socket) => socket.on("framesent", ({ payload }) => payload.includes('"create"') && creates.push(payload)));
+  await ann.page.route(/play_bg/, (route) => asked.push(route));
+  await (await ann.open()).draw(0);
+  await ann.press("Play a friend");
+  await expect(ann.status).toHaveText("Connecting…");
+
+  await asked[0].abort();
+  await expect.poll(() => asked.length).toBe(2);
+  await asked[1].continue();
+  await ann.page.waitForURL(/\/r\/\w{6}$/);
+  await ann.page.unrouteAll();
+  await ann.reload();
+  await expect(ann.connection).toHaveText("Connected");
+  expect(creates).toHaveLength(1);
+});
+
+test("going online keeps the round and the keyboard's place, even with storage blocked", async ({ person }) => {
+  const ann = await person();
+  await ann.page.addInitScript(STORAGE_FAULTS.blocked);
+  // With no worker, the computer is still to move when the page changes hands.
+  await ann.page.route(/engine_bg/, () => {});
+  await (await ann.open()).draw(7);
+  await ann.button("Play online").press("Enter");
+  await expect(ann.sheet).toContainText("Quick match");
+  await ann.page.keyboard.press("Escape");
+  await expect(ann.button("Play online")).toBeFocused();
+  await expect(ann.line(7)).toHaveAttribute("data-state", "drawn");
+});
+
+test("a deploy between the home screen and the rooms' module costs one reload, and only once a room is wanted", async ({ person, server }) => {
+  const [site, ann] = [await deployable(server), await person()];
+  let pages = 0;
+  site.onPage = () => (pages += 1);
+  ann.origin = `http://phone.test:${site.port}`;
+  const asked = [];
+  await ann.page.route(/play_bg\.b1/, (route) => asked.push(route));
+  await (await ann.open()).draw(0);
+  await ann.canMove();
+  site.build = 2;
+  await asked[0].continue();
+  await ann.playOut();
+  expect(pages).toBe(1);
+  await Promise.all([ann.page.waitForEvent("load"), ann.press("Play a friend")]);
+  await ann.ready();
+  await ann.host();
+  expect([pages, await buildsLoaded(ann)]).toEqual([2, ["2"]]);
+});

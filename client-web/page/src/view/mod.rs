@@ -50,9 +50,14 @@ pub fn root(module: Module, route: Route) -> View {
     });
     key::watch_identity(app);
     (module.set_up)(app);
-    let screen = widgets::rebuilt(move || {
+    let screen = move || {
         let route = app.route.get_clone();
         untrack(|| (module.screen)(app, route))
-    });
-    (frame::notice(notice), screen, frame::sheet(app), frame::toast(app, false)).into()
+    };
+    // A screen's clean-up uses the app, so when the module is relieved the screen must go first.
+    let scope = create_child_scope(|| ());
+    on_cleanup(move || scope.dispose());
+    scope.run_in(|| {
+        (frame::notice(notice), widgets::rebuilt(screen), frame::sheet(app), frame::toast(app, false)).into()
+    })
 }
