@@ -163,7 +163,7 @@ impl EventLink {
         let after = before.advance(self.entrant().and_then(|entrant| entrant.room), is_over, now);
         self.itinerary.set(after);
         if after.game() != before.game() {
-            self.last_game.set(self.game.read(|room| LastGame::of(&room.view)));
+            self.last_game.set(self.game.read(LastGame::of));
             self.ask_for_game();
             // Otherwise the old game stays until the new one has come.
             if after.game().is_none() {

@@ -55,6 +55,7 @@ pub const SIT_OUT: &str = "Sit out";
 pub const SIT_OUT_NEXT: &str = "Sit out after this game";
 pub const SIT_OUT_HINT: &str = "You keep your points, and can come back.";
 pub const IM_BACK: &str = "I'm back";
+pub const CALLED_OFF: &str = "It was called off, and does not count";
 pub const REMOVED_TITLE: &str = "You are out of this event";
 pub const REMOVED: &str = "The organiser has removed you. You can still play on your own.";
 pub const TOO_LATE_TITLE: &str = "This event is over";
@@ -125,6 +126,10 @@ pub fn points(points: u32) -> String {
     counted(points, "point", "points")
 }
 
+pub fn boxes(boxes: u32) -> String {
+    counted(boxes, "box", "boxes")
+}
+
 /// Follows a number of points, for screen readers.
 pub fn unit(points: u32) -> &'static str {
     if points == 1 { " point" } else { " points" }
@@ -136,7 +141,7 @@ pub fn own_place(entrant: &EntrantView, entrants: usize) -> String {
 
 pub fn record(&EntrantView { wins, ties, losses, boxes, .. }: &EntrantView) -> String {
     let ties = if ties > 0 { format!(" · {ties} tied") } else { String::new() };
-    format!("{wins} won{ties} · {losses} lost · {}", counted(boxes, "box", "boxes"))
+    format!("{wins} won{ties} · {losses} lost · {}", self::boxes(boxes))
 }
 
 pub fn whereabouts(entrant: &EntrantView) -> &'static str {
@@ -187,7 +192,7 @@ pub fn last_game(LastGame { verdict, opponent, .. }: &LastGame) -> String {
         Verdict::Won => format!("You beat {opponent}"),
         Verdict::Tied => format!("You tied with {opponent}"),
         Verdict::Lost => format!("You lost to {opponent}"),
-        Verdict::Aborted => format!("Your game with {opponent} did not count"),
+        Verdict::Missed | Verdict::Void => format!("Your game with {opponent} did not count"),
     }
 }
 

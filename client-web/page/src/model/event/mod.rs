@@ -4,8 +4,10 @@ mod itinerary;
 #[cfg(test)]
 mod tests;
 
-use dots_protocol::{EndReason, EntrantView, EventPhase, EventView, Role, RoomCode, RoomView};
+use dots_protocol::{EndReason, EntrantView, EventPhase, EventView, Role, RoomCode};
 pub use itinerary::Itinerary;
+
+use super::OnlineRoom;
 
 /// The most names that stand on one step of the podium.
 const STEP_ROOM: usize = 3;
@@ -63,7 +65,7 @@ pub enum Wait {
 
 impl Wait {
     pub fn of(phase: EventPhase, entrant: &EntrantView, last: Option<&LastGame>) -> Self {
-        let missed = last.is_some_and(|last| last.verdict == Verdict::Aborted);
+        let missed = last.is_some_and(|last| last.verdict == Verdict::Missed);
         // The news of a game's end may come before the event's own.
         let is_paired = entrant.room.is_some() && entrant.room != last.map(|last| last.code);
         match phase {
@@ -91,15 +93,25 @@ pub enum Verdict {
     Won,
     Tied,
     Lost,
-    Aborted,
+    /// The reader drew no line in time.
+    Missed,
+    /// The opponent drew none, or the game was called off.
+    Void,
 }
 
 impl LastGame {
     /// None until the game is over.
-    pub fn of(room: &RoomView) -> Option<Self> {
+    pub fn of(online: &OnlineRoom) -> Option<Self> {
+        let (room, game) = (&online.view, online.game());
         let (result, seat) = (room.result.as_ref()?, room.seat?);
         let verdict = match result.winner {
-            _ if result.reason == EndReason::Aborted => Verdict::Aborted,
+            _ if result.reason == EndReason::Aborted => {
+                if game.ply() < 2 && game.turn() == Some(seat) {
+                    Verdict::Missed
+                } else {
+                    Verdict::Void
+                }
+            }
             None => Verdict::Tied,
             Some(winner) if winner == seat => Verdict::Won,
             Some(_) => Verdict::Lost,
@@ -118,6 +130,7 @@ pub fn has_played(entrant: &EntrantView) -> bool {
 pub struct Step {
     pub place: u32,
     pub points: u32,
+    pub boxes: u32,
     pub names: Vec<String>,
     /// Whether more share it than there is room for.
     pub crowded: bool,
@@ -129,6 +142,7 @@ pub fn podium(standings: &[EntrantView]) -> Vec<Step> {
     let step = |equals: &[&EntrantView]| Step {
         place: equals[0].place,
         points: equals[0].points,
+        boxes: equals[0].boxes,
         names: equals.iter().take(STEP_ROOM).map(|entrant| entrant.name.clone()).collect(),
         crowded: equals.len() > STEP_ROOM,
     };

@@ -77,8 +77,8 @@ fn an_entrant_is_told_what_comes_next() {
     let ann = entrant("Ann", 1, 0, 0);
     let last = |verdict| LastGame { code: RoomCode::from_random(1), verdict, opponent: "Bob".into() };
     let resting = EntrantView { resting: true, ..ann.clone() };
-    assert_eq!(Wait::of(EventPhase::Running, &resting, Some(&last(Verdict::Aborted))), Wait::Missed);
-    assert_eq!(Wait::of(EventPhase::Paused, &resting, Some(&last(Verdict::Lost))), Wait::Return);
+    assert_eq!(Wait::of(EventPhase::Running, &resting, Some(&last(Verdict::Missed))), Wait::Missed);
+    assert_eq!(Wait::of(EventPhase::Paused, &resting, Some(&last(Verdict::Void))), Wait::Return);
     assert_eq!(Wait::of(EventPhase::Finishing, &resting, None), Wait::LastGames);
     for (room, wait) in [(room(1), Wait::Resumption), (room(2), Wait::Game)] {
         assert_eq!(Wait::of(EventPhase::Paused, &EntrantView { room, ..ann.clone() }, Some(&last(Verdict::Won))), wait);

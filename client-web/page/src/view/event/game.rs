@@ -2,18 +2,18 @@
 
 use std::rc::Rc;
 
-use dots_protocol::Phase;
+use dots_protocol::{EndReason, EventPhase, Phase};
 use sycamore::prelude::*;
 use sycamore::web::{GlobalProps, tags};
 
-use super::{entrant, organiser, parts, standings};
+use super::{entrant, manage, organiser, parts, standings};
 use crate::app::App;
 use crate::browser::{self, EventLink};
-use crate::model::Table;
 use crate::model::event::{LastGame, Wait};
+use crate::model::{OnlineRoom, Table};
 use crate::text::{self, event as words};
 use crate::view::table::TableScreen;
-use crate::view::widgets::{block, inline, live, tool, when};
+use crate::view::widgets::{block, inline, live, tool};
 use crate::view::{icons, pickers, room, room_sheets};
 
 pub fn screen(app: App, event: EventLink) -> View {
@@ -29,18 +29,30 @@ pub fn screen(app: App, event: EventLink) -> View {
     create_effect(move || browser::set_title(&text::title(&table.with(text::status))));
 
     let next = move || {
-        let result = game.read(|room| LastGame::of(&room.view));
+        let result = game.read(LastGame::of);
         event.entrant().map_or("", |own| words::next(Wait::of(event.phase(), &own, result.as_ref()))).into()
     };
     let standing = move || entrant::own_place(event).or_else(|| event.read(words::title)).unwrap_or_default();
-    let banner =
-        block("banner standing", (tags::p().children(tags::bdi().children(live(standing))), parts::progress(event)));
+    let banner = block(
+        "banner standing",
+        (
+            tags::p().children(tags::bdi().children(live(standing))),
+            inline("hint", words::EVENT),
+            parts::progress(event),
+        ),
+    );
+    let news = move |room: &OnlineRoom| {
+        let is_aborted = room.view.result.as_ref().is_some_and(|result| result.reason == EndReason::Aborted);
+        // A room knows of only one cause, which is that a first line never came.
+        let is_called_off = is_aborted && (room.game().ply() >= 2 || event.phase() == EventPhase::Ended);
+        is_called_off.then(|| words::CALLED_OFF.into()).or_else(|| room::news(room, link.is_up(), game.now_ms.get()))
+    };
     let resign = move || app.open_sheet(text::RESIGN_QUESTION, move || room_sheets::resign(app, game));
     TableScreen {
         table,
         draw: Rc::new(move |line| game.act(|room| room.draw(line))),
         notes: Rc::new(()),
-        news: create_selector(move || game.read(|room| room::news(room, link.is_up(), game.now_ms.get()))),
+        news: create_selector(move || game.read(news)),
         on_card: Rc::new(move |seat| (room::clock(game, seat), room::reaction(game, seat)).into()),
         chip: room::chip(game),
         banner: banner.id("arrival").tabindex("-1").into(),
@@ -63,18 +75,12 @@ pub fn screen(app: App, event: EventLink) -> View {
 
 fn sheet(app: App, event: EventLink) -> View {
     let resting = create_selector(move || event.entrant().is_some_and(|own| own.resting));
-    (
-        when(move || event.is_organiser(), move || organiser::controls(app, event)),
-        pickers::switch(
-            words::SIT_OUT_NEXT,
-            words::SIT_OUT_HINT,
-            resting,
-            false,
-            Box::new(move |on| parts::rest(event, on)),
-        ),
-        standings::leaders(event),
-    )
-        .into()
+    let rest = Box::new(move |on| parts::rest(event, on));
+    let rest = pickers::switch(words::SIT_OUT_NEXT, words::SIT_OUT_HINT, resting, false, rest);
+    match event.is_organiser() {
+        true => (organiser::controls(app, event), rest, manage::roll(app, event)).into(),
+        false => (rest, standings::leaders(event)).into(),
+    }
 }
 
 /// Tells a screen reader of each new game. The table's own narrator arrives with it, too late for that.

@@ -29,7 +29,8 @@ pub fn list(event: EventLink, entrants: ReadSignal<Vec<EntrantView>>, row: impl 
 pub fn cells(entrant: &EntrantView, more: impl Into<View>) -> View {
     let points = inline("points", (entrant.points.to_string(), inline("unseen", words::unit(entrant.points))));
     let name = tags::bdi().class("name").children(entrant.name.clone());
-    (inline("rank", entrant.place.to_string()), name, more.into(), points).into()
+    let place = if event::has_played(entrant) { entrant.place.to_string() } else { String::new() };
+    (inline("rank", place), name, more.into(), points).into()
 }
 
 /// The head of the standings, and the reader under it if they are further down.
@@ -57,10 +58,17 @@ pub fn leaders(event: EventLink) -> View {
 }
 
 pub fn podium(event: EventLink) -> View {
-    let step = |Step { place, points, names, crowded }| {
+    let step = |Step { place, points, boxes, names, crowded }| {
         let names = each(names.into_iter().map(|name: String| tags::bdi().children(name)));
         let others = crowded.then(|| View::from(inline("others", words::AND_OTHERS)));
-        let plinth = block("plinth", (tags::b().children(words::ordinal(place)), inline("", words::points(points))));
+        let plinth = block(
+            "plinth",
+            (
+                tags::b().children(words::ordinal(place)),
+                inline("", words::points(points)),
+                inline("boxes", words::boxes(boxes)),
+            ),
+        );
         tags::li().attr("data-place", place.to_string()).children((block("winners", (names, others)), plinth))
     };
     keyed(
