@@ -48,11 +48,11 @@ test("an invite is a link, a QR code and a code, and can be copied on plain http
 
   const bob = await (await person()).open();
   await bob.press("Play online");
-  await bob.page.getByLabel("Room code or link").fill("oops");
-  await bob.press("Open room");
+  await bob.page.getByLabel("Room or event code").fill("oops");
+  await bob.press("Open");
   await expect(bob.sheet.getByRole("alert")).toHaveText(/six letters and digits/);
-  await bob.page.getByLabel("Room code or link").fill(` ${path.slice(3, 6)}-${path.slice(6)} `.toLowerCase());
-  await bob.press("Open room");
+  await bob.page.getByLabel("Room or event code").fill(` ${path.slice(3, 6)}-${path.slice(6)} `.toLowerCase());
+  await bob.press("Open");
   await bob.press("Join");
   await expect(ann.status).toHaveText("Your turn");
 });

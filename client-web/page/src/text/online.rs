@@ -48,9 +48,9 @@ pub const A_FRIEND: &str = "A friend";
 pub const A_FRIEND_HINT: &str = "Whoever opens your link";
 pub const APPLY: &str = "Apply";
 pub const ENTER_CODE: &str = "Enter code";
-pub const CODE_OR_LINK: &str = "Room code or link";
-pub const OPEN_ROOM: &str = "Open room";
-pub const BAD_CODE: &str = "A room code is six letters and digits, such as K7M2QX.";
+pub const CODE_OR_LINK: &str = "Room or event code, or link";
+pub const OPEN_ROOM: &str = "Open";
+pub const BAD_CODE: &str = "A room code is six letters and digits, such as K7M2QX. An event's has an E in front.";
 
 pub const RESIGN_QUESTION: &str = "Resign this round?";
 pub const RESIGN_WARNING: &str = "Your opponent wins it. You can still ask for a rematch.";
