@@ -1,24 +1,13 @@
 //! A round played in this tab.
 
 use dots_protocol::EndReason;
-use dots_rules::{Game, Grid, Level, Line, Seat, Seats};
+use dots_rules::{Game, Grid, Level, Line, Seat};
 use serde::{Deserialize, Serialize};
 
-use super::{Outcome, Player, Table, Viewer};
+use super::{Mode, Outcome, Player, Table, Viewer};
 use crate::text;
 
 const TAKE_BACKS: u8 = 3;
-/// Against the computer, the person has the first seat.
-const PERSON: Seat = Seat::FIRST;
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Mode {
-    Computer(Level),
-    TwoPlayers,
-    /// The plain pen-and-paper game.
-    Classic,
-}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LocalGame {
@@ -30,22 +19,6 @@ pub struct LocalGame {
     game: Game,
 }
 
-impl Mode {
-    pub const CLASSIC_GRID: Grid = Grid::square(4);
-
-    pub fn level(self) -> Option<Level> {
-        match self {
-            Self::Computer(level) => Some(level),
-            Self::Classic => Some(Level::Classic),
-            Self::TwoPlayers => None,
-        }
-    }
-
-    pub fn has_take_backs(self) -> bool {
-        matches!(self, Self::Computer(_))
-    }
-}
-
 impl LocalGame {
     pub fn first_visit(seed: u32) -> Self {
         Self::new(Mode::Computer(Level::Rookie), Grid::square(3), 1, seed)
@@ -53,12 +26,12 @@ impl LocalGame {
 
     fn new(mode: Mode, grid: Grid, round: u32, seed: u32) -> Self {
         let (grid, first) =
-            if mode == Mode::Classic { (Mode::CLASSIC_GRID, PERSON) } else { (grid, Seats::TWO.opener(round)) };
+            if mode == Mode::Classic { (Mode::CLASSIC_GRID, Seat::FIRST) } else { (grid, mode.seats().opener(round)) };
         let take_backs = if mode.has_take_backs() { TAKE_BACKS } else { 0 };
-        Self { mode, seed, round, take_backs, game: Game::new(grid, Seats::TWO, first) }
+        Self { mode, seed, round, take_backs, game: Game::new(grid, mode.seats(), first) }
     }
 
-    /// Clears the board. Only a finished round advances the count, and a new opponent starts it again.
+    /// Clears the board. Only a finished round advances the count, and new opponents start it again.
     pub fn restart(&mut self, mode: Mode, grid: Grid, seed: u32) {
         let round = if mode == self.mode { self.round.saturating_add(self.is_over().into()) } else { 1 };
         *self = Self::new(mode, grid, round, seed);
@@ -73,7 +46,7 @@ impl LocalGame {
     }
 
     pub fn computer_to_move(&self) -> Option<Level> {
-        self.mode.level().filter(|_| self.game.turn().is_some_and(|seat| seat != PERSON))
+        self.mode.computer_in(self.game.turn()?)
     }
 
     /// Draws the line, unless the round has moved on since it was chosen: in another tab, say.
@@ -89,7 +62,7 @@ impl LocalGame {
 
     /// The ply that a take-back would return to.
     pub fn take_back_target(&self) -> Option<usize> {
-        let last_own = self.game.plies().iter().rposition(|ply| ply.seat == PERSON);
+        let last_own = self.game.plies().iter().rposition(|ply| Some(ply.seat) == self.mode.lone_person());
         last_own.filter(|_| self.take_backs > 0 && !self.is_over())
     }
 
@@ -108,7 +81,8 @@ impl LocalGame {
     pub fn table(&self) -> Table {
         let player = |seat| Player {
             name: text::local_name(self.mode, seat).into(),
-            computer: seat != PERSON && self.mode != Mode::TwoPlayers,
+            computer: self.mode.computer_in(seat).is_some(),
+            tag: text::local_tag(self.mode, seat).into(),
             ..Player::default()
         };
         Table {
@@ -117,7 +91,7 @@ impl LocalGame {
             game: self.game.clone(),
             confirmed: self.game.ply(),
             players: self.game.seats().iter().map(player).collect(),
-            viewer: if self.mode == Mode::TwoPlayers { Viewer::Everyone } else { Viewer::Seat(PERSON) },
+            viewer: self.mode.lone_person().map_or(Viewer::Everyone, Viewer::Seat),
             outcome: self.is_over().then(|| Outcome { winner: self.game.leader(), reason: EndReason::Complete }),
             pause: None,
             classic: self.mode == Mode::Classic,

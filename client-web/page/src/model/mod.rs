@@ -6,10 +6,12 @@ mod exercise;
 mod identity;
 pub mod lessons;
 mod local;
+mod mode;
 mod online;
 mod prefs;
 mod progress;
 mod route;
+mod seating;
 mod study;
 mod table;
 #[cfg(test)]
@@ -21,7 +23,8 @@ mod unfinished;
 
 pub use exercise::{Action, Exercise, Goal, Stage};
 pub use identity::Identity;
-pub use local::{LocalGame, Mode};
+pub use local::LocalGame;
+pub use mode::{Lineup, Mode};
 pub use online::{Effect, OnlineRoom};
 pub use prefs::{Prefs, Theme};
 pub use progress::Progress;

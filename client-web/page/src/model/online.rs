@@ -17,7 +17,7 @@ pub struct OnlineRoom {
     confirmed: usize,
     pub presence: Presence,
     pub timers: Timers,
-    offers: Vec<Seat>,
+    pub(super) offers: Vec<Seat>,
     /// Outlasts a lost link, which withdraws the offer on the server.
     pub wants_rematch: bool,
 }
@@ -42,7 +42,7 @@ impl OnlineRoom {
 
     /// Shows the line at once, and returns the message that asks for it.
     pub fn draw(&mut self, line: Line) -> Option<ClientMessage> {
-        if self.view.phase != Phase::Playing || self.game.turn() != Some(self.view.seat?) {
+        if self.view.phase != Phase::Playing || self.game.turn() != Some(self.view.seat?) || self.has_stand_in() {
             return None;
         }
         let ply = self.game.ply();
@@ -59,38 +59,8 @@ impl OnlineRoom {
         &self.game
     }
 
-    pub fn is_configurable(&self) -> bool {
-        let guests = self.view.players.iter().flatten().filter(|player| player.computer.is_none()).count()
-            - usize::from(self.view.seat.is_some());
-        self.view.host
-            && self.view.phase == Phase::Waiting
-            && guests == 0
-            && self.view.round == 1
-            && self.game.ply() == 0
-    }
-
     pub fn time_control(&self) -> Option<TimeControl> {
         self.view.clock.as_ref().map(|clock| TimeControl { base_ms: clock.base_ms, increment_ms: clock.increment_ms })
-    }
-
-    pub fn opponent(&self) -> Option<&PlayerView> {
-        self.view.players.get(self.game.seats().after(self.view.seat?).index())?.as_ref()
-    }
-
-    /// Someone else who has asked for a rematch and is still here.
-    pub fn challenger(&self) -> Option<&PlayerView> {
-        let seat = self.offers.iter().find(|&&seat| Some(seat) != self.view.seat && !self.is_offline(seat))?;
-        self.view.players.get(seat.index())?.as_ref()
-    }
-
-    /// Someone seated whose connection is down.
-    pub fn absentee(&self) -> Option<(Seat, &PlayerView)> {
-        let mut seats = self.game.seats().iter().zip(&self.view.players);
-        seats.find_map(|(seat, player)| Some((seat, player.as_ref().filter(|_| self.is_offline(seat))?)))
-    }
-
-    fn is_offline(&self, seat: Seat) -> bool {
-        self.presence.online.get(seat.index()) == Some(&false) && Some(seat) != self.view.seat
     }
 
     pub fn apply(&mut self, message: ServerMessage, now_ms: f64) -> Vec<Effect> {
@@ -130,11 +100,11 @@ impl OnlineRoom {
     /// Takes a snapshot as the truth, and asks again for whatever the gap may have swallowed.
     fn resume(&mut self, view: RoomView, now_ms: f64) -> Vec<Effect> {
         let Some(fresh) = Self::new(view, now_ms) else { return vec![Effect::Resync] };
+        let mut effects = Vec::from_iter(fresh.changes_since(self).map(Effect::Notify));
         let old = std::mem::replace(self, fresh);
         self.presence = old.presence;
         let same_round = old.view.round == self.view.round;
 
-        let mut effects = Vec::new();
         for (index, own) in old.game.plies().iter().enumerate().skip(old.confirmed) {
             if same_round && self.game.plies().get(index) == Some(own) {
                 continue;
@@ -189,7 +159,9 @@ impl OnlineRoom {
         let player = |(seat, player): (Seat, &Option<PlayerView>)| {
             let is_me = self.view.seat == Some(seat);
             let offline = player.is_some() && if trouble.is_some() { is_me } else { self.is_offline(seat) };
-            Player { offline, ..Player::of(player.as_ref(), is_me) }
+            let shown = Player { offline, ..Player::of(player.as_ref(), is_me) };
+            let is_ready = self.is_group() && self.offers.contains(&seat);
+            if is_ready { Player { tag: text::READY_TAG.into(), ..shown } } else { shown }
         };
         Table {
             id: self.view.round,
@@ -199,7 +171,8 @@ impl OnlineRoom {
             players: self.game.seats().iter().zip(&self.view.players).map(player).collect(),
             viewer: self.view.seat.map_or(Viewer::Watcher, Viewer::Seat),
             outcome: self.view.result.as_ref().map(|ended| Outcome { winner: ended.winner, reason: ended.reason }),
-            pause: trouble.or_else(|| (self.view.phase == Phase::Waiting).then(|| text::WAITING_FOR_PLAYER.into())),
+            pause: trouble
+                .or_else(|| (self.view.phase == Phase::Waiting).then(|| text::waiting_for_players(self.free_seats()))),
             classic: false,
         }
     }

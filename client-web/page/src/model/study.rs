@@ -109,7 +109,7 @@ impl Study {
     pub fn level_of(&self, seat: Seat) -> Level {
         let modes = Level::ALL.iter().map(|&level| Mode::Computer(level)).chain([Mode::Classic]);
         let mut played_by = modes.filter(|&mode| text::local_name(mode, Seat::SECOND) == self.name(seat));
-        played_by.find_map(Mode::level).unwrap_or(Level::Master)
+        played_by.find_map(|mode| mode.computer_in(Seat::SECOND)).unwrap_or(Level::Master)
     }
 
     pub fn table(&self) -> Table {

@@ -24,7 +24,10 @@ pub struct Table {
 pub struct Player {
     pub name: String,
     pub computer: bool,
+    /// Whether that computer only plays in place of the person named.
+    pub stand_in: bool,
     pub offline: bool,
+    pub free: bool,
     /// A few words under the name.
     pub tag: String,
 }
@@ -45,12 +48,15 @@ pub struct Outcome {
 
 impl Player {
     pub fn of(view: Option<&PlayerView>, is_me: bool) -> Self {
-        let Some(view) = view else { return Self { name: crate::text::FREE_SEAT.into(), ..Self::default() } };
+        let Some(view) = view else {
+            return Self { name: crate::text::FREE_SEAT.into(), free: true, ..Self::default() };
+        };
         Self {
             name: view.name.clone(),
             computer: view.computer.is_some(),
-            offline: false,
+            stand_in: view.stand_in,
             tag: crate::text::tag(view, is_me),
+            ..Self::default()
         }
     }
 }
@@ -84,8 +90,18 @@ impl Table {
         self.viewer == Viewer::Seat(seat)
     }
 
+    /// Whether someone at this screen draws that seat's lines.
+    pub fn is_played_here(&self, seat: Seat) -> bool {
+        (self.is_me(seat) || self.viewer == Viewer::Everyone) && !self.player(seat).computer
+    }
+
     pub fn can_move(&self) -> bool {
-        self.turn().is_some_and(|seat| self.is_me(seat) || self.viewer == Viewer::Everyone)
+        self.turn().is_some_and(|seat| self.is_played_here(seat))
+    }
+
+    /// Where a seat has finished, in a group.
+    pub fn place(&self, seat: Seat) -> Option<usize> {
+        (self.game.seats().is_group() && self.outcome.is_some()).then(|| self.game.place(seat))
     }
 
     pub fn player(&self, seat: Seat) -> &Player {
@@ -98,12 +114,16 @@ impl Table {
         Voice { names, you: self.game.seats().iter().find(|&seat| self.is_me(seat)) }
     }
 
-    /// The opponent's latest lines, the whole turn's worth, until the viewer draws one.
+    /// Every line since the last one of whoever moves next at this screen. For a watcher, the latest turn.
     pub fn highlighted(&self) -> &[Ply] {
-        let plies = self.game.plies();
+        let (plies, seats) = (self.game.plies(), self.game.seats());
         let Some(last) = plies.last() else { return &[] };
-        let own = self.is_me(last.seat) || self.viewer == Viewer::Everyone && last.next == Some(last.seat);
-        let turn_began = plies.iter().rposition(|ply| ply.seat != last.seat).map_or(0, |before| before + 1);
-        if own { &[] } else { &plies[turn_began..] }
+        let mut coming = std::iter::successors(last.next, |&seat| Some(seats.after(seat))).take(seats.count());
+        let reader = match self.viewer {
+            Viewer::Seat(seat) => Some(seat),
+            _ => coming.find(|&seat| self.is_played_here(seat)),
+        };
+        let seen = plies.iter().rposition(|ply| reader.map_or(ply.seat != last.seat, |reader| ply.seat == reader));
+        &plies[seen.map_or(0, |seen| seen + 1)..]
     }
 }

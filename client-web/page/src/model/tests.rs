@@ -1,3 +1,5 @@
+mod groups;
+
 use dots_protocol::{
     ClientMessage, ClockView, EndReason, Ended, Move, Moved, Phase, PlayerView, Reason, RoomView, ServerMessage,
 };

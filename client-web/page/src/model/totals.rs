@@ -1,6 +1,5 @@
 //! Wins, losses and ties of local play.
 
-use dots_rules::Seat;
 use serde::{Deserialize, Serialize};
 
 use super::{LocalGame, Mode};
@@ -15,23 +14,19 @@ pub struct Totals {
     counted: Vec<u32>,
 }
 
-/// From the first seat's side.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Tally {
     pub mode: Mode,
-    pub wins: u32,
-    pub losses: u32,
+    /// By seat.
+    pub wins: Vec<u32>,
     pub ties: u32,
 }
 
 impl Totals {
     pub fn of(&self, mode: Mode) -> Tally {
-        self.tallies.iter().copied().find(|tally| tally.mode == mode).unwrap_or(Tally {
-            mode,
-            wins: 0,
-            losses: 0,
-            ties: 0,
-        })
+        let seats = mode.seats().count();
+        let kept = self.tallies.iter().find(|tally| tally.mode == mode && tally.wins.len() == seats);
+        kept.cloned().unwrap_or_else(|| Tally { mode, wins: vec![0; seats], ties: 0 })
     }
 
     /// Counts a finished round, once.
@@ -42,12 +37,11 @@ impl Totals {
         self.counted.insert(0, round.seed);
         self.counted.truncate(REMEMBERED_ROUNDS);
 
-        let mut tally = self.of(round.mode);
-        match round.game().leader() {
-            Some(Seat::FIRST) => tally.wins += 1,
-            Some(_) => tally.losses += 1,
-            None => tally.ties += 1,
-        }
+        let (game, mut tally) = (round.game(), self.of(round.mode));
+        // To finish behind two computers that tie is still to lose.
+        let is_beaten = round.mode.lone_person().is_some_and(|person| game.place(person) > 1);
+        let winner = game.leader().or(game.seats().iter().find(|&seat| is_beaten && game.place(seat) == 1));
+        *winner.and_then(|seat| tally.wins.get_mut(seat.index())).unwrap_or(&mut tally.ties) += 1;
         self.tallies.retain(|other| other.mode != round.mode);
         self.tallies.push(tally);
     }

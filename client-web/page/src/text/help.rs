@@ -1,7 +1,7 @@
 //! The help. What it claims about 3×3 is proven by exhaustive search in the tests of `dots-ai`.
 
 pub const TITLE: &str = "How to play";
-pub const IN_BRIEF: &str = "Take turns drawing a line between two neighbouring dots. Draw the fourth side of a box and it is yours, and you go again. Whoever has more boxes when the board is full wins.";
+pub const IN_BRIEF: &str = "Take turns drawing a line between two neighbouring dots. Draw the fourth side of a box and it is yours, and you go again. Whoever has the most boxes when the board is full wins.";
 
 pub struct Section {
     pub heading: &'static str,
@@ -49,7 +49,11 @@ pub const SECTIONS: &[Section] = &[
                 "A line between two boxes can close both. That scores two, and earns a single extra move.",
             ),
             Point("You may leave a box untaken.", "Good players often do."),
-            Point("The opener alternates", "from one finished round to the next."),
+            Point("Players take turns to open,", "from one finished round to the next."),
+            Point(
+                "Three or four can play.",
+                "The turn goes round the seats, so a third side hands its box to whoever is after you. Equal scores share a place.",
+            ),
         ],
     },
     Section {
@@ -99,14 +103,18 @@ pub const SECTIONS: &[Section] = &[
                 "Is it better to go first?",
                 "Not on 3×3. With perfect play the second player wins 6–3 after every opening.",
             ),
-            Point("Can a round be tied?", "Only on a board with an even number of boxes, such as 4×4."),
+            Point("Can a round be tied?", "Between two, only on a board with an even number of boxes, such as 4×4."),
+            Point(
+                "How do we play as a group?",
+                "On one device, press the game's name above the board and choose 3 or 4 players. On several, press Play a friend and choose there, before you send the link. 5×5 or larger suits a group.",
+            ),
             Point(
                 "How long is a round?",
                 "About 1–2 minutes on 3×3, 4–6 on 5×5 and 8–12 on 7×7. Sizes count boxes, not dots.",
             ),
             Point(
                 "Can I take a line back?",
-                "Three times a round against the computer, except in the Classic preset. Never against a person.",
+                "Three times a round against computers, except in the Classic preset. Never when another person plays.",
             ),
             Point(
                 "Does it work offline?",

@@ -8,12 +8,14 @@ pub mod learn;
 mod matching;
 mod online;
 mod round;
+mod seats;
 mod settings;
 pub mod study;
 
 pub use matching::*;
 pub use online::*;
 pub use round::*;
+pub use seats::*;
 pub use settings::*;
 
 pub const PRODUCT: &str = "Dots and Boxes";

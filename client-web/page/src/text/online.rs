@@ -28,13 +28,10 @@ pub const LINE_WITHDRAWN: &str = "Your line did not count, and has been taken ba
 
 pub const RESTARTED: &str = "The server restarted. The clocks stood still meanwhile.";
 
-pub const WAITING_FOR_PLAYER: &str = "Waiting for a player";
 pub const FREE_SEAT: &str = "Free seat";
 pub const OFFLINE_TAG: &str = "offline";
-pub const WATCHING_BECAUSE_FULL: &str = "Both seats are taken, so you are watching";
 pub const WATCHING: &str = "You are watching";
 
-pub const INVITE_TITLE: &str = "Invite a friend";
 pub const INVITE_LINK: &str = "Invite link";
 pub const QR_CODE: &str = "QR code of the link";
 pub const ROOM_CODE: &str = "Room code";
@@ -66,17 +63,13 @@ pub const CLOCK: &str = "Clock";
 pub const LISTED: &str = "List this room";
 pub const LISTED_HINT: &str = "Anyone can find it, join it and watch.";
 pub const ONLY_WATCH: &str = "I only watch";
-pub const ONLY_WATCH_HINT: &str = "Send the link to two players.";
+pub const ONLY_WATCH_HINT: &str = "Every seat is for someone else.";
 pub const YOU_ARE_INVITED: &str = "You are invited to play";
 
 pub const REACT: &str = "React";
 pub const MUTE: &str = "Mute reactions";
 pub const MUTE_HINT: &str = "Hide what players send.";
 
-pub const SEATS: &str = "Players";
-pub const FREE_THE_SEAT: &str = "Free the seat";
-pub const FREE_SEAT_HINT: &str =
-    "Your opponent is offline. If they have lost their place, free the seat: whoever joins next carries on.";
 pub const MOVE_SEAT: &str = "Continue on another device";
 pub const PRIVATE_LINK: &str = "Private link";
 pub const PRIVATE_LINK_HINT: &str = "Whoever opens this becomes you, so show it to nobody.";
@@ -86,9 +79,9 @@ pub const ABSENT_HINT: &str = "You can end this game, or give them longer.";
 pub const CLAIM_WIN: &str = "Claim the win";
 pub const COMPUTER_FINISHES: &str = "Let a computer finish, unrated";
 pub const KEEP_WAITING: &str = "Keep waiting";
-pub const TAKE_SEAT: &str = "Take a seat";
 pub const DECIDE: &str = "End wait";
 pub const NEW_OPPONENT: &str = "New opponent";
+pub const SERIES: &str = "Series";
 pub const REPLAY: &str = "Replay";
 
 pub const KEY_TITLE: &str = "Private link";
@@ -150,13 +143,14 @@ pub fn rating(Rating { value, provisional, change }: Rating) -> String {
 
 /// What a name cannot fake: whether this is the reader, a computer or a bot, and how strong.
 pub fn tag(player: &PlayerView, is_me: bool) -> String {
-    let kind = [(is_me, "you"), (player.computer.is_some(), "computer"), (player.bot, "bot")];
+    let computer = if player.stand_in { "stand-in" } else { "computer" };
+    let kind = [(is_me, "you"), (player.computer.is_some(), computer), (player.bot, "bot")];
     let words = kind.into_iter().filter(|&(applies, _)| applies).map(|(_, word)| word.into());
     words.chain(player.rating.map(rating)).collect::<Vec<String>>().join(" · ")
 }
 
 pub fn series(wins: &[u32]) -> String {
-    format!("Series {}", wins.iter().map(u32::to_string).collect::<Vec<_>>().join("–"))
+    format!("{SERIES} {}", wins.iter().map(u32::to_string).collect::<Vec<_>>().join("–"))
 }
 
 pub const REACTIONS: [(Reaction, &str, &str); 6] = [

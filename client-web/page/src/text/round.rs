@@ -1,10 +1,10 @@
 //! What is said during a round, on screen and aloud.
 
 use dots_protocol::EndReason;
-use dots_rules::{Board, Cell, Grid, Line, Ply, Seat};
+use dots_rules::{Board, Cell, Game, Grid, Level, Line, Ply, Seat};
 
 use super::{counted, size};
-use crate::model::{Mode, Outcome, Table, Tally};
+use crate::model::{Mode, Outcome, Table, Tally, Viewer};
 
 pub const RULE: &str = "Close a box to score and go again.";
 pub const SAFE_LINES: &str = "Safe lines left";
@@ -16,14 +16,20 @@ pub const KEYS: &str = "Arrow keys choose a line, and Enter draws it.";
 pub const CLASSIC_STAMPS: [&str; 2] = ["Y", "A"];
 pub const TAKEN_BACK: &str = "Taken back.";
 
+pub const COLOURS: [&str; 4] = ["Blue", "Red", "Green", "Purple"];
+
 pub fn local_name(mode: Mode, seat: Seat) -> &'static str {
-    match (mode, seat) {
-        (Mode::TwoPlayers, Seat::FIRST) => "Blue",
-        (Mode::TwoPlayers, _) => "Red",
-        (_, Seat::FIRST) => "You",
-        (Mode::Classic, _) => "AI",
-        (Mode::Computer(level), _) => level.name(),
+    match mode {
+        _ if mode.lone_person() == Some(seat) => "You",
+        Mode::Classic => "AI",
+        Mode::Computer(level) => level.name(),
+        Mode::TwoPlayers | Mode::Group(_) => COLOURS[seat.index()],
     }
+}
+
+/// A group may have several computers of one level, so they go by their colours.
+pub fn local_tag(mode: Mode, seat: Seat) -> &'static str {
+    mode.computer_in(seat).filter(|_| mode.seats().is_group()).map_or("", Level::name)
 }
 
 /// Whose turn it is, or the result.
@@ -33,13 +39,23 @@ pub fn status(table: &Table) -> String {
     }
     match (table.outcome, table.turn()) {
         (Some(Outcome { reason: EndReason::Aborted, .. }), _) => "Game aborted".into(),
-        (Some(Outcome { winner: None, .. }), _) => "It's a tie".into(),
+        (Some(Outcome { winner: None, .. }), _) => tie(table),
         (Some(Outcome { winner: Some(seat), .. }), _) => does(table, seat, "win", "wins"),
         (None, None) => "Finishing…".into(),
+        (None, Some(seat)) if table.player(seat).stand_in => format!("Computer plays for {}", object(table, seat)),
         (None, Some(seat)) if table.is_me(seat) => "Your turn".into(),
         (None, Some(_)) if table.classic => "AI thinking".into(),
         (None, Some(seat)) if table.player(seat).computer => format!("{} is thinking…", name(table, seat)),
         (None, Some(seat)) => format!("{}'s turn", name(table, seat)),
+    }
+}
+
+fn tie(table: &Table) -> String {
+    let leaders: Vec<_> = table.game.seats().iter().filter(|&seat| table.place(seat) == Some(1)).collect();
+    if (1..table.players.len()).contains(&leaders.len()) {
+        format!("Tie: {}", names(table, &leaders))
+    } else {
+        "It's a tie".into()
     }
 }
 
@@ -70,34 +86,67 @@ fn ending(table: &Table, outcome: Outcome) -> String {
         EndReason::Timeout => does(table, loser, "ran out of time", "ran out of time"),
         EndReason::Abandoned => does(table, loser, "left the game", "left the game"),
         EndReason::Aborted => "No first line came. It counts for nothing".into(),
-        EndReason::Complete => {
-            let score = |seat: Seat| table.game.scores()[seat.index()];
-            format!("Score {}–{}", score(table.game.seats().after(loser)), score(loser))
-        }
+        EndReason::Complete => match table.viewer {
+            Viewer::Seat(seat) if table.place(seat).is_some() => format!("You came {}", placing(&table.game, seat)),
+            _ => {
+                let scores = ranked(&table.game).map(|seat| table.game.scores()[seat.index()].to_string());
+                format!("Score {}", scores.collect::<Vec<_>>().join("–"))
+            }
+        },
     }
+}
+
+/// The winner first.
+fn ranked(game: &Game) -> impl Iterator<Item = Seat> {
+    (1..=game.seats().count()).flat_map(move |place| game.seats().iter().filter(move |&seat| game.place(seat) == place))
+}
+
+pub fn ordinal(place: usize) -> &'static str {
+    ["1st", "2nd", "3rd", "4th"][place - 1]
+}
+
+/// Such as "joint 2nd of 4".
+pub fn placing(game: &Game, seat: Seat) -> String {
+    let is_shared = game.seats().iter().any(|other| other != seat && game.place(other) == game.place(seat));
+    format!("{}{} of {}", if is_shared { "joint " } else { "" }, ordinal(game.place(seat)), game.seats().count())
+}
+
+pub fn places(table: &Table) -> String {
+    let places = ranked(&table.game).map(|seat| format!("{} {}", ordinal(table.game.place(seat)), name(table, seat)));
+    places.collect::<Vec<_>>().join(", ") + "."
 }
 
 pub fn opener(table: &Table) -> String {
     format!("Round {} · {}", table.round, does(table, table.game.first(), "open", "opens"))
 }
 
-pub fn gives_away(boxes: u8) -> String {
-    format!("Gives away {}", counted(boxes, "box", "boxes"))
+pub fn gives_away(table: &Table, boxes: u8) -> String {
+    let (gift, seats) = (format!("Gives away {}", counted(boxes, "box", "boxes")), table.game.seats());
+    match table.turn().filter(|_| seats.is_group()) {
+        Some(mover) => format!("{gift} to {}", name(table, seats.after(mover))),
+        None => gift,
+    }
 }
 
 pub fn step_up(grid: Grid) -> String {
     format!("Try {}", size(grid))
 }
 
-pub fn tally(tally: Tally) -> String {
-    let Tally { mode, wins, losses, ties } = tally;
-    let ties = counted(ties, "tie", "ties");
-    match mode {
-        Mode::TwoPlayers => {
-            format!("{} {wins} · {} {losses} · {ties}", local_name(mode, Seat::FIRST), local_name(mode, Seat::SECOND))
-        }
-        _ => format!("{} · {} · {ties}", counted(wins, "win", "wins"), counted(losses, "loss", "losses")),
+pub fn tally(Tally { mode, wins, ties }: Tally) -> String {
+    let mut parts = Vec::new();
+    if let Some(person) = mode.lone_person() {
+        let won = wins[person.index()];
+        parts.extend([counted(won, "win", "wins"), counted(wins.iter().sum::<u32>() - won, "loss", "losses")]);
+    } else {
+        // Four names would not fit on a phone's one line.
+        let shown = COLOURS.iter().zip(wins).filter(|&(_, won)| won > 0 || !mode.seats().is_group());
+        parts.extend(shown.map(|(name, won)| format!("{name} {won}")));
     }
+    if parts.is_empty() {
+        parts.push("0 wins".into());
+    }
+    parts.push(counted(ties, "tie", "ties"));
+    parts.join(" · ")
 }
 
 pub fn result_and_tally(result: &str, tally: &str) -> String {
@@ -160,6 +209,28 @@ pub fn score(table: &Table) -> String {
 
 fn name(table: &Table, seat: Seat) -> String {
     if table.is_me(seat) { "You".into() } else { super::isolated(&table.player(seat).name) }
+}
+
+/// A name in the middle of a sentence.
+fn object(table: &Table, seat: Seat) -> String {
+    if table.is_me(seat) { "you".into() } else { name(table, seat) }
+}
+
+/// Such as "you, Ann and Bob". The reader comes first, since the end may be cut off.
+pub(super) fn names(table: &Table, seats: &[Seat]) -> String {
+    let mut listed = String::new();
+    let order = [true, false].into_iter().flat_map(|own| seats.iter().filter(move |&&seat| table.is_me(seat) == own));
+    for (index, &seat) in order.enumerate() {
+        listed += if index == 0 {
+            ""
+        } else if index + 1 < seats.len() {
+            ", "
+        } else {
+            " and "
+        };
+        listed += &object(table, seat);
+    }
+    listed
 }
 
 pub(super) fn does(table: &Table, seat: Seat, you: &str, other: &str) -> String {

@@ -9,6 +9,9 @@ pub const SETUP: &str = "Choose a game";
 pub const START: &str = "Start";
 pub const OPPONENT: &str = "Opponent";
 pub const BOARD: &str = "Board";
+pub const PERSON: &str = "Person";
+pub const WHO_PLAYS: &str = "Who plays";
+pub const PERSON_NEEDED: &str = "At least one seat needs a person.";
 pub const OTHER_SIZE: &str = "Other";
 pub const OTHER_SIZE_HINT: &str = "2 to 9";
 pub const COLUMNS: &str = "Columns";
@@ -28,6 +31,7 @@ pub fn mode(mode: Mode) -> &'static str {
         Mode::Computer(level) => level.name(),
         Mode::TwoPlayers => "Two players",
         Mode::Classic => "Classic preset",
+        Mode::Group(_) => "Three or four",
     }
 }
 
@@ -38,9 +42,13 @@ pub fn mode_hint(mode: Mode) -> &'static str {
         Mode::Computer(Level::Steady) => "Gives away as little as it can",
         Mode::Computer(Level::Sharp) => "Knows the double-cross",
         Mode::Computer(Level::Master) => "As strong as we can make it",
-        Mode::TwoPlayers => "Take turns on this device",
+        Mode::TwoPlayers | Mode::Group(_) => "Take turns on this device",
         Mode::Classic => "Pen and paper: 4×4, you open",
     }
+}
+
+pub fn computer(level: Level) -> String {
+    format!("{} (computer)", level.name())
 }
 
 pub fn size_hint(side: u8) -> &'static str {
@@ -54,7 +62,7 @@ pub fn size_hint(side: u8) -> &'static str {
 pub fn setup(playing: Mode, grid: Grid) -> String {
     match playing {
         Mode::Classic => mode(playing).into(),
-        Mode::TwoPlayers => format!("{} · 2 players", size(grid)),
+        Mode::TwoPlayers | Mode::Group(_) => format!("{} · {} players", size(grid), playing.seats().count()),
         Mode::Computer(level) => format!("{} · {}", size(grid), level.name()),
     }
 }

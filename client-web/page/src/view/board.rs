@@ -6,9 +6,9 @@
 use dots_rules::{Cell, Grid, Line, Seat};
 use sycamore::prelude::*;
 use sycamore::web::GlobalProps;
-use sycamore::web::tags::{self, SvgG, SvgRect, SvgSvg};
+use sycamore::web::tags::{self, SvgG, SvgPath, SvgRect, SvgSvg};
 
-use super::widgets::{classes, each, fan_out, keyed, live_attr};
+use super::widgets::{each, fan_out, keyed, live_attr};
 use crate::model::Table;
 use crate::text;
 
@@ -141,26 +141,29 @@ impl Picture {
             .children((
                 rectangle((cols * UNIT / 2, rows * UNIT / 2), (width, height), margin * 3 / 4).class("paper"),
                 each(grid.cells().zip(claims).map(|(cell, claim)| draw_cell(grid, cell, claim, main))),
-                self.highlight("halo", UNIT / 2 - 8),
+                each(
+                    SEAT_CLASSES
+                        .iter()
+                        .enumerate()
+                        .map(|(seat, colour)| self.highlight(Some(seat), UNIT / 2 - 8).class(format!("halo {colour}"))),
+                ),
                 each(grid.lines().zip(inks).map(|(line, ink)| draw_line(grid, line, ink, main))),
-                self.highlight("core", UNIT / 4),
+                self.highlight(None, UNIT / 4).class("core"),
                 tags::path().class("dots").d(dots.collect::<String>()),
                 keyed(move || (self.preview.get(), self.gives_away()), move |(line, boxes)| warning(grid, line, boxes)),
             ))
     }
 
-    /// A stroke along each of the opponent's latest lines, this far to either side of its middle.
-    fn highlight(self, class: &'static str, reach: i32) -> View {
+    /// A stroke along each of the latest lines, or those of one seat, this far to either side of its middle.
+    fn highlight(self, seat: Option<usize>, reach: i32) -> SvgPath {
         let outline = move |table: &Table, shown: usize| {
             let latest = table.highlighted();
             let revealed = latest.iter().take(shown.saturating_sub(table.game.ply() - latest.len()));
-            revealed.map(|ply| stroke(table.game.grid(), ply.line, reach)).collect::<String>()
+            let own = revealed.filter(|ply| seat.is_none_or(|seat| ply.seat.index() == seat));
+            own.map(|ply| stroke(table.game.grid(), ply.line, reach)).collect::<String>()
         };
-        let colour =
-            move || self.table.with(|table| table.highlighted().first().map_or("", |ply| seat_class(ply.seat)));
-        let path = tags::path().class(classes(move || [(class, true), (colour(), true)]));
-        path.d(live_attr(move || Some(self.shown.get()).map(|shown| self.table.with(|table| outline(table, shown)))))
-            .into()
+        tags::path()
+            .d(live_attr(move || Some(self.shown.get()).map(|shown| self.table.with(|table| outline(table, shown)))))
     }
 }
 

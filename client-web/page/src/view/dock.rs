@@ -24,7 +24,7 @@ pub fn remark(picture: Picture, news: Option<String>) -> Remark {
     let (text, class) = picture.table.with(|table| {
         let opening = table.game.ply() < table.game.seats().count() && table.turn().is_some();
         match (gives_away, news) {
-            (boxes @ 1.., _) => (text::gives_away(boxes), "warn"),
+            (boxes @ 1.., _) => (text::gives_away(table, boxes), "warn"),
             (_, Some(news)) => (news, "news"),
             _ if opening => (text::opener(table), "opener"),
             _ => (text::remark(table, shown), ""),

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use dots_rules::{Grid, Level, Line};
+use dots_rules::{Grid, Line};
 use sycamore::prelude::*;
 use sycamore::web::{GlobalProps, tags};
 
@@ -10,7 +10,7 @@ use super::icons::{self, icon};
 use super::pace::Pace;
 use super::table::{TableScreen, review_button};
 use super::widgets::{block, button, icon_button, inline, keyed, live, tool, when};
-use super::{matching, pickers};
+use super::{local_setup, matching};
 use crate::app::App;
 use crate::browser;
 use crate::model::{LocalGame, Mode, Route};
@@ -53,7 +53,7 @@ pub fn screen(app: App, strangers: matching::Strangers) -> View {
         news: create_selector(move || {
             table.with(|table| table.outcome.map(|_| text::result_and_tally(&text::remark(table, 0), &tally())))
         }),
-        chip: button("chip", setup, move || app.open_sheet(text::SETUP, move || setup_sheet(app)))
+        chip: button("chip", setup, move || app.open_sheet(text::SETUP, move || local_setup::sheet(app)))
             .attr("aria-haspopup", "dialog")
             .into(),
         on_card: Rc::new(|_| View::new()),
@@ -94,7 +94,7 @@ fn draw(app: App, chosen_in: &LocalGame, line: Line) {
     }
 }
 
-fn restart(app: App, mode: Mode, grid: Grid) {
+pub(super) fn restart(app: App, mode: Mode, grid: Grid) {
     app.local.update(|local| local.restart(mode, grid, browser::random()));
 }
 
@@ -107,30 +107,6 @@ fn play_computer(app: App) {
         app.engine.choose(level, local.seed, &game, move |line| pace.then(move || draw(app, &local, line)));
         on_cleanup(move || app.engine.cancel());
     });
-}
-
-fn setup_sheet(app: App) -> View {
-    let (mode, grid) = app.local.with(|local| (local.mode, local.game().grid()));
-    let (mode, grid) = (create_signal(mode), create_signal(grid));
-    let modes = Level::ALL.iter().map(|&level| Mode::Computer(level)).chain([Mode::TwoPlayers, Mode::Classic]);
-    let tally = move || text::record(&text::tally(app.totals.with(|totals| totals.of(mode.get()))));
-    (
-        pickers::grid(grid).bool_attr("disabled", move || mode.get() == Mode::Classic),
-        pickers::choose(text::OPPONENT, mode, modes.collect(), |mode| {
-            (text::mode(mode).into(), text::mode_hint(mode).into())
-        }),
-        block(
-            "actions",
-            (
-                tags::p().class("hint").children(live(tally)),
-                button("primary", text::START, move || {
-                    restart(app, mode.get(), grid.get());
-                    app.close_sheet();
-                }),
-            ),
-        ),
-    )
-        .into()
 }
 
 /// The way back to a seat that is still held.

@@ -1,5 +1,6 @@
 //! Tells a screen reader what happens: lines, captures, the turn and the result.
 
+use dots_rules::Seat;
 use sycamore::prelude::*;
 use sycamore::web::{GlobalProps, tags};
 use wasm_bindgen::JsCast;
@@ -46,6 +47,9 @@ fn news(before: &Table, now: &Table) -> Vec<String> {
     }
     if !same_round || text::status(before) != text::status(now) {
         sentences.push(format!("{}.", text::status(now)));
+    }
+    if same_round && before.outcome.is_none() && now.place(Seat::FIRST).is_some() {
+        sentences.push(text::places(now));
     }
     sentences
 }

@@ -1,5 +1,6 @@
 //! Form controls.
 
+use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 use dots_protocol::Pace;
@@ -26,18 +27,37 @@ pub fn choose<T: Copy + PartialEq>(
     options: Vec<T>,
     describe: impl Fn(T) -> Choice,
 ) -> HtmlFieldset {
-    let chosen = value.with_untracked(|value| options.iter().position(|option| option == value));
     let choices = options.iter().map(|&option| describe(option)).collect();
-    radios(legend, choices, chosen, Rc::new(move |index| value.set(options[index])))
+    let known = options.clone();
+    let chosen = move || value.with(|value| known.iter().position(|option| option == value));
+    radios(legend, choices, Rc::new(chosen), Rc::new(move |index| value.set(options[index])))
 }
 
-fn radios(legend: &'static str, choices: Vec<Choice>, chosen: Option<usize>, pick: Rc<dyn Fn(usize)>) -> HtmlFieldset {
+/// A short row of numbers.
+pub fn count(
+    legend: &'static str,
+    range: RangeInclusive<usize>,
+    chosen: impl Fn() -> usize + 'static,
+    pick: impl Fn(usize) + 'static,
+) -> HtmlFieldset {
+    let (least, choices) = (*range.start(), range.map(|count| (count.to_string(), String::new())).collect());
+    radios(legend, choices, Rc::new(move || chosen().checked_sub(least)), Rc::new(move |index| pick(least + index)))
+        .class("in-a-row")
+}
+
+/// Radio buttons by their positions. They follow the signals that `chosen` reads.
+pub fn radios(
+    legend: &'static str,
+    choices: Vec<Choice>,
+    chosen: Rc<dyn Fn() -> Option<usize>>,
+    pick: Rc<dyn Fn(usize)>,
+) -> HtmlFieldset {
     let radio = |(index, (label, hint)): (usize, Choice)| {
-        let pick = pick.clone();
+        let (chosen, pick) = (chosen.clone(), pick.clone());
         let input = tags::input()
             .r#type("radio")
             .name(legend)
-            .checked(chosen == Some(index))
+            .prop("checked", move || JsValue::from(chosen() == Some(index)))
             .on(ev::change, move |_| pick(index));
         tags::label().class("choice").children((input, inline("label", label), inline("hint", hint)))
     };
@@ -68,19 +88,25 @@ pub fn grid(grid: Signal<Grid>) -> HtmlFieldset {
         )
     };
     let choices = choices.chain([(text::OTHER_SIZE.into(), text::OTHER_SIZE_HINT.into())]).collect();
-    radios(text::BOARD, choices, preset.or(Some(presets.len())), Rc::new(pick))
+    radios(text::BOARD, choices, Rc::new(move || preset.or(Some(presets.len()))), Rc::new(pick))
         .class("in-a-row")
         .children(when(move || other.get(), sides))
 }
 
 fn side(label: &'static str, boxes: u8, pick: Box<dyn Fn(u8)>) -> View {
-    let options =
-        (SMALLEST_SIDE..=Grid::MAX_SIDE).map(|side| tags::option().selected(side == boxes).children(side.to_string()));
-    let select = tags::select().children(each(options)).on(ev::change, move |event: Event| {
-        let index = event.target().map_or(0, |select| select.unchecked_into::<HtmlSelectElement>().selected_index());
-        pick(SMALLEST_SIDE + index as u8);
-    });
-    tags::label().children((label, select)).into()
+    let sides = (SMALLEST_SIDE..=Grid::MAX_SIDE).map(|side| side.to_string()).collect();
+    let chosen = boxes.saturating_sub(SMALLEST_SIDE).into();
+    tags::label()
+        .children((label, select(sides, chosen, Box::new(move |index| pick(SMALLEST_SIDE + index as u8)))))
+        .into()
+}
+
+pub fn select(options: Vec<String>, chosen: usize, pick: Box<dyn Fn(usize)>) -> View {
+    let option = |(index, label): (usize, String)| tags::option().selected(index == chosen).children(label);
+    let change = move |event: Event| {
+        pick(event.target().map_or(0, |select| select.unchecked_into::<HtmlSelectElement>().selected_index()) as usize);
+    };
+    tags::select().children(each(options.into_iter().enumerate().map(option))).on(ev::change, change).into()
 }
 
 pub fn toggle(label: &'static str, hint: &'static str, on: Signal<bool>) -> View {

@@ -19,14 +19,22 @@ pub fn scores(picture: Picture, on_card: Rc<dyn Fn(Seat) -> View>) -> View {
     let cards = keyed(layout, move |(seats, classic)| {
         each(seats.iter().map(|seat| card(picture, seat, classic, on_card(seat))))
     });
-    tags::section().class("scores").attr("aria-label", text::SCORES).children(cards).into()
+    let is_group = move || picture.table.with(|table| table.game.seats().is_group());
+    tags::section()
+        .class(classes(move || [("scores", true), ("group", is_group())]))
+        .attr("aria-label", text::SCORES)
+        .children(cards)
+        .into()
 }
 
 fn card(Picture { table, shown, .. }: Picture, seat: Seat, classic: bool, more: View) -> View {
     let player =
         create_selector(move || table.with(|table| table.players.get(seat.index()).cloned().unwrap_or_default()));
     let to_move = move || table.with(Table::turn) == Some(seat);
-    let won = move || table.with(|table| table.outcome.is_some_and(|outcome| outcome.winner == Some(seat)));
+    let place = move || table.with(|table| table.place(seat));
+    let won = move || {
+        place() == Some(1) || table.with(|table| table.outcome.is_some_and(|outcome| outcome.winner == Some(seat)))
+    };
     let offline = move || player.with(|player| player.offline);
     // Counts up as the boxes appear.
     let score = move |table: &Table| {
@@ -38,7 +46,13 @@ fn card(Picture { table, shown, .. }: Picture, seat: Seat, classic: bool, more: 
     };
     tags::div()
         .class(classes(move || {
-            [("card", true), (seat_class(seat), true), ("lit", to_move() || won()), ("offline", offline())]
+            [
+                ("card", true),
+                (seat_class(seat), true),
+                ("lit", to_move() || won()),
+                ("offline", offline()),
+                ("free", player.with(|player| player.free)),
+            ]
         }))
         .children((
             badge(seat, classic),
@@ -46,7 +60,7 @@ fn card(Picture { table, shown, .. }: Picture, seat: Seat, classic: bool, more: 
                 "who",
                 (
                     tags::bdi().class("name").children(live(move || player.with(|player| player.name.clone()))),
-                    inline("tag", live(tag)),
+                    inline("tag", (inline("place", live(move || place().map_or("", text::ordinal).into())), live(tag))),
                 ),
             ),
             inline("score", live(move || table.with(score))),

@@ -4,7 +4,7 @@ use sycamore::prelude::*;
 
 use crate::app::App;
 use crate::browser::{self, Cue, Timer};
-use crate::model::{Table, Viewer};
+use crate::model::Table;
 
 const BEAT_MS: u32 = 240;
 /// A long chain is hurried, so that it is over in about this time.
@@ -80,9 +80,8 @@ impl Reveal {
 
 fn cue(table: &Table, ply: usize) -> Cue {
     let ply = table.game.plies()[ply];
-    let cheered = |winner| table.is_me(winner) || table.viewer == Viewer::Everyone;
     match (ply.next, ply.closed().count()) {
-        (None, _) if table.game.leader().is_some_and(cheered) => Cue::Win,
+        (None, _) if table.game.leader().is_some_and(|winner| table.is_played_here(winner)) => Cue::Win,
         (None, _) => Cue::End,
         (_, 0) => Cue::Line,
         _ => Cue::Capture,

@@ -7,11 +7,12 @@ use dots_rules::Seat;
 use sycamore::prelude::*;
 use sycamore::web::{GlobalProps, tags};
 
+use super::board::{badge, seat_class};
 use super::icons::{self, Icon, icon};
 use super::room_cards::{self, Card};
 use super::table::{TableScreen, review_button};
-use super::widgets::{block, button, classes, inline, keyed, live, live_attr, tool, when};
-use super::{frame, invite, matching, outlook, room_sheets};
+use super::widgets::{block, button, classes, each, inline, keyed, live, live_attr, tool, when};
+use super::{frame, invite, matching, outlook, room_seats, room_sheets};
 use crate::app::App;
 use crate::browser::{self, Entrance, RoomLink};
 use crate::model::{OnlineRoom, Route, Table};
@@ -76,10 +77,15 @@ fn card(room: &OnlineRoom, now_ms: f64) -> Option<Card> {
     let gone = room.timers.countdown(now_ms).filter(|wait| wait.awaited == Awaited::Return && wait.left_ms == 0);
     match (room.view.phase, room.view.seat) {
         (Phase::Waiting, None) if !room.view.host => Some(Card::Guest),
-        (Phase::Waiting, _) => Some(Card::Host),
-        (_, Some(seat)) => gone.filter(|wait| wait.seat != seat).map(|_| Card::Absent),
+        (Phase::Waiting, _) => Some(Card::Waiting),
+        (_, Some(seat)) if room.view.rated => gone.filter(|wait| wait.seat != seat).map(|_| Card::Absent),
         _ => None,
     }
+}
+
+/// Whether a watcher could take over a seat that someone has left.
+fn can_step_in(room: &OnlineRoom) -> bool {
+    room.view.vacancy && room.view.seat.is_none() && room.view.phase != Phase::Waiting
 }
 
 fn tools(app: App, room: RoomLink) -> View {
@@ -90,7 +96,9 @@ fn tools(app: App, room: RoomLink) -> View {
         )
     };
     let leave = move || {
-        if room.is(|room| room.view.seat.is_some() && room.timers.are_running()) {
+        if room.link.is_up() && room.is(OnlineRoom::leaving_frees_seat) {
+            app.open_sheet(text::GIVE_UP_QUESTION, move || room_seats::give_up(app, room));
+        } else if room.is(|room| room.view.seat.is_some() && room.timers.are_running() && !room.is_group()) {
             app.open_sheet(text::LEAVE_QUESTION, move || room_sheets::leave(app));
         } else {
             app.go(Route::Home);
@@ -120,13 +128,13 @@ fn tools(app: App, room: RoomLink) -> View {
             OnlineRoom::is_configurable,
         ),
         sheet(icons::FLAG, text::RESIGN, text::RESIGN_QUESTION, room_sheets::resign, |room| {
-            room.view.seat.is_some() && room.view.phase == Phase::Playing
+            room.view.seat.is_some() && room.view.phase == Phase::Playing && !room.has_stand_in()
         }),
         replay,
         sheet(icons::SMILE, text::REACT, text::REACT, room_sheets::reactions, |room| {
             room.view.seat.is_some() && room.view.phase != Phase::Waiting
         }),
-        sheet(icons::SEATS, text::SEATS, text::SEATS, room_sheets::seats, |room| {
+        sheet(icons::SEATS, text::SEATS, text::SEATS, room_seats::players, |room| {
             room.view.phase != Phase::Waiting || room.view.host || room.view.seat.is_some()
         }),
         sheet(
@@ -134,14 +142,18 @@ fn tools(app: App, room: RoomLink) -> View {
             text::INVITE,
             text::INVITE,
             |_, room| room_cards::invite(room),
-            |room| room.view.phase != Phase::Waiting,
+            |room| room.view.phase != Phase::Waiting && room.view.event.is_none(),
+        ),
+        when(
+            move || room.is(can_step_in),
+            move || tool(icons::PLAY, text::TAKE_SEAT, move || room_cards::join(room)).class("tool featured"),
         ),
     )
         .into()
 }
 
 pub(super) fn news(room: &OnlineRoom, link_is_up: bool, now_ms: f64) -> Option<String> {
-    let name = |seat: Seat| room.view.players.get(seat.index())?.as_ref().map(|player| player.name.as_str());
+    let name = |seat: Seat| room.player(seat).map(|player| player.name.as_str());
     if !link_is_up {
         let at_risk = room.view.seat.is_some() && room.timers.are_running();
         return Some(if at_risk { text::CLOCK_RUNS_ON } else { text::LINK_DOWN_REMARK }.into());
@@ -152,23 +164,36 @@ pub(super) fn news(room: &OnlineRoom, link_is_up: bool, now_ms: f64) -> Option<S
                 let due = text::first_move_due(name(wait.seat).filter(|_| Some(wait.seat) != room.view.seat), seconds);
                 if room.game().ply() == 0 { text::opening_round(room.view.round, &due) } else { due }
             }
+            (Awaited::Return, seconds) if room.is_group() => text::stand_in_due(name(wait.seat)?, seconds),
             (Awaited::Return, 0) => text::has_left(name(wait.seat)?),
             (Awaited::Return, seconds) => text::away_for(name(wait.seat)?, seconds),
         });
     }
+    let is_invited = !room.view.host && !room.view.listed && room.view.event.is_none();
     match (room.view.phase, room.absentee()) {
-        (Phase::Ended, _) => room.challenger().map(|player| text::wants_rematch(&player.name)),
-        // Said before all else, since the one who seems absent may be this very reader on another device.
-        (Phase::Playing, _) if room.view.seat.is_none() && !room.view.host && !room.view.listed => {
-            Some(text::WATCHING_BECAUSE_FULL.into())
+        _ if can_step_in(room) => Some(text::VACANCY.into()),
+        (Phase::Ended, _) if room.is_group() => {
+            let awaited = room.awaited_for_rematch();
+            (!awaited.is_empty()).then(|| text::rematch_awaits(&room.table(None), &awaited))
         }
-        (_, Some((_, player))) => Some(text::is_offline(&player.name)),
+        (Phase::Ended, _) => room.challenger().map(|player| text::wants_rematch(&player.name)),
+        _ if room.has_stand_in() => Some(text::OWN_STAND_IN.into()),
+        // Said before all else, since the one who seems absent may be this very reader on another device.
+        (Phase::Playing, _) if room.view.seat.is_none() && is_invited => {
+            Some(text::watching_because_full(room.is_group()))
+        }
+        (_, Some(player)) => Some(text::is_offline(&player.name)),
         _ => (room.view.seat.is_none() && room.game().ply() >= 2).then(|| text::WATCHING.into()),
     }
 }
 
 pub(super) fn clock(room: RoomLink, seat: Seat) -> View {
-    let left_ms = create_selector(move || room.read(|state| state.timers.clock_ms(seat, room.now_ms.get())));
+    // In a group, a computer's clock never runs.
+    let is_timed =
+        move |room: &OnlineRoom| !room.is_group() || room.player(seat).is_none_or(|player| player.computer.is_none());
+    let left_ms = create_selector(move || {
+        room.read(|state| state.timers.clock_ms(seat, room.now_ms.get()).filter(|_| is_timed(state)))
+    });
     when(
         move || left_ms.get().is_some(),
         move || {
@@ -202,19 +227,36 @@ pub(super) fn chip(room: RoomLink) -> View {
         room.read(|room| (up() && room.view.phase != Phase::Waiting).then_some(room.presence.watchers)).unwrap_or(0)
     };
     let crowd = move || inline("crowd", (icon(icons::EYE), live(move || text::crowd(watchers()))));
-    let series =
-        move || room.read(|room| room.view.series.iter().any(|&won| won > 0).then(|| text::series(&room.view.series)));
     let link =
         tags::span().class(classes(move || [("link", true), ("up", up())])).children(live(move || state().into()));
-    let facts =
-        (inline("series", live(move || series().unwrap_or_default())), link, when(move || watchers() > 0, crowd));
+    let facts = (inline("series", series(room)), link, when(move || watchers() > 0, crowd));
     block("facts", facts).hidden(room.missing).into()
+}
+
+/// A row of three or four numbers would not say whose each is, so those stand beside their seats' badges.
+fn series(room: RoomLink) -> View {
+    let wins = move || {
+        room.read(|room| {
+            room.view.series.iter().any(|&won| won > 0).then(|| (room.game().seats(), room.view.series.clone()))
+        })
+    };
+    let entry = |(seat, won): (Seat, u32)| {
+        tags::span().class(format!("wins {}", seat_class(seat))).children((badge(seat, false), format!(" {won} ")))
+    };
+    keyed(wins, move |wins| match wins {
+        Some((seats, wins)) if seats.is_group() => {
+            (inline("word", text::SERIES), each(seats.iter().zip(wins).map(entry))).into()
+        }
+        Some((_, wins)) => text::series(&wins).into(),
+        None => View::new(),
+    })
 }
 
 fn after_round(app: App, room: RoomLink) -> View {
     let aborted =
         move || room.is(|room| room.view.result.as_ref().is_some_and(|result| result.reason == EndReason::Aborted));
-    let seated = move || room.is(|room| room.view.seat.is_some());
+    // An event chooses who plays next.
+    let seated = move || room.is(|room| room.view.seat.is_some() && room.view.event.is_none());
     let offered = move || room.is(|room| room.wants_rematch);
     let rematch = move || {
         let label = live(move || if offered() { text::REMATCH_OFFERED } else { text::REMATCH }.into());

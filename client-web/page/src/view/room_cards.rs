@@ -4,16 +4,17 @@ use dots_protocol::{Claim, ClientMessage};
 use sycamore::prelude::*;
 use sycamore::web::{GlobalProps, tags};
 
-use super::invite;
-use super::widgets::{block, button, keyed, live};
+use super::widgets::{block, button, keyed, live, when};
+use super::{invite, room_waiting};
 use crate::app::App;
 use crate::browser::RoomLink;
-use crate::model::Route;
+use crate::model::{OnlineRoom, Route};
 use crate::text;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Card {
-    Host,
+    /// For the host, and for those who have joined.
+    Waiting,
     Guest,
     /// The opponent's countdown has run out.
     Absent,
@@ -27,12 +28,7 @@ impl Card {
             room.read(|room| Some(text::invitation_terms(room.game().grid(), room.time_control()))).unwrap_or_default()
         });
         let (title, words, action): (View, View, View) = match self {
-            Self::Host => {
-                let terms = move || {
-                    room.read(|room| Some(text::hosting(&text::terms(room.game().grid(), room.time_control()))))
-                };
-                (text::INVITE_TITLE.into(), live(move || terms().unwrap_or_default()), invite(room))
-            }
+            Self::Waiting => return room_waiting::card(app, room),
             Self::Absent => {
                 let name = room.read(|room| Some(room.opponent()?.name.clone())).unwrap_or_default();
                 let claim =
@@ -46,15 +42,14 @@ impl Card {
                 (text::has_left(&name).into(), text::ABSENT_HINT.into(), block("stack", choices).into())
             }
             Self::Guest => {
-                let host =
-                    move || room.read(|room| Some(text::invitation(&room.view.players.iter().flatten().next()?.name)));
-                let join = move || room.act(|room| Some(ClientMessage::Join { code: room.view.code.to_string() }));
-                let join = button("primary", text::JOIN, join).disabled(room.link.is_down());
+                let host = move || room.read(|room| Some(text::invitation(&room.people().next()?.1.name)));
+                let join = button("primary", text::JOIN, move || join(room)).disabled(room.link.is_down());
+                let roster = when(move || room.is(OnlineRoom::is_group), move || room_waiting::roster(room));
                 let watch = button("plain", text::WATCH, move || dismissed.set(true));
                 (
                     live(move || host().unwrap_or_else(|| text::YOU_ARE_INVITED.into())),
                     terms,
-                    block("buttons", (watch, join)).into(),
+                    (roster, block("buttons", (watch, join))).into(),
                 )
             }
             Self::Missing => {
@@ -64,6 +59,10 @@ impl Card {
         };
         block("panel", (tags::h2().children(title), tags::p().class("hint").children(words), action)).into()
     }
+}
+
+pub fn join(room: RoomLink) {
+    room.act(|room| Some(ClientMessage::Join { code: room.view.code.to_string() }));
 }
 
 pub fn invite(room: RoomLink) -> View {

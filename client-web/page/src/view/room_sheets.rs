@@ -5,14 +5,14 @@ use dots_rules::Level;
 use sycamore::prelude::*;
 use sycamore::web::{GlobalProps, tags};
 
-use super::widgets::{block, button, each, inline, keyed};
-use super::{invite, key, pickers};
+use super::pickers;
+use super::widgets::{block, button, each, inline};
 use crate::app::App;
-use crate::browser::{RoomLink, address};
-use crate::model::{Mode, Route};
+use crate::browser::RoomLink;
+use crate::model::{Mode, OnlineRoom, Route};
 use crate::text;
 
-fn send_and_close(app: App, room: RoomLink, message: &ClientMessage) {
+pub(super) fn send_and_close(app: App, room: RoomLink, message: &ClientMessage) {
     if room.link.is_up() {
         room.link.send(message);
         app.close_sheet();
@@ -27,7 +27,8 @@ pub fn options(app: App, room: RoomLink) -> View {
     let grid = create_signal(state.game().grid());
     let pace =
         create_signal(Pace::ALL.into_iter().find(|pace| Some(pace.on(state.game().grid())) == state.time_control()));
-    let computer = create_signal(state.view.players.iter().flatten().find_map(|player| player.computer));
+    let (setup, is_group) = (state.setup(), state.is_group());
+    let computer = create_signal(setup.computer);
     let (listed, only_watch) = (create_signal(state.view.listed), create_signal(state.view.seat.is_none()));
 
     let opponents = [None].into_iter().chain(Level::ALL.iter().copied().map(Some)).collect();
@@ -38,16 +39,15 @@ pub fn options(app: App, room: RoomLink) -> View {
     let apply = move || {
         let (clock, listed, sit) =
             (pace.get().map(|pace| pace.on(grid.get())), Some(listed.get()), Some(!only_watch.get()));
-        send_and_close(
-            app,
-            room,
-            &ClientMessage::Configure(Setup { computer: computer.get(), clock, listed, sit, ..grid.get().into() }),
-        );
+        // A group's seats and computers are chosen on the waiting card.
+        let (seats, computers) = (setup.seats, setup.computers.filter(|_| is_group));
+        let setup = Setup { seats, computer: computer.get(), computers, clock, listed, sit, ..grid.get().into() };
+        send_and_close(app, room, &ClientMessage::Configure(setup));
     };
     (
         pickers::grid(grid),
         pickers::pace(pace, grid, true),
-        pickers::choose(text::OPPONENT, computer, opponents, describe),
+        (!is_group).then(|| View::from(pickers::choose(text::OPPONENT, computer, opponents, describe))),
         pickers::toggle(text::LISTED, text::LISTED_HINT, listed),
         pickers::toggle(text::ONLY_WATCH, text::ONLY_WATCH_HINT, only_watch),
         block("actions", button("primary", text::APPLY, apply).disabled(room.link.is_down())),
@@ -60,7 +60,8 @@ pub fn resign(app: App, room: RoomLink) -> View {
     let resign =
         button("primary", text::RESIGN_YES, move || send_and_close(app, room, &ClientMessage::Resign { round }));
     let buttons = (button("plain", text::RESIGN_NO, move || app.close_sheet()), resign.disabled(room.link.is_down()));
-    (tags::p().children(text::RESIGN_WARNING), block("buttons", buttons)).into()
+    let warning = if room.is(OnlineRoom::is_group) { text::RESIGN_IN_GROUP } else { text::RESIGN_WARNING };
+    (tags::p().children(warning), block("buttons", buttons)).into()
 }
 
 pub fn leave(app: App) -> View {
@@ -83,30 +84,4 @@ pub fn reactions(app: App, room: RoomLink) -> View {
         pickers::switch(text::MUTE, text::MUTE_HINT, muted, false, Box::new(mute)),
     )
         .into()
-}
-
-/// Changing one's name, moving one's own seat to another device, freeing someone else's, or finding one again.
-pub fn seats(app: App, room: RoomLink) -> View {
-    let absentee = move || room.read(|room| room.absentee().filter(|_| room.view.host).map(|(seat, _)| seat));
-    let free = keyed(absentee, move |seat| {
-        let Some(seat) = seat else { return View::new() };
-        let free = button("primary", text::FREE_THE_SEAT, move || {
-            send_and_close(app, room, &ClientMessage::FreeSeat { seat });
-        });
-        block("stack", (tags::p().children(text::FREE_SEAT_HINT), free)).into()
-    });
-    let own = match app.token().filter(|_| room.is(|room| room.view.seat.is_some() || room.view.host)) {
-        Some(token) => {
-            let url = address::with_key(&room.invite_base.get_clone(), &app.route.get_clone(), &token);
-            let link = (
-                tags::p().class("hint").children(text::PRIVATE_LINK_HINT),
-                invite::link(url, text::PRIVATE_LINK, View::new()),
-            );
-            // Folded, since a screen may be shared or watched.
-            View::from(tags::details().children((tags::summary().children(text::MOVE_SEAT), block("stack", link))))
-        }
-        None => tags::p().children(text::LOST_SEAT).into(),
-    };
-    let name = room.read(|room| Some(room.view.players.get(room.view.seat?.index())?.as_ref()?.name.clone()));
-    (free, name.map(|name| key::name_form(room.link, name)), own).into()
 }

@@ -29,7 +29,12 @@ pub fn board(table: ReadSignal<Table>) -> View {
 
 pub fn scores(table: ReadSignal<Table>) -> View {
     let row = move |seat: Seat| {
-        let read = move |read: fn(&Table, Seat) -> String| live(move || table.with(|table| read(table, seat)));
+        // A row outlives its seat by a moment when the table changes to a smaller one.
+        let read = move |read: fn(&Table, Seat) -> String| {
+            live(move || {
+                table.with(|table| if seat.index() < table.players.len() { read(table, seat) } else { String::new() })
+            })
+        };
         tags::span().class(format!("entry {}", seat_class(seat))).children((
             badge(seat, false),
             tags::bdi().class("name").children(read(|table, seat| table.player(seat).name.clone())),
@@ -37,5 +42,6 @@ pub fn scores(table: ReadSignal<Table>) -> View {
             inline("score", read(|table, seat| table.game.scores()[seat.index()].to_string())),
         ))
     };
-    block("entries", each(table.with_untracked(|table| table.game.seats()).iter().map(row))).into()
+    block("entries", keyed(move || table.with(|table| table.game.seats()), move |seats| each(seats.iter().map(row))))
+        .into()
 }

@@ -1,0 +1,73 @@
+//! Who plays a game on this device.
+
+use dots_rules::{BadSeats, Grid, Level, Seat, Seats};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Mode {
+    Computer(Level),
+    TwoPlayers,
+    /// The plain pen-and-paper game.
+    Classic,
+    Group(Lineup),
+}
+
+/// Three or four seats, with a person in at least one. It is stored as the list that [`Lineup::new`] takes.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(into = "Vec<Option<Level>>", try_from = "Vec<Option<Level>>")]
+pub struct Lineup {
+    seats: Seats,
+    computers: [Option<Level>; Seats::MAX],
+}
+
+impl Mode {
+    pub const CLASSIC_GRID: Grid = Grid::square(4);
+
+    pub fn seats(self) -> Seats {
+        if let Self::Group(lineup) = self { lineup.seats } else { Seats::TWO }
+    }
+
+    pub fn computer_in(self, seat: Seat) -> Option<Level> {
+        match (self, seat) {
+            (Self::Group(lineup), _) => lineup.computers[seat.index()],
+            (Self::Computer(level), Seat::SECOND) => Some(level),
+            (Self::Classic, Seat::SECOND) => Some(Level::Classic),
+            _ => None,
+        }
+    }
+
+    /// The seat of someone who has only computers to play against.
+    pub fn lone_person(self) -> Option<Seat> {
+        let mut people = self.seats().iter().filter(|&seat| self.computer_in(seat).is_none());
+        people.next().filter(|_| people.next().is_none())
+    }
+
+    pub fn has_take_backs(self) -> bool {
+        self != Self::Classic && self.lone_person().is_some()
+    }
+}
+
+impl Lineup {
+    /// From each seat's computer, or none for a person.
+    pub fn new(by_seat: &[Option<Level>]) -> Option<Self> {
+        let seats = Seats::try_from(u8::try_from(by_seat.len()).ok()?).ok()?;
+        let suits = by_seat.iter().flatten().all(|level| Level::FOR_GROUPS.contains(level));
+        let computers = std::array::from_fn(|index| *by_seat.get(index)?);
+        (seats.is_group() && suits && by_seat.contains(&None)).then_some(Self { seats, computers })
+    }
+}
+
+impl From<Lineup> for Vec<Option<Level>> {
+    fn from(lineup: Lineup) -> Self {
+        lineup.computers[..lineup.seats.count()].into()
+    }
+}
+
+impl TryFrom<Vec<Option<Level>>> for Lineup {
+    type Error = BadSeats;
+
+    fn try_from(by_seat: Vec<Option<Level>>) -> Result<Self, BadSeats> {
+        Self::new(&by_seat).ok_or(BadSeats)
+    }
+}

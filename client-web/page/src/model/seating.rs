@@ -1,0 +1,148 @@
+//! Who sits where in a room, and what its host can do about it.
+
+use dots_protocol::{Phase, PlayerView, Setup};
+use dots_rules::{Level, Seat};
+
+use super::OnlineRoom;
+use crate::text;
+
+/// For a host who adds a computer without saying which.
+const USUAL_COMPUTER: Level = Level::Steady;
+
+impl OnlineRoom {
+    pub fn is_group(&self) -> bool {
+        self.game().seats().is_group()
+    }
+
+    pub fn player(&self, seat: Seat) -> Option<&PlayerView> {
+        self.view.players.get(seat.index())?.as_ref()
+    }
+
+    pub fn seated(&self) -> impl Iterator<Item = (Seat, &PlayerView)> {
+        self.game().seats().iter().filter_map(|seat| Some((seat, self.player(seat)?)))
+    }
+
+    /// With those who have a stand-in.
+    pub fn people(&self) -> impl Iterator<Item = (Seat, &PlayerView)> {
+        self.seated().filter(|(_, player)| is_person(player))
+    }
+
+    fn others(&self) -> impl Iterator<Item = (Seat, &PlayerView)> {
+        self.people().filter(|&(seat, _)| Some(seat) != self.view.seat)
+    }
+
+    pub fn free_seats(&self) -> usize {
+        self.view.players.len() - self.seated().count()
+    }
+
+    /// Whether a computer is playing the reader's own seat.
+    pub fn has_stand_in(&self) -> bool {
+        self.view.seat.and_then(|seat| self.player(seat)).is_some_and(|player| player.stand_in)
+    }
+
+    /// In a group, a person for choice.
+    pub fn opponent(&self) -> Option<&PlayerView> {
+        let next = self.game().seats().after(self.view.seat.filter(|_| self.view.phase != Phase::Waiting)?);
+        self.others().next().map(|(_, player)| player).or(self.player(next))
+    }
+
+    /// Someone else who has asked for a rematch and is still here.
+    pub fn challenger(&self) -> Option<&PlayerView> {
+        self.others().find(|&(seat, _)| self.offers.contains(&seat) && !self.is_offline(seat)).map(|(_, player)| player)
+    }
+
+    /// Who holds up a rematch that has been asked for. Someone with a stand-in does so only while here, which shows
+    /// once nobody else is left to ask.
+    pub fn awaited_for_rematch(&self) -> Vec<Seat> {
+        let silent = |stand_in: bool| -> Vec<Seat> {
+            let people = self.people().filter(|(_, player)| player.stand_in == stand_in).map(|(seat, _)| seat);
+            people.filter(|seat| !self.offers.is_empty() && !self.offers.contains(seat)).collect()
+        };
+        Some(silent(false)).filter(|seats| !seats.is_empty()).unwrap_or_else(|| silent(true))
+    }
+
+    /// Someone seated whose connection is down.
+    pub fn absentee(&self) -> Option<&PlayerView> {
+        self.others().find(|&(seat, _)| self.is_offline(seat)).map(|(_, player)| player)
+    }
+
+    pub(super) fn is_offline(&self, seat: Seat) -> bool {
+        self.presence.online.get(seat.index()) == Some(&false) && Some(seat) != self.view.seat
+    }
+
+    /// Whether it still waits for its first players.
+    pub fn is_new(&self) -> bool {
+        self.view.phase == Phase::Waiting && self.view.round == 1 && self.game().ply() == 0
+    }
+
+    pub fn is_configurable(&self) -> bool {
+        self.view.host && self.is_new() && self.others().next().is_none()
+    }
+
+    /// A host who is alone in a room for two chooses a computer among the options instead.
+    pub fn can_start_early(&self) -> bool {
+        let is_worth_it = self.people().next().is_some() && (self.is_group() || !self.is_configurable());
+        self.view.host && self.view.phase == Phase::Waiting && is_worth_it
+    }
+
+    /// The seats that the reader may free. The server has the last word on whether someone with a stand-in is away.
+    pub fn freeable(&self) -> Vec<Seat> {
+        let is_fair = |&(seat, player): &(Seat, &PlayerView)| self.is_new() || self.is_offline(seat) || player.stand_in;
+        self.others().filter(|_| self.view.host).filter(is_fair).map(|(seat, _)| seat).collect()
+    }
+
+    /// Whether to leave is to give up a seat. A waiting host keeps theirs, to go and send the link.
+    pub fn leaving_frees_seat(&self) -> bool {
+        self.view.seat.is_some() && if self.view.phase == Phase::Waiting { !self.view.host } else { self.is_group() }
+    }
+
+    pub fn computers(&self) -> impl Iterator<Item = Level> {
+        self.seated().filter(|(_, player)| !is_person(player)).filter_map(|(_, player)| player.computer)
+    }
+
+    /// What would make this room again.
+    pub fn setup(&self) -> Setup {
+        Setup {
+            seats: Some(self.view.players.len() as i64),
+            computer: self.computers().next(),
+            computers: Some(self.computers().count() as i64),
+            clock: self.time_control(),
+            listed: Some(self.view.listed),
+            sit: Some(self.view.seat.is_some()),
+            ..self.game().grid().into()
+        }
+    }
+
+    /// The same with other seats. Two are kept for people, so that no game starts while the host is still choosing.
+    pub fn reseated(&self, seats: usize, computers: usize) -> Setup {
+        let computers = computers.min(seats - 2);
+        let level = self.computers().find(|level| Level::FOR_GROUPS.contains(level)).unwrap_or(USUAL_COMPUTER);
+        let computer = (computers > 0).then_some(level);
+        Setup { seats: Some(seats as i64), computer, computers: Some(computers as i64), ..self.setup() }
+    }
+
+    /// A word on any seat that has changed hands since an earlier snapshot.
+    pub(super) fn changes_since(&self, old: &Self) -> Option<String> {
+        if old.view.seat.is_some() && self.view.seat.is_none() && !self.view.host {
+            return Some(text::SEAT_GONE.into());
+        }
+        if !self.is_group() || old.view.phase == Phase::Waiting {
+            return None;
+        }
+        let is_own = |seat| [old.view.seat, self.view.seat].contains(&Some(seat));
+        self.seated().filter(|&(seat, _)| !is_own(seat)).find_map(|(seat, now)| {
+            let before = old.player(seat)?;
+            match ((is_person(before), before.stand_in), (is_person(now), now.stand_in)) {
+                ((true, _), (false, _)) => Some(text::gave_up_seat(&before.name)),
+                ((false, _), (true, _)) => Some(text::took_seat(&now.name)),
+                ((_, false), (_, true)) => Some(text::stands_in(&now.name)),
+                ((_, true), (_, false)) => Some(text::is_back(&now.name)),
+                _ => None,
+            }
+        })
+    }
+}
+
+fn is_person(player: &PlayerView) -> bool {
+    player.computer.is_none() || player.stand_in
+}

@@ -1,0 +1,88 @@
+//! Filling a room's seats, and what happens when one changes hands.
+
+use dots_rules::Seat;
+
+use super::round::names;
+use super::{counted, isolated};
+use crate::model::Table;
+
+pub const SEATS: &str = "Players";
+pub const COMPUTERS: &str = "Computers";
+pub const COMPUTER_LEVEL: &str = "Computer level";
+pub const SEATED_TITLE: &str = "You have a seat";
+pub const START_NOW: &str = "Start now";
+
+pub const TAKE_SEAT: &str = "Take a seat";
+pub const VACANCY: &str = "A seat is free, and you can take it";
+pub const SEAT_GONE: &str = "You no longer have a seat in that room.";
+pub const FREE_THE_SEAT: &str = "Free the seat";
+pub const FREE_NEW_SEAT_HINT: &str = "A seat that you free goes to whoever joins next.";
+pub const FREE_SEAT_HINT: &str =
+    "If someone is offline and has lost their place, free the seat: whoever joins next carries on.";
+
+pub const GIVE_UP_QUESTION: &str = "Give up your seat?";
+pub const GIVE_UP_WARNING: &str =
+    "A computer takes over your seat and your boxes, and the others play on. Anyone with the link can then take it.";
+pub const GIVE_UP_WAITING: &str = "It goes to whoever joins next.";
+pub const GIVE_UP_YES: &str = "Yes, leave";
+pub const GIVE_UP_NO: &str = "Stay";
+pub const RESIGN_IN_GROUP: &str = "A computer finishes this round for you. You keep your seat, and play in the next.";
+pub const OWN_STAND_IN: &str = "You are back in for the next round";
+pub const READY_TAG: &str = "ready";
+
+pub fn invite_title(group: bool) -> &'static str {
+    if group { "Invite friends" } else { "Invite a friend" }
+}
+
+pub fn waiting_for_players(free: usize) -> String {
+    if free == 1 { "Waiting for a player".into() } else { format!("Waiting for {free} players") }
+}
+
+pub fn roster(table: &Table, here: &[Seat], free: usize) -> String {
+    let free = counted(free as u32, "seat is free", "seats are free");
+    if here.iter().all(|&seat| table.is_me(seat)) {
+        format!("{free}.")
+    } else {
+        format!("Here: {}. {free}.", names(table, here))
+    }
+}
+
+pub fn start_with(players: usize) -> String {
+    format!("Play with just {players}")
+}
+
+pub fn fill_seats(free: usize) -> String {
+    if free == 1 {
+        "Give the free seat to a computer".into()
+    } else {
+        format!("Give the {free} free seats to computers")
+    }
+}
+
+pub fn watching_because_full(group: bool) -> String {
+    format!("{} seats are taken, so you are watching", if group { "All" } else { "Both" })
+}
+
+pub fn stand_in_due(name: &str, seconds: u32) -> String {
+    format!("{seconds} s until a computer plays for {}", isolated(name))
+}
+
+pub fn stands_in(name: &str) -> String {
+    format!("A computer is playing for {}.", isolated(name))
+}
+
+pub fn is_back(name: &str) -> String {
+    format!("{} is back.", isolated(name))
+}
+
+pub fn gave_up_seat(name: &str) -> String {
+    format!("{} left. A computer has taken over.", isolated(name))
+}
+
+pub fn took_seat(name: &str) -> String {
+    format!("{} has taken the free seat.", isolated(name))
+}
+
+pub fn rematch_awaits(table: &Table, seats: &[Seat]) -> String {
+    format!("Rematch: waiting for {}", names(table, seats))
+}

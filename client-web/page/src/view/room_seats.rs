@@ -1,0 +1,105 @@
+//! The sheets in which seats are filled, freed, moved and given up.
+
+use dots_protocol::{ClientMessage, Phase};
+use dots_rules::{Level, Seat};
+use sycamore::prelude::*;
+use sycamore::web::{GlobalProps, tags};
+
+use super::board::{badge, seat_class};
+use super::room_sheets::send_and_close;
+use super::widgets::{block, button, each, inline, keyed};
+use super::{invite, key};
+use crate::app::App;
+use crate::browser::{RoomLink, Timer, address};
+use crate::model::{Mode, OnlineRoom, Route};
+use crate::text;
+
+/// Acts a moment after the room comes to pass a test, so as not to tear down the screen amid a message.
+fn once(room: RoomLink, test: fn(&OnlineRoom) -> bool, act: impl Fn() + Copy + 'static) {
+    let timer = Timer::new();
+    create_effect(move || {
+        if room.is(test) {
+            timer.set(0, act);
+        }
+    });
+}
+
+/// The host stops waiting.
+pub fn start(app: App, room: RoomLink) -> View {
+    once(room, |room| !room.can_start_early(), move || app.close_sheet());
+    let start = move |computer| send_and_close(app, room, &ClientMessage::Start { computer });
+    let computer = move |&level: &Level| {
+        let label = (inline("label", level.name()), inline("hint", text::mode_hint(Mode::Computer(level))));
+        button("plain pool", label, move || start(Some(level)))
+    };
+    keyed(
+        move || room.read(|room| Some((room.seated().count(), room.free_seats(), room.is_group()))),
+        move |counts| {
+            let Some((taken, free, is_group)) = counts else { return View::new() };
+            let levels = if is_group { Level::FOR_GROUPS } else { Level::ALL };
+            (
+                (taken > 1).then(|| View::from(button("primary", text::start_with(taken), move || start(None)))),
+                block("stack", (tags::h3().children(text::fill_seats(free)), each(levels.iter().map(computer)))),
+            )
+                .into()
+        },
+    )
+}
+
+/// Goes home only once the server has taken the seat back.
+pub fn give_up(app: App, room: RoomLink) -> View {
+    once(room, |room| room.view.seat.is_none(), move || app.go(Route::Home));
+    let is_waiting = room.is(|room| room.view.phase == Phase::Waiting);
+    let leave = button("primary", text::GIVE_UP_YES, move || room.link.send(&ClientMessage::Leave {}));
+    (
+        tags::p().children(if is_waiting { text::GIVE_UP_WAITING } else { text::GIVE_UP_WARNING }),
+        block(
+            "buttons",
+            (button("plain", text::GIVE_UP_NO, move || app.close_sheet()), leave.disabled(room.link.is_down())),
+        ),
+    )
+        .into()
+}
+
+/// Freeing someone else's seat, changing one's name, moving one's own seat to another device, or finding it again.
+pub fn players(app: App, room: RoomLink) -> View {
+    let own = match app.token().filter(|_| room.is(|room| room.view.seat.is_some() || room.view.host)) {
+        Some(token) => {
+            let url = address::with_key(&room.invite_base.get_clone(), &app.route.get_clone(), &token);
+            let link = (
+                tags::p().class("hint").children(text::PRIVATE_LINK_HINT),
+                invite::link(url, text::PRIVATE_LINK, View::new()),
+            );
+            // Folded, since a screen may be shared or watched.
+            View::from(tags::details().children((tags::summary().children(text::MOVE_SEAT), block("stack", link))))
+        }
+        None => tags::p().children(text::LOST_SEAT).into(),
+    };
+    let name = room.read(|room| Some(room.player(room.view.seat.filter(|_| room.view.event.is_none())?)?.name.clone()));
+    (freeable(app, room), name.map(|name| key::name_form(room.link, name)), own).into()
+}
+
+fn freeable(app: App, room: RoomLink) -> View {
+    let row = move |(seat, name): (Seat, String)| {
+        let free = move || send_and_close(app, room, &ClientMessage::FreeSeat { seat });
+        let row =
+            tags::div().class(format!("sitter {}", seat_class(seat))).role("group").attr("aria-label", name.clone());
+        row.children((
+            badge(seat, false),
+            tags::bdi().class("name").children(name),
+            button("plain", text::FREE_THE_SEAT, free),
+        ))
+    };
+    let named = |room: &OnlineRoom| {
+        let seats = room.freeable().into_iter().filter_map(|seat| Some((seat, room.player(seat)?.name.clone())));
+        Some((seats.collect::<Vec<_>>(), room.is_new())).filter(|(seats, _)| !seats.is_empty())
+    };
+    keyed(
+        move || room.read(named),
+        move |named| {
+            let Some((seats, is_new)) = named else { return View::new() };
+            let hint = if is_new { text::FREE_NEW_SEAT_HINT } else { text::FREE_SEAT_HINT };
+            block("stack", (tags::p().children(hint), each(seats.into_iter().map(row)))).into()
+        },
+    )
+}
