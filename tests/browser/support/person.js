@@ -123,6 +123,13 @@ export class Person {
     await this.hit(this.sheet.getByRole("radio", { name: label }));
   }
 
+  /** Picks from a named group of radio buttons. */
+  async pickFrom(group, label) {
+    const radio = this.page.getByRole("group", { name: group, exact: true }).getByRole("radio", { name: label, exact: true });
+    await this.hit(radio);
+    await expect(radio).toBeChecked();
+  }
+
   /** Starts a local game from the set-up sheet. */
   async choose(opponent, board) {
     await this.hit(this.page.locator("button.chip"));
@@ -132,9 +139,11 @@ export class Person {
   }
 
   /** Makes a room, and returns its path. */
-  async host() {
+  async host(seats = 2) {
     await this.press("Play a friend");
     await this.page.waitForURL(/\/r\/\w{6}$/);
+    if (seats > 2) await this.pickFrom("Players", String(seats));
+    await expect(this.page.locator(".card")).toHaveCount(seats);
     return new URL(this.page.url()).pathname;
   }
 
@@ -156,7 +165,7 @@ export class Person {
 
   /** Puts a round into storage, as an earlier visit would have. */
   async restore({ mode = "two_players", side = 3, moves = [], first = 0, seed = 1, take_backs = 3 }) {
-    const game = { grid: { cols: side, rows: side }, seats: 2, first, moves };
+    const game = { grid: { cols: side, rows: side }, seats: mode.group?.length ?? 2, first, moves };
     const item = JSON.stringify({ version: 1, data: { mode, seed, round: first + 1, take_backs, game } });
     await this.page.evaluate((item) => localStorage.setItem("dots:/round", item), item);
     await this.reload();
