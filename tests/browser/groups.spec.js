@@ -183,7 +183,7 @@ test("while a room waits, a guest can leave, and the host can free a seat and st
   await expect(roster(ann)).toHaveText("Here: you and Cy. 2 seats are free.");
 
   await ann.press("Start now");
-  await ann.press("Play with just 2");
+  await ann.press("Play with just these 2");
   await expect(names(cy)).toHaveText(["Ann", "Cy"]);
   await playTogether([ann, cy], [0, 1, 2]);
 });
@@ -217,6 +217,25 @@ test("computers fill the free seats, one plays on for whoever resigns, and every
   await expect(places(bob)).toHaveText(finish);
   await expect(bob.button("Review")).toHaveCount(0);
   await expect((await bob.open("/me")).page.locator(".game").last().locator(".name")).toHaveText(seated);
+});
+
+test("an event's game, opened at its room's address, leads back to the event and offers no rematch", async ({ person }) => {
+  const [teacher, ann] = [await person(), await person()];
+  await (await teacher.open("/events")).press("Create event");
+  await teacher.page.waitForURL(/\/e\/\w+$/);
+  const event = new URL(teacher.page.url()).pathname;
+  const room = ann.page.waitForEvent("websocket").then((socket) => socket.waitForEvent("framereceived", ({ payload }) => payload.startsWith('{"room"')));
+  await (await ann.open(event)).page.getByLabel("Your name").fill("Ann");
+  await ann.press("Join");
+  await teacher.press("Start");
+
+  await ann.open(`/r/${JSON.parse((await room).payload).room.code}`);
+  await ann.press("Resign");
+  await ann.press("Yes, resign");
+  await expect(ann.page.getByRole("link", { name: "Back to the event" })).toBeVisible();
+  await expect(ann.button("Rematch").or(ann.button("Invite"))).toHaveCount(0);
+  await ann.follow("Back to the event");
+  await ann.page.waitForURL(ann.origin + event);
 });
 
 for (const [width, height] of [[320, 568], [568, 320], [820, 500], [1024, 700]]) {

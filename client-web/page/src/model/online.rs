@@ -115,7 +115,7 @@ impl OnlineRoom {
             };
             effects.push(Effect::Send(retry));
         }
-        if same_round && old.wants_rematch && self.view.phase == Phase::Ended {
+        if same_round && old.wants_rematch && self.view.seat.is_some() && self.view.phase == Phase::Ended {
             effects.push(Effect::Send(self.offer_rematch()));
         }
         effects

@@ -82,6 +82,7 @@ pub const KEEP_WAITING: &str = "Keep waiting";
 pub const DECIDE: &str = "End wait";
 pub const NEW_OPPONENT: &str = "New opponent";
 pub const SERIES: &str = "Series";
+pub const BACK_TO_EVENT: &str = "Back to the event";
 pub const REPLAY: &str = "Replay";
 
 pub const KEY_TITLE: &str = "Private link";

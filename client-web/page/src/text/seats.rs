@@ -48,7 +48,7 @@ pub fn roster(table: &Table, here: &[Seat], free: usize) -> String {
 }
 
 pub fn start_with(players: usize) -> String {
-    format!("Play with just {players}")
+    format!("Play with just these {players}")
 }
 
 pub fn fill_seats(free: usize) -> String {

@@ -2,10 +2,11 @@
 
 use std::rc::Rc;
 
-use dots_protocol::{Awaited, EndReason, Phase};
+use dots_protocol::{Awaited, EndReason, EventCode, Phase};
 use dots_rules::Seat;
 use sycamore::prelude::*;
-use sycamore::web::{GlobalProps, tags};
+use sycamore::web::GlobalProps;
+use sycamore::web::tags::{self, HtmlA};
 
 use super::board::{badge, seat_class};
 use super::icons::{self, Icon, icon};
@@ -144,6 +145,9 @@ fn tools(app: App, room: RoomLink) -> View {
             |_, room| room_cards::invite(room),
             |room| room.view.phase != Phase::Waiting && room.view.event.is_none(),
         ),
+        to_event(app, room, |link| {
+            link.class("tool").children((icon(icons::CUP), inline("label", text::event::EVENT)))
+        }),
         when(
             move || room.is(can_step_in),
             move || tool(icons::PLAY, text::TAKE_SEAT, move || room_cards::join(room)).class("tool featured"),
@@ -252,6 +256,12 @@ fn series(room: RoomLink) -> View {
     })
 }
 
+/// A link to the event that this game belongs to, if there is one.
+fn to_event(app: App, room: RoomLink, dress: fn(HtmlA) -> HtmlA) -> View {
+    let link = move |code: EventCode| View::from(dress(frame::link(app, Route::Event(code.to_string()))));
+    keyed(move || room.read(|room| room.view.event), move |code| code.map(link).into())
+}
+
 fn after_round(app: App, room: RoomLink) -> View {
     let aborted =
         move || room.is(|room| room.view.result.as_ref().is_some_and(|result| result.reason == EndReason::Aborted));
@@ -274,6 +284,7 @@ fn after_round(app: App, room: RoomLink) -> View {
         }
     };
     (
+        to_event(app, room, |link| link.class("primary").children(text::BACK_TO_EVENT)),
         when(move || seated() && !aborted(), rematch),
         when(
             move || seated() && room.is(|room| room.view.rated),

@@ -153,3 +153,11 @@ fn reseating_keeps_two_seats_for_people_and_a_level_that_suits() {
     let chosen = [2, 3, 4].map(|seats| room.reseated(seats, 2)).map(|setup| (setup.computers, setup.computer));
     assert_eq!(chosen, [(Some(0), None), (Some(1), STEADY), (Some(2), STEADY)]);
 }
+
+#[test]
+fn a_rematch_offer_ends_with_the_seat() {
+    let ended = RoomView { phase: Phase::Ended, ..group(["Ann", "Bob", "Cy"].map(person), &[]) };
+    let mut room = room(ended.clone());
+    room.offer_rematch();
+    assert_eq!(snapshot(&mut room, RoomView { seat: None, ..ended }), [Effect::Notify(text::SEAT_GONE.into())]);
+}
