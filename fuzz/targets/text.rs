@@ -5,11 +5,12 @@ use std::fmt::{Debug, Display};
 use std::str::FromStr;
 
 use dots_and_boxes::fuzzing::{PlayerId, clean_name, name_look};
-use dots_protocol::{GameId, RoomCode};
+use dots_protocol::{EventCode, GameId, RoomCode};
 use dots_rules::{Grid, Transcript};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     reads_back::<RoomCode>(text);
+    reads_back::<EventCode>(text);
     reads_back::<GameId>(text);
     reads_back::<PlayerId>(text);
     reads_back::<Grid>(text);

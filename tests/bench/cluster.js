@@ -1,4 +1,4 @@
-// One, two and four nodes at 2,000 moves a second, and the death of one. Run by `make bench`, under scripts/cluster.
+// One, two and four nodes at 2,000 moves a second, the death of one, and an event. Run by `make bench`, under scripts/cluster.
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { Server } from "../browser/support/server.js";
@@ -54,4 +54,14 @@ for (const count of [1, 2, 4]) {
 await onCluster("one_of_three_dies", 3, async (nodes) => {
   const report = await load(nodes, "--games 200 --duration 6s", { measuring: () => nodes[0].kill() });
   return [["until the last of its clients is back, ms", report.latency_ms.return.max, 3000]];
+});
+
+await onCluster("event_on_two", 2, async (nodes) => {
+  const { next_game: wait, move_to_opponent: move } = (await load(nodes, "--entrants 2000 --duration 30s")).latency_ms;
+  return [
+    ["next game, median ms", wait.p50],
+    ["next game, p99 ms", wait.p99, 2000],
+    ["next game, longest ms", wait.max],
+    ["to the opponent, p99 ms", move.p99, 50],
+  ];
 });

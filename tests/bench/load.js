@@ -58,7 +58,7 @@ const scenarios = {
     const { report, cost } = await measure(server, "--entrants 2000 --warm-up 5s", "60s");
     const { p50, max } = report.latency_ms.next_game;
     const waits = [["next_game, median ms", p50], p99(report, "next_game"), ["next_game, longest ms", max, 2000]];
-    return [...waits, p99(report, "move_to_opponent", P99_MS), p99(report, "own_delay"), ...cost];
+    return [p99(report, "join_event"), ...waits, p99(report, "move_to_opponent", P99_MS), p99(report, "own_delay"), ...cost];
   },
   usual: mixed(1),
   tenfold: mixed(10),

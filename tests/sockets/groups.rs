@@ -78,7 +78,8 @@ async fn a_stand_in_outlives_a_crash_and_gives_the_seat_back() {
 #[tokio::test]
 async fn starting_early_moves_everyone_to_a_smaller_table() {
     let server = Server::start().await;
-    let ([mut ann, mut bob, mut cat], _) = group(&server, json!({"seats": 4})).await;
+    let ([mut ann, mut bob, mut cat], code) = group(&server, json!({"seats": 4})).await;
+    assert!(server.get(&format!("/r/{code}")).await.text().contains(&format!("<title>{} invites you", ann.name)));
     ann.send("free_seat", json!({"seat": 1})).await;
     ann.send("start", json!({})).await;
     let is_playing = |room: &Value| room["phase"] == "playing";

@@ -31,7 +31,7 @@ impl Event {
     pub fn seat(&mut self, code: EventCode, room: RoomCode, sides: [Side; 2], now: Moment) -> Room {
         self.tables.push(Table { room, sides });
         let contender = |side| self.player(side).map_or(Contender::Computer(self.computer), Contender::Entrant);
-        Room::in_event(code, self.grid, self.clock, sides.map(contender), now)
+        Room::in_event(code, self.pauses, self.grid, self.clock, sides.map(contender), now)
     }
 
     fn player(&self, side: Side) -> Option<Player> {

@@ -21,7 +21,7 @@ pub use standings::Standings;
 use crate::clock::{Moment, millis};
 use crate::name;
 use crate::player::PlayerId;
-use crate::room::check_time_control;
+use crate::room::{Pauses, check_time_control};
 
 const LENGTHS_MS: RangeInclusive<u32> = 60_000..=6 * 3_600_000;
 
@@ -35,6 +35,7 @@ pub struct Event {
     /// None once they have erased their data.
     organiser: Option<PlayerId>,
     stage: Stage,
+    pauses: Pauses,
     /// By number, so nobody is ever taken out.
     entrants: Vec<Entrant>,
     /// The games that have not been counted yet.
@@ -118,6 +119,7 @@ impl Event {
                 .ok_or_else(|| Reason::BadSetup.because("an event lasts from a minute to six hours"))?,
             organiser: Some(organiser),
             stage: Stage::Waiting,
+            pauses: Pauses::default(),
             entrants: Vec::new(),
             tables: Vec::new(),
             played: 0,
@@ -130,6 +132,10 @@ impl Event {
 
     pub fn organiser(&self) -> Option<PlayerId> {
         self.organiser
+    }
+
+    pub fn pauses(&self) -> Pauses {
+        self.pauses
     }
 
     /// Counts those who were removed too.

@@ -71,6 +71,7 @@ impl Event {
             (&Order::Remove { entrant }, _) => self.entrants.get_mut(entrant as usize).ok_or_else(no_entrant)?.remove(),
             (Order::Erase, _) => self.erase(asker, own),
         }
+        self.pauses.set(matches!(self.stage, Stage::Paused { .. }));
         Ok(())
     }
 

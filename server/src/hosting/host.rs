@@ -13,7 +13,7 @@ use super::boards::Boards;
 use super::{Scene, Venue, no_event};
 use crate::event::{Bench, Event, Order};
 use crate::player::PlayerId;
-use crate::room::{Command, Room};
+use crate::room::{Command, Pauses, Room};
 use crate::store::{EventRow, EventSave, NewRoom, StoreError, Write};
 use crate::{App, live};
 
@@ -44,6 +44,8 @@ pub struct Host {
     row: Option<EventRow>,
     /// When that was last known to be the latest. None after a save that did not surely win.
     checked: Option<Instant>,
+    /// What every game under way is known to have heard.
+    pauses: Pauses,
     bench: Bench,
     boards: Boards,
 }
@@ -90,6 +92,10 @@ impl Host {
         let EventRow { version, event, .. } = self.row.as_ref().expect("it was committed");
         venue.remote().report(app, *code, *version, here);
         tell_rooms(app, event.called_off().collect(), Command::CallOff);
+        if self.pauses != event.pauses() {
+            live::tell(app, &Vec::from_iter(event.rooms()), Command::Pause(event.pauses())).await?;
+            self.pauses = event.pauses();
+        }
 
         let standings = event.standings(&online);
         let is_watched = venue.audience().is_watched();

@@ -91,12 +91,12 @@ async fn room(
 }
 
 fn room_title(room: &Room) -> String {
-    let names: Vec<_> = room.players().into_iter().flatten().map(|player| player.name).collect();
-    let (names, cols, rows) = (names.join(" vs "), room.game().grid().cols(), room.game().grid().rows());
-    match room.phase() {
-        Phase::Waiting if names.is_empty() => format!("You are invited to {cols}×{rows} {PRODUCT}"),
-        Phase::Waiting => format!("{names} invites you to {cols}×{rows} {PRODUCT}"),
-        Phase::Playing | Phase::Ended => format!("{names} at {cols}×{rows} {PRODUCT}"),
+    let names = Vec::from_iter(room.players().into_iter().flatten().map(|player| player.name)).join(" vs ");
+    let (cols, rows) = (room.game().grid().cols(), room.game().grid().rows());
+    match (room.phase(), room.people().next()) {
+        (Phase::Waiting, None) => format!("You are invited to {cols}×{rows} {PRODUCT}"),
+        (Phase::Waiting, Some((_, first))) => format!("{} invites you to {cols}×{rows} {PRODUCT}", first.name),
+        (Phase::Playing | Phase::Ended, _) => format!("{names} at {cols}×{rows} {PRODUCT}"),
     }
 }
 

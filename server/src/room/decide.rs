@@ -5,7 +5,7 @@ use std::time::Duration;
 use dots_protocol::{Claim, EndReason, GameId, Move, Moved, Rating, Reason, Refusal, Setup};
 use dots_rules::{Level, Seat, Seats};
 
-use super::{Patience, Room};
+use super::{Patience, Pauses, Room};
 use crate::clock::Moment;
 use crate::player::{Player, PlayerId};
 
@@ -25,6 +25,8 @@ pub enum Command {
     Abort,
     /// The room's event no longer wants this game.
     CallOff,
+    /// The room's event has been paused or resumed.
+    Pause(Pauses),
     /// The event's organiser has renamed a player.
     Relabel(PlayerId, String),
     /// The operator's order.
@@ -96,6 +98,8 @@ bitflags::bitflags! {
         const SNAPSHOT = 1 << 5;
         /// A seat has changed hands, which takes a snapshot too.
         const SEATS = 1 << 6 | Self::SNAPSHOT.bits();
+        /// Saved, but told only by what it does to the timers.
+        const PAUSES = 1 << 7;
     }
 }
 
@@ -142,6 +146,7 @@ impl Room {
             Command::Left(seat) => self.withdraw_offer(seat),
             Command::Rated(game, ref ratings) => self.show_ratings(game, ratings),
             Command::Erase(id) => self.erase(id, situation),
+            Command::Pause(pauses) => self.heed_pauses(pauses, situation.now),
             Command::Relabel(id, ref name) => self.relabel(id, name),
             Command::Abort if self.yet_to_move().is_some() => self.end(None, EndReason::Aborted, situation),
             Command::CallOff if self.turn().is_some() => self.end(None, EndReason::Aborted, situation),

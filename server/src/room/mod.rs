@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use stand_in::{STAND_IN, StandIn};
 use timers::{Absence, Clocks};
-pub use timers::{Patience, check_time_control};
+pub use timers::{Patience, Pauses, check_time_control};
 pub use view::{Messages, distinguished};
 
 use crate::clock::Moment;
@@ -38,6 +38,7 @@ pub struct Room {
     /// Whether strangers were paired here, and are both still seated.
     rated: bool,
     event: Option<EventCode>,
+    pauses: Pauses,
     stand_ins: Vec<StandIn>,
     result: Option<Ended>,
     /// Rounds won, by seat.
@@ -97,6 +98,7 @@ impl Room {
     /// The first side opens.
     pub fn in_event(
         event: EventCode,
+        pauses: Pauses,
         grid: Grid,
         clock: Option<TimeControl>,
         sides: [Contender; 2],
@@ -106,7 +108,7 @@ impl Room {
             Contender::Entrant(player) => Some(Occupant::Person(player)),
             Contender::Computer(level) => Some(Occupant::Computer(level)),
         });
-        Self { seats: seats.into(), event: Some(event), ..Self::new(grid, Seats::TWO, clock, now) }
+        Self { seats: seats.into(), event: Some(event), pauses, ..Self::new(grid, Seats::TWO, clock, now) }
     }
 
     fn new(grid: Grid, seats: Seats, clock: Option<TimeControl>, now: Moment) -> Self {
@@ -118,6 +120,7 @@ impl Room {
             listed: false,
             rated: false,
             event: None,
+            pauses: Pauses::default(),
             stand_ins: Vec::new(),
             clocks: clock.map(|control| Clocks::new(control, seats)),
             absence: None,

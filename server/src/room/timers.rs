@@ -40,6 +40,20 @@ pub struct Absence {
     since: Moment,
 }
 
+/// How often an event has been paused or resumed. Being a count, it lets a room tell old news from new.
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
+pub struct Pauses(u32);
+
+impl Pauses {
+    fn is_paused(self) -> bool {
+        self.0 % 2 == 1
+    }
+
+    pub fn set(&mut self, paused: bool) {
+        self.0 += u32::from(paused != self.is_paused());
+    }
+}
+
 pub fn check_time_control(control: TimeControl) -> Result<TimeControl, Refusal> {
     let fair = (MIN_BASE_MS..=MAX_BASE_MS).contains(&control.base_ms) && control.increment_ms <= MAX_INCREMENT_MS;
     let why = "a clock's base is from 0.1 s to a week, and its increment at most an hour";
@@ -84,7 +98,7 @@ impl Room {
     }
 
     fn turn_limit(&self) -> Option<(Seat, Moment)> {
-        let is_untimed_event = self.event.is_some() && self.clocks.is_none();
+        let is_untimed_event = self.event.is_some() && self.clocks.is_none() && !self.pauses.is_paused();
         self.flag().or_else(|| Some((self.turn().filter(|_| is_untimed_event)?, self.turn_began + LONGEST_EVENT_TURN)))
     }
 
@@ -101,7 +115,21 @@ impl Room {
 
     /// Where the server has paired the players, the seat to move if it has drawn no line yet.
     pub(super) fn yet_to_move(&self) -> Option<Seat> {
-        self.turn().filter(|_| self.is_paired() && self.game.ply() < self.game.seats().count())
+        self.turn().filter(|_| self.expects_promptness() && self.game.ply() < self.game.seats().count())
+    }
+
+    fn expects_promptness(&self) -> bool {
+        self.is_paired() && !self.pauses.is_paused()
+    }
+
+    /// While its event is paused a game may go on, but nothing in it runs out.
+    pub(super) fn heed_pauses(&mut self, pauses: Pauses, now: Moment) -> News {
+        if pauses <= self.pauses || self.turn().is_none() {
+            return News::empty();
+        }
+        self.stop_clocks(now);
+        self.pauses = pauses;
+        News::PAUSES | News::TIMERS
     }
 
     /// `lag` is that of the mover's own move. Without one, a move may still be on its way.
@@ -127,7 +155,7 @@ impl Room {
             return false;
         }
         let ready = if self.is_paired() {
-            self.yet_to_move().is_none()
+            self.expects_promptness() && self.yet_to_move().is_none()
         } else {
             self.active_seats().all(|seat| situation.online[seat.index()])
         };
@@ -184,7 +212,7 @@ impl Room {
         let before = self.absence;
         let is_holding_up = match self.phase() {
             Phase::Waiting => false,
-            Phase::Playing => self.is_group() || self.is_paired() && self.yet_to_move().is_none(),
+            Phase::Playing => self.is_group() || self.expects_promptness() && self.yet_to_move().is_none(),
             Phase::Ended => self.is_group() && !self.rematch.is_empty(),
         };
         let is_moot = !is_holding_up || self.is_deserted(situation);

@@ -44,7 +44,7 @@ pub struct EventView {
 pub enum EventPhase {
     Waiting,
     Running,
-    /// Nobody is paired and the event's time stands still. Games under way go on.
+    /// Nobody is paired, and every clock and countdown stands still. Lines may still be drawn.
     Paused,
     /// Time is up, and the last games are being played out. They count.
     Finishing,

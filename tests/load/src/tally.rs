@@ -23,6 +23,7 @@ pub enum Kind {
     Connect,
     Create,
     Join,
+    JoinEvent,
     Watch,
     Lobby,
     Visit,
@@ -67,7 +68,10 @@ pub struct Tally {
 impl Kind {
     /// These happen mostly while the crowd gathers, so they count from the very start.
     fn is_entry(self) -> bool {
-        matches!(self, Self::Connect | Self::Create | Self::Join | Self::Watch | Self::Lobby | Self::Pairing)
+        matches!(
+            self,
+            Self::Connect | Self::Create | Self::Join | Self::JoinEvent | Self::Watch | Self::Lobby | Self::Pairing
+        )
     }
 }
 

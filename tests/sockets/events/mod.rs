@@ -140,6 +140,25 @@ async fn the_organiser_renames_and_removes_in_the_middle_of_a_game() {
 }
 
 #[tokio::test]
+async fn a_pause_stops_the_countdown_of_a_game_under_way_through_a_crash() {
+    let mut server = Server::start().await;
+    let (mut teacher, code) = organise(&server).await;
+    let mut ann = enter(&server, &code, "Ann").await;
+    teacher.send("start_event", json!({})).await;
+    let room = sit_down(&mut ann).await;
+    assert_eq!(room["countdown"]["awaited"], "first_move");
+    teacher.send("pause_event", json!({})).await;
+    ann.find("timers", |timers| timers["countdown"].is_null()).await;
+
+    server.restart().await;
+    let (mut teacher, mut ann) = (server.twin(&teacher).await, server.twin(&ann).await);
+    assert!(ann.ask("visit", json!({"code": room["code"]}), "room").await["countdown"].is_null());
+    assert_eq!(teacher.ask("visit_event", json!({"code": code}), "event").await["phase"], "paused");
+    teacher.send("start_event", json!({})).await;
+    ann.find("timers", |timers| timers["countdown"]["awaited"] == "first_move").await;
+}
+
+#[tokio::test]
 async fn a_latecomer_is_paired_and_a_no_show_sits_out_until_they_are_back() {
     let server = Server::with(&[("FIRST_MOVE_WAIT", "300ms")]).await;
     let (mut teacher, code) = organise(&server).await;

@@ -66,6 +66,11 @@ impl Story {
         Self::of(Room::matched(Grid::square(2), MINUTE_PLUS_2, [ANN, BOB].map(player), Moment(0)))
     }
 
+    fn in_event(clock: Option<TimeControl>, first: Contender) -> Self {
+        let (code, sides) = ("EK7M2QX".parse().unwrap(), [first, Contender::Entrant(player(BOB))]);
+        Self::of(Room::in_event(code, Pauses::default(), Grid::square(2), clock, sides, Moment(0)))
+    }
+
     fn strangers_under_way() -> Self {
         let mut story = Self::strangers();
         story.draw_all(&[0, 5]);
@@ -274,8 +279,7 @@ fn whoever_takes_a_freed_seat_inherits_no_result() {
 #[test]
 fn an_events_game_ends_by_itself_when_someone_vanishes_or_never_moves_again() {
     let under_way = || {
-        let (code, sides) = ("EK7M2QX".parse().unwrap(), [ANN, BOB].map(player).map(Contender::Entrant));
-        let mut story = Story::of(Room::in_event(code, Grid::square(2), None, sides, Moment(0)));
+        let mut story = Story::in_event(None, Contender::Entrant(player(ANN)));
         story.draw_all(&[0, 5]);
         story
     };
@@ -296,14 +300,40 @@ fn an_events_game_ends_by_itself_when_someone_vanishes_or_never_moves_again() {
 
 #[test]
 fn an_event_does_not_wait_long_for_someone_who_has_left_its_computer() {
-    let sides = [Contender::Computer(Level::Classic), Contender::Entrant(player(BOB))];
-    let mut story = Story::of(Room::in_event("EK7M2QX".parse().unwrap(), Grid::square(2), None, sides, Moment(0)));
+    let mut story = Story::in_event(None, Contender::Computer(Level::Classic));
     story.situation.online[0] = false;
     story.run(Command::ComputerMove(ANN, Move { round: 1, ply: 0, line: 0 })).unwrap();
     story.draw_all(&[5]);
     story.set_online(BOB, false);
     story.wait(secs(45));
     assert_eq!(story.ending(), Some((Some(ANN), EndReason::Abandoned)));
+}
+
+#[test]
+fn nothing_runs_out_while_an_event_is_paused_and_late_news_of_a_pause_is_ignored() {
+    let mut pauses = Pauses::default();
+    let [paused, resumed] = [true, false].map(|paused| {
+        pauses.set(paused);
+        Command::Pause(pauses)
+    });
+    let timed = (Some(MINUTE_PLUS_2), &[0, 5][..], EndReason::Abandoned, 45);
+    for (clock, lines, ending, after) in [(None, &[][..], EndReason::Aborted, 30), (None, timed.1, timed.2, 45), timed]
+    {
+        let mut story = Story::in_event(clock, Contender::Entrant(player(ANN)));
+        story.draw_all(lines);
+        story.set_online(BOB, false);
+        story.wait(secs(10));
+        story.run(paused.clone()).unwrap();
+        story.wait(DAY);
+        assert_eq!((story.countdown(), story.room.flag()), (None, None));
+
+        [&resumed, &paused].into_iter().for_each(|news| story.run(news.clone()).unwrap());
+        assert!(clock.is_none() || story.clocks() == [50_000, 60_000] && story.room.flag().is_some());
+        story.wait(secs(after - 1));
+        assert_eq!(story.ending(), None);
+        story.wait(secs(1));
+        assert_eq!(story.ending().unwrap().1, ending);
+    }
 }
 
 #[test]

@@ -1,17 +1,20 @@
 //! What an event's organiser and entrants say.
 
 use dots_protocol::{ClientMessage, EventCode, EventPhase, EventSetup, EventView, Pace, Setup};
+use tokio::time::Instant;
 
 use super::{Person, Role};
+use crate::tally::Kind;
 
 /// The longest there is. The run ends first.
 const LENGTH_MS: i64 = 6 * 3_600_000;
 
 impl Person {
     /// On a new socket.
-    pub(super) fn attend(&mut self) {
+    pub(super) fn attend(&mut self, now: Instant) {
         let board = self.run.plan.board;
         self.assigned = None;
+        self.entering = matches!(self.role, Role::Entrant(..)).then_some((Kind::JoinEvent, now));
         self.outbox.push(match &self.role {
             Role::Entrant(code, number) => {
                 ClientMessage::JoinEvent { code: code.to_string(), name: format!("{number:x}") }
@@ -36,8 +39,11 @@ impl Person {
         }
     }
 
-    pub(super) fn see_role(&mut self, role: &dots_protocol::Role) {
+    pub(super) fn see_role(&mut self, role: &dots_protocol::Role, now: Instant) {
         let Some(entrant) = &role.entrant else { return };
+        if matches!(self.entering, Some((Kind::JoinEvent, _))) {
+            self.entered(now);
+        }
         if entrant.resting {
             self.outbox.push(ClientMessage::Rest { entrant: None, resting: false });
         }

@@ -114,11 +114,11 @@ impl Person {
                 if self.token.replace(welcome.token.clone()).is_some_and(|token| token != welcome.token) {
                     return Err(Fault::IdentityLost);
                 }
-                self.attend();
+                self.attend(now);
                 self.enter(now);
             }
             ServerMessage::Event(event) => self.see_event(&event),
-            ServerMessage::Role(role) => self.see_role(&role),
+            ServerMessage::Role(role) => self.see_role(&role, now),
             ServerMessage::Room(room) => self.see_room(&room, now)?,
             ServerMessage::Moved(moved) => self.see_move(moved, now)?,
             ServerMessage::Ended(ended) => self.see_result(&ended, now)?,
