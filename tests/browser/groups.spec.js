@@ -118,8 +118,12 @@ test("four browsers play two rounds at one board, one leaves midway, and a watch
   await expect(watcher.drawn).toHaveCount(24);
 
   await expect(watcher.remark).toHaveText("A seat is free, and you can take it");
+  await ann.press("Invite");
+  await expect(ann.sheet).toContainText("can take the free seat");
   await watcher.press("Take a seat");
   await expect(watcher.card(2)).toContainText("you");
+  await expect(ann.sheet).toContainText("this link is for watching");
+  await ann.press("Close");
   for (const player of [ann, bob, di, watcher]) await player.press("Rematch");
   await expect(watcher.remark).toHaveText("Round 3 · You open");
 });

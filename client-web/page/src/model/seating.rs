@@ -85,6 +85,11 @@ impl OnlineRoom {
         self.view.host && self.view.phase == Phase::Waiting && is_worth_it
     }
 
+    /// Whether the reader, who watches, could take over a seat that someone has left.
+    pub fn can_step_in(&self) -> bool {
+        self.view.vacancy && self.view.seat.is_none() && self.view.phase != Phase::Waiting
+    }
+
     /// The seats that the reader may free. The server has the last word on whether someone with a stand-in is away.
     pub fn freeable(&self) -> Vec<Seat> {
         let is_fair = |&(seat, player): &(Seat, &PlayerView)| self.is_new() || self.is_offline(seat) || player.stand_in;

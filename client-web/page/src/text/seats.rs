@@ -59,6 +59,14 @@ pub fn fill_seats(free: usize) -> String {
     }
 }
 
+pub fn link_purpose(vacancy: bool) -> &'static str {
+    if vacancy {
+        "Whoever opens this link can take the free seat."
+    } else {
+        "The seats are taken, so this link is for watching."
+    }
+}
+
 pub fn watching_because_full(group: bool) -> String {
     format!("{} seats are taken, so you are watching", if group { "All" } else { "Both" })
 }

@@ -25,6 +25,7 @@ mod room;
 mod room_cards;
 mod room_seats;
 mod room_sheets;
+mod room_tools;
 mod room_waiting;
 mod settings;
 mod stepper;

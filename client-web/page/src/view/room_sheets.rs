@@ -5,8 +5,8 @@ use dots_rules::Level;
 use sycamore::prelude::*;
 use sycamore::web::{GlobalProps, tags};
 
-use super::pickers;
-use super::widgets::{block, button, each, inline};
+use super::widgets::{block, button, each, inline, live};
+use super::{pickers, room_cards};
 use crate::app::App;
 use crate::browser::RoomLink;
 use crate::model::{Mode, OnlineRoom, Route};
@@ -53,6 +53,12 @@ pub fn options(app: App, room: RoomLink) -> View {
         block("actions", button("primary", text::APPLY, apply).disabled(room.link.is_down())),
     )
         .into()
+}
+
+/// The link, once the game has begun.
+pub fn invite(_: App, room: RoomLink) -> View {
+    let purpose = live(move || text::link_purpose(room.is(|room| room.view.vacancy)).into());
+    (tags::p().children(purpose), room_cards::invite(room)).into()
 }
 
 pub fn resign(app: App, room: RoomLink) -> View {
