@@ -77,6 +77,12 @@ for (const Proxy of [Nginx, Caddy]) {
       await bob.open("/me");
       await expect(bob.page.getByLabel("Your name")).not.toBeEmpty();
 
+      await (await ann.open("/events")).press("Create event");
+      const event = await ann.page.getByLabel("Event link").inputValue();
+      await expect(ann.page).toHaveURL(event);
+      await bob.page.goto(await ann.page.getByRole("link", { name: "Open projector view" }).evaluate(({ href }) => href));
+      expect(await scan(bob.page.getByRole("img", { name: "QR code" }))).toBe(event);
+
       expect(addresses).toContain(`${proxy.url}/ws`);
       expect(addresses.filter((address) => address !== proxy.url && !address.startsWith(`${proxy.url}/`))).toEqual([]);
       expect(failures).toEqual([]);

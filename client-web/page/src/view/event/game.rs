@@ -24,6 +24,10 @@ pub fn screen(app: App, event: EventLink) -> View {
         if let Some(table) = game.read(|room| (Some(room.view.code) == code).then(|| room.table(link.trouble()))) {
             last = table;
         }
+        // An opponent who has gone on to the next game is not offline.
+        if last.outcome.is_some() {
+            last.players.iter_mut().for_each(|player| player.offline = false);
+        }
         last.clone()
     });
     create_effect(move || browser::set_title(&text::title(&table.with(text::status))));
