@@ -104,7 +104,7 @@ test("a class joins, plays, is paired again, outlasts a restart and ends on a po
   await expect(ann.drawn).toHaveCount(2);
   await resign(bob);
   await expect(headline(ann)).toHaveText("The event is paused");
-  await expect(part(ann, ".verdict")).toHaveText("You beat =Bob");
+  await expect(part(ann, ".last-game")).toHaveText("You beat =Bob");
   await expect(part(wall, ".time")).toHaveText(left);
 
   await teacher.press("End");

@@ -27,7 +27,6 @@ pub struct RoomLink {
     pub room: Signal<Option<OnlineRoom>>,
     /// Set for good once the server says that there is no such room.
     pub missing: Signal<bool>,
-    pub invite_base: Signal<String>,
     /// The page's steady clock, for as long as any timer runs.
     pub now_ms: Signal<f64>,
     ticker: Timer,
@@ -68,7 +67,6 @@ impl RoomLink {
             link,
             room: create_signal(None),
             missing: create_signal(false),
-            invite_base: link.invite_base,
             now_ms: create_signal(0.0),
             ticker: Timer::new(),
             run: create_signal(None),

@@ -55,6 +55,7 @@ pub const SIT_OUT: &str = "Sit out";
 pub const SIT_OUT_NEXT: &str = "Sit out after this game";
 pub const SIT_OUT_HINT: &str = "You keep your points, and can come back.";
 pub const IM_BACK: &str = "I'm back";
+pub const RESIGN_WARNING: &str = "Your opponent wins it, and you go on to your next game.";
 pub const CALLED_OFF: &str = "It was called off, and does not count";
 pub const REMOVED_TITLE: &str = "You are out of this event";
 pub const REMOVED: &str = "The organiser has removed you. You can still play on your own.";

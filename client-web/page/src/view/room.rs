@@ -93,7 +93,8 @@ pub(super) fn news(room: &OnlineRoom, link_is_up: bool, now_ms: f64) -> Option<S
         return Some(match (wait.awaited, wait.left_ms.div_ceil(1000)) {
             (Awaited::FirstMove, seconds) => {
                 let due = text::first_move_due(name(wait.seat).filter(|_| Some(wait.seat) != room.view.seat), seconds);
-                if room.game().ply() == 0 { text::opening_round(room.view.round, &due) } else { due }
+                let opens_round = room.game().ply() == 0 && room.view.event.is_none();
+                if opens_round { text::opening_round(room.view.round, &due) } else { due }
             }
             (Awaited::Return, seconds) if room.is_group() => text::stand_in_due(name(wait.seat)?, seconds),
             (Awaited::Return, 0) => text::has_left(name(wait.seat)?),

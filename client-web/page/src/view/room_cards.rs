@@ -66,6 +66,6 @@ pub fn join(room: RoomLink) {
 }
 
 pub fn invite(room: RoomLink) -> View {
-    let address = move || room.read(|state| Some((room.invite_base.get_clone(), state.view.code)));
+    let address = move || room.read(|state| Some((room.link.invite_base.get_clone(), state.view.code)));
     keyed(address, |address| address.map(|(base, code)| invite::room(&base, code)).into())
 }

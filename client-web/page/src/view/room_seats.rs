@@ -65,7 +65,7 @@ pub fn give_up(app: App, room: RoomLink) -> View {
 pub fn players(app: App, room: RoomLink) -> View {
     let own = match app.token().filter(|_| room.is(|room| room.view.seat.is_some() || room.view.host)) {
         Some(token) => {
-            let url = address::with_key(&room.invite_base.get_clone(), &app.route.get_clone(), &token);
+            let url = address::with_key(&room.link.invite_base.get_clone(), &app.route.get_clone(), &token);
             let link = (
                 tags::p().class("hint").children(text::PRIVATE_LINK_HINT),
                 invite::link(url, text::PRIVATE_LINK, View::new()),

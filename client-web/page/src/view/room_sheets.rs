@@ -66,7 +66,11 @@ pub fn resign(app: App, room: RoomLink) -> View {
     let resign =
         button("primary", text::RESIGN_YES, move || send_and_close(app, room, &ClientMessage::Resign { round }));
     let buttons = (button("plain", text::RESIGN_NO, move || app.close_sheet()), resign.disabled(room.link.is_down()));
-    let warning = if room.is(OnlineRoom::is_group) { text::RESIGN_IN_GROUP } else { text::RESIGN_WARNING };
+    let warning = match (room.is(OnlineRoom::is_group), room.is(|room| room.view.event.is_some())) {
+        (true, _) => text::RESIGN_IN_GROUP,
+        (_, true) => text::event::RESIGN_WARNING,
+        _ => text::RESIGN_WARNING,
+    };
     (tags::p().children(warning), block("buttons", buttons)).into()
 }
 

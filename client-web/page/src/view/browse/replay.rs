@@ -9,7 +9,7 @@ use sycamore::web::{GlobalProps, events as ev, tags};
 
 use super::{mini, page};
 use crate::app::App;
-use crate::browser::{self, Link, address};
+use crate::browser::{self, Link};
 use crate::model::{Desk, Outcome, Route, Study, Table};
 use crate::text::{self, browse};
 use crate::view::board::Picture;
@@ -20,12 +20,11 @@ use crate::view::{frame, invite, readouts};
 
 pub fn screen(app: App, id: String) -> View {
     // The replay; or none inside, if there is no such game.
-    let (link, found, base) = (Link::new(app.identity), create_signal(None), create_signal(String::new()));
+    let (link, found) = (Link::new(app.identity), create_signal(None));
     link.open(
         move || vec![ClientMessage::Replay { id: id.clone() }],
         move |message| {
             match message {
-                ServerMessage::Welcome(welcome) => return base.set(welcome.invite_base.unwrap_or_else(address::base)),
                 ServerMessage::Replay(replay) => found.set(Some(Some(*replay))),
                 ServerMessage::Error(refusal) if refusal.code == Reason::NoGame => found.set(Some(None)),
                 _ => return,
@@ -36,7 +35,7 @@ pub fn screen(app: App, id: String) -> View {
     keyed(
         move || found.get_clone(),
         move |found| match found {
-            Some(Some(replay)) => view(app, &replay, base.get_clone()),
+            Some(Some(replay)) => view(app, &replay, link.invite_base.get_clone()),
             Some(None) => page(app, text::REPLAY, link, block("empty", browse::NO_GAME).into()),
             None => page(app, text::REPLAY, link, View::new()),
         },

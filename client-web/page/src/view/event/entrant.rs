@@ -66,7 +66,7 @@ pub fn own_card(app: App, event: EventLink) -> View {
     tags::section()
         .class(classes(move || [("panel own-card", true), ("seeks", wait.get() == Wait::Opponent)]))
         .children((
-            tags::p().class("verdict").children(live(move || last().unwrap_or_default())),
+            tags::p().class("last-game").children(live(move || last().unwrap_or_default())),
             block("headline", headline).role("status"),
             block(
                 "own-place",
