@@ -63,6 +63,7 @@ async fn a_stand_in_outlives_a_crash_and_gives_the_seat_back() {
     let token = json!({"token": bob.token});
     drop(bob);
     ann.find("room", |room| room["players"][1]["stand_in"] == true).await;
+    ann.find("presence", |presence| presence["online"] == json!([true, false, true])).await;
     ann.send("move", json!({"round": 1, "ply": 0, "line": 0})).await;
     ann.find("moved", |moved| moved["seat"] == 1).await;
 

@@ -132,7 +132,8 @@ fn room_line((code, room, presence): &(RoomCode, Room, Presence)) -> String {
         let away = if presence.online[seat.index()] { "" } else { ", away" };
         format!("{} ({}{away})", player.name, player.id)
     });
-    let computers = room.game().seats().iter().filter_map(|seat| room.computer_in(seat));
+    let computers =
+        room.game().seats().iter().filter(|&seat| !room.has_stand_in(seat)).filter_map(|seat| room.computer_in(seat));
     let players =
         Vec::from_iter(people.chain(computers.map(|level| format!("{} (computer)", level.name())))).join(", ");
     format!(

@@ -37,7 +37,8 @@ impl Hall {
 
     pub fn presence(&self, room: &Room) -> Presence {
         let Company { online, watchers, .. } = self.company();
-        let online = room.game().seats().iter().map(|seat| online[seat.index()] || room.computer_in(seat).is_some());
+        let is_computer = |seat| room.computer_in(seat).is_some() && !room.has_stand_in(seat);
+        let online = room.game().seats().iter().map(|seat| online[seat.index()] || is_computer(seat));
         Presence { online: online.collect(), watchers }
     }
 

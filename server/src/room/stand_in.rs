@@ -24,7 +24,7 @@ pub(super) enum Until {
 }
 
 impl Room {
-    pub(super) fn has_stand_in(&self, seat: Seat) -> bool {
+    pub fn has_stand_in(&self, seat: Seat) -> bool {
         self.stand_ins.iter().any(|stand_in| stand_in.seat == seat)
     }
 

@@ -99,8 +99,9 @@ pub fn distinguished<'a>(players: impl Iterator<Item = &'a mut PlayerView>) {
     let mut seen = Vec::new();
     for player in players {
         let look = name::look(&player.name);
-        if seen.contains(&look) {
-            player.name = format!("{} ({})", player.name, seen.len() + 1);
+        let namesakes = seen.iter().filter(|&earlier| *earlier == look).count();
+        if namesakes > 0 {
+            player.name = format!("{} ({})", player.name, namesakes + 1);
         }
         seen.push(look);
     }

@@ -173,7 +173,7 @@ pub enum EndReason {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Presence {
-    /// By seat. A computer is always online.
+    /// By seat. A computer is always online; a seat with a stand-in is so only while its person is.
     pub online: Vec<bool>,
     pub watchers: usize,
 }

@@ -70,7 +70,8 @@ impl OnlineRoom {
             ServerMessage::Error(refusal) => return vec![self.refused(&refusal)],
             ServerMessage::Ended(ended) => {
                 self.withdraw();
-                if let Some(won) = ended.winner.and_then(|winner| self.view.series.get_mut(winner.index())) {
+                let winner = ended.winner.filter(|&seat| self.player(seat).is_some_and(|player| !player.stand_in));
+                if let Some(won) = winner.and_then(|winner| self.view.series.get_mut(winner.index())) {
                     *won += 1;
                 }
                 (self.view.phase, self.view.result) = (Phase::Ended, Some(ended));
@@ -158,7 +159,8 @@ impl OnlineRoom {
     pub fn table(&self, trouble: Option<String>) -> Table {
         let player = |(seat, player): (Seat, &Option<PlayerView>)| {
             let is_me = self.view.seat == Some(seat);
-            let offline = player.is_some() && if trouble.is_some() { is_me } else { self.is_offline(seat) };
+            let plays = player.as_ref().is_some_and(|player| !player.stand_in);
+            let offline = plays && if trouble.is_some() { is_me } else { self.is_offline(seat) };
             let shown = Player { offline, ..Player::of(player.as_ref(), is_me) };
             let is_ready = self.is_group() && self.offers.contains(&seat);
             if is_ready { Player { tag: text::READY_TAG.into(), ..shown } } else { shown }

@@ -51,19 +51,15 @@ impl OnlineRoom {
         self.others().find(|&(seat, _)| self.offers.contains(&seat) && !self.is_offline(seat)).map(|(_, player)| player)
     }
 
-    /// Who holds up a rematch that has been asked for. Someone with a stand-in does so only while here, which shows
-    /// once nobody else is left to ask.
+    /// Who holds up a rematch that has been asked for. Someone with a stand-in does so only while here.
     pub fn awaited_for_rematch(&self) -> Vec<Seat> {
-        let silent = |stand_in: bool| -> Vec<Seat> {
-            let people = self.people().filter(|(_, player)| player.stand_in == stand_in).map(|(seat, _)| seat);
-            people.filter(|seat| !self.offers.is_empty() && !self.offers.contains(seat)).collect()
-        };
-        Some(silent(false)).filter(|seats| !seats.is_empty()).unwrap_or_else(|| silent(true))
+        let with_a_say = self.people().filter(|&(seat, player)| !(player.stand_in && self.is_offline(seat)));
+        with_a_say.map(|(seat, _)| seat).filter(|seat| !self.offers.is_empty() && !self.offers.contains(seat)).collect()
     }
 
-    /// Someone seated whose connection is down.
+    /// Someone whose connection is down, and for whom nobody plays.
     pub fn absentee(&self) -> Option<&PlayerView> {
-        self.others().find(|&(seat, _)| self.is_offline(seat)).map(|(_, player)| player)
+        self.others().find(|&(seat, player)| self.is_offline(seat) && !player.stand_in).map(|(_, player)| player)
     }
 
     pub(super) fn is_offline(&self, seat: Seat) -> bool {
@@ -90,10 +86,10 @@ impl OnlineRoom {
         self.view.vacancy && self.view.seat.is_none() && self.view.phase != Phase::Waiting
     }
 
-    /// The seats that the reader may free. The server has the last word on whether someone with a stand-in is away.
+    /// The seats that the reader may free.
     pub fn freeable(&self) -> Vec<Seat> {
-        let is_fair = |&(seat, player): &(Seat, &PlayerView)| self.is_new() || self.is_offline(seat) || player.stand_in;
-        self.others().filter(|_| self.view.host).filter(is_fair).map(|(seat, _)| seat).collect()
+        let seats = self.others().map(|(seat, _)| seat);
+        seats.filter(|&seat| self.view.host && (self.is_new() || self.is_offline(seat))).collect()
     }
 
     /// Whether to leave is to give up a seat. A waiting host keeps theirs, to go and send the link.

@@ -72,6 +72,11 @@ pub fn whose_turn(listing: &Listing, yours: bool) -> &'static str {
 }
 
 pub fn verdict(replay: &Replay) -> String {
+    if let Some(seat) = replay.seat.filter(|_| replay.game.seats.is_group())
+        && let Ok(game) = replay.game.clone().try_into()
+    {
+        return format!("Came {}", super::placing(&game, seat));
+    }
     let result = replay.winner.map_or("Tied", |winner| if Some(winner) == replay.seat { "Won" } else { "Lost" });
     let how = match replay.reason {
         EndReason::Resigned => " by resignation",

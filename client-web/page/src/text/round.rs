@@ -40,6 +40,9 @@ pub fn status(table: &Table) -> String {
     match (table.outcome, table.turn()) {
         (Some(Outcome { reason: EndReason::Aborted, .. }), _) => "Game aborted".into(),
         (Some(Outcome { winner: None, .. }), _) => tie(table),
+        (Some(Outcome { winner: Some(seat), .. }), _) if table.player(seat).stand_in => {
+            format!("The stand-in for {} wins", object(table, seat))
+        }
         (Some(Outcome { winner: Some(seat), .. }), _) => does(table, seat, "win", "wins"),
         (None, None) => "Finishing…".into(),
         (None, Some(seat)) if table.player(seat).stand_in => format!("Computer plays for {}", object(table, seat)),

@@ -111,7 +111,7 @@ fn a_seat_that_is_left_freed_or_erased_is_played_on_until_someone_joins() {
     story.set_online(seat(2), false);
     story.act(ANN, Act::FreeSeat(seat(2))).unwrap();
     story.run(Command::Erase(player(seat(3)).id)).unwrap();
-    assert_eq!((story.seating(), story.countdown()), ("Ann Steady Steady (3) Steady (4)".into(), None));
+    assert_eq!((story.seating(), story.countdown()), ("Ann Steady Steady (2) Steady (3)".into(), None));
     assert_eq!(story.room.computer_to_move(), Some((BOB, Level::Steady)));
 
     story.run(Command::Join(player(seat(3)))).unwrap();
@@ -159,7 +159,7 @@ fn computers_take_the_last_seats_and_leave_one_for_a_person() {
         |seats, computer, computers| Setup { seats: Some(seats), computer, computers, ..Grid::square(2).into() };
     let classic = Some(Level::Classic);
     assert_eq!(Story::hosted(setup(4, classic, None)).seating(), "Ann - - Classic");
-    assert_eq!(Story::hosted(setup(3, classic, Some(2))).seating(), "Ann Classic Classic (3)");
+    assert_eq!(Story::hosted(setup(3, classic, Some(2))).seating(), "Ann Classic Classic (2)");
     let bad =
         [(5, None, None), (1, None, None), (3, classic, Some(3)), (3, None, Some(1)), (3, Some(Level::Sharp), None)];
     for (seats, computer, computers) in bad {

@@ -1,6 +1,6 @@
 //! Three and four seats.
 
-use dots_protocol::Presence;
+use dots_protocol::{EndReason, Ended, Presence};
 use dots_rules::Seats;
 
 use super::*;
@@ -126,25 +126,27 @@ fn each_change_of_hands_is_told_once() {
 }
 
 #[test]
-fn a_rematch_waits_for_someone_with_a_stand_in_only_when_all_others_are_ready() {
-    let players = [person("Ann"), person("Bob"), stand_in("Cy"), Level::Steady.into()];
-    let mut room = room(RoomView { phase: Phase::Ended, ..group(players, &[]) });
+fn someone_with_a_stand_in_holds_up_a_rematch_and_keeps_their_seat_only_while_here() {
+    let players = [person("Ann"), person("Bob"), stand_in("Cy"), stand_in("Di")];
+    let mut room = room(RoomView { phase: Phase::Ended, host: true, ..group(players, &[]) });
+    room.apply(ServerMessage::Presence(Presence { online: vec![true, true, true, false], watchers: 0 }), 0.0);
     let awaited = [0, 1, 2].map(|offers| {
         room.apply(ServerMessage::Offers { rematch: Seats::TWO.iter().take(offers).collect() }, 0.0);
         room.awaited_for_rematch()
     });
-    assert_eq!(awaited, [vec![], vec![seat(1)], vec![seat(2)]]);
+    assert_eq!(awaited, [vec![], vec![seat(1), seat(2)], vec![seat(2)]]);
+    assert_eq!(room.freeable(), [seat(3)]);
+    room.view.host = false;
+    assert_eq!(room.freeable(), []);
 }
 
 #[test]
-fn once_play_has_begun_the_host_may_free_only_the_seats_of_those_who_may_be_away() {
-    let players = [person("Ann"), person("Bob"), stand_in("Cy"), person("Di")];
-    let freeable = [true, false].map(|host| {
-        let mut room = room(RoomView { host, ..group(players.clone(), &[]) });
-        room.apply(ServerMessage::Presence(Presence { online: vec![true, true, true, false], watchers: 0 }), 0.0);
-        room.freeable()
-    });
-    assert_eq!(freeable, [vec![seat(2), seat(3)], vec![]]);
+fn a_stand_ins_win_is_called_that_and_is_not_in_the_series() {
+    let mut room = room(group([stand_in("Ann"), person("Bob"), person("Cy")], &[]));
+    let (winner, reason) = (Some(seat(0)), EndReason::Complete);
+    room.apply(ServerMessage::Ended(Ended { round: 1, scores: vec![4, 0, 0], winner, reason, game: None }), 0.0);
+    assert_eq!(text::status(&room.table(None)), format!("The stand-in for {} wins", text::isolated("Ann")));
+    assert_eq!(room.view.series, [0; 3]);
 }
 
 #[test]
