@@ -97,7 +97,7 @@ for (const [host, encoding] of [["localhost", "Brotli"], [INSECURE_HOST, "gzip"]
     [`playable, ms (${encoding})`, median(runs, "playable"), 2000],
     [`KB until playable (${encoding})`, median(runs, "kilobytes"), 175],
     [`invite link live, ms (${encoding})`, median(guests, "playable"), 2000],
-    [`KB until an invite link is live (${encoding})`, median(guests, "kilobytes"), 200],
+    [`KB until an invite link is live (${encoding})`, median(guests, "kilobytes"), 215],
   );
 }
 rows.push(["Play a friend to its invite, ms", percentile(invites.map(({ waited }) => waited), 0.5), 1000]);

@@ -112,6 +112,7 @@ test("a class joins, plays, is paired again, outlasts a restart and ends on a po
   await expect(headline(ann)).toHaveText("The last games are finishing");
   await teacher.press("End now");
   await teacher.press("Yes, end it");
+  await expect(cy.remark).toHaveText(/called off/);
   await expect(headline(cy)).toHaveText("Final result");
   await expect(part(wall, ".podium li")).toHaveText([/^Ann1st4 points/, /^=Bob2nd0 points/]);
   await expect(part(bob, ".own-place b")).toHaveText("2nd of 3 · 0 points");
