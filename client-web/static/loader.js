@@ -35,7 +35,10 @@ async function recover() {
   if (!(await reloadOnce())) document.getElementById("failed")?.removeAttribute("hidden");
 }
 
-const outgrown = new Promise((resolve) => addEventListener("outgrown", resolve));
+/** How many parts of the page are waiting for the next module. */
+let waiting = 0;
+addEventListener("outgrown", () => (waiting += 1));
+addEventListener("contented", () => (waiting -= 1));
 addEventListener("outdated", reloadOnce);
 addEventListener("error", ({ error }) => error instanceof WebAssembly.RuntimeError && recover());
 
@@ -54,7 +57,7 @@ async function prepareNext() {
   while (!(files = await get())) await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
   // If it has gone, that matters only once it is needed.
   const module = await WebAssembly.compile(files[0]).catch(() => nextWasm);
-  await outgrown;
+  if (waiting === 0) await new Promise((resolve) => addEventListener("outgrown", resolve));
   await start(nextGlue, module);
 }
 

@@ -53,8 +53,8 @@ async function openPage(request) {
   const path = new URL(request.url).pathname.slice(new URL(scope).pathname.length);
   const [standIn] = screens.find(([, paths]) => paths.test(path)) ?? [];
   if (!standIn) {
-    // The other screens need the server. Offline, they lead home.
-    return fresh.catch(() => Response.redirect(scope));
+    // The other screens need the server. Offline they lead home, but an event's address must be kept for another try.
+    return path.startsWith("e/") ? fresh : fresh.catch(() => Response.redirect(scope));
   }
   /** @type {Promise<undefined>} */
   const tooSlow = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS));

@@ -32,6 +32,14 @@ async function resign(pupil) {
   await pupil.press("Yes, resign");
 }
 
+/** A result is on screen only briefly, so each that is shown is kept in `window.results`. */
+const recordResults = ({ page }) =>
+  page.addInitScript(() => {
+    window.results = [];
+    const note = () => document.querySelectorAll(".dock.result").forEach((dock) => window.results.push(dock.innerText));
+    new MutationObserver(note).observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+  });
+
 /** Enters these names over sockets of their own, which follow the event and never move. */
 async function fill({ page }, path, names) {
   const enterAll = async ([code, names]) => {
@@ -50,6 +58,7 @@ test("a class joins, plays, is paired again, outlasts a restart and ends on a po
   test.slow();
   const [teacher, ann, bob, cy] = [await person(DESKTOP), await person(), await person(), await person()];
   await (await teacher.open()).press("Play online");
+  for (const pupil of [ann, cy]) await recordResults(pupil);
   await teacher.hit(teacher.sheet.getByRole("link", { name: "Host an event" }));
   await teacher.page.getByLabel("Title").fill("Class 5B");
   await teacher.press("Create event");
@@ -77,9 +86,7 @@ test("a class joins, plays, is paired again, outlasts a restart and ends on a po
   await expect(part(ann, ".herald")).toHaveText(/New game against =Bob/);
   await expect(part(wall, ".game .line.drawn")).toHaveCount(2);
   await resign(bob);
-  await expect(ann.status).toHaveText("You win");
-  await expect(part(ann, ".up-next")).toHaveText(/^Next: /);
-  await expect(ann.button("Rematch")).toHaveCount(0);
+  await ann.page.waitForFunction(() => window.results.some((shown) => /You win.*Next: /s.test(shown) && !shown.includes("Rematch")));
   await expect(row(wall, "Ann").locator(".points")).toHaveText("2 points");
 
   await expect(ann.status).toHaveText(/turn/, { timeout: 40_000 });
@@ -112,7 +119,7 @@ test("a class joins, plays, is paired again, outlasts a restart and ends on a po
   await expect(headline(ann)).toHaveText("The last games are finishing");
   await teacher.press("End now");
   await teacher.press("Yes, end it");
-  await expect(cy.remark).toHaveText(/called off/);
+  await cy.page.waitForFunction(() => window.results.some((shown) => shown.includes("called off")));
   await expect(headline(cy)).toHaveText("Final result");
   await expect(part(wall, ".podium li")).toHaveText([/^Ann1st4 points/, /^=Bob2nd0 points/]);
   await expect(part(bob, ".own-place b")).toHaveText("2nd of 3 · 0 points");
@@ -175,8 +182,9 @@ test.describe("with a short wait for a first move", () => {
     await teacher.press("Start");
     await expect(headline(ann)).toHaveText("You missed your game", { timeout: 40_000 });
     await expect(row(teacher, "Ann")).toContainText("sitting out");
+    await teacher.press("Pause");
     await ann.press("I'm back");
-    await expect(ann.status).toHaveText("Your turn", { timeout: 40_000 });
+    await expect(row(teacher, "Ann")).toContainText("ready");
   });
 });
 
@@ -196,6 +204,41 @@ test("the home screen and My games lead back to an event until it is over", asyn
 
   await ann.open("/e/EK7M2QX");
   await expect(part(ann, "main h2")).toHaveText("No such event");
+});
+
+test("someone who has typed only part of the address, or a wrong code, can type the code there", async ({ person }) => {
+  const [path, ann] = [await host(await person(DESKTOP)), await person()];
+  for (const typed of ["/e/", "/e/EK7M2QX"]) {
+    await (await ann.open(typed)).page.getByLabel("code").fill(path.slice(3));
+    await ann.press("Open");
+    await part(ann, ".entrance").waitFor();
+  }
+});
+
+test("an entrant asks again for a game, and after a reconnect for the event, when the server first refuses", async ({ person }) => {
+  const [teacher, ann] = [await person(DESKTOP), await person()];
+  const toRefuse = new Set(["visit"]);
+  let hangUp;
+  await ann.page.routeWebSocket(/ws$/, (socket) => {
+    const server = socket.connectToServer();
+    hangUp = () => socket.close();
+    socket.onMessage((message) => {
+      // A message that the server cannot read is refused in its proper turn.
+      server.send(toRefuse.delete(Object.keys(JSON.parse(message))[0]) ? "{}" : message);
+    });
+    server.onMessage((message) => socket.send(message.replace("bad_message", "unavailable")));
+  });
+  await enter(ann, await host(teacher), "Ann");
+  await teacher.press("Start");
+  await expect(ann.status).toHaveText("Your turn");
+  await teacher.press("Pause");
+  await expect(part(ann, ".phase")).toHaveText("Paused");
+
+  toRefuse.add("visit_event");
+  await hangUp();
+  await expect.poll(() => toRefuse.size).toBe(0);
+  await teacher.press("Resume");
+  await expect(part(ann, ".phase")).toHaveText("Running");
 });
 
 test("where storage is blocked, an entrant keeps their game through a reload", async ({ person }) => {

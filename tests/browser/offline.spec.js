@@ -154,6 +154,20 @@ test("a first game waits for no socket code, and a room asked for before that co
   expect(creates).toHaveLength(1);
 });
 
+test("going online takes what is stored over what an older page remembers", async ({ person }) => {
+  const ann = await person();
+  // As in the browser's history, this page hears nothing of what other pages store.
+  await ann.page.addInitScript(() => addEventListener("storage", (event) => event.stopImmediatePropagation()));
+  await ann.open();
+  const newer = await ann.newTab("/");
+  await newer.draw(7);
+  await newer.canMove();
+  await newer.page.close();
+  await ann.press("Play online");
+  await expect(ann.sheet).toContainText("Quick match");
+  await expect(ann.line(7)).toHaveAttribute("data-state", "drawn");
+});
+
 test("going online keeps the round and the keyboard's place, even with storage blocked", async ({ person }) => {
   const ann = await person();
   await ann.page.addInitScript(STORAGE_FAULTS.blocked);

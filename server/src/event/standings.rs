@@ -12,7 +12,7 @@ use crate::player::PlayerId;
 const LEADERS: usize = 10;
 
 pub struct Standings {
-    /// The best first, and equals in the order in which they entered.
+    /// The best first, and of equals first those who have played.
     pub lines: Vec<EntrantView>,
     /// Where each player's line is. Someone who was removed has none.
     index: HashMap<PlayerId, Option<usize>>,
@@ -40,7 +40,7 @@ impl Event {
     pub fn standings(&self, online: &HashSet<PlayerId>) -> Standings {
         let (mut ranked, rooms) = (Vec::from_iter(self.field()), self.whereabouts());
         let score = |entrant: &Entrant| (entrant.points(), entrant.boxes);
-        ranked.sort_by_key(|(_, entrant)| Reverse(score(entrant)));
+        ranked.sort_by_key(|(_, entrant)| (Reverse(score(entrant)), entrant.met.is_empty()));
 
         let mut index: HashMap<_, _> =
             self.entrants.iter().filter_map(|entrant| Some((entrant.player?, None))).collect();

@@ -10,7 +10,7 @@ use crate::App;
 use crate::event::Standings;
 use crate::store::StoreError;
 
-const SHOWN: usize = 12;
+const SHOWN: usize = 6;
 /// How long a finished game stays, for its result to be seen.
 const LINGER: Duration = Duration::from_secs(2);
 

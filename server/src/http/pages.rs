@@ -59,6 +59,8 @@ pub fn routes() -> Router<Arc<App>> {
             "/events",
             get(async |uri: Uri| page(EVENTS, &uri, Ok(Head::titled(format!("Host an event · {PRODUCT}"))))),
         )
+        .route("/e", get(event_page))
+        .route("/e/", get(event_page))
         .route("/e/{code}", get(event))
         .route("/e/{code}/", get(event_page))
         .route("/e/{code}/screen", get(event_page))

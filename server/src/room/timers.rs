@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use dots_protocol::{Awaited, ClockView, Countdown, EndReason, Phase, Reason, Refusal, TimeControl};
+use dots_protocol::{
+    Awaited, ClockView, Countdown, EndReason, LONGEST_TURN_MINUTES, Phase, Reason, Refusal, TimeControl,
+};
 use dots_rules::{Seat, Seats};
 use serde::{Deserialize, Serialize};
 
@@ -11,8 +13,7 @@ use crate::clock::{Moment, millis};
 
 /// The most of a socket's round trip that a move is forgiven, however slow the socket claims to be.
 const MAX_LAG: Duration = Duration::from_millis(800);
-/// Without a clock, this keeps one game from holding up the end of an event.
-const LONGEST_EVENT_TURN: Duration = Duration::from_mins(5);
+const LONGEST_EVENT_TURN: Duration = Duration::from_mins(LONGEST_TURN_MINUTES);
 const MIN_BASE_MS: u32 = 100;
 const MAX_BASE_MS: u32 = 7 * 24 * 3_600_000;
 const MAX_INCREMENT_MS: u32 = 3_600_000;

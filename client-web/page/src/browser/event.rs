@@ -8,6 +8,7 @@ use sycamore::prelude::*;
 
 use super::{Cue, Link, RoomLink, Timer, now_ms};
 use crate::app::App;
+use crate::model::OnlineRoom;
 use crate::model::event::{self, Itinerary, LastGame};
 use crate::text;
 
@@ -110,10 +111,6 @@ impl EventLink {
         self.itinerary.get().game().map(|code| ClientMessage::Visit { code: code.to_string() })
     }
 
-    fn ask_for_game(self) {
-        self.visit_game().inspect(|visit| self.link.send(visit));
-    }
-
     fn receive(self, message: ServerMessage) {
         match message {
             ServerMessage::Event(view) => {
@@ -139,7 +136,10 @@ impl EventLink {
     }
 
     fn refused(self, refusal: Refusal) {
-        let is_playing = self.game.is(|room| room.view.phase == Phase::Playing);
+        // What was refused may have been this page's own request for the event or for its game.
+        if matches!(refusal.code, Reason::NoRoom | Reason::Unavailable | Reason::RateLimited | Reason::ServerFull) {
+            self.revisit.set(REVISIT_MS, move || self.link.refresh());
+        }
         match refusal.code {
             Reason::NoEvent => {
                 self.app.close_sheet();
@@ -147,9 +147,9 @@ impl EventLink {
                 self.missing.set(true);
             }
             // The pairing stands until the event says otherwise.
-            Reason::NoRoom => self.revisit.set(REVISIT_MS, move || self.ask_for_game()),
+            Reason::NoRoom => {}
             Reason::BadName => self.bad_name.set(text::event::refusal(&refusal)),
-            code if is_playing && code != Reason::NotAllowed => self.game.receive(ServerMessage::Error(refusal)),
+            _ if self.game.is(OnlineRoom::has_line_in_flight) => self.game.receive(ServerMessage::Error(refusal)),
             _ => self.app.notify(text::event::refusal(&refusal)),
         }
     }
@@ -164,7 +164,7 @@ impl EventLink {
         self.itinerary.set(after);
         if after.game() != before.game() {
             self.last_game.set(self.game.read(LastGame::of));
-            self.ask_for_game();
+            self.visit_game().inspect(|visit| self.link.send(visit));
             // Otherwise the old game stays until the new one has come.
             if after.game().is_none() {
                 self.app.close_sheet();

@@ -12,9 +12,11 @@ use super::{PRESENT, announce, json, on_window};
 /// Where the note lies, on the window. It is in no storage, so a reload does not act on it again.
 const NOTE: &str = "handover";
 
-/// Asks the loader for the next module.
+/// Asks the loader for the next module, for as long as the present scope lasts. Someone who has given up waiting and
+/// gone back to their game must not have it redrawn under their finger.
 pub fn request() {
     announce("outgrown");
+    on_cleanup(|| announce("contented"));
 }
 
 /// Has the module that is running, if any, write its note and stop.

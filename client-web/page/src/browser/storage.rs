@@ -60,6 +60,13 @@ impl<T: Clone + PartialEq + Serialize + DeserializeOwned> Stored<T> {
         self.item.last_seen.with_untracked(Option::is_some)
     }
 
+    /// What is in storage may be newer, as when this page has come back from the browser's history.
+    pub fn unless_kept(self, value: T) {
+        if !self.is_kept() {
+            self.replace(value);
+        }
+    }
+
     pub fn update(self, change: impl FnOnce(&mut T)) {
         self.refresh();
         let mut value = self.value.get_clone_untracked();

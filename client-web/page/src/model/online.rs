@@ -59,6 +59,10 @@ impl OnlineRoom {
         &self.game
     }
 
+    pub fn has_line_in_flight(&self) -> bool {
+        self.game.ply() > self.confirmed
+    }
+
     pub fn time_control(&self) -> Option<TimeControl> {
         self.view.clock.as_ref().map(|clock| TimeControl { base_ms: clock.base_ms, increment_ms: clock.increment_ms })
     }
@@ -148,7 +152,7 @@ impl OnlineRoom {
 
     /// Takes back the lines that are not confirmed, and returns whether there were any.
     fn withdraw(&mut self) -> bool {
-        let any = self.game.ply() > self.confirmed;
+        let any = self.has_line_in_flight();
         if any {
             self.game = self.game.rewound(self.confirmed);
         }

@@ -1,8 +1,8 @@
 //! Events: making one, running it, playing in it and projecting it.
 
-use dots_protocol::{EntrantView, EventPhase, EventView, Reason, Refusal};
+use dots_protocol::{EntrantView, EventPhase, EventView, LONGEST_TURN_MINUTES, Reason, Refusal};
 
-use super::{UNTIMED, counted, isolated, time_control};
+use super::{counted, isolated, ordinal, time_control};
 use crate::model::event::{LastGame, Verdict, Wait};
 
 pub const EVENT: &str = "Event";
@@ -15,7 +15,8 @@ pub const COMPUTER: &str = "The odd one out plays";
 pub const CREATE: &str = "Create event";
 
 pub const NO_EVENT_TITLE: &str = "No such event";
-pub const NO_EVENT: &str = "This event has expired, or its code was mistyped. Ask for the link again.";
+pub const NO_EVENT: &str = "This event has expired, or its code was mistyped. Check it, or ask for the link again.";
+pub const JOIN_TITLE: &str = "Join an event";
 
 pub const CODE: &str = "Event code";
 pub const LINK: &str = "Event link";
@@ -81,7 +82,8 @@ pub fn title(view: &EventView) -> String {
 }
 
 pub fn terms(view: &EventView) -> String {
-    let clock = view.clock.map_or(UNTIMED.to_ascii_lowercase(), |clock| format!("{} each", time_control(clock)));
+    let untimed = format!("up to {LONGEST_TURN_MINUTES} {MINUTES} a turn");
+    let clock = view.clock.map_or(untimed, |clock| format!("{} each", time_control(clock)));
     format!("{}×{} · {clock} · {} {MINUTES} in all", view.cols, view.rows, view.length_ms.div_ceil(60_000))
 }
 
@@ -111,16 +113,6 @@ pub fn activity(view: &EventView) -> String {
         EventPhase::Ended => format!("{players} · {} played", games(view.played)),
         _ => format!("{players} · {} under way", games(view.playing as u32)),
     }
-}
-
-pub fn ordinal(place: u32) -> String {
-    let ending = match (place % 10, place / 10 % 10) {
-        (_, 1) | (0 | 4.., _) => "th",
-        (1, _) => "st",
-        (2, _) => "nd",
-        (3, _) => "rd",
-    };
-    format!("{place}{ending}")
 }
 
 pub fn points(points: u32) -> String {

@@ -23,6 +23,7 @@ pub const SOCKETS_BLOCKED_IN_FULL: &str =
     "The server answers, but not on its socket. A proxy or firewall may be blocking WebSocket upgrades. Still trying…";
 pub const BANNED: &str = "You are banned here";
 pub const LINK_DOWN_REMARK: &str = "Nothing is lost while you wait";
+pub const ABSENCE_LOSES: &str = "Being away for long loses this game";
 pub const CLOCK_RUNS_ON: &str = "The game's clock may still be running";
 pub const LINE_WITHDRAWN: &str = "Your line did not count, and has been taken back.";
 

@@ -104,18 +104,25 @@ fn ranked(game: &Game) -> impl Iterator<Item = Seat> {
     (1..=game.seats().count()).flat_map(move |place| game.seats().iter().filter(move |&seat| game.place(seat) == place))
 }
 
-pub fn ordinal(place: usize) -> &'static str {
-    ["1st", "2nd", "3rd", "4th"][place - 1]
+pub fn ordinal(place: u32) -> String {
+    let ending = match (place % 10, place / 10 % 10) {
+        (_, 1) | (0 | 4.., _) => "th",
+        (1, _) => "st",
+        (2, _) => "nd",
+        (3, _) => "rd",
+    };
+    format!("{place}{ending}")
 }
 
 /// Such as "joint 2nd of 4".
 pub fn placing(game: &Game, seat: Seat) -> String {
     let is_shared = game.seats().iter().any(|other| other != seat && game.place(other) == game.place(seat));
-    format!("{}{} of {}", if is_shared { "joint " } else { "" }, ordinal(game.place(seat)), game.seats().count())
+    format!("{}{} of {}", if is_shared { "joint " } else { "" }, ordinal(game.place(seat) as u32), game.seats().count())
 }
 
 pub fn places(table: &Table) -> String {
-    let places = ranked(&table.game).map(|seat| format!("{} {}", ordinal(table.game.place(seat)), name(table, seat)));
+    let places =
+        ranked(&table.game).map(|seat| format!("{} {}", ordinal(table.game.place(seat) as u32), name(table, seat)));
     places.collect::<Vec<_>>().join(", ") + "."
 }
 

@@ -40,9 +40,9 @@ pub fn set_up(app: App) {
 
 pub fn take_over(app: App) {
     let Some(Note { new_room, play_online, local, prefs, totals }) = handover::note() else { return };
-    app.local.update(|own| *own = local);
-    app.prefs.update(|own| *own = prefs);
-    app.totals.update(|own| *own = totals);
+    app.local.unless_kept(local);
+    app.prefs.unless_kept(prefs);
+    app.totals.unless_kept(totals);
     if let Some(setup) = new_room {
         app.route.set(Route::NewRoom(setup));
     }

@@ -60,7 +60,16 @@ fn card(Picture { table, shown, .. }: Picture, seat: Seat, classic: bool, more: 
                 "who",
                 (
                     tags::bdi().class("name").children(live(move || player.with(|player| player.name.clone()))),
-                    inline("tag", (inline("place", live(move || place().map_or("", text::ordinal).into())), live(tag))),
+                    inline(
+                        "tag",
+                        (
+                            inline(
+                                "place",
+                                live(move || place().map(|place| text::ordinal(place as u32)).unwrap_or_default()),
+                            ),
+                            live(tag),
+                        ),
+                    ),
                 ),
             ),
             inline("score", live(move || table.with(score))),

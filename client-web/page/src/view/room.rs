@@ -86,8 +86,12 @@ fn card(room: &OnlineRoom, now_ms: f64) -> Option<Card> {
 pub(super) fn news(room: &OnlineRoom, link_is_up: bool, now_ms: f64) -> Option<String> {
     let name = |seat: Seat| room.player(seat).map(|player| player.name.as_str());
     if !link_is_up {
-        let at_risk = room.view.seat.is_some() && room.timers.are_running();
-        return Some(if at_risk { text::CLOCK_RUNS_ON } else { text::LINK_DOWN_REMARK }.into());
+        let remark = match room.view.seat.filter(|_| room.view.phase == Phase::Playing) {
+            Some(_) if room.view.event.is_some() => text::ABSENCE_LOSES,
+            Some(_) if room.timers.are_running() => text::CLOCK_RUNS_ON,
+            _ => text::LINK_DOWN_REMARK,
+        };
+        return Some(remark.into());
     }
     if let Some(wait) = room.timers.countdown(now_ms) {
         return Some(match (wait.awaited, wait.left_ms.div_ceil(1000)) {

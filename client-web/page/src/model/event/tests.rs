@@ -118,6 +118,6 @@ fn the_way_back_leads_to_the_event_and_bars_the_solver_only_during_a_game() {
 
 #[test]
 fn places_are_worded_as_in_english() {
-    let words = [1, 2, 3, 4, 11, 12, 13, 21, 102, 111].map(crate::text::event::ordinal);
+    let words = [1, 2, 3, 4, 11, 12, 13, 21, 102, 111].map(crate::text::ordinal);
     assert_eq!(words.join(" "), "1st 2nd 3rd 4th 11th 12th 13th 21st 102nd 111th");
 }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use dots_protocol::{EndReason, EventPhase, Phase};
+use dots_protocol::{EndReason, Phase};
 use sycamore::prelude::*;
 use sycamore::web::{GlobalProps, tags};
 
@@ -47,9 +47,7 @@ pub fn screen(app: App, event: EventLink) -> View {
     );
     let news = move |room: &OnlineRoom| {
         let is_aborted = room.view.result.as_ref().is_some_and(|result| result.reason == EndReason::Aborted);
-        // A room knows of only one cause, which is that a first line never came.
-        let is_called_off = is_aborted && (room.game().ply() >= 2 || event.phase() == EventPhase::Ended);
-        is_called_off.then(|| words::CALLED_OFF.into()).or_else(|| room::news(room, link.is_up(), game.now_ms.get()))
+        is_aborted.then(|| words::CALLED_OFF.into()).or_else(|| room::news(room, link.is_up(), game.now_ms.get()))
     };
     let resign = move || app.open_sheet(text::RESIGN_QUESTION, move || room_sheets::resign(app, game));
     TableScreen {

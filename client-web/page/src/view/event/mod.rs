@@ -12,8 +12,8 @@ mod standings;
 use sycamore::prelude::*;
 use sycamore::web::{GlobalProps, tags};
 
-use super::frame;
 use super::widgets::{block, keyed, live};
+use super::{frame, invite};
 use crate::app::App;
 use crate::browser::{self, EventLink};
 use crate::model::Route;
@@ -22,6 +22,10 @@ use crate::text::{self, event as words};
 
 pub fn screen(app: App, route: Route) -> View {
     match route {
+        // The projector shows this address above the code, and some will type no further.
+        Route::Event(code) if code.is_empty() => {
+            frame::page(app, words::JOIN_TITLE, block("column", invite::code_form(app)))
+        }
         Route::Event(code) => attend(app, EventLink::visit(app, code)),
         Route::Projector(code) => {
             let event = EventLink::watch(app, code);
@@ -59,8 +63,9 @@ fn once_known(app: App, event: EventLink, screen: impl Fn() -> View + 'static) -
         move || (event.missing.get(), event.view.with(Option::is_some) && event.role.with(Option::is_some)),
         move |state| match state {
             (true, _) => {
-                let back = frame::link(app, Route::Home).class("primary").children(text::BACK_TO_BOARD);
-                frame::page(app, words::NO_EVENT_TITLE, block("empty", (tags::p().children(words::NO_EVENT), back)))
+                let back = frame::link(app, Route::Home).class("plain").children(text::BACK_TO_BOARD);
+                let ways_on = (tags::p().children(words::NO_EVENT), invite::code_form(app), back);
+                frame::page(app, words::NO_EVENT_TITLE, block("column", ways_on))
             }
             (_, true) => screen(),
             _ => {

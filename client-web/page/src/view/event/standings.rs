@@ -64,7 +64,7 @@ pub fn podium(event: EventLink) -> View {
         let plinth = block(
             "plinth",
             (
-                tags::b().children(words::ordinal(place)),
+                tags::b().children(crate::text::ordinal(place)),
                 inline("", words::points(points)),
                 inline("boxes", words::boxes(boxes)),
             ),
