@@ -56,7 +56,7 @@ impl Event {
             (Order::Pause, _) => self.stage = Stage::Paused { left_ms: self.left_ms(now) },
             (&Order::End { now }, _) => self.close(now),
             (&Order::Join { ref name, bot }, _) => {
-                self.join(Entrant { player: Some(asker), bot, ..Entrant::default() }, own, name)?
+                self.join(Entrant { player: Some(asker), bot, ..Entrant::default() }, own, name)?;
             }
             (&Order::Rest { entrant, resting }, _) => {
                 let number =

@@ -59,7 +59,7 @@ impl Event {
             [one, other] if !pairs.is_empty() => trade_partners(&mut pairs, [one, other]),
             [one, other] if one.waited.min(other.waited) >= patience => pairs.push([one, other]),
             [one] if one.waited >= if one.had_the_computer() { 3 * patience } else { patience / 2 } => {
-                odd_one = Some(one)
+                odd_one = Some(one);
             }
             _ => {}
         }

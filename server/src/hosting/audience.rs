@@ -15,7 +15,7 @@ use crate::live::MemberId;
 use crate::player::PlayerId;
 use crate::socket::{Frames, Outbox, broadcast};
 
-/// A larger audience takes turns to hear the latest scores, so that it costs no more a second than this many.
+/// A larger audience takes turns to hear the latest scores, this many at a time.
 const READERS_PER_TICK: usize = 300;
 
 #[derive(Default)]

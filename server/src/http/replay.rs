@@ -1,6 +1,6 @@
 //! A finished game outside the page: as a sentence, as text, and as a picture for link previews.
 
-use dots_protocol::{EndReason, Replay};
+use dots_protocol::Replay;
 use dots_rules::{Game, Seat};
 
 /// The size that link previews ask for.
@@ -18,12 +18,7 @@ pub fn title(replay: &Replay, game: &Game) -> String {
 }
 
 pub fn summary(replay: &Replay, game: &Game) -> String {
-    let how = match replay.reason {
-        EndReason::Resigned => " by resignation",
-        EndReason::Timeout => " on time",
-        EndReason::Abandoned => " by default",
-        EndReason::Complete | EndReason::Aborted => "",
-    };
+    let how = replay.reason.manner();
     let result = replay.winner.map_or("A tie".into(), |seat| format!("{} won{how}", replay.players[seat.index()].name));
     format!(
         "{result} at {}×{} Dots and Boxes. Step through the game, line by line.",

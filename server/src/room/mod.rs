@@ -1,6 +1,7 @@
 //! A room as a pure state machine: a command and the time go in, and news of what changed comes out.
 //! It knows no socket, clock or database.
 
+mod absence;
 mod decide;
 mod play;
 mod seating;
@@ -13,13 +14,14 @@ mod view;
 
 use std::time::Duration;
 
+use absence::Absence;
 pub use decide::{Act, Command, Decision, News, Situation, not_seated};
 use dots_protocol::{Ended, EventCode, Phase, Reason, Refusal, Setup, TimeControl};
 use dots_rules::{Game, Grid, Level, Seat, Seats};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use stand_in::{STAND_IN, StandIn};
-use timers::{Absence, Clocks};
+use timers::Clocks;
 pub use timers::{Patience, Pauses, check_time_control};
 pub use view::{Messages, distinguished};
 

@@ -7,7 +7,8 @@ use dots_rules::{Game, Grid};
 use rmp_serde::decode::Error;
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::timers::{Absence, Clocks};
+use super::absence::Absence;
+use super::timers::Clocks;
 use super::{News, Room};
 use crate::clock::Moment;
 

@@ -1,10 +1,8 @@
-//! Everything in a room that runs out: clocks, the waits for someone who is away, and the room itself.
+//! Everything in a room that runs out: clocks, the wait for a first line, and the room itself.
 
 use std::time::Duration;
 
-use dots_protocol::{
-    Awaited, ClockView, Countdown, EndReason, LONGEST_TURN_MINUTES, Phase, Reason, Refusal, TimeControl,
-};
+use dots_protocol::{Awaited, ClockView, Countdown, EndReason, LONGEST_TURN_MINUTES, Reason, Refusal, TimeControl};
 use dots_rules::{Seat, Seats};
 use serde::{Deserialize, Serialize};
 
@@ -33,12 +31,6 @@ pub struct Clocks {
     /// By seat, when the present turn began.
     left_ms: Vec<u32>,
     running: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Absence {
-    pub(super) seat: Seat,
-    since: Moment,
 }
 
 /// How often an event has been paused or resumed. Being a count, it lets a room tell old news from new.
@@ -103,23 +95,12 @@ impl Room {
         self.flag().or_else(|| Some((self.turn().filter(|_| is_untimed_event)?, self.turn_began + LONGEST_EVENT_TURN)))
     }
 
-    /// Who is away, and when their countdown ends.
-    fn awaited_return(&self, patience: &Patience) -> Option<(Seat, Moment)> {
-        let wait = if self.is_group() { patience.stand_in } else { patience.absence };
-        self.absence.map(|absence| (absence.seat, absence.since + wait))
-    }
-
-    /// The same, if the room acts on it by itself. In a match that is for the opponent to choose.
-    fn desertion(&self, patience: &Patience) -> Option<(Seat, Moment)> {
-        self.awaited_return(patience).filter(|_| !self.rated)
-    }
-
     /// Where the server has paired the players, the seat to move if it has drawn no line yet.
     pub(super) fn yet_to_move(&self) -> Option<Seat> {
         self.turn().filter(|_| self.expects_promptness() && self.game.ply() < self.game.seats().count())
     }
 
-    fn expects_promptness(&self) -> bool {
+    pub(super) fn expects_promptness(&self) -> bool {
         self.is_paired() && !self.pauses.is_paused()
     }
 
@@ -138,11 +119,7 @@ impl Room {
         if self.yet_to_move().is_some() && situation.now >= self.turn_began + situation.patience.first_move {
             return Some(self.end(None, EndReason::Aborted, situation));
         }
-        // A return would have been saved, so this need not wait to hear from other nodes.
-        let is_gone = |&(seat, at): &(Seat, Moment)| {
-            situation.now >= at && !situation.online[seat.index()] && !self.is_deserted(situation)
-        };
-        if let Some((seat, _)) = self.desertion(&situation.patience).filter(is_gone) {
+        if let Some(seat) = self.deserter(situation) {
             return Some(self.defeat(seat, EndReason::Abandoned, situation));
         }
         let (seat, at) = self.turn_limit()?;
@@ -193,36 +170,6 @@ impl Room {
     pub(super) fn stop_clocks(&mut self, now: Moment) {
         self.settle_clock(now);
         self.clocks.iter_mut().for_each(|clocks| clocks.running = false);
-    }
-
-    /// Whether anyone is here to be kept waiting. An event's computer counts, since the event must end.
-    fn is_attended(&self, situation: &Situation) -> bool {
-        let waits =
-            |seat: Seat| situation.online[seat.index()] || self.event.is_some() && self.computer_in(seat).is_some();
-        self.game.seats().iter().any(waits)
-    }
-
-    /// Whether everyone has gone, as when a classroom's network fails. Whoever was noticed first must not pay for that.
-    fn is_deserted(&self, situation: &Situation) -> bool {
-        !self.rated && situation.presence_known && !self.is_attended(situation)
-    }
-
-    /// Starts a countdown for someone who is gone while others wait, unless those are two friends.
-    /// Returns whether anything changed.
-    pub(super) fn note_absence(&mut self, situation: &Situation) -> bool {
-        let before = self.absence;
-        let is_holding_up = match self.phase() {
-            Phase::Waiting => false,
-            Phase::Playing => self.is_group() || self.expects_promptness() && self.yet_to_move().is_none(),
-            Phase::Ended => self.is_group() && !self.rematch.is_empty(),
-        };
-        let is_moot = !is_holding_up || self.is_deserted(situation);
-        self.absence.take_if(|absence| is_moot || situation.online[absence.seat.index()]);
-        if self.absence.is_none() && is_holding_up && self.is_attended(situation) {
-            let absent = self.active_seats().find(|&seat| situation.is_absent(seat));
-            self.absence = absent.map(|seat| Absence { seat, since: situation.now });
-        }
-        self.absence != before
     }
 
     pub fn clock_view(&self, now: Moment) -> Option<ClockView> {

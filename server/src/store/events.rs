@@ -73,7 +73,7 @@ impl Store {
             .await?
         {
             Some((version, Some(state))) => {
-                *held = Some(EventRow { version, event: Event::decode(&state)?, bytes: state.len() })
+                *held = Some(EventRow { version, event: Event::decode(&state)?, bytes: state.len() });
             }
             Some((_, None)) => {}
             None => *held = None,

@@ -178,6 +178,18 @@ pub struct Presence {
     pub watchers: usize,
 }
 
+impl EndReason {
+    /// What follows "won" or "lost", on the page and in link previews.
+    pub fn manner(self) -> &'static str {
+        match self {
+            Self::Resigned => " by resignation",
+            Self::Timeout => " on time",
+            Self::Abandoned => " by default",
+            Self::Complete | Self::Aborted => "",
+        }
+    }
+}
+
 impl From<Level> for PlayerView {
     fn from(level: Level) -> Self {
         Self { name: level.name().into(), computer: Some(level), ..Self::default() }

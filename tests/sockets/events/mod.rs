@@ -67,7 +67,11 @@ async fn hold_a_class_event_across(fault: impl AsyncFnOnce(&mut Server)) {
     teacher.send("start_event", json!({})).await;
 
     let midway = Notify::new();
-    let on_result = |games| (games == 3).then(|| midway.notify_one()).unwrap_or_default();
+    let on_result = |games| {
+        if games == 3 {
+            midway.notify_one();
+        }
+    };
     let watchers = tokio::select! {
         _ = join_all(pupils.iter_mut().map(|pupil| pupil.play(&code, on_result))) => panic!("it ended"),
         (watchers, ()) = futures::future::join(join_all(watchers.into_iter().map(watch)), midway.notified()) => watchers,

@@ -1,6 +1,6 @@
 //! Live games, the leaderboard, replays and a player's own page.
 
-use dots_protocol::{EndReason, EventListing, Listing, Lobby, Replay};
+use dots_protocol::{EventListing, Listing, Lobby, Replay};
 
 use super::{counted, isolated};
 
@@ -78,13 +78,7 @@ pub fn verdict(replay: &Replay) -> String {
         return format!("Came {}", super::placing(&game, seat));
     }
     let result = replay.winner.map_or("Tied", |winner| if Some(winner) == replay.seat { "Won" } else { "Lost" });
-    let how = match replay.reason {
-        EndReason::Resigned => " by resignation",
-        EndReason::Timeout => " on time",
-        EndReason::Abandoned => " by default",
-        EndReason::Complete | EndReason::Aborted => "",
-    };
-    format!("{result}{how}")
+    format!("{result}{}", replay.reason.manner())
 }
 
 pub fn own_event(&EventListing { organiser, over, .. }: &EventListing) -> String {

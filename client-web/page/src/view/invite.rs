@@ -3,11 +3,10 @@
 use dots_protocol::{EventCode, RoomCode};
 use qrcodegen::{QrCode, QrCodeEcc};
 use sycamore::prelude::*;
-use sycamore::web::{GlobalProps, events as ev, tags};
+use sycamore::web::{GlobalProps, tags};
 use wasm_bindgen::JsCast;
-use web_sys::{HtmlInputElement, SubmitEvent};
 
-use super::widgets::{block, button, inline, live};
+use super::widgets::{ask, block, button, inline, live};
 use crate::app::App;
 use crate::browser::{Timer, share};
 use crate::model::Route;
@@ -57,12 +56,10 @@ pub fn qr_code(url: &str) -> View {
 }
 
 pub fn code_form(app: App) -> View {
-    let (field, wrong) = (create_node_ref(), create_signal(false));
-    let submit = move |event: SubmitEvent| {
-        event.prevent_default();
-        // A whole link, pasted, is as good as its code. An installed app has no other way to open one.
-        let typed = field.get().unchecked_into::<HtmlInputElement>().value();
-        if let Some((_, key)) = typed.trim().split_once("#key=") {
+    let wrong = create_signal(false);
+    // A whole link, pasted, is as good as its code. An installed app has no other way to open one.
+    let submit = move |typed: String| {
+        if let Some((_, key)) = typed.split_once("#key=") {
             return super::key::offer(app, key.into());
         }
         let path = typed.split(['?', '#']).next().unwrap_or_default().trim().trim_end_matches('/');
@@ -73,18 +70,8 @@ pub fn code_form(app: App) -> View {
             _ => wrong.set(true),
         }
     };
-    let input =
-        tags::input().class("field").autocomplete("off").autocapitalize("characters").attr("spellcheck", "false");
-    tags::form()
-        .class("ask")
-        .on(ev::submit, submit)
-        .children((
-            tags::label().children((text::CODE_OR_LINK, input.r#ref(field))),
-            tags::button().class("primary").children(text::OPEN_ROOM),
-            tags::p()
-                .class("problem")
-                .role("alert")
-                .children(live(move || if wrong.get() { text::BAD_CODE } else { "" }.into())),
-        ))
-        .into()
+    let input = tags::input().autocomplete("off").autocapitalize("characters");
+    let problem = live(move || if wrong.get() { text::BAD_CODE } else { "" }.into());
+    let form = ask(text::CODE_OR_LINK, input, tags::button().children(text::OPEN_ROOM), submit);
+    form.children(tags::p().class("problem").role("alert").children(problem)).into()
 }

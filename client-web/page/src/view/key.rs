@@ -2,11 +2,9 @@
 
 use dots_protocol::{ClientMessage, Reason, ServerMessage};
 use sycamore::prelude::*;
-use sycamore::web::{GlobalProps, events as ev, tags};
-use wasm_bindgen::JsCast;
-use web_sys::{HtmlInputElement, SubmitEvent};
+use sycamore::web::{GlobalProps, tags};
 
-use super::widgets::{block, button, keyed, live};
+use super::widgets::{ask, block, button, keyed, live, name_field};
 use crate::app::App;
 use crate::browser::{self, Link, address};
 use crate::text;
@@ -82,16 +80,6 @@ fn sheet(app: App, key: String, has_player: bool) -> View {
 }
 
 pub fn name_form(link: Link, name: String) -> View {
-    let field = create_node_ref();
-    let submit = move |event: SubmitEvent| {
-        event.prevent_default();
-        link.send(&ClientMessage::Rename { name: field.get().unchecked_into::<HtmlInputElement>().value() });
-    };
-    let input = tags::input().class("field").value(name).attr("dir", "auto").attr("maxlength", "200").r#ref(field);
-    let save = tags::button().class("primary").disabled(link.is_down()).children(text::SAVE_NAME);
-    tags::form()
-        .class("ask")
-        .on(ev::submit, submit)
-        .children((tags::label().children((text::NAME, input)), save))
-        .into()
+    let save = tags::button().disabled(link.is_down()).children(text::SAVE_NAME);
+    ask(text::NAME, name_field(name), save, move |name| link.send(&ClientMessage::Rename { name })).into()
 }

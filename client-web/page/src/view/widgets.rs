@@ -2,8 +2,10 @@
 
 use sycamore::prelude::*;
 use sycamore::web::events as ev;
-use sycamore::web::tags::{self, HtmlButton, HtmlDiv, HtmlSpan};
+use sycamore::web::tags::{self, HtmlButton, HtmlDiv, HtmlForm, HtmlInput, HtmlSpan};
 use sycamore::web::{GlobalProps, StringAttribute};
+use wasm_bindgen::JsCast;
+use web_sys::{HtmlInputElement, SubmitEvent};
 
 use super::icons::{Icon, icon};
 
@@ -29,6 +31,21 @@ pub fn tool(picture: Icon, label: &'static str, action: impl Fn() + 'static) -> 
 
 pub fn icon_button(picture: Icon, name: &'static str, action: impl Fn() + 'static) -> HtmlButton {
     button("round", icon(picture), action).attr("aria-label", name).title(name)
+}
+
+/// A form of one field and its button.
+pub fn ask(label: &'static str, input: HtmlInput, button: HtmlButton, submit: impl Fn(String) + 'static) -> HtmlForm {
+    let field = create_node_ref();
+    let submit = move |event: SubmitEvent| {
+        event.prevent_default();
+        submit(field.get().unchecked_into::<HtmlInputElement>().value().trim().into());
+    };
+    let label = tags::label().children((label, input.class("field").attr("spellcheck", "false").r#ref(field)));
+    tags::form().class("ask").on(ev::submit, submit).children((label, button.class("primary")))
+}
+
+pub fn name_field(name: String) -> HtmlInput {
+    tags::input().value(name).autocomplete("off").attr("dir", "auto").attr("maxlength", "200")
 }
 
 /// Text that follows the signals it reads.

@@ -1,14 +1,14 @@
 //! What one socket's messages mean.
 
 mod events;
+mod seeks;
 
 use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use dots_protocol::{ClientMessage, Move, Reason, Refusal, RoomCode, Seek, ServerMessage, Welcome};
+use dots_protocol::{ClientMessage, Move, Reason, Refusal, RoomCode, ServerMessage, Welcome};
 use dots_rules::Level;
-use futures::future::OptionFuture;
 
 use super::{Outbox, Visitor, queries};
 use crate::clock::millis;
@@ -17,8 +17,8 @@ use crate::hosting::Attendance;
 use crate::limits::{Admission, Costly};
 use crate::live::{self, Entry, Membership, Stay};
 use crate::lobby::Viewing;
-use crate::matchmaker::{self, Ticket};
-use crate::player::{self, Hello, Player, PlayerId, TokenHash, no_player};
+use crate::matchmaker::Ticket;
+use crate::player::{self, Hello, Player, PlayerId, TokenHash};
 use crate::room::{Act, Room};
 use crate::store::StoreError;
 use crate::{App, address, computer};
@@ -51,9 +51,6 @@ impl Place {
         }
     }
 }
-
-/// How a seek ended: with a room, a failure to make one, or no game at all.
-pub type Pairing = Option<Result<RoomCode, Refusal>>;
 
 impl Session {
     pub async fn open(
@@ -110,20 +107,6 @@ impl Session {
         self.ticket.iter().filter(|_| !answering).for_each(Ticket::withdraw);
     }
 
-    /// Ready once a seek has ended; none at once if there is no seek.
-    pub async fn pairing(&mut self) -> Option<Pairing> {
-        let pairing = OptionFuture::from(self.ticket.as_mut().map(|ticket| &mut ticket.paired)).await?;
-        self.ticket = None;
-        Some(pairing.ok())
-    }
-
-    pub async fn paired(&mut self, pairing: Pairing) -> Result<(), Refusal> {
-        match pairing {
-            Some(code) => self.enter(code?, Entry::Visit).await,
-            None => self.answer(ServerMessage::SeekEnded {}),
-        }
-    }
-
     /// Returns whether the line is new. If so it is answered later: see [`Session::settle`].
     pub async fn draw(&mut self, line: Move) -> Result<bool, Refusal> {
         self.place.room()?.act(&self.app, Act::Move(line, self.lag)).await
@@ -155,7 +138,7 @@ impl Session {
                 app.limits.spend(Costly::Lookup, self.address)?;
             }
             Asked::Rematch { .. } | Asked::FreeSeat { .. } | Asked::Leave {} => {
-                app.limits.spend(Costly::Rematch, self.address)?
+                app.limits.spend(Costly::Rematch, self.address)?;
             }
             _ => {}
         }
@@ -270,14 +253,8 @@ impl Session {
         let room = Membership::enter(&self.app, code, entry, self.player()?, &self.outbox).await?;
         let seated = room.stay.seated;
         self.place = Place::Room(room);
-        // Sitting down ends the player's seek, whichever socket made it, and any match that it has just found.
         if seated {
-            matchmaker::cancel_player(&self.app, self.id);
-            self.ticket.iter().for_each(Ticket::withdraw);
-            if let Some(pairing) = self.pairing().await {
-                pairing.into_iter().flatten().for_each(|code| live::abort(&self.app, code));
-                self.outbox.send(&[ServerMessage::SeekEnded {}]);
-            }
+            self.abandon_seek().await;
         }
         Ok(())
     }
@@ -286,37 +263,6 @@ impl Session {
         self.place.room()?.act(&self.app, act).await?;
         self.settle().await;
         Ok(())
-    }
-
-    async fn seek(&mut self, seek: Seek) -> Result<(), Refusal> {
-        if let Place::Room(room) = &self.place
-            && room.is_engaged().await
-        {
-            return Err(Reason::NotAllowed.because("finish or resign this round first"));
-        }
-        // Read afresh, for the rating.
-        let player = self.app.store.player(self.id).await?.ok_or_else(no_player)?;
-        let terms = matchmaker::Terms::of(&player, seek)?;
-        self.app.limits.spend(Costly::NewRoom, self.address)?;
-        self.leave_queue().await?;
-        self.ticket = Some(matchmaker::seek(&self.app, player, terms).await);
-        Ok(())
-    }
-
-    async fn cancel_seek(&mut self) -> Result<(), Refusal> {
-        if self.ticket.is_none() {
-            return Err(Reason::Stale.because("you are not waiting for a match"));
-        }
-        self.leave_queue().await?;
-        self.answer(ServerMessage::SeekEnded {})
-    }
-
-    /// A pairing that came first stands, so that both sides agree that there is a game.
-    async fn leave_queue(&mut self) -> Result<(), Refusal> {
-        self.ticket.iter().for_each(Ticket::withdraw);
-        let Some(Some(code)) = self.pairing().await else { return Ok(()) };
-        self.enter(code?, Entry::Visit).await?;
-        Err(Reason::Stale.because("you have already been paired"))
     }
 }
 

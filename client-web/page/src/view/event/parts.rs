@@ -2,17 +2,15 @@
 
 use dots_protocol::{ClientMessage, EventPhase, EventView};
 use sycamore::prelude::*;
+use sycamore::web::GlobalProps;
 use sycamore::web::tags::{self, HtmlP};
-use sycamore::web::{GlobalProps, events as ev};
-use wasm_bindgen::JsCast;
-use web_sys::{HtmlInputElement, SubmitEvent};
 
 use crate::app::App;
 use crate::browser::{self, EventLink};
 use crate::model::Route;
 use crate::model::event::takes_entrants;
 use crate::text::{self, event as words};
-use crate::view::widgets::{block, classes, inline, live};
+use crate::view::widgets::{ask, block, classes, inline, live, name_field};
 use crate::view::{frame, room};
 
 /// Text that follows the event.
@@ -72,24 +70,14 @@ pub fn name_form(
     send: impl Fn(String) + 'static,
 ) -> View {
     event.bad_name.set_silent(String::new());
-    let field = create_node_ref();
-    let submit = move |submit: SubmitEvent| {
-        submit.prevent_default();
+    let submit = move |name| {
         event.bad_name.set(String::new());
-        send(field.get().unchecked_into::<HtmlInputElement>().value().trim().into());
+        send(name);
     };
-    let input = tags::input().class("field").value(name).autocomplete("off").attr("dir", "auto");
-    let input = input.attr("maxlength", "200").attr("spellcheck", "false").attr("aria-describedby", "bad-name");
+    let button = tags::button().disabled(event.link.is_down()).children(action);
     let problem = tags::p().id("bad-name").class("problem").role("alert");
-    tags::form()
-        .class("ask")
-        .on(ev::submit, submit)
-        .children((
-            tags::label().children((label, input.r#ref(field))),
-            tags::button().class("primary").disabled(event.link.is_down()).children(action),
-            problem.children(live(move || event.bad_name.get_clone())),
-        ))
-        .into()
+    let form = ask(label, name_field(name).attr("aria-describedby", "bad-name"), button, submit);
+    form.children(problem.children(live(move || event.bad_name.get_clone()))).into()
 }
 
 /// A sheet's form, which closes it once the name is another or is left as it was.
