@@ -133,7 +133,9 @@ impl Room {
             Command::Join(ref player) => self.join(player, situation)?,
             Command::Greet(ref player) => self.greet(player),
             Command::Act(id, Act::Move(line, lag)) => self.draw(self.playing(id)?, line, lag, situation)?,
-            Command::ComputerMove(seat, _) if self.computer_in(seat).is_none() => News::empty(),
+            Command::ComputerMove(seat, _) if self.computer_to_move().is_none_or(|(due, _)| due != seat) => {
+                News::empty()
+            }
             Command::ComputerMove(seat, line) => self.draw(seat, line, Duration::ZERO, situation)?,
             Command::Act(id, Act::Resign { round }) => self.resign(self.playing(id)?, round, situation)?,
             Command::Act(id, Act::Rematch { round }) => self.offer_rematch(self.seated(id)?, round)?,

@@ -27,7 +27,10 @@ impl Story {
             let request = Move { round: self.room.round, ply: self.room.game.ply(), line };
             match self.room.computer_to_move() {
                 Some((seat, _)) => self.run(Command::ComputerMove(seat, request)).unwrap(),
-                None => self.draw(line, Duration::ZERO).unwrap(),
+                None => {
+                    let (_, mover) = self.room.people().find(|&(seat, _)| self.room.turn() == Some(seat)).unwrap();
+                    self.run(Command::Act(mover.id, Act::Move(request, Duration::ZERO))).unwrap();
+                }
             }
         }
     }
@@ -165,5 +168,44 @@ fn computers_take_the_last_seats_and_leave_one_for_a_person() {
     for (seats, computer, computers) in bad {
         let refusal = Room::create(&setup(seats, computer, computers), &player(ANN), Moment(0)).unwrap_err();
         assert_eq!(refusal.code, Reason::BadSetup);
+    }
+}
+
+#[test]
+fn whatever_a_group_does_those_who_stay_can_finish_the_round_and_start_another() {
+    for seed in 0..300 {
+        let rng = &mut fastrand::Rng::with_seed(seed);
+        let mut story = Story::group(rng.i64(3..=4), 2, rng.bool().then_some(MINUTE_PLUS_2));
+        for _ in 0..60 {
+            let [who, other] = [(); 2].map(|()| seat(rng.u8(..4)));
+            let request = Move { round: story.room.round, ply: story.room.game.ply(), line: rng.i64(0..12) };
+            let act = |act| Command::Act(player(who).id, act);
+            story.situation.online[other.index()] = rng.u8(..4) > 0;
+            story.skip(secs(rng.u64(..15)));
+            let command = match rng.u8(..16) {
+                0 => act(Act::Leave),
+                1 => act(Act::FreeSeat(other)),
+                2 => act(Act::Resign { round: None }),
+                3 => act(Act::Start(Some(Level::Rookie))),
+                4 | 5 => act(Act::Rematch { round: None }),
+                6 | 7 => Command::Join(player(who)),
+                8 => Command::Left(who),
+                9..12 => Command::ComputerMove(who, request),
+                _ => act(Act::Move(request, Duration::ZERO)),
+            };
+            story.run(command).ok();
+            story.wait(Duration::ZERO);
+            assert!(story.room.deadline(&PATIENCE) > story.situation.now, "seed {seed}: its alarm would spin");
+        }
+
+        story.act(ANN, Act::Start(Some(Level::Rookie))).ok();
+        let Some((stayer, id)) = story.room.people().last().map(|(seat, player)| (seat, player.id)) else { continue };
+        story.situation.online = std::array::from_fn(|index| index == stayer.index());
+        story.wait(Duration::ZERO);
+        story.play_out();
+        let round = story.room.round;
+        story.run(Command::Act(id, Act::Rematch { round: None })).unwrap();
+        (0..3).for_each(|_| story.wait(PATIENCE.stand_in));
+        assert_eq!(story.room.round, round + 1, "seed {seed}");
     }
 }

@@ -76,7 +76,10 @@ impl Story {
     fn run(&mut self, command: Command) -> Result<(), Reason> {
         let before = self.room.clone();
         let again = match self.room.decide(&command, &self.situation) {
-            Ok(Decision::Change(_)) => false,
+            Ok(Decision::Change(news)) => {
+                assert!(!news.is_only_progress() || self.room.encode_state() == before.encode_state(), "not saved");
+                false
+            }
             Ok(Decision::First(_)) => true,
             unchanged => {
                 assert_eq!(self.room, before);
