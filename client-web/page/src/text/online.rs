@@ -24,6 +24,7 @@ pub const SOCKETS_BLOCKED_IN_FULL: &str =
 pub const BANNED: &str = "You are banned here";
 pub const LINK_DOWN_REMARK: &str = "Nothing is lost while you wait";
 pub const ABSENCE_LOSES: &str = "Being away for long loses this game";
+pub const ABSENCE_STOOD_IN_FOR: &str = "A computer may play for you meanwhile";
 pub const CLOCK_RUNS_ON: &str = "The game's clock may still be running";
 pub const LINE_WITHDRAWN: &str = "Your line did not count, and has been taken back.";
 

@@ -88,6 +88,7 @@ pub(super) fn news(room: &OnlineRoom, link_is_up: bool, now_ms: f64) -> Option<S
     if !link_is_up {
         let remark = match room.view.seat.filter(|_| room.view.phase == Phase::Playing) {
             Some(_) if room.view.event.is_some() => text::ABSENCE_LOSES,
+            Some(_) if room.is_group() => text::ABSENCE_STOOD_IN_FOR,
             Some(_) if room.timers.are_running() => text::CLOCK_RUNS_ON,
             _ => text::LINK_DOWN_REMARK,
         };
