@@ -1,6 +1,5 @@
 //! An event's games. Each is an ordinary room, whose result the event reads and counts in one save, and so once.
 
-use std::cmp::Ordering;
 use std::collections::HashMap;
 
 use dots_protocol::{EndReason, EventCode, RoomCode};
@@ -64,10 +63,10 @@ impl Event {
         for seat in Seats::TWO.iter() {
             let Some(number) = table.sides[seat.index()] else { continue };
             let (entrant, opponent) = (&mut self.entrants[number as usize], Seats::TWO.after(seat));
-            match (result.winner == Some(seat)).cmp(&(result.winner == Some(opponent))) {
-                Ordering::Greater => entrant.wins += 1,
-                Ordering::Equal => entrant.ties += 1,
-                Ordering::Less => entrant.losses += 1,
+            match result.winner {
+                Some(winner) if winner == seat => entrant.wins += 1,
+                Some(_) => entrant.losses += 1,
+                None => entrant.ties += 1,
             }
             entrant.boxes += u32::from(result.scores[seat.index()]);
             entrant.openings += if seat == room.game().first() { 1 } else { -1 };

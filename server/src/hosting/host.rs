@@ -138,9 +138,9 @@ impl Host {
                 .into_iter()
                 .map(|(code, room)| NewRoom::new(code, &room, room.wake_at(&app.settings.patience(), now)))
                 .collect();
-            let save = EventSave::new(*code, row.version + 1, &event, now + app.settings.room_lifetime);
+            let save = EventSave::new(*code, row.version + 1, &event, now + app.settings.room_lifetime, players, rooms);
             let (bytes, checked) = (save.bytes, self.checked.take());
-            if app.store.write(Write::Event(Box::new(save.with(players, rooms)))).await? {
+            if app.store.write(Write::Event(Box::new(save))).await? {
                 for (room, command) in event.relabellings(&row.event) {
                     tell_rooms(app, vec![room], command);
                 }

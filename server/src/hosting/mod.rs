@@ -96,8 +96,8 @@ pub fn no_event() -> Refusal {
 pub async fn create(app: &App, event: &Event) -> Result<EventCode, Refusal> {
     loop {
         let code = EventCode(RoomCode::from_random(rand::random()));
-        let save = EventSave::new(code, 1, event, app.clock.now() + app.settings.room_lifetime);
-        let save = save.with(Vec::from_iter(event.organiser()), Vec::new());
+        let expires_at = app.clock.now() + app.settings.room_lifetime;
+        let save = EventSave::new(code, 1, event, expires_at, Vec::from_iter(event.organiser()), Vec::new());
         if app.store.write(Write::Event(Box::new(save))).await? {
             return Ok(code);
         }

@@ -77,7 +77,7 @@ pub enum Contender {
 impl Room {
     pub fn create(setup: &Setup, host: &Player, now: Moment) -> Result<Self, Refusal> {
         let grid = Grid::new(setup.cols, setup.rows)?;
-        let seats = u8::try_from(setup.seats.unwrap_or(2)).ok().and_then(|count| Seats::try_from(count).ok());
+        let seats = Seats::of(setup.seats.unwrap_or(2));
         let seats = seats.ok_or_else(|| Reason::BadSetup.because("a room has 2, 3 or 4 seats"))?;
         let computer = setup.computer.map(|level| check_level(level, seats)).transpose()?;
         let computers = usize::try_from(setup.computers.unwrap_or(computer.is_some().into())).ok();

@@ -79,8 +79,8 @@ impl Room {
             return Ok(News::SEATS);
         }
         let taken: SmallVec<_> = self.seats.iter().filter(|seat| seat.is_some()).cloned().collect();
-        let seats = Seats::try_from(taken.len() as u8);
-        let seats = seats.map_err(|_| Reason::NotAllowed.because("a game needs two players; add a computer"))?;
+        let seats = Seats::of(taken.len());
+        let seats = seats.ok_or_else(|| Reason::NotAllowed.because("a game needs two players; add a computer"))?;
         let smaller = Self::new(self.game.grid(), seats, self.time_control(), situation.now);
         *self = Self { seats: taken, host: self.host, listed: self.listed, ..smaller };
         Ok(News::SEATS)

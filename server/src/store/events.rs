@@ -2,6 +2,7 @@
 
 use dots_protocol::{EventCode, EventListing, EventPhase};
 
+use super::rooms::codes;
 use super::sql::{Connection, Sql, sql};
 use super::write::{NewRoom, add_rooms};
 use super::{ROWS_PER_STATEMENT, Store, StoreError};
@@ -26,7 +27,14 @@ pub struct EventSave {
 }
 
 impl EventSave {
-    pub fn new(code: EventCode, version: i64, event: &Event, expires_at: Moment) -> Self {
+    pub fn new(
+        code: EventCode,
+        version: i64,
+        event: &Event,
+        expires_at: Moment,
+        players: Vec<PlayerId>,
+        rooms: Vec<NewRoom>,
+    ) -> Self {
         let statement = if version == 1 {
             "INSERT INTO events (code, version, expires_at, organiser, title, ended, state) \
              VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING RETURNING id"
@@ -38,11 +46,7 @@ impl EventSave {
         let state = event.encode();
         let bytes = state.len();
         let row = sql!(statement, code, version, expires_at, organiser, event.title(), ended, state);
-        Self { players: Vec::new(), rooms: Vec::new(), row, bytes }
-    }
-
-    pub fn with(self, players: Vec<PlayerId>, rooms: Vec<NewRoom>) -> Self {
-        Self { players, rooms, ..self }
+        Self { players, rooms, row, bytes }
     }
 
     /// Compares and swaps, and returns whether it won.
@@ -67,11 +71,8 @@ impl Store {
     /// Reads the state only if the version held is not the latest.
     pub async fn refresh_event(&self, code: EventCode, held: &mut Option<EventRow>) -> Result<(), StoreError> {
         let select = "SELECT version, CASE WHEN version <> $2 THEN state END FROM events WHERE code = $1";
-        match self
-            .readers
-            .row::<(_, Option<Vec<u8>>)>(sql!(select, code, held.as_ref().map_or(0, |row| row.version)))
-            .await?
-        {
+        let select = sql!(select, code, held.as_ref().map_or(0, |row| row.version));
+        match self.readers.row::<(_, Option<Vec<u8>>)>(select).await? {
             Some((version, Some(state))) => {
                 *held = Some(EventRow { version, event: Event::decode(&state)?, bytes: state.len() });
             }
@@ -103,6 +104,6 @@ impl Store {
 
     pub async fn events_expired(&self, now: Moment, most: usize) -> Result<Vec<EventCode>, StoreError> {
         let select = sql!("SELECT code FROM events WHERE expires_at <= $1 LIMIT $2", now, most);
-        Ok(self.readers.rows::<(String,)>(select).await?.iter().filter_map(|(code,)| code.parse().ok()).collect())
+        Ok(codes(self.readers.rows(select).await?))
     }
 }

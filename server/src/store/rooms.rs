@@ -1,6 +1,7 @@
 //! Questions about rooms. They see committed state only.
 
 use std::collections::HashMap;
+use std::str::FromStr;
 
 use dots_protocol::{Listing, RoomCode};
 use serde::{Deserialize, Serialize};
@@ -139,6 +140,6 @@ impl Store {
     }
 }
 
-fn codes(rows: Vec<(String,)>) -> Vec<RoomCode> {
+pub(super) fn codes<Code: FromStr>(rows: Vec<(String,)>) -> Vec<Code> {
     rows.iter().filter_map(|(code,)| code.parse().ok()).collect()
 }

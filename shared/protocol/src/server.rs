@@ -200,7 +200,7 @@ impl RoomView {
     /// Replays the round so far, unless the view breaks the rules.
     pub fn game(&self) -> Option<Game> {
         let grid = Grid::new(self.cols.into(), self.rows.into()).ok()?;
-        let seats = Seats::try_from(u8::try_from(self.players.len()).ok()?).ok()?;
+        let seats = Seats::of(self.players.len())?;
         Record { grid, seats, first: self.first, moves: self.moves.clone() }.try_into().ok()
     }
 }

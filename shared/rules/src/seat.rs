@@ -29,6 +29,11 @@ impl Seats {
     pub const MAX: usize = 4;
     pub const TWO: Self = Self(2);
 
+    /// For a count of any type, such as a list's length.
+    pub fn of(count: impl TryInto<u8>) -> Option<Self> {
+        count.try_into().ok()?.try_into().ok()
+    }
+
     pub fn count(self) -> usize {
         self.0.into()
     }

@@ -51,7 +51,7 @@ impl Mode {
 impl Lineup {
     /// From each seat's computer, or none for a person.
     pub fn new(by_seat: &[Option<Level>]) -> Option<Self> {
-        let seats = Seats::try_from(u8::try_from(by_seat.len()).ok()?).ok()?;
+        let seats = Seats::of(by_seat.len())?;
         let suits = by_seat.iter().flatten().all(|level| Level::FOR_GROUPS.contains(level));
         let computers = std::array::from_fn(|index| *by_seat.get(index)?);
         (seats.is_group() && suits && by_seat.contains(&None)).then_some(Self { seats, computers })

@@ -5,11 +5,10 @@ use std::rc::Rc;
 use dots_protocol::Setup;
 use serde::{Deserialize, Serialize};
 use sycamore::prelude::*;
-use sycamore::web::tags;
 
 use super::matching::{self, Strangers};
 use super::table::TableScreen;
-use super::widgets::tool;
+use super::widgets::{hint, tool};
 use super::{icons, key, local};
 use crate::app::App;
 use crate::browser::{self, address, handover};
@@ -63,7 +62,7 @@ pub fn screen(app: App, route: Route) -> View {
     }
     let sheet = |_| {
         handover::request();
-        tags::p().class("hint").children(text::CONNECTING).into()
+        hint(text::CONNECTING).into()
     };
     local::screen(app, Strangers { sheet, banner: |_, _| View::new() })
 }

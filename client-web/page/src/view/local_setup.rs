@@ -5,7 +5,7 @@ use sycamore::prelude::*;
 use sycamore::web::{GlobalProps, tags};
 
 use super::board::{badge, seat_class};
-use super::widgets::{block, button, each, inline, keyed, live};
+use super::widgets::{block, button, each, hint, inline, keyed, live};
 use super::{local, pickers};
 use crate::app::App;
 use crate::model::{Lineup, Mode};
@@ -28,12 +28,12 @@ pub fn sheet(app: App) -> View {
         seats => Lineup::new(&computers.get()[..seats.count()]).map(Mode::Group),
     };
 
-    let resize = move |count| Seats::try_from(count as u8).into_iter().for_each(|count| seats.set(count));
+    let resize = move |count| Seats::of(count).into_iter().for_each(|count| seats.set(count));
     let players = keyed(
         move || seats.get(),
         move |seats| if seats.is_group() { lineup(seats, computers) } else { opponents(pair) },
     );
-    let hint = move || {
+    let record = move || {
         let record = |mode| text::record(&text::tally(app.totals.with(|totals| totals.of(mode))));
         mode().map_or(text::PERSON_NEEDED.into(), record)
     };
@@ -46,7 +46,7 @@ pub fn sheet(app: App) -> View {
         pickers::grid(grid).bool_attr("disabled", move || mode() == Some(Mode::Classic)),
         pickers::count(text::SEATS, 2..=Seats::MAX, move || seats.get().count(), resize),
         players,
-        block("actions", (tags::p().class("hint").children(live(hint)), start)),
+        block("actions", (hint(live(record)), start)),
     )
         .into()
 }

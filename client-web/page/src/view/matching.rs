@@ -5,7 +5,7 @@ use dots_rules::{Grid, Level};
 use sycamore::prelude::*;
 use sycamore::web::{GlobalProps, tags};
 
-use super::widgets::{block, button, each, icon_button, inline, keyed, live, when};
+use super::widgets::{block, button, each, hint, icon_button, inline, keyed, live, when};
 use super::{frame, icons, invite};
 use crate::app::App;
 use crate::browser::{Cue, Link};
@@ -62,17 +62,14 @@ pub fn sheet(app: App) -> View {
             .filter(|(seeks, open)| trouble.is_none() && !(seeks.is_empty() && open.is_empty()))
         {
             Some((seeks, open)) => waiting(app, &seeks, &open),
-            None => tags::p().class("hint").children(trouble.unwrap_or_else(|| text::NOBODY_WAITING.into())).into(),
+            None => hint(trouble.unwrap_or_else(|| text::NOBODY_WAITING.into())).into(),
         },
     );
     let section =
         |title: &'static str, body: View| tags::section().class("stack").children((tags::h3().children(title), body));
     (
         frame::places(app).class("places").attr("aria-label", text::PLAY_ONLINE),
-        section(
-            text::QUICK_MATCH,
-            (tags::p().class("hint").children(text::QUICK_MATCH_HINT), block("pools", each(pools.map(pool)))).into(),
-        ),
+        section(text::QUICK_MATCH, (hint(text::QUICK_MATCH_HINT), block("pools", each(pools.map(pool)))).into()),
         section(text::WAITING_NOW, block("waiting", waiting).into()),
         invite::code_form(app),
         frame::host_event(app),

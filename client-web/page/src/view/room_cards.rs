@@ -4,7 +4,7 @@ use dots_protocol::{Claim, ClientMessage};
 use sycamore::prelude::*;
 use sycamore::web::{GlobalProps, tags};
 
-use super::widgets::{block, button, keyed, live, when};
+use super::widgets::{block, button, hint, keyed, live, when};
 use super::{invite, room_waiting};
 use crate::app::App;
 use crate::browser::RoomLink;
@@ -57,7 +57,7 @@ impl Card {
                 (text::NO_ROOM_TITLE.into(), text::NO_ROOM.into(), block("buttons", back).into())
             }
         };
-        block("panel", (tags::h2().children(title), tags::p().class("hint").children(words), action)).into()
+        block("panel", (tags::h2().children(title), hint(words), action)).into()
     }
 }
 

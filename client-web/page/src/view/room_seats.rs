@@ -7,7 +7,7 @@ use sycamore::web::{GlobalProps, tags};
 
 use super::board::{badge, seat_class};
 use super::room_sheets::send_and_close;
-use super::widgets::{block, button, each, inline, keyed};
+use super::widgets::{block, button, each, hint, inline, keyed};
 use super::{invite, key};
 use crate::app::App;
 use crate::browser::{RoomLink, Timer, address};
@@ -66,10 +66,7 @@ pub fn players(app: App, room: RoomLink) -> View {
     let own = match app.token().filter(|_| room.is(|room| room.view.seat.is_some() || room.view.host)) {
         Some(token) => {
             let url = address::with_key(&room.link.invite_base.get_clone(), &app.route.get_clone(), &token);
-            let link = (
-                tags::p().class("hint").children(text::PRIVATE_LINK_HINT),
-                invite::link(url, text::PRIVATE_LINK, View::new()),
-            );
+            let link = (hint(text::PRIVATE_LINK_HINT), invite::link(url, text::PRIVATE_LINK, View::new()));
             // Folded, since a screen may be shared or watched.
             View::from(tags::details().children((tags::summary().children(text::MOVE_SEAT), block("stack", link))))
         }
@@ -98,8 +95,8 @@ fn freeable(app: App, room: RoomLink) -> View {
         move || room.read(named),
         move |named| {
             let Some((seats, is_new)) = named else { return View::new() };
-            let hint = if is_new { text::FREE_NEW_SEAT_HINT } else { text::FREE_SEAT_HINT };
-            block("stack", (tags::p().children(hint), each(seats.into_iter().map(row)))).into()
+            let advice = if is_new { text::FREE_NEW_SEAT_HINT } else { text::FREE_SEAT_HINT };
+            block("stack", (tags::p().children(advice), each(seats.into_iter().map(row)))).into()
         },
     )
 }

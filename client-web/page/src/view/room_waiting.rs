@@ -7,7 +7,7 @@ use dots_rules::{Level, Seats};
 use sycamore::prelude::*;
 use sycamore::web::{GlobalProps, tags};
 
-use super::widgets::{block, button, keyed, live, when};
+use super::widgets::{block, button, hint, keyed, live, when};
 use super::{pickers, room_cards, room_seats};
 use crate::app::App;
 use crate::browser::RoomLink;
@@ -29,7 +29,7 @@ pub fn card(app: App, room: RoomLink) -> View {
     let muster = move || block("muster", (roster(room), when(move || room.is(OnlineRoom::can_start_early), start)));
     let parts = (
         tags::h2().children(title),
-        tags::p().class("hint").children(terms),
+        hint(terms),
         when(move || room.is(OnlineRoom::is_configurable), move || seat_form(room)),
         when(move || room.is(|room| room.is_group() || !room.is_configurable()), muster),
         room_cards::invite(room),

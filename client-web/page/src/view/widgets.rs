@@ -2,7 +2,7 @@
 
 use sycamore::prelude::*;
 use sycamore::web::events as ev;
-use sycamore::web::tags::{self, HtmlButton, HtmlDiv, HtmlForm, HtmlInput, HtmlSpan};
+use sycamore::web::tags::{self, HtmlButton, HtmlDiv, HtmlForm, HtmlInput, HtmlP, HtmlSpan};
 use sycamore::web::{GlobalProps, StringAttribute};
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlInputElement, SubmitEvent};
@@ -15,6 +15,10 @@ pub fn block(class: &'static str, children: impl Into<View>) -> HtmlDiv {
 
 pub fn inline(class: &'static str, children: impl Into<View>) -> HtmlSpan {
     tags::span().class(class).children(children.into())
+}
+
+pub fn hint(words: impl Into<View>) -> HtmlP {
+    tags::p().class("hint").children(words.into())
 }
 
 pub fn button(class: &'static str, label: impl Into<View>, action: impl Fn() + 'static) -> HtmlButton {

@@ -152,7 +152,7 @@ impl Session {
             Asked::Ping {} => self.answer(ServerMessage::Pong {}),
 
             Asked::Create(setup) => {
-                self.affordable(setup.computer)?;
+                self.afford(setup.computer)?;
                 let room = Room::create(&setup, &self.player()?, app.clock.now())?;
                 app.limits.spend(Costly::NewRoom, self.address)?;
                 self.enter(live::create(app, &room).await?, Entry::Visit).await
@@ -168,10 +168,13 @@ impl Session {
             }
 
             Asked::Configure(setup) => {
-                self.affordable(setup.computer)?;
+                self.afford(setup.computer)?;
                 self.act(Act::Configure(Box::new((setup, self.player()?)))).await
             }
-            Asked::Start { computer } => self.act(Act::Start(self.affordable(computer)?)).await,
+            Asked::Start { computer } => {
+                self.afford(computer)?;
+                self.act(Act::Start(computer)).await
+            }
             Asked::Leave {} => self.act(Act::Leave).await,
             Asked::FreeSeat { seat } => self.act(Act::FreeSeat(seat)).await,
             Asked::Move(line) => self.act(Act::Move(line, self.lag)).await,
@@ -220,11 +223,11 @@ impl Session {
         self.app.signed_in.get(self.id)
     }
 
-    fn affordable(&self, computer: Option<Level>) -> Result<Option<Level>, Refusal> {
+    fn afford(&self, computer: Option<Level>) -> Result<(), Refusal> {
         if computer.is_some_and(computer::searches) {
             self.app.limits.spare_computer(self.app.computers.busy(), self.address)?;
         }
-        Ok(computer)
+        Ok(())
     }
 
     async fn rename(&mut self, typed: &str) -> Result<(), Refusal> {

@@ -8,7 +8,7 @@ use super::page;
 use crate::app::App;
 use crate::browser::Link;
 use crate::text::{self, browse};
-use crate::view::widgets::{block, each, keyed};
+use crate::view::widgets::{block, each, hint, keyed};
 
 pub fn screen(app: App) -> View {
     let (link, leaders) = (Link::new(app.identity), create_signal(None));
@@ -20,10 +20,8 @@ pub fn screen(app: App) -> View {
             }
         },
     );
-    let body = (
-        tags::p().class("hint").children(browse::LEADERBOARD_HINT),
-        keyed(move || leaders.get_clone(), |leaders| leaders.map(table).into()),
-    );
+    let body =
+        (hint(browse::LEADERBOARD_HINT), keyed(move || leaders.get_clone(), |leaders| leaders.map(table).into()));
     page(app, text::LEADERBOARD, link, body.into())
 }
 

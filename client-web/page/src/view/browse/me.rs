@@ -9,7 +9,7 @@ use crate::app::App;
 use crate::browser::{self, Link, address};
 use crate::model::{Route, Table};
 use crate::text::{self, browse};
-use crate::view::widgets::{block, button, each, inline, keyed, live, when};
+use crate::view::widgets::{block, button, each, hint, inline, keyed, live, when};
 use crate::view::{frame, invite, key};
 
 pub fn screen(app: App) -> View {
@@ -80,7 +80,7 @@ pub fn screen(app: App) -> View {
         mine.with(|mine| mine.as_ref()?.player.rating)
             .map(|rating| browse::own_rating(&rating.value.to_string(), rating.provisional))
     };
-    let rating = tags::p().class("hint").children(live(move || rating().unwrap_or_default()));
+    let rating = hint(live(move || rating().unwrap_or_default()));
     page(
         app,
         text::MY_GAMES,
@@ -101,7 +101,7 @@ fn merged(shown: Option<MyGames>, page: MyGames) -> MyGames {
 }
 
 fn list(title: &'static str, when_empty: &'static str, rows: Vec<View>) -> View {
-    let rows = if rows.is_empty() { tags::p().class("hint").children(when_empty).into() } else { each(rows) };
+    let rows = if rows.is_empty() { hint(when_empty).into() } else { each(rows) };
     tags::section().class("stack").children((tags::h3().children(title), rows)).into()
 }
 
@@ -153,7 +153,6 @@ fn data(app: App, link: Link) -> View {
         let url = address::with_key(&link.invite_base.get_clone(), &Route::Me, &app.token().unwrap_or_default());
         let revoke =
             button("plain", browse::REVOKE, move || link.send(&ClientMessage::NewToken {})).disabled(link.is_down());
-        let hint = |words: &'static str| tags::p().class("hint").children(words);
         (
             hint(text::PRIVATE_LINK_HINT),
             invite::link(url, text::PRIVATE_LINK, View::new()),
@@ -174,11 +173,7 @@ fn data(app: App, link: Link) -> View {
         .class("stack")
         .children((
             tags::h3().children(browse::YOUR_DATA),
-            tags::p().class("hint").children(if app.identity.is_kept() {
-                browse::BACKUP_HINT
-            } else {
-                browse::NOT_KEPT
-            }),
+            hint(if app.identity.is_kept() { browse::BACKUP_HINT } else { browse::NOT_KEPT }),
             button("plain", browse::SHOW_LINK, move || app.open_sheet(text::PRIVATE_LINK, private_link)),
             button("plain", browse::OPEN_LINK, move || {
                 app.open_sheet(browse::OPEN_LINK, move || invite::code_form(app));

@@ -10,7 +10,7 @@ use crate::browser::Link;
 use crate::model::{Route, Table};
 use crate::text::{self, browse};
 use crate::view::frame;
-use crate::view::widgets::{block, each, inline, keyed, live, when};
+use crate::view::widgets::{block, each, hint, inline, keyed, live, when};
 
 /// As many as the server sends.
 const SLOTS: usize = 12;
@@ -44,9 +44,7 @@ pub fn screen(app: App) -> View {
         block("empty", (tags::p().children(browse::NO_GAMES), invitation))
     };
     let body = (
-        tags::p()
-            .class("hint")
-            .children(live(move || lobby.with(|lobby| lobby.as_ref().map(browse::activity).unwrap_or_default()))),
+        hint(live(move || lobby.with(|lobby| lobby.as_ref().map(browse::activity).unwrap_or_default()))),
         when(move || lobby.with(|lobby| lobby.as_ref().is_some_and(|lobby| lobby.games.is_empty())), nothing),
         block("games", each((0..SLOTS).map(slot))),
     );

@@ -4,7 +4,7 @@ use dots_protocol::EventPhase;
 use sycamore::prelude::*;
 use sycamore::web::{GlobalProps, tags};
 
-use super::parts::{self, hint, told};
+use super::parts::{self, told};
 use super::standings;
 use crate::app::App;
 use crate::browser::EventLink;
@@ -12,7 +12,7 @@ use crate::model::Route;
 use crate::model::event::{self, Part, Wait};
 use crate::text::{self, event as words};
 use crate::view::frame;
-use crate::view::widgets::{block, button, classes, live, when};
+use crate::view::widgets::{block, button, classes, hint, live, when};
 
 pub fn screen(app: App, event: EventLink, part: Part) -> View {
     let home = move || frame::link(app, Route::Home).class("primary").children(text::BACK_TO_BOARD);

@@ -7,12 +7,11 @@ use sycamore::web::{GlobalProps, events as ev, tags};
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlInputElement, SubmitEvent};
 
-use super::parts::hint;
 use crate::app::App;
 use crate::browser::Link;
 use crate::model::Route;
 use crate::text::{self, event as words};
-use crate::view::widgets::{block, live};
+use crate::view::widgets::{block, hint, live};
 use crate::view::{frame, pickers};
 
 const LENGTHS_MIN: [u32; 6] = [5, 15, 30, 45, 60, 120];

@@ -6,14 +6,14 @@ use sycamore::web::{GlobalProps, events as ev, tags};
 use wasm_bindgen::JsCast;
 use web_sys::HtmlInputElement;
 
-use super::parts::{self, hint, told};
+use super::parts::{self, told};
 use super::standings::{self, Line};
 use crate::app::App;
 use crate::browser::{EventLink, Timer};
 use crate::model::Route;
 use crate::model::event::{self, takes_entrants};
 use crate::text::{self, event as words};
-use crate::view::widgets::{block, button, inline, keyed, live, when};
+use crate::view::widgets::{block, button, hint, inline, keyed, live, when};
 
 /// A shorter list is taken in at a glance.
 const SEARCH_FROM: usize = 13;

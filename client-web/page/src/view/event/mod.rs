@@ -12,7 +12,7 @@ mod standings;
 use sycamore::prelude::*;
 use sycamore::web::{GlobalProps, tags};
 
-use super::widgets::{block, keyed, live};
+use super::widgets::{block, hint, keyed, live};
 use super::{frame, invite};
 use crate::app::App;
 use crate::browser::{self, EventLink};
@@ -70,7 +70,7 @@ fn once_known(app: App, event: EventLink, screen: impl Fn() -> View + 'static) -
             (_, true) => screen(),
             _ => {
                 let trouble = live(move || event.link.trouble().unwrap_or_default());
-                frame::page(app, words::EVENT, tags::p().class("hint").role("status").children(trouble))
+                frame::page(app, words::EVENT, hint(trouble).role("status"))
             }
         },
     )

@@ -4,14 +4,14 @@ use dots_protocol::{ClientMessage, EventPhase};
 use sycamore::prelude::*;
 use sycamore::web::{GlobalProps, tags};
 
-use super::parts::{self, hint};
+use super::parts;
 use super::{entrant, manage, standings};
 use crate::app::App;
 use crate::browser::{EventLink, address};
 use crate::model::Route;
 use crate::model::event::takes_entrants;
 use crate::text::{self, event as words};
-use crate::view::widgets::{block, button, live, when};
+use crate::view::widgets::{block, button, hint, live, when};
 use crate::view::{frame, invite};
 
 pub fn screen(app: App, event: EventLink) -> View {

@@ -2,24 +2,19 @@
 
 use dots_protocol::{ClientMessage, EventPhase, EventView};
 use sycamore::prelude::*;
-use sycamore::web::GlobalProps;
-use sycamore::web::tags::{self, HtmlP};
+use sycamore::web::{GlobalProps, tags};
 
 use crate::app::App;
 use crate::browser::{self, EventLink};
 use crate::model::Route;
 use crate::model::event::takes_entrants;
 use crate::text::{self, event as words};
-use crate::view::widgets::{ask, block, classes, inline, live, name_field};
+use crate::view::widgets::{ask, block, classes, hint, inline, live, name_field};
 use crate::view::{frame, room};
 
 /// Text that follows the event.
 pub fn told(event: EventLink, word: impl Fn(&EventView) -> String + 'static) -> View {
     live(move || event.read(&word).unwrap_or_default())
-}
-
-pub fn hint(words: impl Into<View>) -> HtmlP {
-    tags::p().class("hint").children(words.into())
 }
 
 pub fn code(event: EventLink) -> String {

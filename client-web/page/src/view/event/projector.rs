@@ -4,14 +4,14 @@ use dots_protocol::{EntrantView, EventPhase, Listing};
 use sycamore::prelude::*;
 use sycamore::web::{GlobalProps, tags};
 
-use super::parts::{self, hint};
+use super::parts;
 use super::standings::{self, Line};
 use crate::browser::{EventLink, screen};
 use crate::model::Table;
 use crate::model::event::takes_entrants;
 use crate::text::event as words;
 use crate::view::browse::mini;
-use crate::view::widgets::{block, classes, each, icon_button, inline, keyed, live, live_attr, when};
+use crate::view::widgets::{block, classes, each, hint, icon_button, inline, keyed, live, live_attr, when};
 use crate::view::{icons, invite};
 
 /// How many names each layout holds. The style sheet has a grid for each, in which more names leave fewer boards.

@@ -5,11 +5,10 @@ use sycamore::prelude::*;
 use sycamore::web::GlobalProps;
 use sycamore::web::tags::{self, HtmlOl};
 
-use super::parts::hint;
 use crate::browser::EventLink;
 use crate::model::event::{self, Step};
 use crate::text::event as words;
-use crate::view::widgets::{block, classes, each, inline, keyed};
+use crate::view::widgets::{block, classes, each, hint, inline, keyed};
 
 pub type Line = ReadSignal<Option<EntrantView>>;
 

@@ -17,7 +17,7 @@ use crate::view::dock::Remark;
 use crate::view::input::Input;
 use crate::view::reveal::Reveal;
 use crate::view::stepper::Stepper;
-use crate::view::widgets::{block, button, classes, each, icon_button, keyed, live, live_attr, tool, when};
+use crate::view::widgets::{block, button, classes, each, hint, icon_button, keyed, live, live_attr, tool, when};
 use crate::view::{frame, icons, narrator, pickers, readouts};
 
 pub fn screen(app: App, study: Study) -> View {
@@ -50,7 +50,7 @@ pub fn screen(app: App, study: Study) -> View {
     let control = move || study::control(&voice.get_clone(), &analysis.get_clone());
     let guide = (
         tags::p().class(classes(move || [("verdict", true), ("busy", busy.get())])).children(live(verdict)),
-        tags::p().class("hint").children(live(control)),
+        hint(live(control)),
     );
     let settled =
         create_selector(move || Remark { text: if busy.get() { String::new() } else { verdict() }, class: "" });
@@ -106,7 +106,7 @@ fn variations(study: Signal<Study>, grid: Grid) -> View {
     keyed(
         move || study.with(Study::branches),
         move |branches| match branches.len() {
-            1 => tags::p().class("hint").children(study::KEY).into(),
+            1 => hint(study::KEY).into(),
             _ => {
                 let chips = block("chips", each(branches.into_iter().enumerate().map(chip)));
                 let row = block("variations", (chips, when(move || chosen() > 0, remove)));

@@ -15,7 +15,7 @@ use crate::text::{self, learn, study};
 use crate::view::browse::mini;
 use crate::view::frame;
 use crate::view::icons::{self, Icon, icon};
-use crate::view::widgets::{block, each, inline, keyed, rebuilt, tool};
+use crate::view::widgets::{block, each, hint, inline, keyed, rebuilt, tool};
 
 /// The lessons before this one have not yet said what a chain is.
 const FIRST_WITH_CHAINS: usize = 2;
@@ -71,7 +71,7 @@ impl Course {
             entry(Study::empty(Grid::square(3)).route(Desk::Analysis), emblem(icons::LENS), analysis, String::new()),
         );
         (
-            tags::p().class("hint").children(learn::PITCH),
+            hint(learn::PITCH),
             block("topics", shortcuts),
             tags::h3().children(learn::LESSONS),
             block("topics", each(lessons)),

@@ -15,7 +15,7 @@ use crate::model::{Desk, Route, Study, Table, Topic, lessons};
 use crate::text::{self, study};
 use crate::view::board::{Picture, badge, seat_class};
 use crate::view::stepper::{BACK, FORWARD, Stepper};
-use crate::view::widgets::{block, button, classes, each, inline, keyed, live, tool};
+use crate::view::widgets::{block, button, classes, each, hint, inline, keyed, live, tool};
 use crate::view::{frame, icons, readouts};
 
 pub fn screen(app: App, study: Study) -> View {
@@ -163,7 +163,7 @@ fn mistakes(app: App, review: ReadSignal<Review>, table: ReadSignal<Table>, step
         button("row", (block(seat_class(seat), badge(seat, false)), name, inline("terms", heading)), show)
     };
     keyed(rows, move |rows: Vec<_>| match rows.is_empty() {
-        true => tags::p().class("hint").children(study::NO_MISTAKES).into(),
+        true => hint(study::NO_MISTAKES).into(),
         false => block("mistakes", each(rows.into_iter().map(row))).into(),
     })
 }
