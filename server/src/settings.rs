@@ -47,6 +47,8 @@ pub struct Settings {
     #[serde(with = "humantime_serde")]
     pub stand_in_wait: Duration,
     #[serde(with = "humantime_serde")]
+    pub outage_wait: Duration,
+    #[serde(with = "humantime_serde")]
     pub heartbeat: Duration,
     pub limits: LimitSettings,
 }
@@ -134,6 +136,7 @@ impl Default for Settings {
             first_move_wait: Duration::from_secs(30),
             absence_wait: Duration::from_secs(60),
             stand_in_wait: Duration::from_secs(20),
+            outage_wait: Duration::from_mins(10),
             heartbeat: Duration::from_secs(5),
             limits: LimitSettings::default(),
         }
@@ -168,6 +171,7 @@ impl Settings {
             first_move: self.first_move_wait,
             absence: self.absence_wait,
             stand_in: self.stand_in_wait,
+            outage: self.outage_wait,
         }
     }
 

@@ -19,6 +19,7 @@ use serde::{Deserialize, Serialize};
 pub use standings::Standings;
 
 use crate::clock::{Moment, millis};
+use crate::format::Unreadable;
 use crate::name;
 use crate::player::PlayerId;
 use crate::room::{Pauses, check_time_control};
@@ -171,6 +172,15 @@ impl Event {
         self.stage = Stage::Running { until: now + Duration::from_millis(self.left_ms(now).into()) };
     }
 
+    /// When the event must take a turn, even if nobody follows it. That time stays due until the event has ended.
+    pub fn wake_at(&self) -> Option<Moment> {
+        match self.stage {
+            Stage::Running { until } => Some(until),
+            Stage::Closed { .. } if !self.tables.is_empty() => Some(Moment(0)),
+            Stage::Waiting | Stage::Paused { .. } | Stage::Closed { .. } => None,
+        }
+    }
+
     pub fn heed_time(&mut self, now: Moment) {
         if matches!(self.stage, Stage::Running { until } if now >= until) {
             self.stage = Stage::Closed { called_off: false };
@@ -190,10 +200,10 @@ impl Event {
         dots_protocol::pack(&Stored::V1(self))
     }
 
-    pub fn decode(bytes: &[u8]) -> Result<Self, rmp_serde::decode::Error> {
+    pub fn decode(bytes: &[u8]) -> Result<Self, Unreadable> {
         let Stored::<Self>::V1(event) = rmp_serde::from_slice(bytes)?;
         if event.tables.iter().flat_map(|table| table.sides).flatten().any(|number| number as usize >= event.size()) {
-            return Err(rmp_serde::decode::Error::Syntax("a game names an entrant who is not there".into()));
+            return Err(Unreadable::Damaged("a game names an entrant who is not there".into()));
         }
         Ok(event)
     }

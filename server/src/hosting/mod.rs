@@ -109,6 +109,11 @@ pub async fn look(app: &Arc<App>, code: EventCode, address: IpAddr) -> Result<Ar
     Venue::find(app, code).ask(None, Some(address)).await
 }
 
+/// Lets an event that nobody follows notice the time, and count its finished games.
+pub async fn sweep(app: &Arc<App>, code: EventCode) -> Result<(), Refusal> {
+    Venue::find(app, code).ask(None, None).await.map(drop)
+}
+
 /// Takes a player, and their name, out of every event.
 pub async fn erase(app: &Arc<App>, player: PlayerId) -> Result<(), Refusal> {
     for listing in app.store.events_of(player, usize::MAX >> 1).await? {

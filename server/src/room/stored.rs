@@ -4,13 +4,13 @@
 use std::borrow::Cow;
 
 use dots_rules::{Game, Grid};
-use rmp_serde::decode::Error;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::absence::Absence;
 use super::timers::Clocks;
 use super::{News, Room};
 use crate::clock::Moment;
+use crate::format::Unreadable;
 
 const NOT_DRAWN: u8 = u8::MAX;
 
@@ -59,18 +59,18 @@ impl Room {
         })
     }
 
-    pub fn decode(state: &[u8], progress: &[u8]) -> Result<Self, Error> {
+    pub fn decode(state: &[u8], progress: &[u8]) -> Result<Self, Unreadable> {
         let State::<Self>::V1(mut room) = rmp_serde::from_slice(state)?;
         let Progress { moves, turn_began, clocks, absence } = rmp_serde::from_slice(progress)?;
         for &line in moves.iter().take_while(|&&line| line != NOT_DRAWN) {
-            room.game.play_number(line.into()).map_err(|cause| Error::Syntax(cause.to_string()))?;
+            room.game.play_number(line.into()).map_err(|cause| Unreadable::Damaged(cause.to_string()))?;
         }
         let seats = room.game.seats().count();
         let timed_seats = clocks.as_ref().map_or(seats, |clocks| clocks.seats());
         let stood_in_for = room.stand_ins.iter().map(|stand_in| stand_in.seat);
         let mut named = room.rematch.iter().copied().chain(stood_in_for).chain(absence.map(|absence| absence.seat));
         if [room.seats.len(), room.series.len(), timed_seats] != [seats; 3] || named.any(|seat| seat.index() >= seats) {
-            return Err(Error::Syntax("its parts disagree on the number of seats".into()));
+            return Err(Unreadable::Damaged("its parts disagree on the number of seats".into()));
         }
         Ok(Self { turn_began, clocks: clocks.map(Cow::into_owned), absence, ..room })
     }

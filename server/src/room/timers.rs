@@ -23,6 +23,8 @@ pub struct Patience {
     pub first_move: Duration,
     pub absence: Duration,
     pub stand_in: Duration,
+    /// For a paired game in which every person is offline.
+    pub outage: Duration,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -2,30 +2,15 @@
 
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use dots_protocol::{EndReason, GameId, PlayerView, Rating, Replay, TimeControl};
-use dots_rules::{Level, Record, Seat};
-use serde::{Deserialize, Serialize};
+use dots_protocol::{GameId, PlayerView, Rating, Replay};
+use dots_rules::Seat;
 
 use super::sql::{Connection, Sql, sql};
 use super::{ROWS_PER_STATEMENT, Store, StoreError};
+use crate::format::GameRecord;
 use crate::player::{self, PlayerId};
 use crate::rating::{self, Skill};
 use crate::room::{Room, distinguished};
-
-/// A `games.record`: MessagePack with named fields, under the name of its format.
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum StoredGame {
-    V1 {
-        ended_at: u32,
-        game: Record,
-        /// By seat.
-        computers: Vec<Option<Level>>,
-        clock: Option<TimeControl>,
-        winner: Option<Seat>,
-        reason: EndReason,
-    },
-}
 
 pub struct FinishedRound {
     pub id: GameId,
@@ -44,7 +29,7 @@ impl FinishedRound {
         let ended_at = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs() as u32;
         let computers = room.game().seats().iter().map(|seat| room.computer_in(seat)).collect();
         let (game, clock) = (room.game().clone().into(), room.time_control());
-        let record = dots_protocol::pack(&StoredGame::V1 { ended_at, game, computers, clock, winner, reason });
+        let record = GameRecord { ended_at, game, computers, clock, winner, reason }.encode();
         let people = room.people().map(|(seat, player)| (seat, player.id)).collect();
         Some(Self { id, record, people, rated: room.is_rated(), winner, ended_at })
     }
@@ -152,7 +137,7 @@ impl Store {
 /// Takes the rows of one game.
 fn replay(rows: &[GameRow], reader: Option<PlayerId>) -> Result<Replay, StoreError> {
     let (id, record, ..) = &rows[0];
-    let StoredGame::V1 { ended_at, game, computers, clock, winner, reason } = rmp_serde::from_slice(record)?;
+    let GameRecord { ended_at, game, computers, clock, winner, reason } = GameRecord::decode(record)?;
     let mut players: Vec<_> =
         computers.into_iter().map(|level| level.map_or_else(player::erased, PlayerView::from)).collect();
     let mut own_seat = None;
@@ -171,16 +156,4 @@ fn replay(rows: &[GameRow], reader: Option<PlayerId>) -> Result<Replay, StoreErr
     }
     distinguished(players.iter_mut());
     Ok(Replay { id: GameId(*id), ended_at, game, players, clock, winner, reason, seat: own_seat })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_game_stored_in_format_1_opens_whole() {
-        let fixture: serde_json::Value = serde_json::from_str(include_str!("game-format-1.json")).unwrap();
-        let stored: StoredGame = rmp_serde::from_slice(&dots_protocol::pack(&fixture)).unwrap();
-        assert_eq!(serde_json::to_value(stored).unwrap(), fixture);
-    }
 }

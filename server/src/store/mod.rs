@@ -3,6 +3,7 @@
 mod archive;
 mod backup;
 mod events;
+mod live_clocks;
 mod people;
 mod postgres;
 mod rooms;
@@ -37,6 +38,7 @@ pub use write::{NewRoom, Write};
 use writer::{SaveJob, WriteJob, Writer};
 
 use crate::clock::Moment;
+use crate::format::Unreadable;
 use crate::logs::seldom;
 
 /// Each row count is a statement of its own to prepare and keep.
@@ -92,8 +94,8 @@ impl From<sqlx::Error> for StoreError {
     }
 }
 
-impl From<rmp_serde::decode::Error> for StoreError {
-    fn from(error: rmp_serde::decode::Error) -> Self {
+impl From<Unreadable> for StoreError {
+    fn from(error: Unreadable) -> Self {
         if seldom("unreadable") {
             tracing::error!(%error, "a stored room, game or event is unreadable");
         }

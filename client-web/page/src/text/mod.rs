@@ -2,8 +2,10 @@
 //! which the command line shares.
 
 pub mod browse;
+mod connection;
 pub mod event;
 pub mod help;
+mod identity;
 pub mod learn;
 mod matching;
 mod online;
@@ -12,6 +14,8 @@ mod seats;
 mod settings;
 pub mod study;
 
+pub use connection::*;
+pub use identity::*;
 pub use matching::*;
 pub use online::*;
 pub use round::*;

@@ -1,4 +1,4 @@
-//! Rooms and the link to the server.
+//! Rooms.
 
 use dots_protocol::{PlayerView, Rating, Reaction, Reason, Refusal, TimeControl};
 use dots_rules::Grid;
@@ -14,14 +14,6 @@ pub const LEAVE: &str = "Leave";
 pub const RESUME: &str = "Resume";
 pub const DISMISS: &str = "Dismiss";
 
-pub const CONNECTING: &str = "Connecting…";
-pub const CONNECTED: &str = "Connected";
-pub const NOT_CONNECTED: &str = "No connection";
-pub const LINK_DOWN: &str = "You are offline. Reconnecting…";
-pub const SOCKETS_BLOCKED: &str = "A proxy may be in the way";
-pub const SOCKETS_BLOCKED_IN_FULL: &str =
-    "The server answers, but not on its socket. A proxy or firewall may be blocking WebSocket upgrades. Still trying…";
-pub const BANNED: &str = "You are banned here";
 pub const LINK_DOWN_REMARK: &str = "Nothing is lost while you wait";
 pub const ABSENCE_LOSES: &str = "Being away for long loses this game";
 pub const ABSENCE_STOOD_IN_FOR: &str = "A computer may play for you meanwhile";
@@ -72,9 +64,6 @@ pub const REACT: &str = "React";
 pub const MUTE: &str = "Mute reactions";
 pub const MUTE_HINT: &str = "Hide what players send.";
 
-pub const MOVE_SEAT: &str = "Continue on another device";
-pub const PRIVATE_LINK: &str = "Private link";
-pub const PRIVATE_LINK_HINT: &str = "Whoever opens this becomes you, so show it to nobody.";
 pub const LOST_SEAT: &str = "Is one of the seats yours? On the device you played on, open Players and scan the private link. Or ask the host to free your seat.";
 
 pub const ABSENT_HINT: &str = "You can end this game, or give them longer.";
@@ -86,18 +75,6 @@ pub const NEW_OPPONENT: &str = "New opponent";
 pub const SERIES: &str = "Series";
 pub const BACK_TO_EVENT: &str = "Back to the event";
 pub const REPLAY: &str = "Replay";
-
-pub const KEY_TITLE: &str = "Private link";
-pub const ANOTHER_PLAYER: &str = "This browser is now another player. My games has the way back.";
-pub const NAME: &str = "Your name";
-pub const SAVE_NAME: &str = "Save";
-pub const NAME_SAVED: &str = "Name saved.";
-pub const KEY_REVOKED: &str = "This link has been revoked, or this server does not know it. Nothing has changed here.";
-pub const KEY_WARNING: &str = "This device already has a player. Unless you have saved their private link, their games and rating will be out of reach.";
-
-pub fn continue_as(name: &str) -> String {
-    format!("Continue as {}", isolated(name))
-}
 
 pub const NO_ROOM_TITLE: &str = "No such room";
 pub const NO_ROOM: &str =

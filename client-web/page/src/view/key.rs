@@ -4,9 +4,11 @@ use dots_protocol::{ClientMessage, Reason, ServerMessage};
 use sycamore::prelude::*;
 use sycamore::web::{GlobalProps, tags};
 
+use super::invite;
 use super::widgets::{ask, block, button, keyed, live, name_field};
 use crate::app::App;
 use crate::browser::{self, Link, address};
+use crate::model::Route;
 use crate::text;
 
 pub fn watch_address(app: App) {
@@ -77,6 +79,12 @@ fn sheet(app: App, key: String, has_player: bool) -> View {
             (warning, block("stack", choices)).into()
         },
     )
+}
+
+/// The link that makes another device this player, and opens `route` there.
+pub fn private_link(app: App, link: Link, route: &Route) -> View {
+    let url = address::with_key(&link.invite_base.get_clone(), route, &app.token().unwrap_or_default());
+    invite::link(url, text::PRIVATE_LINK, View::new())
 }
 
 pub fn name_form(link: Link, name: String) -> View {

@@ -23,6 +23,7 @@ mod readouts;
 mod reveal;
 mod room;
 mod room_cards;
+mod room_clock;
 mod room_seats;
 mod room_sheets;
 mod room_tools;

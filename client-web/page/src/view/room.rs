@@ -12,14 +12,11 @@ use super::icons::{self, icon};
 use super::room_cards::Card;
 use super::table::{TableScreen, review_button};
 use super::widgets::{block, classes, each, inline, keyed, live, tool, when};
-use super::{outlook, room_tools};
+use super::{outlook, room_clock, room_tools};
 use crate::app::App;
 use crate::browser::{self, Entrance, RoomLink};
 use crate::model::{OnlineRoom, Table};
 use crate::text;
-
-/// Below this, a clock warns.
-const LOW_CLOCK_MS: u32 = 10_000;
 
 pub fn screen(app: App, entrance: Entrance) -> View {
     let room = RoomLink::open(app, entrance);
@@ -61,7 +58,7 @@ pub fn screen(app: App, entrance: Entrance) -> View {
             let is_banned = link.trouble().is_some_and(|trouble| trouble == text::BANNED);
             room.read(|state| news(state, link.is_up(), room.now_ms.get())).filter(|_| !is_banned)
         }),
-        on_card: Rc::new(move |seat| (clock(room, seat), reaction(room, seat)).into()),
+        on_card: Rc::new(move |seat| (room_clock::view(room, seat), reaction(room, seat)).into()),
         chip: chip(room),
         banner: outlook::bar(app, room, table),
         cover: keyed(move || card.get(), move |card| card.map(|card| card.view(app, room, dismissed)).into()),
@@ -122,26 +119,6 @@ pub(super) fn news(room: &OnlineRoom, link_is_up: bool, now_ms: f64) -> Option<S
         (_, Some(player)) => Some(text::is_offline(&player.name)),
         _ => (room.view.seat.is_none() && room.game().ply() >= 2).then(|| text::WATCHING.into()),
     }
-}
-
-pub(super) fn clock(room: RoomLink, seat: Seat) -> View {
-    // In a group, a computer's clock never runs.
-    let is_timed =
-        move |room: &OnlineRoom| !room.is_group() || room.player(seat).is_none_or(|player| player.computer.is_none());
-    let left_ms = create_selector(move || {
-        room.read(|state| state.timers.clock_ms(seat, room.now_ms.get()).filter(|_| is_timed(state)))
-    });
-    when(
-        move || left_ms.get().is_some(),
-        move || {
-            tags::span()
-                .class(classes(move || {
-                    [("clock", true), ("low", left_ms.get().is_some_and(|left| left < LOW_CLOCK_MS))]
-                }))
-                .role("timer")
-                .children(live(move || text::clock(left_ms.get().unwrap_or(0))))
-        },
-    )
 }
 
 pub(super) fn reaction(room: RoomLink, seat: Seat) -> View {

@@ -6,11 +6,11 @@ use sycamore::prelude::*;
 use sycamore::web::{GlobalProps, tags};
 
 use super::board::{badge, seat_class};
+use super::key;
 use super::room_sheets::send_and_close;
 use super::widgets::{block, button, each, hint, inline, keyed};
-use super::{invite, key};
 use crate::app::App;
-use crate::browser::{RoomLink, Timer, address};
+use crate::browser::{RoomLink, Timer};
 use crate::model::{Mode, OnlineRoom, Route};
 use crate::text;
 
@@ -64,9 +64,8 @@ pub fn give_up(app: App, room: RoomLink) -> View {
 /// Freeing someone else's seat, changing one's name, moving one's own seat to another device, or finding it again.
 pub fn players(app: App, room: RoomLink) -> View {
     let own = match app.token().filter(|_| room.is(|room| room.view.seat.is_some() || room.view.host)) {
-        Some(token) => {
-            let url = address::with_key(&room.link.invite_base.get_clone(), &app.route.get_clone(), &token);
-            let link = (hint(text::PRIVATE_LINK_HINT), invite::link(url, text::PRIVATE_LINK, View::new()));
+        Some(_) => {
+            let link = (hint(text::PRIVATE_LINK_HINT), key::private_link(app, room.link, &app.route.get_clone()));
             // Folded, since a screen may be shared or watched.
             View::from(tags::details().children((tags::summary().children(text::MOVE_SEAT), block("stack", link))))
         }

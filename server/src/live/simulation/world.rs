@@ -17,6 +17,7 @@ const PATIENCE: Patience = Patience {
     first_move: Duration::from_secs(30),
     absence: Duration::from_secs(5),
     stand_in: Duration::from_secs(20),
+    outage: Duration::from_secs(40),
 };
 
 pub struct Link {

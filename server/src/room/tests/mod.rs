@@ -11,6 +11,7 @@ const PATIENCE: Patience = Patience {
     first_move: secs(30),
     absence: secs(45),
     stand_in: secs(20),
+    outage: secs(600),
 };
 const MINUTE_PLUS_2: TimeControl = TimeControl { base_ms: 60_000, increment_ms: 2000 };
 const ANN: Seat = Seat::FIRST;

@@ -14,7 +14,7 @@ use crate::model::{OnlineRoom, Table};
 use crate::text::{self, event as words};
 use crate::view::table::TableScreen;
 use crate::view::widgets::{block, inline, live, tool};
-use crate::view::{icons, pickers, room, room_sheets};
+use crate::view::{icons, pickers, room, room_clock, room_sheets};
 
 pub fn screen(app: App, event: EventLink) -> View {
     let (game, link) = (event.game, event.link);
@@ -55,7 +55,7 @@ pub fn screen(app: App, event: EventLink) -> View {
         draw: Rc::new(move |line| game.act(|room| room.draw(line))),
         notes: Rc::new(()),
         news: create_selector(move || game.read(news)),
-        on_card: Rc::new(move |seat| (room::clock(game, seat), room::reaction(game, seat)).into()),
+        on_card: Rc::new(move |seat| (room_clock::view(game, seat), room::reaction(game, seat)).into()),
         chip: room::chip(game),
         banner: banner.id("arrival").tabindex("-1").into(),
         cover: View::new(),

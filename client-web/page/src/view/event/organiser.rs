@@ -7,12 +7,12 @@ use sycamore::web::{GlobalProps, tags};
 use super::parts;
 use super::{entrant, manage, standings};
 use crate::app::App;
-use crate::browser::{EventLink, address};
+use crate::browser::EventLink;
 use crate::model::Route;
 use crate::model::event::takes_entrants;
 use crate::text::{self, event as words};
 use crate::view::widgets::{block, button, hint, live, when};
-use crate::view::{frame, invite};
+use crate::view::{frame, invite, key};
 
 pub fn screen(app: App, event: EventLink) -> View {
     let (code, is_open) = (parts::code(event), move || takes_entrants(event.phase()));
@@ -84,7 +84,5 @@ pub fn controls(app: App, event: EventLink) -> View {
 }
 
 fn private_link(app: App, event: EventLink) -> View {
-    let (base, route) = (event.link.invite_base.get_clone(), Route::Event(parts::code(event)));
-    let url = address::with_key(&base, &route, &app.token().unwrap_or_default());
-    (hint(words::MOVE_HINT), invite::link(url, text::PRIVATE_LINK, View::new())).into()
+    (hint(words::MOVE_HINT), key::private_link(app, event.link, &Route::Event(parts::code(event)))).into()
 }

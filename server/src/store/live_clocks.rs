@@ -1,0 +1,1 @@
+//! Finding the timed games that players are in.
