@@ -9,7 +9,8 @@ use crate::room::{Act, Command, Patience, Room, Situation};
 
 const TEACHER: PlayerId = PlayerId(-1);
 const HOUR: Duration = Duration::from_hours(1);
-const PATIENCE: Patience = Patience { lifetime: Duration::MAX, first_move: HOUR, absence: HOUR, stand_in: HOUR };
+const PATIENCE: Patience =
+    Patience { lifetime: Duration::MAX, first_move: HOUR, absence: HOUR, stand_in: HOUR, outage: HOUR };
 
 /// Entrant number n is player n.
 struct Class {
