@@ -20,7 +20,7 @@ const STATIC: &str = "../client-web/static";
 const STYLES: &str = "../client-web/styles";
 
 fn main() -> Result<()> {
-    for source in ["../client-web", "../shared", "../Cargo.toml", "../Cargo.lock"] {
+    for source in ["../client-web", "../shared", "../Cargo.toml", "../Cargo.lock", "migrations"] {
         println!("cargo::rerun-if-changed={source}");
     }
     let out = PathBuf::from(env::var("OUT_DIR")?);
@@ -55,12 +55,13 @@ fn main() -> Result<()> {
     let service_worker = read_static("service-worker.js")?.replace(r#"["FILES"]"#, &format!("{offline:?}"));
     bundle.add("service-worker.js", service_worker.as_bytes())?;
 
-    // In the HTML itself: the styles so that the first paint waits for nothing, the loader so that it cannot go missing.
+    // In the HTML itself: the styles so that the first paint waits for nothing, the scripts so that they cannot go missing.
     let (play_styles, loader) = (squeeze(&bundle.link(&styles("")?)), squeeze(&read_static("loader.js")?));
+    let preflight = squeeze(&read_static("preflight.js")?);
     let browse_styles = format!("{play_styles}\n{}", squeeze(&styles("browse")?));
     let event_styles = format!("{browse_styles}\n{}", squeeze(&styles("events")?));
     let source = |content: &str| format!("'sha256-{}'", BASE64_STANDARD.encode(Sha256::digest(content)));
-    println!("cargo::rustc-env=SCRIPT_SOURCES={}", source(&loader));
+    println!("cargo::rustc-env=SCRIPT_SOURCES={} {}", source(&preflight), source(&loader));
     println!(
         "cargo::rustc-env=STYLE_SOURCES={}",
         [&play_styles, &browse_styles, &event_styles].map(|styles| source(styles)).join(" ")
@@ -73,7 +74,8 @@ fn main() -> Result<()> {
         ("events", Shell::Browse, "events", &event_styles),
     ] {
         let next = if module == "home" { "assets/play_bg.wasm assets/play.js" } else { "" };
-        let page = bundle.link(&page.replace("MODULE", module).replace("NEXT", next)).replace("<!--loader-->", &loader);
+        let page = bundle.link(&page.replace("MODULE", module).replace("NEXT", next));
+        let page = page.replace("<!--preflight-->", &preflight).replace("<!--loader-->", &loader);
         let page = page.replace("<!--styles-->", styles).replace("<!--app-->", &dots_page::prerender(shell));
         fs::write(bundle.out.join(format!("{name}.html")), page)?;
     }

@@ -1,6 +1,10 @@
 // Starts the page's WebAssembly, which does everything else. It is part of the HTML, so it cannot go missing.
 
-const [wasm, glue] = ["wasm", "glue"].map((id) => /** @type {HTMLLinkElement} */ (document.getElementById(id)).href);
+const glue = /** @type {HTMLLinkElement} */ (document.getElementById("glue")).href;
+/** Its name has a hash, so it also stands for the build. */
+const wasm = document.getElementById("wasm")?.dataset.src;
+/** @type {Promise<Response> | undefined} From preflight.js. It is missing if this browser cannot run the game. */
+const firstModule = Reflect.get(window, "firstModule");
 
 const { worker: workerScript = "", next = "" } = document.getElementById("app")?.dataset ?? {};
 const RETRY_MS = 2000;
@@ -16,7 +20,7 @@ try {
 }
 
 // These screens wait for the solver, so its worker starts beside the page, which then takes it over.
-if (/\/(review|analysis)$/.test(location.pathname)) {
+if (firstModule && /\/(review|analysis)$/.test(location.pathname)) {
   const worker = new Worker(workerScript, { type: "module" });
   worker.onerror = () => Reflect.deleteProperty(window, "earlyWorker");
   Reflect.set(window, "earlyWorker", worker);
@@ -31,8 +35,14 @@ async function reloadOnce() {
   return true;
 }
 
-async function recover() {
-  if (!(await reloadOnce())) document.getElementById("failed")?.removeAttribute("hidden");
+/** Reloads if that may help, and otherwise shows the message that names the cause. @param {unknown} error */
+async function recover(error) {
+  console.error(error);
+  if (await reloadOnce()) return;
+  let message = "failed";
+  if (error instanceof WebAssembly.RuntimeError) message = "crashed";
+  if (error instanceof WebAssembly.CompileError || error instanceof SyntaxError) message = "too-old";
+  document.getElementById(message)?.removeAttribute("hidden");
 }
 
 /** How many parts of the page are waiting for the next module. */
@@ -40,9 +50,8 @@ let waiting = 0;
 addEventListener("outgrown", () => (waiting += 1));
 addEventListener("contented", () => (waiting -= 1));
 addEventListener("outdated", reloadOnce);
-addEventListener("error", ({ error }) => error instanceof WebAssembly.RuntimeError && recover());
 
-/** @param {string} script @param {string | WebAssembly.Module} module */
+/** @param {string} script @param {string | Promise<Response> | WebAssembly.Module} module */
 async function start(script, module) {
   const loaded = /** @type {typeof import("./engine.js")} */ (await import(script));
   await loaded.default({ module_or_path: module });
@@ -68,12 +77,13 @@ async function download(file) {
   return response.arrayBuffer();
 }
 
-try {
-  await start(glue, wasm);
+/** @param {Promise<Response>} module */
+async function run(module) {
+  addEventListener("error", ({ error }) => error instanceof WebAssembly.RuntimeError && recover(error));
+  await start(glue, module);
   if (next) prepareNext().catch(recover);
   // Missing on plain http, and refused where storage is blocked. The game works without it.
   navigator.serviceWorker?.register("service-worker.js").catch(() => {});
-} catch (error) {
-  console.error(error);
-  recover();
 }
+
+if (firstModule) run(firstModule).catch(recover);

@@ -29,7 +29,7 @@ pub use seek::Seeking;
 pub use sound::{Cue, Sound};
 pub use storage::Stored;
 use sycamore::prelude::*;
-use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen::prelude::*;
 use web_sys::{Event, EventTarget, FocusOptions, HtmlElement};
 
 pub const PRESENT: bool = cfg!(target_arch = "wasm32");
@@ -134,6 +134,31 @@ pub fn on_window(event: &'static str, handler: impl Fn(&Event) + 'static) {
     if PRESENT {
         on(&window(), event, handler);
     }
+}
+
+/// Listens for the events during which a browser allows sound to start and the screen to be kept on.
+fn on_gesture(handler: impl Fn() + Clone + 'static) {
+    for event in ["pointerup", "touchend", "click", "keydown"] {
+        let handler = handler.clone();
+        on_window(event, move |_| handler());
+    }
+}
+
+#[wasm_bindgen]
+extern "C" {
+    /// A promise whose handlers free themselves when called. `js_sys::Promise` only borrows them.
+    type Pending;
+
+    #[wasm_bindgen(method)]
+    fn then(this: &Pending, fulfilled: &JsValue, rejected: &JsValue);
+}
+
+/// Passes on a promise's value, or nothing if it is rejected with an error. The current scope may be gone by then.
+fn when_settled(promise: JsValue, handler: Box<dyn FnOnce(Option<JsValue>)>) {
+    let handler = Closure::once_into_js(move |outcome: JsValue| {
+        handler(Some(outcome).filter(|outcome| !outcome.is_instance_of::<js_sys::Error>()));
+    });
+    promise.unchecked_into::<Pending>().then(&handler, &handler);
 }
 
 /// Runs one thing later, unless it is set again, cancelled, or its scope ends first.

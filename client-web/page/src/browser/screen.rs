@@ -1,27 +1,67 @@
-//! The display, for a page that is looked at and not touched.
+//! The display: keeping it on, and filling it.
 
-use js_sys::{Function, Promise, Reflect};
 use sycamore::prelude::*;
 use wasm_bindgen::prelude::*;
 
-use super::on_window;
+use super::{has, on_gesture, on_window, when_settled};
 
-/// Keeps it lit, on a secure origin. The browser lets go whenever the page is hidden.
-pub fn stay_awake() {
-    let ignore = Closure::<dyn FnMut(JsValue)>::new(|_| ());
-    let ask = move || {
-        let lock = Reflect::get(&window().navigator(), &"wakeLock".into())?;
-        let request: Function = Reflect::get(&lock, &"request".into())?.dyn_into()?;
-        Ok::<_, JsValue>(request.call0(&lock)?.unchecked_into::<Promise>().catch(&ignore))
-    };
-    ask().ok();
-    on_window("visibilitychange", move |_| drop(ask()));
+// `web-sys` has these only behind its flag for unstable APIs.
+#[wasm_bindgen]
+extern "C" {
+    type WakeLockSentinel;
+
+    #[wasm_bindgen(js_namespace = ["navigator", "wakeLock"], js_name = request)]
+    fn request_wake_lock(kind: &str) -> JsValue;
+
+    #[wasm_bindgen(method, getter)]
+    fn released(this: &WakeLockSentinel) -> bool;
+
+    #[wasm_bindgen(method)]
+    fn release(this: &WakeLockSentinel);
 }
 
+/// Keeps the screen on until it is dropped, or the browser takes it back.
+struct WakeLock(WakeLockSentinel);
+
+impl Drop for WakeLock {
+    fn drop(&mut self) {
+        self.0.release();
+    }
+}
+
+/// Keeps the screen on for as long as the current scope lives. Plain http has no way to.
+///
+/// A browser takes the lock back whenever the page is hidden, and WebKit grants the first one only during a gesture.
+/// So it is asked for again at both. The returned signal says whether the latest request was refused.
+pub fn stay_awake() -> ReadSignal<bool> {
+    let (lock, refused) = (create_signal(None::<WakeLock>), create_signal(false));
+    let keep = move |sentinel: Option<JsValue>| {
+        // If the scope has ended meanwhile, this is dropped and so released.
+        let granted = sentinel.map(|sentinel| WakeLock(sentinel.unchecked_into()));
+        if lock.is_alive() {
+            refused.set(granted.is_none());
+            lock.set_silent(granted);
+        }
+    };
+    let ask = move || {
+        if lock.with_untracked(|lock| lock.as_ref().is_none_or(|lock| lock.0.released())) {
+            when_settled(request_wake_lock("screen"), Box::new(keep));
+        }
+    };
+    if has(&window().navigator(), "wakeLock") {
+        ask();
+        on_window("visibilitychange", move |_| ask());
+        on_gesture(ask);
+    }
+    *refused
+}
+
+/// Whether a page may take the whole screen. On an iPhone it may not.
 pub fn can_fill() -> bool {
     document().fullscreen_enabled()
 }
 
+/// Takes the whole screen.
 pub fn fill() {
     document().document_element().map(|page| page.request_fullscreen());
 }

@@ -76,7 +76,8 @@ pub fn seat_class(seat: Seat) -> &'static str {
 pub fn stamp(seat: Seat, classic: bool, (x, y): (i32, i32)) -> View {
     match text::CLASSIC_STAMPS.get(seat.index()).filter(|_| classic) {
         Some(&letter) => {
-            tags::text().class("stamp-letter").x(x.to_string()).y((y + 18).to_string()).children(letter).into()
+            let mark = tags::text().class("stamp-letter").attr("translate", "no");
+            mark.x(x.to_string()).y((y + 18).to_string()).children(letter).into()
         }
         None => tags::path().class("stamp").d(format!("M{x} {y}{}", STAMPS[seat.index()])).into(),
     }

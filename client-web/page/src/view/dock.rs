@@ -57,7 +57,9 @@ pub fn view(input: Input, remark: ReadSignal<Remark>, after_round: View) -> View
     // A touch's click would come a frame or two after the finger has lifted.
     let lifted = move |event: PointerEvent| {
         let under = document().element_from_point(event.client_x() as f32, event.client_y() as f32);
-        if event.pointer_type() != "mouse" && event.is_primary() && under.is_some_and(|under| under.id() == "confirm") {
+        // Page translation puts the label in elements of its own.
+        let is_on_button = under.is_some_and(|under| matches!(under.closest("#confirm"), Ok(Some(_))));
+        if event.pointer_type() != "mouse" && event.is_primary() && is_on_button {
             input.confirm();
         }
     };

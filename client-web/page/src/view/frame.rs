@@ -14,6 +14,8 @@ use crate::model::{Route, Table};
 use crate::text;
 
 pub fn header(app: App, table: Option<ReadSignal<Table>>, chip: View) -> View {
+    // Every screen that can make a sound has a header.
+    app.sound.unlock_on_gestures(move || app.prefs.get_untracked().sound);
     let brand =
         link(app, Route::Home).attr("aria-label", text::HOME).children((icons::logo(), inline("name", text::BRAND)));
     tags::header()

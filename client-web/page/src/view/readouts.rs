@@ -7,7 +7,7 @@ use sycamore::prelude::*;
 use sycamore::web::{GlobalProps, tags};
 
 use super::board::{Picture, badge, seat_class};
-use super::widgets::{block, classes, each, inline, keyed, live, when};
+use super::widgets::{block, classes, each, inline, keyed, live, proper_name, verbatim, when};
 use crate::model::Table;
 use crate::text;
 
@@ -59,7 +59,7 @@ fn card(Picture { table, shown, .. }: Picture, seat: Seat, classic: bool, more: 
             block(
                 "who",
                 (
-                    tags::bdi().class("name").children(live(move || player.with(|player| player.name.clone()))),
+                    proper_name(live(move || player.with(|player| player.name.clone()))).class("name"),
                     inline(
                         "tag",
                         (
@@ -72,7 +72,7 @@ fn card(Picture { table, shown, .. }: Picture, seat: Seat, classic: bool, more: 
                     ),
                 ),
             ),
-            inline("score", live(move || table.with(score))),
+            verbatim("score", live(move || table.with(score))),
             more,
             when(to_move, || inline("unseen", text::TO_MOVE)),
         ))

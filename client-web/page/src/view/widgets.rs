@@ -2,7 +2,7 @@
 
 use sycamore::prelude::*;
 use sycamore::web::events as ev;
-use sycamore::web::tags::{self, HtmlButton, HtmlDiv, HtmlForm, HtmlInput, HtmlP, HtmlSpan};
+use sycamore::web::tags::{self, HtmlBdi, HtmlButton, HtmlDiv, HtmlForm, HtmlInput, HtmlP, HtmlSpan};
 use sycamore::web::{GlobalProps, StringAttribute};
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlInputElement, SubmitEvent};
@@ -15,6 +15,16 @@ pub fn block(class: &'static str, children: impl Into<View>) -> HtmlDiv {
 
 pub fn inline(class: &'static str, children: impl Into<View>) -> HtmlSpan {
     tags::span().class(class).children(children.into())
+}
+
+/// A name that someone chose. It has its own writing direction, and a browser's page translation leaves it alone.
+pub fn proper_name(name: impl Into<View>) -> HtmlBdi {
+    tags::bdi().attr("translate", "no").children(name.into())
+}
+
+/// A code, an address or a number, which a browser's page translation leaves alone.
+pub fn verbatim(class: &'static str, children: impl Into<View>) -> HtmlSpan {
+    inline(class, children).attr("translate", "no")
 }
 
 pub fn hint(words: impl Into<View>) -> HtmlP {
@@ -53,10 +63,12 @@ pub fn name_field(name: String) -> HtmlInput {
 }
 
 /// Text that follows the signals it reads.
+///
+/// Each change makes a new text node. Page translation replaces or reuses the old one, so writing to it may show nothing.
 pub fn live(text: impl Fn() -> String + 'static) -> View {
     fn build(text: Box<dyn Fn() -> String>) -> View {
         let text = create_selector(text);
-        View::from_dynamic(move || text.get_clone())
+        rebuilt(move || text.get_clone().into())
     }
     build(Box::new(text))
 }

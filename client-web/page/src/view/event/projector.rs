@@ -11,19 +11,21 @@ use crate::model::Table;
 use crate::model::event::takes_entrants;
 use crate::text::event as words;
 use crate::view::browse::mini;
-use crate::view::widgets::{block, classes, each, hint, icon_button, inline, keyed, live, live_attr, when};
+use crate::view::widgets::{block, classes, each, hint, icon_button, inline, keyed, live, live_attr, verbatim, when};
 use crate::view::{icons, invite};
 
 /// How many names each layout holds. The style sheet has a grid for each, in which more names leave fewer boards.
 const LAYOUTS: [usize; 4] = [10, 20, 36, 60];
 const BOARDS: usize = 6;
+const TAP_TO_STAY_AWAKE: &str = "Click or tap anywhere to keep this screen on.";
 
 pub fn screen(event: EventLink) -> View {
-    screen::stay_awake();
+    let may_sleep = screen::stay_awake();
     let count = move || event.read(|view| view.entrants).unwrap_or(0);
     let room = create_selector(move || LAYOUTS.into_iter().find(|&room| room >= count()).unwrap_or(LAYOUTS[3]));
     let entrants = create_selector(move || event.standings.get_clone().into_iter().take(room.get()).collect());
     let footnote = move || match (count(), event.phase()) {
+        _ if may_sleep.get() => TAP_TO_STAY_AWAKE.into(),
         (0, _) => words::NOBODY_YET.into(),
         (count, _) if count > room.get() => words::more(count - room.get()),
         (_, EventPhase::Waiting) => event.read(words::terms).unwrap_or_default(),
@@ -75,7 +77,7 @@ fn way_in(event: EventLink, class: &'static str, lead: &'static str) -> View {
     let (url, code) = (parts::url(event), parts::code(event));
     // Browsers find the scheme for themselves.
     let site = url.split_once("://").and_then(|(_, rest)| rest.strip_suffix(&code)).unwrap_or_default().to_owned();
-    let address = (inline("hint", lead), inline("site", site), tags::b().children(code));
+    let address = (inline("hint", lead), verbatim("site", site), tags::b().attr("translate", "no").children(code));
     block(class, (invite::qr_code(&url), tags::p().children(address))).into()
 }
 
