@@ -1,8 +1,11 @@
-.PHONY: run build dist test test-rust test-browser test-alerts test-cluster soak load-tool lint lint-fuzz fuzz bench rust-setup node-setup browser-setup
+.PHONY: run build dist test test-rust test-browser test-walks walks test-alerts test-cluster test-upgrade soak load-tool lint lint-fuzz fuzz bench rust-setup node-setup browser-setup
 
 TARGET = $(or $(CARGO_TARGET_DIR),$(CURDIR)/target)
 BINARY = $(TARGET)/release/dots-and-boxes
 FUZZ_SECONDS = 600
+WALKS = 200
+# Browsers are tested on the release build, unless SERVER_BINARY names another.
+TESTED_BUILD = $(if $(SERVER_BINARY),,build)
 
 run: build
 	"$(BINARY)" serve
@@ -14,21 +17,32 @@ dist: build
 	@scripts/setup dist
 	@scripts/dist "$(BINARY)"
 
-test: test-alerts test-rust test-browser
+test: test-alerts test-rust test-browser test-walks
 
 test-rust: rust-setup
 	cargo test --workspace --locked
 
-# Runs on the debug binary that the Rust tests have built.
-test-browser: test-rust browser-setup
+test-browser: $(TESTED_BUILD) browser-setup
+	@scripts/setup engines
 	@scripts/setup proxies
 	npx playwright test
+
+# The first eight walks cover every scene.
+test-walks: WALKS = 8
+test-walks walks: $(TESTED_BUILD) browser-setup
+	WALKS=$(WALKS) npx playwright test --config tests/walks
 
 # The socket tests again on three nodes, and then those that break things.
 test-cluster: rust-setup node-setup
 	@scripts/setup cluster
 	scripts/cluster run cargo test --workspace --locked --test sockets
-	scripts/cluster run cargo test --workspace --locked --test sockets -- --ignored --test-threads 1
+	scripts/cluster run cargo test --workspace --locked --test sockets -- --ignored --skip upgrade:: --test-threads 1
+
+# Nodes of the last release and of this tree, on one database. It needs the git history.
+test-upgrade: rust-setup node-setup
+	@scripts/setup cluster
+	previous="$$(scripts/build-release 1c1ed64)" && \
+	PREVIOUS_BINARY="$$previous" scripts/cluster run cargo test --workspace --locked --test sockets upgrade:: -- --ignored
 
 test-alerts:
 	@scripts/setup promtool

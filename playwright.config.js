@@ -1,8 +1,12 @@
 import { defineConfig } from "@playwright/test";
 import { launchOptions } from "./tests/browser/support/browser.js";
+import { ENGINES } from "./tests/journeys/support/engines.js";
 
 export default defineConfig({
-  testDir: "tests/browser",
+  projects: [
+    { name: "pages", testDir: "tests/browser" },
+    ...ENGINES.map((engine) => ({ name: engine, testDir: "tests/journeys", use: { engine } })),
+  ],
   fullyParallel: true,
   workers: 2,
   timeout: 120_000,

@@ -11,7 +11,7 @@ const CPU_SLOWDOWN = 4;
 const TAP_SPACING_MS = 200;
 const LOOK_AROUND_MS = 3000;
 
-const server = await new Server({}, process.env.SERVER_BINARY ?? "target/release/dots-and-boxes").start();
+const server = await new Server().start();
 const browser = await chromium.launch(launchOptions);
 
 async function slowPhone(host) {

@@ -5,6 +5,8 @@ import { connect, createServer } from "node:net";
 export class Network {
   /** How many WebSocket upgrades have been asked for. */
   upgrades = 0;
+  /** The path of each GET, in order. */
+  requests = [];
   /** What becomes of new connections: "pass", "refuse", "swallow", or "hold" (upgrade, then nothing). */
   mode = "pass";
   delayMs = 0;
@@ -25,6 +27,7 @@ export class Network {
     const later = (action) => (this.delayMs ? setTimeout(action, this.delayMs) : action());
     client.on("data", (bytes) => {
       if (bytes.includes("Upgrade: websocket")) this.upgrades += 1;
+      this.requests.push(...(String(bytes).match(/(?<=^GET )\S+/) ?? []));
       if (mode === "refuse") client.destroy();
       else if (link.up) later(() => server.write(bytes));
     });

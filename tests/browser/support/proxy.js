@@ -2,11 +2,11 @@ import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { get } from "node:https";
-import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { expect } from "@playwright/test";
 import { INSECURE_HOST as HOST } from "./browser.js";
+import { freePort } from "./ports.js";
 
 /** scripts/setup unpacks a missing proxy into target/tools. */
 const PATH = [resolve("target/tools"), process.env.PATH, "/usr/sbin"].join(delimiter);
@@ -19,14 +19,6 @@ function shipped(name, edits) {
     if (edited === text) throw new Error(`deploy/${name} has no ${before}`);
     return edited;
   }, readFileSync(join("deploy", name), "utf8"));
-}
-
-async function freePort() {
-  const listener = createServer().listen(0, "127.0.0.1");
-  await once(listener, "listening");
-  const { port } = listener.address();
-  await once(listener.close(), "close");
-  return port;
 }
 
 /** A real proxy with TLS on a free loopback port, run from the configuration that is shipped. */

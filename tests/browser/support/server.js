@@ -6,7 +6,7 @@ import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { promisify } from "node:util";
 
-const BINARY = process.env.SERVER_BINARY ?? join(process.env.CARGO_TARGET_DIR ?? "target", "debug/dots-and-boxes");
+const BINARY = process.env.SERVER_BINARY ?? join(process.env.CARGO_TARGET_DIR ?? "target", "release/dots-and-boxes");
 
 /** The real binary, on a free loopback port, with a data folder of its own. */
 export class Server {
