@@ -69,7 +69,7 @@ struct Report {
 impl Report {
     fn explain(&self, mistake: &Mistake) -> String {
         let better = self.review.game().grid().coordinate(mistake.better);
-        self.voice.explanation(mistake, self.review.reason(mistake), &better)
+        self.voice.explanation(&self.review, mistake, &better)
     }
 
     fn write_text(&self, mut output: impl Write) -> io::Result<()> {
@@ -81,17 +81,12 @@ impl Report {
         writeln!(output, "{}{}\n", voice.summary(review), deciding.unwrap_or_default())?;
 
         let width = voice.names.iter().map(|name| name.chars().count()).max().unwrap_or(0);
-        writeln!(output, "  0. {:width$} {:6} {}", "", "", voice.verdict(review.verdicts()[0]))?;
+        writeln!(output, "  0. {:width$} {:6} {}", "", "", voice.verdict_in(review, 0))?;
         for (index, ply) in game.plies().iter().enumerate() {
             let mistake = review.mistake(index);
             let mark = mistake.map_or("", |mistake| if mistake.changes_result() { "??" } else { "?" });
             let (name, line) = (voice.name(ply.seat), game.grid().coordinate(ply.line) + mark);
-            writeln!(
-                output,
-                "{:3}. {name:width$} {line:6} {}",
-                index + 1,
-                voice.verdict(review.verdicts()[index + 1])
-            )?;
+            writeln!(output, "{:3}. {name:width$} {line:6} {}", index + 1, voice.verdict_in(review, index + 1))?;
             if let Some(mistake) = mistake {
                 writeln!(output, "     {}", self.explain(&mistake))?;
             }
@@ -158,6 +153,16 @@ mod tests {
         assert!(text.starts_with(&format!("Ann 4–5 Bob on 3x3\nLine 17 decided the game. {EXPLANATION}\n")), "{text}");
         assert!(text.contains(&format!(" 17. Ann e4??   Proven: Bob wins 5–4\n     {EXPLANATION}\n")), "{text}");
         assert_eq!(text.matches("Proven: ").count(), 25);
+    }
+
+    #[test]
+    fn a_game_that_stopped_early_is_given_no_winner() {
+        let resigned = r#"[Board "3x3"] [First "Ann"] [Second "Bob"] [Winner "First"] [Ending "Resigned"] b1 d1"#;
+        let text = printed(resigned.as_bytes(), false);
+        assert!(text.contains("  0.            Best play would give Bob 6–3\n"), "{text}");
+        for claim in ["wins", "winning", "decided"] {
+            assert!(!text.contains(claim) && !printed(resigned.as_bytes(), true).contains(claim), "{text}");
+        }
     }
 
     #[test]

@@ -71,6 +71,34 @@ test("a review is stepped through by keyboard, graph and list, and keeps its pla
   await expect(part(reader, ".coach h2")).toHaveText("The double-cross · 1/2");
 });
 
+test("after a resignation, the bar and the review say only what best play would give", async ({ friends: { ann, bob, path }, person }) => {
+  await bob.rename("Bob");
+  await bob.open(path);
+  await playTogether([ann, bob], [0, 1]);
+  const watcher = await (await person()).open(path);
+  await watcher.press("Who's winning");
+  await expect(part(watcher, ".outlook")).toHaveText("Proven: Bob wins 6–3");
+  await bob.press("Resign");
+  await bob.press("Yes, resign");
+  await expect(part(watcher, ".outlook")).toHaveText("Best play would give Bob 6–3");
+
+  await ann.press("Review");
+  await expect(ann.status).toHaveText("You won by resignation");
+  await watcher.page.goto(ann.page.url().replace(ann.origin, watcher.origin));
+  await expect(part(watcher, ".verdict")).toHaveText("Best play would give Bob 6–3");
+  await expect(part(watcher, ".story")).toHaveText("Best play would have favoured Bob at every line.");
+  await watcher.press("Analyse");
+  await expect(part(watcher, ".analysis .verdict")).toHaveText("Best play would give Bob 6–3");
+
+  await bob.open("/me");
+  await bob.hit(part(bob, ".game"));
+  await bob.press("Review");
+  await expect(bob.status).toHaveText(/ won by resignation$/);
+  await bob.open(`/review?${query("3x3", GREEDY.slice(0, 18))}`);
+  await expect(bob.status).toHaveText("Line 17 threw away a win");
+  await expect(part(bob, ".story")).toContainText("Leave the last two and best play would give Blue 7–2.");
+});
+
 test("what is not proven is called an estimate, or nothing at all", async ({ person }) => {
   const { moves } = JSON.parse(readFileSync("tests/data/hard.jsonl", "utf8").trim().split("\n").at(-1));
   const reader = await (await person()).open(`/analysis?${query("5x5", moves.slice(0, 14))}`);

@@ -1,6 +1,6 @@
 //! A finished game outside the page: as a sentence, as text, and as a picture for link previews.
 
-use dots_protocol::Replay;
+use dots_protocol::{PlayerView, Replay};
 use dots_rules::{Game, Seat};
 
 /// The size that link previews ask for.
@@ -12,14 +12,20 @@ const FAINT: u8 = 1;
 const INK: u8 = 2;
 const FIRST_SEAT: u8 = 3;
 
+/// A name that gives a person no credit for their stand-in.
+fn name(player: &PlayerView) -> String {
+    if player.stand_in { format!("{} (stand-in)", player.name) } else { player.name.clone() }
+}
+
 pub fn title(replay: &Replay, game: &Game) -> String {
-    let names: Vec<_> = replay.players.iter().map(|player| player.name.as_str()).collect();
+    let names: Vec<_> = replay.players.iter().map(name).collect();
     format!("{}, {}", names.join(" vs "), score(game, game.seats().iter(), "–"))
 }
 
 pub fn summary(replay: &Replay, game: &Game) -> String {
     let how = replay.reason.manner();
-    let result = replay.winner.map_or("A tie".into(), |seat| format!("{} won{how}", replay.players[seat.index()].name));
+    let result =
+        replay.winner.map_or("A tie".into(), |seat| format!("{} won{how}", name(&replay.players[seat.index()])));
     format!(
         "{result} at {}×{} Dots and Boxes. Step through the game, line by line.",
         game.grid().cols(),
@@ -37,9 +43,7 @@ pub fn export(replay: &Replay, game: &Game) -> String {
     let order =
         std::iter::successors(Some(game.first()), |&seat| Some(game.seats().after(seat))).take(game.seats().count());
     let mut tags = vec![("Board", game.grid().to_string())];
-    tags.extend(
-        ORDINALS.into_iter().zip(order.clone()).map(|(tag, seat)| (tag, replay.players[seat.index()].name.clone())),
-    );
+    tags.extend(ORDINALS.into_iter().zip(order.clone()).map(|(tag, seat)| (tag, name(&replay.players[seat.index()]))));
     tags.push(("Score", score(game, order.clone(), "-")));
     tags.push((
         "Winner",

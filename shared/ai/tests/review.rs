@@ -149,7 +149,7 @@ fn each_kind_of_mistake_is_put_into_words() {
         let review = review(&game, &oracle, REACH);
         let mistake = review.mistake(ply).unwrap();
         let better = game.grid().coordinate(mistake.better);
-        assert_eq!(voice().explanation(&mistake, review.reason(&mistake), &better), words);
+        assert_eq!(voice().explanation(&review, &mistake, &better), words);
         assert!(is_true(review.reason(&mistake), &mistake, &game), "{words}");
     }
 }
@@ -171,7 +171,7 @@ fn an_estimate_names_no_mistake_gives_no_score_and_never_replaces_a_proof() {
     assert_eq!(review.mistakes().count(), 0);
     assert_eq!(
         voice().summary(&review),
-        "With best play you were winning from line 2 on. Before that, nothing could be proven."
+        "Best play would have favoured you from line 2 on. Before that, nothing could be proven."
     );
 }
 

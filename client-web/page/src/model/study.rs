@@ -6,6 +6,14 @@ use dots_rules::{Game, Grid, Level, Line, Record, Seat, Seats, Transcript};
 use super::{Desk, Mode, Outcome, Player, Route, Table, Viewer};
 use crate::text;
 
+/// How a link names the ways in which a game stops early.
+const EARLY_ENDS: [(&str, EndReason); 4] = [
+    ("resigned", EndReason::Resigned),
+    ("timeout", EndReason::Timeout),
+    ("abandoned", EndReason::Abandoned),
+    ("aborted", EndReason::Aborted),
+];
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Study {
     /// Each from the empty board. The first is the game itself.
@@ -15,6 +23,8 @@ pub struct Study {
     pub ply: Option<usize>,
     names: [String; 2],
     pub you: Option<Seat>,
+    /// The real result of a game that stopped early, where it is known.
+    early_end: Option<Outcome>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -28,7 +38,7 @@ impl Study {
         let [first, second] = names;
         let name = |name: Option<String>, seat| name.unwrap_or_else(|| text::local_name(Mode::TwoPlayers, seat).into());
         let names = [name(first, Seat::FIRST), name(second, Seat::SECOND)];
-        Self { variations: vec![game], chosen: 0, ply: None, names, you: None }
+        Self { variations: vec![game], chosen: 0, ply: None, names, you: None, early_end: None }
     }
 
     pub fn empty(grid: Grid) -> Self {
@@ -36,8 +46,14 @@ impl Study {
     }
 
     pub fn of(table: &Table) -> Self {
-        let names = [0, 1].map(|index| table.players[index].name.clone());
-        Self { variations: vec![table.game.clone()], chosen: 0, ply: None, names, you: table.voice().you }
+        let names = [0, 1].map(|index| Some(text::study::player_name(&table.players[index])));
+        // What a stand-in has played is not the reader's own.
+        let you = table.voice().you.filter(|&seat| !table.player(seat).stand_in);
+        Self {
+            you,
+            early_end: table.outcome.filter(|outcome| outcome.reason != EndReason::Complete),
+            ..Self::new(table.game.clone(), names)
+        }
     }
 
     pub fn route(&self, desk: Desk) -> Route {
@@ -54,7 +70,11 @@ impl Study {
             query += &format!("&name={}", to_hex(name.as_bytes()));
         }
         let chosen = (self.chosen > 0).then_some(self.chosen);
-        for (key, number) in [("you", self.you.map(Seat::index)), ("in", chosen), ("at", self.ply)] {
+        let end = EARLY_ENDS.iter().find(|(_, reason)| self.early_end.is_some_and(|end| end.reason == *reason));
+        query.extend(end.map(|(name, _)| format!("&end={name}")));
+        let winner = self.early_end.and_then(|end| end.winner).map(Seat::index);
+        for (key, number) in [("winner", winner), ("you", self.you.map(Seat::index)), ("in", chosen), ("at", self.ply)]
+        {
             query.extend(number.map(|number| format!("&{key}={number}")));
         }
         query
@@ -79,7 +99,15 @@ impl Study {
         let name = |hex| Some(Transcript::printable(&String::from_utf8(from_hex(hex)?).ok()?));
         let names = [0, 1].map(|index| all("name").nth(index).and_then(name).filter(|name| !name.is_empty()));
         let (ply, you) = (number("at")?.map(|ply| last.min(ply.into())), number("you")?.and_then(seat));
-        Some(Self { chosen, ply, you, variations, ..Self::new(game("")?, names) })
+        let winner = number("winner")?.and_then(seat);
+        let end = EARLY_ENDS.iter().find(|(name, _)| all("end").next() == Some(name));
+        let early_end = end.map(|&(_, reason)| Outcome { winner, reason });
+        Some(Self { chosen, ply, you, variations, early_end, ..Self::new(game("")?, names) })
+    }
+
+    /// The real result, if the game stopped early.
+    pub fn early_end(&self) -> Option<Outcome> {
+        self.early_end
     }
 
     /// The chosen variation, to its end.
@@ -132,7 +160,10 @@ impl Study {
         let mut candidates = [self.chosen].into_iter().chain(0..self.variations.len());
         match candidates.find(|&index| self.variations[index].plies().starts_with(next.plies())) {
             Some(index) => self.chosen = index,
-            None if ply > self.game().ply() => self.variations[self.chosen] = next,
+            // Lines after a resignation were never played, so they do not become part of the game.
+            None if ply > self.game().ply() && (self.chosen > 0 || self.early_end.is_none()) => {
+                self.variations[self.chosen] = next
+            }
             None if self.variations.len() == Self::MAX_VARIATIONS => return Err(TooManyVariations),
             None => {
                 self.chosen = self.variations.len();
@@ -225,6 +256,14 @@ mod tests {
         let named = Study::new(game, [Some("Zoë & <b>=?#".into()), None]);
         let study = drawn(Study { you: Some(Seat::SECOND), ..named }.at(1), &[7, 8]).at(2);
         assert_eq!(Study::from_query(&format!("{}&fbclid=x", study.query())), Some(study));
+    }
+
+    #[test]
+    fn a_resignation_travels_in_the_link_and_later_lines_are_a_variation() {
+        let outcome = Some(Outcome { winner: Some(Seat::SECOND), reason: EndReason::Resigned });
+        let study = Study::of(&Table { outcome, ..three_lines().table() });
+        let study = drawn(Study::from_query(&study.query()).unwrap(), &[7]);
+        assert_eq!((study.early_end(), study.chosen()), (outcome, 1));
     }
 
     #[test]

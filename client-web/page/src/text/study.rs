@@ -5,7 +5,7 @@ use dots_rules::{BadTranscript, Grid, Line, Ply, Seat};
 
 use super::round::{does, line_name};
 use super::{counted, isolated, size};
-use crate::model::Table;
+use crate::model::{Outcome, Player, Table};
 
 pub const OUTLOOK: &str = "Who's winning";
 pub const THINKING: &str = "Thinking…";
@@ -16,6 +16,7 @@ pub const LINK: &str = "Link to this position";
 
 pub const STARRED_LINE: &str = "the starred line";
 pub const END: &str = "The end";
+const NO_RESULT: &str = "The game had no result";
 pub const SEARCHING: &str = "Working back from the end…";
 pub const TRY_AGAIN_HERE: &str = "Try again from here";
 pub const SHOW_MISTAKE: &str = "Show the key mistake";
@@ -53,8 +54,23 @@ pub fn no_help(opponent: &str) -> String {
     format!("You are playing {} online, so the solver stays out of it until that game ends.", isolated(opponent))
 }
 
-pub fn verdict_so_far(voice: &Voice, verdict: Option<Verdict>, busy: bool) -> String {
-    if busy && verdict.is_none() { THINKING.into() } else { voice.verdict(verdict) }
+/// `stopped_early` is for a game whose real result may differ from the verdict.
+pub fn verdict_so_far(voice: &Voice, verdict: Option<Verdict>, busy: bool, stopped_early: bool) -> String {
+    match verdict {
+        None if busy => THINKING.into(),
+        _ if stopped_early => voice.verdict_if_played_on(verdict),
+        _ => voice.verdict(verdict),
+    }
+}
+
+/// The real result of a game that stopped early.
+pub fn early_end(table: &Table, Outcome { winner, reason }: Outcome) -> String {
+    winner.map_or(NO_RESULT.into(), |seat| does(table, seat, "won", "won") + reason.manner())
+}
+
+/// A name that gives a person no credit for their stand-in.
+pub fn player_name(player: &Player) -> String {
+    if player.stand_in { format!("{} (stand-in)", player.name) } else { player.name.clone() }
 }
 
 pub fn mistake_heading(mistake: &Mistake, is_deciding: bool) -> String {

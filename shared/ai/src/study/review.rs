@@ -53,6 +53,11 @@ impl Review {
         &self.game
     }
 
+    /// False for a game that stopped early, as by resignation. Its verdicts say nothing of who won it.
+    pub fn is_played_out(&self) -> bool {
+        self.game.turn().is_none()
+    }
+
     /// By the number of lines drawn, from none to all.
     pub fn verdicts(&self) -> &[Option<Verdict>] {
         &self.verdicts

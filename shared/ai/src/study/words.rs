@@ -33,16 +33,42 @@ impl Voice {
         }
     }
 
+    /// A verdict for a game that stopped early, whose real result may be quite another.
+    pub fn verdict_if_played_on(&self, verdict: Option<Verdict>) -> String {
+        let Some(known) = verdict else { return self.verdict(None) };
+        match (known.proven, known.winner()) {
+            (true, None) => format!("Best play would give a tie, {}", score(known, Seat::FIRST)),
+            (true, Some(seat)) => format!("Best play would give {} {}", self.name(seat), score(known, seat)),
+            (false, None) => "Best play might be about even".into(),
+            (false, Some(seat)) => format!("Best play might put {} about {} up", self.name(seat), known.margin(seat)),
+        }
+    }
+
+    /// The verdict after `ply` lines of a reviewed game.
+    pub fn verdict_in(&self, review: &Review, ply: usize) -> String {
+        let verdict = review.verdicts()[ply];
+        if review.is_played_out() { self.verdict(verdict) } else { self.verdict_if_played_on(verdict) }
+    }
+
     /// Where the game was decided, as far as that is proven.
     pub fn summary(&self, review: &Review) -> String {
         if let Some(mistake) = review.deciding() {
-            return format!("Line {} decided the game.", mistake.ply + 1);
+            let effect = if review.is_played_out() { "decided the game" } else { "changed what best play would give" };
+            return format!("Line {} {effect}.", mistake.ply + 1);
         }
         let Some((from, verdict)) = review.proven_from().and_then(|from| Some((from, review.verdicts()[from]?))) else {
             return "Too many lines were still open to prove anything.".into();
         };
         let since = format!("from line {from} on. Before that, nothing could be proven.");
         match (from, verdict.winner()) {
+            (0, None) if !review.is_played_out() => "Best play would have given a tie at every line.".into(),
+            (0, Some(seat)) if !review.is_played_out() => {
+                format!("Best play would have favoured {} at every line.", self.name(seat))
+            }
+            (_, None) if !review.is_played_out() => format!("Best play would have given a tie {since}"),
+            (_, Some(seat)) if !review.is_played_out() => {
+                format!("Best play would have favoured {} {since}", self.name(seat))
+            }
             (0, None) => "With best play this board is a tie, and no line changed that.".into(),
             (0, Some(seat)) => {
                 let place = if seat == review.game().first() { "first" } else { "second" };
@@ -54,9 +80,11 @@ impl Voice {
     }
 
     /// What went wrong and what was right. `better` is what to call the better line.
-    pub fn explanation(&self, mistake: &Mistake, reason: Reason, better: &str) -> String {
+    pub fn explanation(&self, review: &Review, mistake: &Mistake, better: &str) -> String {
+        let reason = review.reason(mistake);
         let (seat, score) = (mistake.seat, score(mistake.before, mistake.seat));
         let result = match mistake.before.margin(seat) {
+            _ if !review.is_played_out() => format!("best play would give {}", self.name(seat)),
             1.. => self.does(seat, "win", "wins"),
             0 => self.does(seat, "tie", "ties"),
             _ => self.does(seat, "lose only", "loses only"),

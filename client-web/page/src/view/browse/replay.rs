@@ -50,7 +50,7 @@ fn view(app: App, replay: &Replay, base: String) -> View {
         &whole.players.iter().map(|player| player.name.as_str()).collect::<Vec<_>>(),
     )));
     let review = (whole.game.seats() == Seats::TWO).then(|| {
-        let route = Study::of(&whole).route(Desk::Review);
+        let route = Study::of(&Table { outcome: Some(outcome), ..whole.clone() }).route(Desk::Review);
         View::from(tool(icons::CHART, text::REVIEW, move || app.go(route.clone())).class("tool featured"))
     });
     let ply = create_signal(last);

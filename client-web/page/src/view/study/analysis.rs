@@ -46,7 +46,9 @@ pub fn screen(app: App, study: Study) -> View {
         move || Some(position.with(|game| *game.board())),
     );
 
-    let verdict = move || study::verdict_so_far(&voice.get_clone(), analysis.with(|it| it.verdict), busy.get());
+    let stopped_early = study.with(Study::early_end).is_some();
+    let verdict =
+        move || study::verdict_so_far(&voice.get_clone(), analysis.with(|it| it.verdict), busy.get(), stopped_early);
     let control = move || study::control(&voice.get_clone(), &analysis.get_clone());
     let guide = (
         tags::p().class(classes(move || [("verdict", true), ("busy", busy.get())])).children(live(verdict)),

@@ -11,7 +11,7 @@ use super::notes::{Note, Notes};
 use super::{desk_tool, graph, inquire, keep_in_address, share_tool};
 use crate::app::App;
 use crate::browser;
-use crate::model::{Desk, Route, Study, Table, Topic, lessons};
+use crate::model::{Desk, Outcome, Route, Study, Table, Topic, lessons};
 use crate::text::{self, study};
 use crate::view::board::{Picture, badge, seat_class};
 use crate::view::stepper::{BACK, FORWARD, Stepper};
@@ -21,7 +21,8 @@ use crate::view::{frame, icons, readouts};
 pub fn screen(app: App, study: Study) -> View {
     browser::set_title(&text::title(text::REVIEW));
     let (game, voice) = (study.game().clone(), study.table().voice());
-    let (grid, last) = (game.grid(), game.ply());
+    let (grid, last, stopped_early) = (game.grid(), game.ply(), game.turn().is_some());
+    let early_end = study.early_end().filter(|_| study.chosen() == 0);
     let (findings, busy) = inquire(app, *create_signal(game.clone()), Review::next_question);
     let review = create_selector(move || findings.with(|findings| Review::new(&game, findings)));
 
@@ -36,7 +37,7 @@ pub fn screen(app: App, study: Study) -> View {
     let table = create_selector(move || shown.with(Study::table));
     let moment = create_selector(move || {
         let (table, busy) = (table.get_clone(), busy.get());
-        review.with(|review| Moment::new(review, &table, busy))
+        review.with(|review| Moment::new(review, &table, early_end, busy))
     });
 
     let notes = Notes::new(
@@ -50,7 +51,7 @@ pub fn screen(app: App, study: Study) -> View {
 
     let verdict = create_selector(move || {
         let ply = ply.get();
-        study::verdict_so_far(&voice, review.with(|review| review.verdicts()[ply]), busy.get())
+        study::verdict_so_far(&voice, review.with(|review| review.verdicts()[ply]), busy.get(), stopped_early)
     });
     let key = (inline("swatch proven", study::PROVEN), inline("swatch estimate", study::ESTIMATE));
     let guide = (
@@ -119,12 +120,13 @@ struct Moment {
 }
 
 impl Moment {
-    fn new(review: &Review, table: &Table, busy: bool) -> Self {
+    fn new(review: &Review, table: &Table, early_end: Option<Outcome>, busy: bool) -> Self {
         let (game, ply, voice) = (review.game(), table.game.ply(), table.voice());
         let Some(next) = game.plies().get(ply) else {
             let story =
                 if busy && review.deciding().is_none() { study::SEARCHING.into() } else { voice.summary(review) };
-            return Self { heading: study::END.into(), story, ..Self::default() };
+            let heading = early_end.map_or(study::END.into(), |outcome| study::early_end(table, outcome));
+            return Self { heading, story, ..Self::default() };
         };
         let Some(mistake) = review.mistake(ply) else {
             return Self {
@@ -138,7 +140,7 @@ impl Moment {
         let reason = review.reason(&mistake);
         Self {
             heading: heading(review, &mistake),
-            story: voice.explanation(&mistake, reason, study::STARRED_LINE),
+            story: voice.explanation(review, &mistake, study::STARRED_LINE),
             unseen: study::marked_lines(game.grid(), next.line, Some(mistake.better)),
             dashed: None,
             notes: vec![(next.line, Note::Mistake), (mistake.better, Note::Better)],
@@ -148,7 +150,7 @@ impl Moment {
 }
 
 fn heading(review: &Review, mistake: &Mistake) -> String {
-    study::mistake_heading(mistake, review.deciding().as_ref() == Some(mistake))
+    study::mistake_heading(mistake, review.is_played_out() && review.deciding().as_ref() == Some(mistake))
 }
 
 /// The latest first, as they are found, so that none moves under a finger.
