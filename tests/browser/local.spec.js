@@ -56,6 +56,35 @@ test("the opener alternates, and only a finished round advances the count", asyn
   await expect(visitor.remark).toHaveText("Round 3 · You open");
 });
 
+test("a round that New game clears can be had back, even after a second tap or a reload", async ({ visitor }) => {
+  await visitor.restore({ mode: STEADY, moves: [0, 3], take_backs: 2 });
+  await visitor.press("New game");
+  await visitor.press("New game");
+  await expect(visitor.drawn).toHaveCount(0);
+  await visitor.press("Undo");
+  expect(await visitor.drawnLines()).toEqual([0, 3]);
+  await expect(visitor.button("Take back")).toHaveAccessibleDescription("2 left");
+
+  await visitor.choose("Two players", "5×5");
+  await expect(visitor.button("Undo")).toBeVisible();
+  await visitor.draw(7);
+  await expect(visitor.button("Undo")).toBeHidden();
+  await visitor.reload();
+  for (const lines of [[0, 3], [7]]) {
+    await visitor.hit(visitor.page.locator("button.chip"));
+    await visitor.press("Go back to the cleared round");
+    await expect.poll(() => visitor.drawnLines()).toEqual(lines);
+  }
+});
+
+test("Start with nothing changed keeps the round under way", async ({ visitor }) => {
+  await visitor.restore({ mode: STEADY, moves: [0, 3] });
+  await visitor.hit(visitor.page.locator("button.chip"));
+  await visitor.press("Start");
+  await expect(visitor.sheet).toBeHidden();
+  expect(await visitor.drawnLines()).toEqual([0, 3]);
+});
+
 test("the presets are in the sheet, and any other board is one step further", async ({ visitor }) => {
   for (const [board, lines] of [["5×5", 60], ["7×7", 112], ["3×3", 24]]) {
     await visitor.choose("Two players", board);

@@ -8,11 +8,12 @@ async function stopTime(person) {
   await person.pauseTime();
 }
 
-/** Runs the page's time until it opens a socket, and returns how much that took. */
+/** Runs the page's time until it tries the server again, and returns how much that took. */
 async function timeUntilRedial({ page }) {
   await page.evaluate(() => {
     window.redialled = false;
-    window.WebSocket = new Proxy(WebSocket, { construct: (Real, url) => ((window.redialled = true), new Real(...url)) });
+    const construct = (Real, url) => ((window.redialled = true), new Real(...url));
+    for (const way of ["WebSocket", "XMLHttpRequest"]) window[way] = new Proxy(window[way], { construct });
   });
   let elapsed = 0;
   for (; !(await page.evaluate(() => window.redialled)) && elapsed < 60_000; elapsed += 250) await page.clock.runFor(250);
@@ -42,6 +43,23 @@ test("retries never run out, and coming back to the page retries at once", async
   bob.network.cut();
   await expect(bob.connection).toHaveText("No connection");
   expect(await timeUntilRedial(bob), "the back-off starts afresh").toBe(250);
+});
+
+// Firefox delays each socket for longer than the last that failed.
+test("an outage costs one failed socket, however long it lasts", async ({ friends: { ann, bob } }) => {
+  await stopTime(bob);
+  let tries = 0;
+  bob.page.on("websocket", () => (tries += 1)).on("requestfailed", () => (tries += 1));
+  const upgrades = bob.network.upgrades;
+  bob.network.goDown();
+  await expect.poll(() => bob.page.clock.runFor(4000).then(() => tries), { intervals: [50] }).toBeGreaterThan(8);
+  await bob.wake();
+  await ann.draw(5);
+  expect(bob.network.upgrades - upgrades).toBeLessThanOrEqual(1);
+
+  bob.network.mode = "pass";
+  await bob.page.clock.resume();
+  await expect(bob.line(5)).toHaveAttribute("data-state", "drawn");
 });
 
 test("Connected shows only once fresh state has arrived", async ({ friends: { ann, bob } }) => {

@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use crate::support::{Encoding, ONE_BOX, Server, Table};
+use crate::support::{Encoding, ONE_BOX, Server, Table, request};
 
 #[tokio::test]
 async fn a_new_name_reaches_the_room_and_old_replays() {
@@ -53,6 +53,52 @@ async fn a_new_token_revokes_the_old_one_only_once_it_is_used() {
     assert_ne!(server.twin(&other_device).await.token, other_device.token);
     assert_eq!(owner.refused("whois", json!({"token": other_device.token})).await, "no_player");
     assert_eq!(owner.ask("whois", json!({"token": token}), "player").await["name"], other_device.name);
+}
+
+#[tokio::test]
+async fn any_unused_new_token_keeps_the_player_and_voids_the_others() {
+    let server = Server::start().await;
+    for chosen in 0..3 {
+        let mut owner = server.client().await;
+        let mut tab = server.twin(&owner).await;
+        let mut tokens = vec![
+            owner.ask("new_token", json!({}), "token").await["token"].take(),
+            owner.ask("new_token", json!({}), "token").await["token"].take(),
+            tab.ask("new_token", json!({}), "token").await["token"].take(),
+        ];
+        let token = tokens.remove(chosen);
+        let mut resumed = server.greeted(Encoding::Json, json!({"token": token})).await;
+        assert_eq!((json!(resumed.token), &resumed.name), (token, &owner.name));
+        for void in tokens.into_iter().chain([json!(owner.token)]) {
+            assert_eq!(resumed.refused("whois", json!({"token": void})).await, "no_player");
+        }
+    }
+}
+
+#[tokio::test]
+async fn the_cookie_is_set_and_read_by_our_own_pages_alone() {
+    let server = Server::start().await;
+    let token = server.client().await.token.clone();
+    let post = async |path, headers: &str, body: &str| request(server.port, "POST", path, headers, body).await;
+    let (own, cookie) = ("Origin: http://dots.test\r\n", format!("Cookie: a=b; dots-player-80={token}\r\n"));
+
+    let plain = post("/session", own, &token).await.head;
+    assert!(plain.contains(&format!("dots-player-80={token}; Max-Age=34560000; HttpOnly; SameSite=Strict\r\n")));
+    assert!(post("/session", "Origin: https://dots.test\r\n", &token).await.head.contains("; Secure\r\n"));
+    let restored = post("/session/restore", &format!("{own}{cookie}"), "").await;
+    assert_eq!(restored.text(), token);
+    assert!([plain, restored.head].iter().all(|head| head.contains("cache-control: no-store")));
+
+    for origin in ["", "Origin: null\r\n", "Origin: http://other.test\r\n", "Origin: http://dots.test:81\r\n"] {
+        for path in ["/session", "/session/restore"] {
+            assert_eq!(post(path, &format!("{origin}{cookie}"), &token).await.status, 403, "{origin} {path}");
+        }
+    }
+    for body in [String::new(), format!("{token}; Path=/"), [token.as_str(); 6].join(".")] {
+        assert_eq!(post("/session", own, &body).await.status, 400, "{body}");
+    }
+    let unknown = format!("{own}Cookie: dots-player-80={}\r\n", "0".repeat(32));
+    assert_eq!(post("/session/restore", &unknown, "").await.text(), "");
 }
 
 #[tokio::test]
@@ -125,6 +171,25 @@ async fn a_host_who_does_not_sit_watches_two_others() {
     assert_eq!(teacher.refused("move", json!({"round": 1, "ply": 0, "line": 0})).await, "not_seated");
     pupils[0].send("move", json!({"round": 1, "ply": 0, "line": 0})).await;
     teacher.expect("moved").await;
+}
+
+#[tokio::test]
+async fn a_replay_gives_a_person_no_credit_for_their_stand_in() {
+    let server = Server::start().await;
+    let mut ann = server.greeted(Encoding::Json, json!({"name": "Ann"})).await;
+    let mut bob = server.client().await;
+    let code = ann.create(json!({"cols": 1, "rows": 1, "seats": 3, "computer": "rookie"})).await;
+    bob.ask("join", json!({"code": code}), "room").await;
+    ann.send("move", json!({"round": 1, "ply": 0, "line": 0})).await;
+    bob.find("moved", |moved| moved["ply"] == 0).await;
+    ann.send("resign", json!({})).await;
+    bob.find("room", |room| room["players"][0]["stand_in"] == true).await;
+    bob.send("move", json!({"round": 1, "ply": 1, "line": 1})).await;
+    let ended = bob.find("ended", |ended| ended["winner"] == 0).await;
+
+    let path = format!("/g/{}", ended["game"].as_str().unwrap());
+    assert!(server.get(&path).await.text().contains("Ann (stand-in) won at"));
+    assert!(server.get(&format!("{path}.txt")).await.text().contains("[First \"Ann (stand-in)\"]"));
 }
 
 #[tokio::test]

@@ -1,8 +1,12 @@
 //! The state that outlives any one screen.
 
+pub mod request;
+mod session;
+
 use std::ops::Deref;
 use std::rc::Rc;
 
+pub use session::Session;
 use sycamore::prelude::*;
 
 use crate::browser::{self, Engine, Seeking, Sound, Stored, Timer, address};
@@ -27,8 +31,11 @@ pub struct State {
     pub sheet: Signal<Option<Sheet>>,
     pub prefs: Stored<Prefs>,
     pub local: Stored<LocalGame>,
+    /// The last round that was cleared while under way.
+    pub cleared: Stored<LocalGame>,
     pub totals: Stored<Totals>,
     pub identity: Stored<Identity>,
+    pub session: Session,
     pub unfinished: Stored<Unfinished>,
     pub engine: Engine,
     pub seeking: Seeking,
@@ -46,16 +53,21 @@ pub struct Sheet {
 
 impl App {
     pub fn new(route: Route) -> Self {
-        let identity = Stored::new("identity", Identity { token: address::kept_token(), former: None });
+        let unfinished = Stored::new("rooms", Unfinished::default());
+        let session = Session::new(unfinished);
+        provide_context(session);
+        let identity = session.identity;
         let app = Self(Box::leak(Box::new(State {
             route: create_signal(route),
             sheet: create_signal(None),
             prefs: Stored::new("prefs", Prefs::default()),
             local: Stored::new("round", LocalGame::first_visit(browser::random())),
+            cleared: Stored::new("cleared", LocalGame::first_visit(0)),
             totals: Stored::new("totals", Totals::default()),
             identity,
             seeking: Seeking::new(identity),
-            unfinished: Stored::new("rooms", Unfinished::default()),
+            session,
+            unfinished,
             engine: Engine::new(),
             sound: Sound::new(),
             toast: create_signal(String::new()),

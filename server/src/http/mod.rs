@@ -6,6 +6,7 @@ pub mod headers;
 mod listener;
 mod pages;
 mod replay;
+mod session;
 mod standings;
 
 use std::net::IpAddr;
@@ -40,7 +41,8 @@ const POLICY: &str = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; 
 struct ClientAddress(IpAddr);
 
 pub fn site(app: &Arc<App>) -> Router {
-    let routes = pages::routes().route("/ws", get(door::upgrade)).merge(health()).fallback(get(assets::serve));
+    let routes = pages::routes().route("/ws", get(door::upgrade)).merge(session::routes()).merge(health());
+    let routes = routes.fallback(get(assets::serve));
     // Nested, because a layer can change the path only before it is routed.
     let routes = Router::new().fallback_service(routes.with_state(app.clone()));
     routes.layer(from_fn_with_state(app.clone(), guard))

@@ -28,7 +28,7 @@ pub fn kept_token() -> Option<String> {
 }
 
 /// Where storage is blocked, this still carries a seat through a reload or the Back button.
-pub fn keep_token(token: &str) {
+pub fn keep_token(token: Option<&str>) {
     let state = Object::new();
     Reflect::set(&state, &"token".into(), &token.into()).ok();
     window().history().and_then(|history| history.replace_state(&state, "")).ok();

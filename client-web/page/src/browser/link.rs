@@ -7,9 +7,11 @@ use dots_protocol::{ClientMessage, Reason, ServerMessage, VERSION};
 use gloo_events::EventListener;
 use sycamore::prelude::*;
 use wasm_bindgen::JsCast;
-use web_sys::{Event, MessageEvent, WebSocket, XmlHttpRequest};
+use web_sys::{Event, MessageEvent, WebSocket};
 
 use super::{Hearing, Notice, Stored, Timer, address, is_hidden, json, listen, random, report_outdated};
+use crate::app::Session;
+use crate::app::request::{Reply, Request};
 use crate::model::Identity;
 use crate::text;
 
@@ -32,11 +34,26 @@ pub struct Link {
     /// The token in the present socket's hello.
     offered: Signal<Option<String>>,
     failures: Signal<u32>,
-    /// Asks for a plain page while sockets fail. It is dropped when one opens.
-    scout: Signal<Option<XmlHttpRequest>>,
+    reach: Signal<Reach>,
+    /// Before a socket, this asks whether the server is up. Beside one that is opening, it reads the cookie.
+    request: Request,
+    /// Whether this link has carried a line of the player's own.
+    has_moved: Signal<bool>,
+    /// The token of the player that the present socket speaks for.
+    pub token: Signal<Option<String>>,
     timer: Timer,
     /// Where links for other people should point. It is known once the server has said welcome.
     pub invite_base: Signal<String>,
+}
+
+/// How far the latest try to connect has got.
+#[derive(Clone, Copy, PartialEq)]
+enum Reach {
+    Opening,
+    /// The server has just answered over HTTP.
+    OpeningAfterAnswer,
+    Opened,
+    NeverOpened,
 }
 
 struct User {
@@ -66,7 +83,10 @@ impl Link {
             user: create_signal(None),
             offered: create_signal(None),
             failures: create_signal(0),
-            scout: create_signal(None),
+            reach: create_signal(Reach::Opening),
+            request: Request::new(),
+            has_moved: create_signal(false),
+            token: create_signal(None),
             timer: Timer::new(),
             invite_base: create_signal(String::new()),
         }
@@ -86,13 +106,12 @@ impl Link {
         let alarms = alarms.map(|event| listen(&window(), event, self.scope, Rc::new(move |_| self.wake())));
         let user = User { requests: Box::new(requests), on_message: Box::new(on_message), _alarms: alarms.into() };
         self.user.set_silent(Some(Rc::new(user)));
-        self.timer.set(0, move || self.connect());
+        self.timer.set(0, move || self.dial());
     }
 
     pub fn close(self) {
         self.user.set_silent(None);
-        self.socket.set_silent(None);
-        self.timer.cancel();
+        self.hang_up();
         self.trouble.set(Some(text::CONNECTING.into()));
     }
 
@@ -122,40 +141,91 @@ impl Link {
     }
 
     pub fn send(self, message: &ClientMessage) {
+        if let ClientMessage::Move(_) = message {
+            self.has_moved.set_silent(true);
+        }
         let json = json::write(message);
         self.socket.with_untracked(|socket| socket.as_ref()?.raw.send_with_str(&json?).ok());
     }
 
-    /// Starts again on a new socket.
+    /// Gives up on the present socket, and starts again on a new one.
     pub fn reconnect(self) {
-        let pages_work = self.scout.take_silent().is_some_and(|scout| matches!(scout.status(), Ok(200)));
-        if self.failures.get_untracked() > 0 {
-            let scout = XmlHttpRequest::new().ok();
-            self.scout
-                .set_silent(scout.filter(|scout| scout.open("GET", "healthz").and_then(|()| scout.send()).is_ok()));
+        let reach = self.reach.get_untracked();
+        if reach != Reach::Opened {
+            self.reach.set_silent(Reach::NeverOpened);
         }
+        let pages_work = reach == Reach::OpeningAfterAnswer;
         if pages_work {
             use_context::<Notice>().post(text::SOCKETS_BLOCKED_IN_FULL);
         }
         self.fail(if pages_work { text::SOCKETS_BLOCKED } else { text::LINK_DOWN }.into());
     }
 
-    fn connect(self) {
+    /// Starts again as the browser's present player. The short wait lets two tabs that have each stored a token
+    /// agree on one before either is used.
+    pub fn sign_in_again(self) {
+        self.hang_up();
+        self.trouble.set(Some(text::CONNECTING.into()));
+        self.timer.set(FIRST_RETRY_MS, move || self.dial());
+    }
+
+    /// Firefox delays a socket longer for each that has failed before it, up to a minute. So once one has failed,
+    /// the next waits until the server answers over HTTP.
+    fn dial(self) {
+        self.hang_up();
+        if self.reach.get_untracked() != Reach::NeverOpened {
+            return self.connect(Reach::Opening);
+        }
+        let on_reply = move |reply| match reply {
+            Reply::Answered { ok: true, .. } => self.connect(Reach::OpeningAfterAnswer),
+            // The request may have gone down a dead connection, where a socket gets a new one. If that hangs too the
+            // page closes it, which Firefox does not hold against the next.
+            Reply::Answered { .. } | Reply::TimedOut => self.connect(Reach::Opening),
+            Reply::Failed => self.fail(text::LINK_DOWN.into()),
+        };
+        let has_just_woken = self.failures.get_untracked() == 0;
+        self.request.send("healthz", None, if has_just_woken { WAKE_ANSWER_MS } else { ANSWER_MS }, Rc::new(on_reply));
+    }
+
+    fn connect(self, reach: Reach) {
+        self.reach.set_silent(reach);
         let Ok(raw) = WebSocket::new(&format!("{}ws", address::base().replacen("http", "ws", 1))) else {
             return self.reconnect();
         };
+        let on_open = move |_: &Event| {
+            self.reach.set_silent(Reach::Opened);
+            self.greet();
+        };
         let listeners = [
-            listen(&raw, "open", self.scope, Rc::new(move |_| self.greet())),
+            listen(&raw, "open", self.scope, Rc::new(on_open)),
             listen(&raw, "message", self.scope, Rc::new(move |event| self.receive(event))),
             listen(&raw, "close", self.scope, Rc::new(move |_| self.reconnect())),
         ];
         self.socket.set_silent(Some(Socket { raw, _listeners: listeners }));
         // More patient each time, in case the network is only slow.
         self.timer.set(ANSWER_MS + 1000 * self.failures.get_untracked().min(6), move || self.reconnect());
+        self.identity.refresh();
+        if use_context::<Session>().needs_cookie() {
+            self.read_cookie();
+        }
+    }
+
+    /// No hello is sent until this is answered, or a new player would take the place of the one in the cookie.
+    fn read_cookie(self) {
+        let on_reply = move |reply| {
+            let Reply::Answered { ok, body } = reply else { return self.fail(text::LINK_DOWN.into()) };
+            // A server of the first release has no cookie, and refuses the request.
+            use_context::<Session>().restore(if ok { &body } else { "" });
+            self.greet();
+        };
+        // The socket's own timer limits the wait.
+        self.request.send("session/restore", Some(""), 0, Rc::new(on_reply));
     }
 
     fn greet(self) {
-        self.scout.set_silent(None);
+        if self.reach.get_untracked() != Reach::Opened || self.request.is_pending() {
+            return;
+        }
         self.identity.refresh();
         let token = self.identity.get_clone_untracked().token;
         self.offered.set_silent(token.clone());
@@ -166,24 +236,6 @@ impl Link {
         }
     }
 
-    /// Another tab may have stored a token meanwhile. That one wins, so that a browser is one player.
-    fn adopt(self, token: &str) -> bool {
-        let offered = self.offered.get_clone_untracked();
-        self.identity.update(|identity| {
-            if identity.token == offered {
-                identity.accept(token);
-            }
-        });
-        let adopted = self.identity.with_untracked(|identity| identity.token.as_deref() == Some(token));
-        if !self.identity.is_kept() {
-            address::keep_token(token);
-        }
-        if adopted && offered.is_none() {
-            self.refresh();
-        }
-        adopted
-    }
-
     fn receive(self, event: &Event) {
         let text = event.unchecked_ref::<MessageEvent>().data().as_string().unwrap_or_default();
         let Hearing(read) = use_context();
@@ -191,8 +243,13 @@ impl Link {
         let (Some(message), Some(user)) = (read(&text), self.user.get_clone_untracked()) else { return };
         match &message {
             ServerMessage::Welcome(welcome) => {
-                if !self.adopt(&welcome.token) {
-                    return self.connect();
+                let offered = self.offered.get_clone_untracked();
+                if !use_context::<Session>().welcome(offered.as_deref(), welcome) {
+                    return self.dial();
+                }
+                self.token.set(Some(welcome.token.clone()));
+                if offered.is_none() {
+                    self.refresh();
                 }
                 self.invite_base.set(welcome.invite_base.clone().unwrap_or_else(address::base));
                 // It may have been taken down meanwhile. If not, it follows at once.
@@ -220,6 +277,9 @@ impl Link {
                 }
             }
         }
+        if matches!(message, ServerMessage::Ended(_)) && self.has_moved.get_untracked() {
+            use_context::<Session>().ask_to_persist();
+        }
         (user.on_message)(message);
     }
 
@@ -233,16 +293,23 @@ impl Link {
             return;
         }
         self.failures.set_silent(0);
-        if self.is_up() { self.probe(WAKE_ANSWER_MS) } else { self.connect() }
+        if self.is_up() { self.probe(WAKE_ANSWER_MS) } else { self.dial() }
+    }
+
+    fn hang_up(self) {
+        self.socket.set_silent(None);
+        self.token.set_silent(None);
+        self.request.cancel();
+        self.timer.cancel();
     }
 
     fn fail(self, trouble: String) {
-        self.socket.set_silent(None);
+        self.hang_up();
         let failures = self.failures.get_untracked();
         self.failures.set_silent(failures.saturating_add(1));
         // Spread out, so that a restarted server is not called by everyone at once.
         let longest = (FIRST_RETRY_MS << failures.min(8)).min(LONGEST_RETRY_MS);
-        self.timer.set(longest / 2 + random() % (longest / 2), move || self.connect());
+        self.timer.set(longest / 2 + random() % (longest / 2), move || self.dial());
         self.trouble.set(Some(trouble));
     }
 }

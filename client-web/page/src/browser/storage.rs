@@ -2,14 +2,12 @@
 
 use std::ops::Deref;
 
-use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 use sycamore::prelude::*;
 use web_sys::Storage;
 
 use super::{PRESENT, address, json, on_window};
-
-const VERSION: u32 = 1;
+use crate::model::stored::{Storable, VERSION};
 
 /// The form of every item.
 #[derive(Serialize, Deserialize)]
@@ -18,6 +16,13 @@ struct Versioned<T> {
     data: T,
 }
 
+/// All that can be read of an item from a later release.
+#[derive(Deserialize)]
+struct Header {
+    version: u32,
+}
+
+/// A signal that is kept in `localStorage`.
 pub struct Stored<T: 'static> {
     value: Signal<T>,
     item: Item,
@@ -39,7 +44,7 @@ impl<T> Deref for Stored<T> {
     }
 }
 
-impl<T: Clone + PartialEq + Serialize + DeserializeOwned> Stored<T> {
+impl<T: Storable> Stored<T> {
     pub fn new(name: &'static str, default: T) -> Self {
         let stored = Self { value: create_signal(default), item: Item { name, last_seen: create_signal(None) } };
         stored.refresh();
@@ -51,8 +56,9 @@ impl<T: Clone + PartialEq + Serialize + DeserializeOwned> Stored<T> {
     pub fn refresh(self) {
         if let Some(Versioned { version: VERSION, data }) =
             self.item.read_if_changed().and_then(|text| json::read(&text))
+            && let Some(value) = T::from_form(data)
         {
-            self.value.set(data);
+            self.value.set(value);
         }
     }
 
@@ -61,8 +67,10 @@ impl<T: Clone + PartialEq + Serialize + DeserializeOwned> Stored<T> {
     }
 
     /// What is in storage may be newer, as when this page has come back from the browser's history.
-    pub fn unless_kept(self, value: T) {
-        if !self.is_kept() {
+    pub fn unless_kept(self, form: T::Form) {
+        if !self.is_kept()
+            && let Some(value) = T::from_form(form)
+        {
             self.replace(value);
         }
     }
@@ -74,9 +82,11 @@ impl<T: Clone + PartialEq + Serialize + DeserializeOwned> Stored<T> {
         self.replace(value);
     }
 
-    fn replace(self, value: T) {
+    /// Overwrites what any other tab has written since the last refresh.
+    pub fn replace(self, value: T) {
         if self.value.with_untracked(|old| *old != value) {
-            json::write(&Versioned { version: VERSION, data: &value }).and_then(|text| self.item.write(text));
+            json::write(&Versioned { version: VERSION, data: value.clone().into_form() })
+                .and_then(|text| self.item.write(text));
             self.value.set(value);
         }
     }
@@ -106,8 +116,7 @@ impl Item {
 
     fn write(self, text: String) -> Option<()> {
         let (storage, key) = self.open()?;
-        let there: Option<Versioned<IgnoredAny>> =
-            self.last_seen.get_clone_untracked().and_then(|text| json::read(&text));
+        let there: Option<Header> = self.last_seen.get_clone_untracked().and_then(|text| json::read(&text));
         if there.is_some_and(|from_a_later_release| from_a_later_release.version > VERSION) {
             return None;
         }

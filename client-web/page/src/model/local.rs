@@ -2,21 +2,20 @@
 
 use dots_protocol::EndReason;
 use dots_rules::{Game, Grid, Level, Line, Seat};
-use serde::{Deserialize, Serialize};
 
 use super::{Mode, Outcome, Player, Table, Viewer};
 use crate::text;
 
 const TAKE_BACKS: u8 = 3;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct LocalGame {
     pub mode: Mode,
     /// Decides the computer's replies, and tells this round from any other.
     pub seed: u32,
-    round: u32,
-    take_backs: u8,
-    game: Game,
+    pub(super) round: u32,
+    pub(super) take_backs: u8,
+    pub(super) game: Game,
 }
 
 impl LocalGame {
@@ -43,6 +42,21 @@ impl LocalGame {
 
     pub fn is_over(&self) -> bool {
         self.game.turn().is_none()
+    }
+
+    /// Whether no person has drawn a line yet.
+    pub fn is_unplayed(&self) -> bool {
+        self.game.plies().iter().all(|ply| self.mode.computer_in(ply.seat).is_some())
+    }
+
+    /// Whether clearing the board would lose a person's work.
+    pub fn is_under_way(&self) -> bool {
+        !self.is_over() && !self.is_unplayed()
+    }
+
+    /// Whether this is an unfinished round of that very game.
+    pub fn is_playing(&self, mode: Mode, grid: Grid) -> bool {
+        !self.is_over() && self.mode == mode && (mode == Mode::Classic || self.game.grid() == grid)
     }
 
     pub fn computer_to_move(&self) -> Option<Level> {

@@ -12,6 +12,7 @@ mod prefs;
 mod progress;
 mod route;
 mod seating;
+pub mod stored;
 mod study;
 mod table;
 #[cfg(test)]
@@ -22,7 +23,7 @@ mod totals;
 mod unfinished;
 
 pub use exercise::{Action, Exercise, Goal, Stage};
-pub use identity::Identity;
+pub use identity::{Identity, KnownPlayer, Players, Roster};
 pub use local::LocalGame;
 pub use mode::{Lineup, Mode};
 pub use online::{Effect, OnlineRoom};

@@ -1,10 +1,8 @@
 //! Who plays a game on this device.
 
-use dots_rules::{BadSeats, Grid, Level, Seat, Seats};
-use serde::{Deserialize, Serialize};
+use dots_rules::{Grid, Level, Seat, Seats};
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Mode {
     Computer(Level),
     TwoPlayers,
@@ -13,9 +11,8 @@ pub enum Mode {
     Group(Lineup),
 }
 
-/// Three or four seats, with a person in at least one. It is stored as the list that [`Lineup::new`] takes.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(into = "Vec<Option<Level>>", try_from = "Vec<Option<Level>>")]
+/// Three or four seats, with a person in at least one.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Lineup {
     seats: Seats,
     computers: [Option<Level>; Seats::MAX],
@@ -55,19 +52,5 @@ impl Lineup {
         let suits = by_seat.iter().flatten().all(|level| Level::FOR_GROUPS.contains(level));
         let computers = std::array::from_fn(|index| *by_seat.get(index)?);
         (seats.is_group() && suits && by_seat.contains(&None)).then_some(Self { seats, computers })
-    }
-}
-
-impl From<Lineup> for Vec<Option<Level>> {
-    fn from(lineup: Lineup) -> Self {
-        lineup.computers[..lineup.seats.count()].into()
-    }
-}
-
-impl TryFrom<Vec<Option<Level>>> for Lineup {
-    type Error = BadSeats;
-
-    fn try_from(by_seat: Vec<Option<Level>>) -> Result<Self, BadSeats> {
-        Self::new(&by_seat).ok_or(BadSeats)
     }
 }

@@ -1,19 +1,17 @@
 //! A player's own settings.
 
 use dots_rules::Grid;
-use serde::{Deserialize, Serialize};
 
 use super::{Table, Viewer};
 
 /// From this many boxes a side, lines lie too close for a tap to be trusted.
 const ALWAYS_CONFIRM_FROM: u8 = 7;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Prefs {
     /// None until the player has chosen.
-    confirm: Option<bool>,
-    confirm_in_classic: bool,
+    pub(super) confirm: Option<bool>,
+    pub(super) confirm_in_classic: bool,
     pub theme: Theme,
     pub sound: bool,
     pub mute_reactions: bool,
@@ -21,8 +19,7 @@ pub struct Prefs {
     pub outlook: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Theme {
     #[default]
     Auto,

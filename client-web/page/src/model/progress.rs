@@ -1,25 +1,24 @@
 //! The lessons done and the puzzles solved in this browser.
 
 use dots_ai::Grade;
-use serde::{Deserialize, Serialize};
 
 use super::Topic;
 use super::lessons::LESSONS;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Progress {
     /// By name.
-    lessons: Vec<String>,
+    pub(super) lessons: Vec<String>,
     /// By grade.
-    puzzles: Vec<Solved>,
+    pub(super) puzzles: Vec<Solved>,
     /// Counted in days: the latest solved, and how many in a row up to it.
-    daily: Solved,
+    pub(super) daily: Solved,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-struct Solved {
-    latest: u32,
-    count: u32,
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Solved {
+    pub(super) latest: u32,
+    pub(super) count: u32,
 }
 
 impl Progress {

@@ -1,20 +1,18 @@
 //! Wins, losses and ties of local play.
 
-use serde::{Deserialize, Serialize};
-
 use super::{LocalGame, Mode};
 
 /// Far more rounds than a forgotten tab could fall behind without hearing of it.
 const REMEMBERED_ROUNDS: usize = 32;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Totals {
-    tallies: Vec<Tally>,
+    pub(super) tallies: Vec<Tally>,
     /// The seeds of the latest rounds counted.
-    counted: Vec<u32>,
+    pub(super) counted: Vec<u32>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Tally {
     pub mode: Mode,
     /// By seat.

@@ -1,7 +1,6 @@
 //! The rooms where this browser has a seat and a round to finish, and the events that it is part of.
 
 use dots_protocol::{EventCode, RoomCode};
-use serde::{Deserialize, Serialize};
 
 use super::Route;
 use crate::text;
@@ -9,16 +8,15 @@ use crate::text;
 const REMEMBERED: usize = 8;
 
 /// The latest first.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Unfinished(Vec<SeatHeld>);
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Unfinished(pub(super) Vec<SeatHeld>);
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct SeatHeld {
     pub code: RoomCode,
     pub opponent: Option<String>,
     /// Whether the code is an event's, less its E.
-    #[serde(default)]
-    event: bool,
+    pub(super) event: bool,
 }
 
 impl SeatHeld {

@@ -21,7 +21,7 @@ pub const OLDER: &str = "Older games";
 pub const YOUR_DATA: &str = "Your data";
 pub const BACKUP_HINT: &str = "There is no account: this browser is your key. The private link carries you to another device, and is your backup.";
 pub const NOT_KEPT: &str =
-    "This browser blocks storage, so it forgets you when you leave the page. Save your private link to come back.";
+    "This browser blocks storage, so it may forget you when you leave the page. Save your private link to come back.";
 pub const OPEN_LINK: &str = "Open a private link";
 pub const FORMER: &str = "Go back to the previous player";
 pub const SHOW_LINK: &str = "Show private link";
@@ -32,7 +32,14 @@ pub const ERASE: &str = "Erase my data";
 pub const ERASE_QUESTION: &str = "Erase your data?";
 pub const ERASE_WARNING: &str = "Your name, rating and history are deleted for good, and you resign any game in progress. Your opponents keep their replays, without your name.";
 pub const ERASE_YES: &str = "Erase for good";
-pub const ERASED: &str = "Your data is erased. You are now a new player.";
+pub const FAILED: &str = "That did not get through. Please try again.";
+pub const EARLIER: &str = "Earlier players";
+pub const EARLIER_HINT: &str = "Anyone who uses this browser can continue as these players.";
+pub const NAMELESS: &str = "Earlier player";
+pub const REFUSED: &str = "signed out";
+pub const FORGET: &str = "Forget this player";
+pub const FORGET_QUESTION: &str = "Forget this player?";
+pub const FORGET_YES: &str = "Forget";
 
 pub const NO_GAME: &str = "There is no finished game at this address.";
 pub const STEPS: [&str; 4] = ["To the start", "Previous line", "Next line", "To the end"];
@@ -40,6 +47,16 @@ pub const POSITION: &str = "Position";
 pub const EXPORT: &str = "Export";
 pub const SHARE_REPLAY: &str = "Share";
 pub const REPLAY_LINK: &str = "Replay link";
+
+/// `now` is the earlier player that the browser has gone back to.
+pub fn erased(now: Option<&String>) -> String {
+    let player = now.map_or("a new player".into(), |name| isolated(name));
+    format!("Your data is erased. You are now {player}.")
+}
+
+pub fn forget_warning(name: &str) -> String {
+    format!("Only a private link will then lead back to {}. Their games stay on the server.", isolated(name))
+}
 
 pub fn activity(lobby: &Lobby) -> String {
     format!("{} · {} online", counted(lobby.playing as u32, "game", "games"), lobby.sockets)
@@ -71,16 +88,43 @@ pub fn whose_turn(listing: &Listing, yours: bool) -> &'static str {
     }
 }
 
+/// How a finished round went for the reader. What a stand-in achieved is not theirs.
 pub fn verdict(replay: &Replay) -> String {
-    if let Some(seat) = replay.seat.filter(|_| replay.game.seats.is_group())
+    let stood_in = replay.seat.and_then(|seat| replay.players.get(seat.index())).is_some_and(|player| player.stand_in);
+    let result = if let Some(seat) = replay.seat.filter(|_| replay.game.seats.is_group())
         && let Ok(game) = replay.game.clone().try_into()
     {
-        return format!("Came {}", super::placing(&game, seat));
-    }
-    let result = replay.winner.map_or("Tied", |winner| if Some(winner) == replay.seat { "Won" } else { "Lost" });
-    format!("{result}{}", replay.reason.manner())
+        format!("Came {}", super::placing(&game, seat))
+    } else {
+        let result = replay.winner.map_or("Tied", |winner| if Some(winner) == replay.seat { "Won" } else { "Lost" });
+        format!("{result}{}", replay.reason.manner())
+    };
+    if stood_in { format!("Stand-in {}", result.to_ascii_lowercase()) } else { result }
 }
 
 pub fn own_event(&EventListing { organiser, over, .. }: &EventListing) -> String {
     format!("{} · {}", if organiser { "Organiser" } else { "Player" }, if over { "finished" } else { "open" })
+}
+
+#[cfg(test)]
+mod tests {
+    use dots_protocol::{EndReason, GameId, PlayerView};
+    use dots_rules::{Grid, Record, Seat, Seats};
+
+    use super::*;
+
+    #[test]
+    fn a_stand_ins_win_is_not_the_readers() {
+        let replay = |seat| Replay {
+            id: GameId(1),
+            ended_at: 0,
+            game: Record { grid: Grid::square(1), seats: Seats::TWO, first: Seat::FIRST, moves: vec![0, 1, 2, 3] },
+            players: vec![PlayerView::default(), PlayerView { stand_in: true, ..PlayerView::default() }],
+            clock: None,
+            winner: Some(Seat::SECOND),
+            reason: EndReason::Complete,
+            seat: Some(seat),
+        };
+        assert_eq!([Seat::FIRST, Seat::SECOND].map(|seat| verdict(&replay(seat))), ["Lost", "Stand-in won"]);
+    }
 }

@@ -74,3 +74,7 @@ pub fn theme(theme: Theme) -> &'static str {
         Theme::Dark => "Dark",
     }
 }
+
+pub const ROUND_CLEARED: &str = "Round cleared.";
+pub const UNDO: &str = "Undo";
+pub const RESUME_CLEARED: &str = "Go back to the cleared round";

@@ -16,25 +16,32 @@ const COPIED_MS: u32 = 2500;
 
 /// A link as a QR code and as text, with buttons to send it. `beside` goes next to the code.
 pub fn link(url: String, label: &'static str, beside: View) -> View {
+    let share = share::can_share().then(|| {
+        let url = url.clone();
+        View::from(button("primary", text::SHARE, move || share::share(text::SHARE_TEXT, &url)))
+    });
+    block("invite", copyable(url, label, beside, share)).into()
+}
+
+/// A link that signs its reader in. It cannot pass for an invitation: it carries a warning, and has no Share button.
+pub fn private(url: String) -> View {
+    let warning = tags::p().class("warning").children((tags::b().children(text::KEEP_SECRET), text::NOT_AN_INVITE));
+    block("invite private", (warning, copyable(url, text::PRIVATE_LINK, View::new(), None))).into()
+}
+
+fn copyable(url: String, label: &'static str, beside: View, share: Option<View>) -> View {
     let (field, outcome, timer) = (create_node_ref(), create_signal(None), Timer::new());
     let copy = move || {
         outcome.set(Some(if share::copy(field.get().unchecked_ref()) { text::COPIED } else { text::COPY_BY_HAND }));
         timer.set(COPIED_MS, move || outcome.set(None));
     };
-    let share = share::can_share().then(|| {
-        let url = url.clone();
-        View::from(button("primary", text::SHARE, move || share::share(text::SHARE_TEXT, &url)))
-    });
     let copy_label = inline("", live(move || outcome.get().unwrap_or(text::COPY).into())).attr("aria-live", "polite");
-    block(
-        "invite",
-        (
-            block("scan", (qr_code(&url), beside)),
-            tags::input().class("field").readonly(true).value(url).attr("aria-label", label).r#ref(field),
-            block("buttons", (button(if share.is_some() { "plain" } else { "primary" }, copy_label, copy), share)),
-        ),
+    (
+        block("scan", (qr_code(&url), beside)),
+        tags::input().class("field").readonly(true).value(url).attr("aria-label", label).r#ref(field),
+        block("buttons", (button(if share.is_some() { "plain" } else { "primary" }, copy_label, copy), share)),
     )
-    .into()
+        .into()
 }
 
 pub fn room(base: &str, code: RoomCode) -> View {

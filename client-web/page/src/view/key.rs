@@ -7,9 +7,12 @@ use sycamore::web::{GlobalProps, tags};
 use super::invite;
 use super::widgets::{ask, block, button, keyed, live, name_field};
 use crate::app::App;
-use crate::browser::{self, Link, address};
+use crate::browser::{self, Link, Timer, address};
 use crate::model::Route;
 use crate::text;
+
+/// The longest gap between two taps that are meant as one.
+pub const DOUBLE_TAP_MS: u32 = 400;
 
 pub fn watch_address(app: App) {
     on_fragment(move || address::take_key().into_iter().for_each(|key| offer(app, key)));
@@ -21,16 +24,28 @@ pub fn on_fragment(check: impl Fn() + Copy + 'static) {
     browser::on_window("hashchange", move |_| check());
 }
 
+/// Tells the player when this browser has become someone else.
 pub fn watch_identity(app: App) {
-    let former = create_selector(move || app.identity.with(|identity| identity.former.clone()));
-    let mut known = former.get_clone_untracked();
-    create_effect(move || {
-        if std::mem::replace(&mut known, former.get_clone()) != known && known.is_some() {
-            untrack(|| app.notify(text::ANOTHER_PLAYER));
-        }
-    });
+    let token = create_selector(move || app.identity.get_clone().token);
+    let mut seen = token.get_clone_untracked();
+    create_effect(on(token, move || {
+        let before = std::mem::replace(&mut seen, token.get_clone_untracked());
+        untrack(|| {
+            if app.session.players().earlier().any(|player| Some(&player.token) == before.as_ref()) {
+                app.notify(text::ANOTHER_PLAYER);
+            }
+        });
+    }));
 }
 
+/// Becomes the player whose token this is, and draws the screen again.
+pub fn continue_as(app: App, token: &str) {
+    app.session.switch_to(token);
+    // Not at once, or the second half of a double tap would land on whatever lies under the sheet.
+    use_global_scope().run_in(Timer::new).set(DOUBLE_TAP_MS, move || app.show(app.route.get_clone()));
+}
+
+/// Asks whether to become the player whose token this is.
 pub fn offer(app: App, key: String) {
     let own = app.token();
     if own.as_ref() != Some(&key) {
@@ -38,7 +53,7 @@ pub fn offer(app: App, key: String) {
     }
 }
 
-fn sheet(app: App, key: String, has_player: bool) -> View {
+fn sheet(app: App, key: String, had_token: bool) -> View {
     // The owner's name; or none inside, if the link is no good.
     let owner = create_signal(None::<Option<String>>);
     let (link, token) = (Link::new(app.identity), key.clone());
@@ -61,20 +76,23 @@ fn sheet(app: App, key: String, has_player: bool) -> View {
                     .children(live(move || link.trouble().unwrap_or_else(|| text::KEY_REVOKED.into())))
                     .into();
             };
-            let key = key.clone();
+            // The player that this page made only in order to ask is not worth going back to.
+            let unwanted = app.token().filter(|token| !had_token && app.session.is_new(token));
+            let warning = unwanted.is_none().then(|| View::from(tags::p().children(text::KEY_WARNING)));
+            let (key, is_done) = (key.clone(), create_signal(false));
             let adopt = move || {
-                app.identity.update(|identity| {
-                    identity.replace(&key);
-                    // The player that this page made only in order to ask is not worth going back to.
-                    identity.former.take_if(|_| !has_player);
-                });
-                app.unfinished.update(|unfinished| *unfinished = Default::default());
-                app.show(app.route.get_clone());
+                is_done.set(true);
+                if let Some(unwanted) = &unwanted {
+                    app.session.change(&|players| {
+                        players.identity.token.take_if(|token| token == unwanted);
+                        players.forget(unwanted);
+                    });
+                }
+                continue_as(app, &key);
             };
-            let warning = has_player.then(|| View::from(tags::p().children(text::KEY_WARNING)));
             let choices = (
-                button("primary", text::continue_as(&name), adopt),
-                button("plain", text::CANCEL, move || app.close_sheet()),
+                button("primary", text::continue_as(&name), adopt).disabled(is_done),
+                button("plain", text::CANCEL, move || app.close_sheet()).disabled(is_done),
             );
             (warning, block("stack", choices)).into()
         },
@@ -83,8 +101,12 @@ fn sheet(app: App, key: String, has_player: bool) -> View {
 
 /// The link that makes another device this player, and opens `route` there.
 pub fn private_link(app: App, link: Link, route: &Route) -> View {
-    let url = address::with_key(&link.invite_base.get_clone(), route, &app.token().unwrap_or_default());
-    invite::link(url, text::PRIVATE_LINK, View::new())
+    let route = route.clone();
+    // It follows a revocation in any tab, so that a dead link is never shown.
+    keyed(
+        move || app.identity.get_clone().token.unwrap_or_default(),
+        move |token| invite::private(address::with_key(&link.invite_base.get_clone(), &route, &token)),
+    )
 }
 
 pub fn name_form(link: Link, name: String) -> View {

@@ -12,7 +12,8 @@ use super::widgets::{hint, tool};
 use super::{icons, key, local};
 use crate::app::App;
 use crate::browser::{self, address, handover};
-use crate::model::{LocalGame, Prefs, Route, Table, Totals};
+use crate::model::stored::{PrefsV1, RoundV1, Storable, TotalsV1};
+use crate::model::{Route, Table};
 use crate::text;
 
 /// What the address does not say.
@@ -21,9 +22,10 @@ struct Note {
     new_room: Option<Setup>,
     play_online: bool,
     /// Storage would carry these, unless it is blocked.
-    local: LocalGame,
-    prefs: Prefs,
-    totals: Totals,
+    local: RoundV1,
+    cleared: RoundV1,
+    prefs: PrefsV1,
+    totals: TotalsV1,
 }
 
 pub fn set_up(app: App) {
@@ -31,15 +33,17 @@ pub fn set_up(app: App) {
     handover::leave_note(move || Note {
         new_room: if let Route::NewRoom(setup) = app.route.get_clone() { Some(setup) } else { None },
         play_online: app.sheet.get_clone().is_some_and(|sheet| sheet.title == text::PLAY_ONLINE),
-        local: app.local.get_clone(),
-        prefs: app.prefs.get(),
-        totals: app.totals.get_clone(),
+        local: app.local.get_clone().into_form(),
+        cleared: app.cleared.get_clone().into_form(),
+        prefs: app.prefs.get().into_form(),
+        totals: app.totals.get_clone().into_form(),
     });
 }
 
 pub fn take_over(app: App) {
-    let Some(Note { new_room, play_online, local, prefs, totals }) = handover::note() else { return };
+    let Some(Note { new_room, play_online, local, cleared, prefs, totals }) = handover::note() else { return };
     app.local.unless_kept(local);
+    app.cleared.unless_kept(cleared);
     app.prefs.unless_kept(prefs);
     app.totals.unless_kept(totals);
     if let Some(setup) = new_room {

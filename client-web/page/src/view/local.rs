@@ -1,11 +1,14 @@
 //! The home screen: a game on this device.
 
+pub(super) mod undo;
+
 use std::rc::Rc;
 
-use dots_rules::{Grid, Line};
+use dots_rules::Line;
 use sycamore::prelude::*;
 use sycamore::web::{GlobalProps, tags};
 
+use self::undo::restart;
 use super::icons::{self, icon};
 use super::pace::Pace;
 use super::table::{TableScreen, review_button};
@@ -13,7 +16,7 @@ use super::widgets::{block, button, icon_button, inline, keyed, live, tool, when
 use super::{local_setup, matching};
 use crate::app::App;
 use crate::browser;
-use crate::model::{LocalGame, Mode, Route};
+use crate::model::{LocalGame, Route};
 use crate::text;
 
 pub fn screen(app: App, strangers: matching::Strangers) -> View {
@@ -46,6 +49,10 @@ pub fn screen(app: App, strangers: matching::Strangers) -> View {
         },
     );
     let setup = (inline("label", live(move || text::setup(mode(), grid()))), icon(icons::CHEVRON));
+    let banner = keyed(
+        move || app.seeking.wanted.get(),
+        move |seek| seek.map_or_else(|| unfinished(app), |seek| (strangers.banner)(app, seek)),
+    );
     TableScreen {
         table,
         draw: Rc::new(move |line| draw(app, &local.get_clone(), line)),
@@ -57,10 +64,7 @@ pub fn screen(app: App, strangers: matching::Strangers) -> View {
             .attr("aria-haspopup", "dialog")
             .into(),
         on_card: Rc::new(|_| View::new()),
-        banner: keyed(
-            move || app.seeking.wanted.get(),
-            move |seek| seek.map_or_else(|| unfinished(app), |seek| (strangers.banner)(app, seek)),
-        ),
+        banner: (banner, undo::offer(app)).into(),
         cover: View::new(),
         covered: *create_signal(false),
         after_round: (button("primary", text::REMATCH, play_again), review_button(app, table), step_up).into(),
@@ -92,10 +96,6 @@ fn draw(app: App, chosen_in: &LocalGame, line: Line) {
     if app.local.with(LocalGame::is_over) {
         app.totals.update(|totals| app.local.with(|local| totals.count(local)));
     }
-}
-
-pub(super) fn restart(app: App, mode: Mode, grid: Grid) {
-    app.local.update(|local| local.restart(mode, grid, browser::random()));
 }
 
 /// Any change to the round drops the reply that was on its way.

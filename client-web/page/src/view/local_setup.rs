@@ -5,8 +5,9 @@ use sycamore::prelude::*;
 use sycamore::web::{GlobalProps, tags};
 
 use super::board::{badge, seat_class};
+use super::local::undo;
+use super::pickers;
 use super::widgets::{block, button, each, hint, inline, keyed, live};
-use super::{local, pickers};
 use crate::app::App;
 use crate::model::{Lineup, Mode};
 use crate::text;
@@ -38,11 +39,18 @@ pub fn sheet(app: App) -> View {
         mode().map_or(text::PERSON_NEEDED.into(), record)
     };
     let start = move || {
-        mode().into_iter().for_each(|mode| local::restart(app, mode, grid.get()));
+        if let Some(mode) = mode().filter(|&mode| !app.local.with(|local| local.is_playing(mode, grid.get()))) {
+            undo::restart(app, mode, grid.get());
+        }
         app.close_sheet();
     };
     let start = button("primary", text::START, start).disabled(move || mode().is_none());
+    let resume = move || {
+        undo::resume(app);
+        app.close_sheet();
+    };
     (
+        undo::can_resume(app).then(|| View::from(block("stack", button("plain", text::RESUME_CLEARED, resume)))),
         pickers::grid(grid).bool_attr("disabled", move || mode() == Some(Mode::Classic)),
         pickers::count(text::SEATS, 2..=Seats::MAX, move || seats.get().count(), resize),
         players,

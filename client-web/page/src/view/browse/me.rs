@@ -1,40 +1,42 @@
-//! A player's own page: name, games, private link, and erasing it all.
+//! A player's own page: name, rating and games.
 
 use dots_protocol::{ClientMessage, EventListing, Listing, MyGames, Replay, ServerMessage};
 use sycamore::prelude::*;
 use sycamore::web::{GlobalProps, tags};
 
+use super::account::Account;
 use super::{mini, page};
 use crate::app::App;
-use crate::browser::{self, Link, address};
+use crate::browser::{self, Link};
 use crate::model::{Route, Table};
 use crate::text::{self, browse};
 use crate::view::widgets::{block, button, each, hint, inline, keyed, live, when};
-use crate::view::{frame, invite, key};
+use crate::view::{frame, key};
 
 pub fn screen(app: App) -> View {
     let (link, mine) = (Link::new(app.identity), create_signal(None::<MyGames>));
+    let (account, shown_token) = (Account::new(app, link), create_signal(None));
     link.open(
         || vec![ClientMessage::MyGames { before: None }],
-        move |message| match message {
-            ServerMessage::MyGames(page) => mine.set(Some(merged(mine.get_clone(), *page))),
-            ServerMessage::Player(_) => {
-                app.notify(text::NAME_SAVED);
-                link.refresh();
+        move |message| {
+            account.receive(&message);
+            match message {
+                ServerMessage::Welcome(welcome) => {
+                    // What is on screen, an open "Erase" above all, was meant for the token before.
+                    if shown_token.replace(Some(welcome.token.clone())).is_some_and(|shown| shown != welcome.token) {
+                        app.close_sheet();
+                        mine.set(None);
+                    }
+                }
+                ServerMessage::MyGames(page) => mine.set(Some(merged(mine.get_clone(), *page))),
+                ServerMessage::Player(_) => {
+                    app.notify(text::NAME_SAVED);
+                    app.session.ask_to_persist();
+                    link.refresh();
+                }
+                ServerMessage::Error(refusal) => app.notify(text::refusal(&refusal)),
+                _ => {}
             }
-            ServerMessage::Token { token } => {
-                app.identity.update(|identity| identity.token = Some(token));
-                app.notify(browse::REVOKED);
-                app.show(Route::Me);
-            }
-            ServerMessage::Erased {} => {
-                app.identity.update(|identity| *identity = Default::default());
-                app.unfinished.update(|unfinished| *unfinished = Default::default());
-                app.notify(browse::ERASED);
-                app.show(Route::Me);
-            }
-            ServerMessage::Error(refusal) => app.notify(text::refusal(&refusal)),
-            _ => {}
         },
     );
     browser::on_window("focus", move |_| link.refresh());
@@ -65,13 +67,11 @@ pub fn screen(app: App) -> View {
             events.map(|events| list(browse::EVENTS, "", events.iter().map(|own| event(app, own)).collect())).into()
         },
     );
-    let body = move || {
-        let more = when(
-            move || mine.with(|mine| mine.as_ref().is_some_and(|mine| mine.more)),
-            move || button("plain", browse::OLDER, older),
-        );
-        (more, data(app, link))
-    };
+    let more = when(
+        move || mine.with(|mine| mine.as_ref().is_some_and(|mine| mine.more)),
+        move || button("plain", browse::OLDER, older),
+    );
+    let data = account.view(create_selector(move || mine.with(Option::is_some)));
     let name = keyed(
         move || mine.with(|mine| Some(mine.as_ref()?.player.name.clone())),
         move |name| name.map(|name| key::name_form(link, name)).into(),
@@ -81,12 +81,7 @@ pub fn screen(app: App) -> View {
             .map(|rating| browse::own_rating(&rating.value.to_string(), rating.provisional))
     };
     let rating = hint(live(move || rating().unwrap_or_default()));
-    page(
-        app,
-        text::MY_GAMES,
-        link,
-        block("column", (name, rating, events, games, when(move || mine.with(Option::is_some), body))).into(),
-    )
+    page(app, text::MY_GAMES, link, block("column", (name, rating, events, games, more, data)).into())
 }
 
 /// Adds a page of history to those already shown, however often it comes.
@@ -146,49 +141,4 @@ fn row(app: App, route: Route, table: Table, state: View, detail: String) -> Vie
     let table = *create_signal(table);
     let facts = block("about", (block("line-up", (state, inline("hint", detail))), mini::scores(table)));
     frame::link(app, route).class("game wide").children((mini::board(table), facts)).into()
-}
-
-fn data(app: App, link: Link) -> View {
-    let private_link = move || {
-        let url = address::with_key(&link.invite_base.get_clone(), &Route::Me, &app.token().unwrap_or_default());
-        let revoke =
-            button("plain", browse::REVOKE, move || link.send(&ClientMessage::NewToken {})).disabled(link.is_down());
-        (
-            hint(text::PRIVATE_LINK_HINT),
-            invite::link(url, text::PRIVATE_LINK, View::new()),
-            block("stack", (revoke, hint(browse::REVOKE_HINT))),
-        )
-            .into()
-    };
-    let erase = move || {
-        let erase =
-            button("primary", browse::ERASE_YES, move || link.send(&ClientMessage::Erase {})).disabled(link.is_down());
-        (
-            tags::p().children(browse::ERASE_WARNING),
-            block("buttons", (button("plain", text::CANCEL, move || app.close_sheet()), erase)),
-        )
-            .into()
-    };
-    tags::section()
-        .class("stack")
-        .children((
-            tags::h3().children(browse::YOUR_DATA),
-            hint(if app.identity.is_kept() { browse::BACKUP_HINT } else { browse::NOT_KEPT }),
-            button("plain", browse::SHOW_LINK, move || app.open_sheet(text::PRIVATE_LINK, private_link)),
-            button("plain", browse::OPEN_LINK, move || {
-                app.open_sheet(browse::OPEN_LINK, move || invite::code_form(app));
-            }),
-            keyed(
-                move || app.identity.get_clone().former,
-                move |former| {
-                    former
-                        .map(|former| {
-                            View::from(button("plain", browse::FORMER, move || key::offer(app, former.clone())))
-                        })
-                        .into()
-                },
-            ),
-            button("plain", browse::ERASE, move || app.open_sheet(browse::ERASE_QUESTION, erase)),
-        ))
-        .into()
 }

@@ -1,5 +1,6 @@
 //! The screens for looking around: live games, the leaderboard, replays and one's own games.
 
+mod account;
 mod leaderboard;
 mod me;
 pub(super) mod mini;

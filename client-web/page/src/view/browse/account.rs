@@ -1,0 +1,206 @@
+//! The "Your data" part of My games: the private link, earlier players, and erasing.
+
+use dots_protocol::{ClientMessage, ServerMessage, Welcome};
+use sycamore::prelude::*;
+use sycamore::web::{GlobalProps, tags};
+
+use crate::app::App;
+use crate::browser::{Link, Timer};
+use crate::model::{KnownPlayer, Route};
+use crate::text::{self, browse};
+use crate::view::key::{self, DOUBLE_TAP_MS};
+use crate::view::widgets::{block, button, each, hint, icon_button, inline, keyed, when};
+use crate::view::{icons, invite};
+
+/// How often a request is sent before the player is told that it has failed.
+const MOST_TRIES: u8 = 4;
+
+/// Revokes or erases over a link, and sees the request through lost answers and reconnections.
+#[derive(Clone, Copy)]
+pub struct Account {
+    app: App,
+    link: Link,
+    /// What is under way, and the token that it ends.
+    pending: Signal<Option<(Change, String)>>,
+    tries: Signal<u8>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Change {
+    Revoke,
+    Erase,
+}
+
+impl Account {
+    pub fn new(app: App, link: Link) -> Self {
+        // The link must always speak for the player that the page shows, whichever tab changes that.
+        create_effect(move || {
+            let token = app.identity.get_clone().token;
+            if link.token.with_untracked(|linked| linked.is_some() && *linked != token) {
+                link.sign_in_again();
+            }
+        });
+        Self { app, link, pending: create_signal(None), tries: create_signal(0) }
+    }
+
+    /// Takes in every message of the link.
+    pub fn receive(self, message: &ServerMessage) {
+        let session = self.app.session;
+        if let (ServerMessage::MyGames(mine), Some(token)) = (message, self.link.token.get_clone()) {
+            session.change(&|players| players.rename(&token, &mine.player.name));
+        }
+        let Some((change, old)) = self.pending.get_clone() else { return };
+        match message {
+            ServerMessage::Token { token } => session.change(&|players| players.begin_revoking(&old, token)),
+            ServerMessage::Erased {} => {
+                session.forget_rooms();
+                session.change(&|players| players.erased(&old));
+            }
+            ServerMessage::Welcome(welcome) if welcome.token == old => self.send(change),
+            ServerMessage::Welcome(welcome) => self.finish(change, &old, welcome),
+            ServerMessage::Error(_) => self.give_up(),
+            _ => {}
+        }
+    }
+
+    fn begin(self, change: Change) {
+        let Some(token) = self.link.token.get_clone() else { return };
+        if change == Change::Erase {
+            self.app.session.change(&|players| players.identity.erasing = players.is(&token));
+        }
+        self.pending.set(Some((change, token)));
+        self.tries.set(0);
+        self.send(change);
+    }
+
+    fn give_up(self) {
+        self.pending.set(None);
+        self.app.session.change(&|players| players.identity.erasing = false);
+    }
+
+    fn send(self, change: Change) {
+        if self.tries.replace(self.tries.get() + 1) == MOST_TRIES {
+            self.app.notify(browse::FAILED);
+            return self.give_up();
+        }
+        self.link.send(&match change {
+            Change::Revoke => ClientMessage::NewToken {},
+            Change::Erase => ClientMessage::Erase {},
+        });
+    }
+
+    fn finish(self, change: Change, old: &str, welcome: &Welcome) {
+        let (app, session) = (self.app, self.app.session);
+        self.pending.set(None);
+        // A token is forgotten only once the server has shown that it is dead.
+        if session.players().knows(old) {
+            return;
+        }
+        match change {
+            Change::Revoke => app.notify(browse::REVOKED),
+            Change::Erase => {
+                session.forget_rooms();
+                app.notify(browse::erased((!session.is_new(&welcome.token)).then_some(&welcome.name)));
+            }
+        }
+    }
+
+    fn is_busy(self) -> bool {
+        !self.link.is_up() || self.pending.with(Option::is_some)
+    }
+
+    /// The section. Until `is_loaded`, it offers only the way back to earlier players, which needs no server.
+    pub fn view(self, is_loaded: ReadSignal<bool>) -> View {
+        let app = self.app;
+        let links = move || {
+            (
+                tags::h3().children(browse::YOUR_DATA),
+                hint(if app.identity.is_kept() { browse::BACKUP_HINT } else { browse::NOT_KEPT }),
+                button("plain", browse::SHOW_LINK, move || {
+                    app.open_sheet(text::PRIVATE_LINK, move || self.private_link());
+                }),
+                button("plain", browse::OPEN_LINK, move || {
+                    app.open_sheet(browse::OPEN_LINK, move || invite::code_form(app));
+                }),
+            )
+        };
+        let former = keyed(
+            move || app.identity.get_clone().former,
+            move |former| {
+                former.map(|token| View::from(button("plain", browse::FORMER, move || self.go_back(&token)))).into()
+            },
+        );
+        let earlier = when(
+            move || app.session.players().earlier().next().is_some(),
+            move || button("plain", browse::EARLIER, move || self.show_earlier()),
+        );
+        let erase = move || {
+            button("plain", browse::ERASE, move || app.open_sheet(browse::ERASE_QUESTION, move || self.erase()))
+        };
+        let parts = (when(move || is_loaded.get(), links), former, earlier, when(move || is_loaded.get(), erase));
+        tags::section().class("stack").children(parts).into()
+    }
+
+    fn private_link(self) -> View {
+        let is_early = just_opened();
+        let revoke = button("plain", browse::REVOKE, move || self.begin(Change::Revoke))
+            .disabled(move || is_early.get() || self.is_busy());
+        (
+            hint(text::PRIVATE_LINK_HINT),
+            key::private_link(self.app, self.link, &Route::Me),
+            block("stack", (revoke, hint(browse::REVOKE_HINT))),
+        )
+            .into()
+    }
+
+    fn erase(self) -> View {
+        let is_early = just_opened();
+        let erase = button("primary", browse::ERASE_YES, move || self.begin(Change::Erase))
+            .disabled(move || is_early.get() || self.is_busy());
+        let cancel = button("plain", text::CANCEL, move || self.app.close_sheet())
+            .disabled(move || self.pending.with(Option::is_some));
+        (tags::p().children(browse::ERASE_WARNING), block("buttons", (cancel, erase))).into()
+    }
+
+    fn go_back(self, token: &str) {
+        // With no link, as when the present player is banned, the server cannot be asked about the token first.
+        if self.link.is_up() { key::offer(self.app, token.into()) } else { key::continue_as(self.app, token) }
+    }
+
+    fn show_earlier(self) {
+        let row = move |player: &KnownPlayer| {
+            let name = player.name.clone().unwrap_or_else(|| browse::NAMELESS.into());
+            let note = inline("hint terms", if player.refused { browse::REFUSED } else { "" });
+            let label = (tags::bdi().class("name").children(name.clone()), note);
+            let (token, unwanted) = (player.token.clone(), player.token.clone());
+            let forget = icon_button(icons::CLOSE, browse::FORGET, move || {
+                let (token, name) = (unwanted.clone(), name.clone());
+                self.app.open_sheet(browse::FORGET_QUESTION, move || self.forget(token.clone(), &name));
+            });
+            block("earlier", (button("row", label, move || self.go_back(&token)), forget))
+        };
+        self.app.open_sheet(browse::EARLIER, move || {
+            (hint(browse::EARLIER_HINT), block("stack", each(self.app.session.players().earlier().map(row)))).into()
+        });
+    }
+
+    fn forget(self, token: String, name: &str) -> View {
+        let app = self.app;
+        let forget = move || {
+            app.session.change(&|players| players.forget(&token));
+            app.close_sheet();
+        };
+        let choices = (
+            button("plain", text::CANCEL, move || self.show_earlier()),
+            button("primary", browse::FORGET_YES, forget).disabled(just_opened()),
+        );
+        (tags::p().children(browse::forget_warning(name)), block("buttons", choices)).into()
+    }
+}
+
+/// True for a moment, so that the second half of a double tap cannot press a button of the sheet that the first opened.
+fn just_opened() -> ReadSignal<bool> {
+    let is_early = create_signal(true);
+    Timer::new().set(DOUBLE_TAP_MS, move || is_early.set(false));
+    *is_early
+}
