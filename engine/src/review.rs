@@ -159,7 +159,7 @@ mod tests {
     fn a_game_that_stopped_early_is_given_no_winner() {
         let resigned = r#"[Board "3x3"] [First "Ann"] [Second "Bob"] [Winner "First"] [Ending "Resigned"] b1 d1"#;
         let text = printed(resigned.as_bytes(), false);
-        assert!(text.contains("  0.            Best play would give Bob 6–3\n"), "{text}");
+        assert!(text.contains("  0.            Best play: 6–3 to Bob\n"), "{text}");
         for claim in ["wins", "winning", "decided"] {
             assert!(!text.contains(claim) && !printed(resigned.as_bytes(), true).contains(claim), "{text}");
         }

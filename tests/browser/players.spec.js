@@ -232,7 +232,7 @@ test("persistent storage is asked for once, after a first online game", async ({
   });
   await bob.join(await (await ann.open()).host());
   const asked = [];
-  for (const _round of [1, 2]) {
+  for (let round = 1; round <= 2; round += 1) {
     await playTogether([ann, bob], [0, 1]);
     asked.push(await ann.page.evaluate(() => window.asked));
     await bob.press("Resign");

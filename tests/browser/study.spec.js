@@ -80,15 +80,15 @@ test("after a resignation, the bar and the review say only what best play would 
   await expect(part(watcher, ".outlook")).toHaveText("Proven: Bob wins 6–3");
   await bob.press("Resign");
   await bob.press("Yes, resign");
-  await expect(part(watcher, ".outlook")).toHaveText("Best play would give Bob 6–3");
+  await expect(part(watcher, ".outlook")).toHaveText("Not played out. Best play: 6–3 to Bob");
 
   await ann.press("Review");
   await expect(ann.status).toHaveText("You won by resignation");
   await watcher.page.goto(ann.page.url().replace(ann.origin, watcher.origin));
-  await expect(part(watcher, ".verdict")).toHaveText("Best play would give Bob 6–3");
+  await expect(part(watcher, ".verdict")).toHaveText("Best play: 6–3 to Bob");
   await expect(part(watcher, ".story")).toHaveText("Best play would have favoured Bob at every line.");
   await watcher.press("Analyse");
-  await expect(part(watcher, ".analysis .verdict")).toHaveText("Best play would give Bob 6–3");
+  await expect(part(watcher, ".analysis .verdict")).toHaveText("Best play: 6–3 to Bob");
 
   await bob.open("/me");
   await bob.hit(part(bob, ".game"));

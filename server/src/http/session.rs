@@ -23,7 +23,7 @@ use crate::player::TokenHash;
 const NAME_PREFIX: &str = "dots-player-";
 /// 400 days, the longest that browsers allow.
 const MAX_AGE_SECONDS: u32 = 400 * 24 * 60 * 60;
-const TOKEN_LENGTH: usize = 32;
+const LONGEST_TOKEN: usize = 64;
 const MOST_TOKENS: usize = 5;
 /// Other sites on the same host, at other ports or paths, each add one.
 const MOST_COOKIES: usize = 4;
@@ -78,8 +78,10 @@ fn name(origin: &Url) -> String {
     format!("{NAME_PREFIX}{}", origin.port_or_known_default().unwrap_or_default())
 }
 
+/// Any token that is safe in a header passes, so that a damaged earlier one does not cost the present one its cookie.
 fn is_token_list(text: &str) -> bool {
-    let is_token = |token: &str| token.len() == TOKEN_LENGTH && token.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let is_safe = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_');
+    let is_token = |token: &str| (1..=LONGEST_TOKEN).contains(&token.len()) && token.bytes().all(is_safe);
     text.split('.').count() <= MOST_TOKENS && text.split('.').all(is_token)
 }
 

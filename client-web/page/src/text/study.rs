@@ -63,6 +63,16 @@ pub fn verdict_so_far(voice: &Voice, verdict: Option<Verdict>, busy: bool, stopp
     }
 }
 
+/// What the watcher's bar says.
+pub fn outlook(table: &Table, verdict: Option<Verdict>) -> String {
+    let voice = Voice { names: [0, 1].map(|index| isolated(&player_name(&table.players[index]))), you: None };
+    if table.outcome.is_some() && table.game.turn().is_some() {
+        format!("Not played out. {}", voice.verdict_if_played_on(verdict))
+    } else {
+        voice.verdict(verdict)
+    }
+}
+
 /// The real result of a game that stopped early.
 pub fn early_end(table: &Table, Outcome { winner, reason }: Outcome) -> String {
     winner.map_or(NO_RESULT.into(), |seat| does(table, seat, "won", "won") + reason.manner())

@@ -1,6 +1,6 @@
 //! A watcher's bar that shows who is winning. Nobody with a game of their own under way is offered it.
 
-use dots_ai::study::{Question, Task, Verdict, Voice};
+use dots_ai::study::{Question, Task, Verdict};
 use dots_protocol::Phase;
 use dots_rules::{Game, Seats};
 use sycamore::prelude::*;
@@ -53,11 +53,7 @@ fn view(app: App, table: ReadSignal<Table>) -> View {
     let svg = tags::svg().class(live_attr(look)).viewBox("0 0 100 2").attr("preserveAspectRatio", "none");
     let strokes = (tags::path().class("seat-1").d("M0 1h100"), tags::path().class("seat-0").d(live_attr(share)));
     let words = move || match is_current.get() {
-        true => table.with(|table| {
-            let stopped_early = table.outcome.is_some() && table.game.turn().is_some();
-            let names = [0, 1].map(|index| text::isolated(&text::study::player_name(&table.players[index])));
-            text::study::verdict_so_far(&Voice { names, you: None }, verdict.get(), false, stopped_early)
-        }),
+        true => table.with(|table| text::study::outlook(table, verdict.get())),
         false => text::study::THINKING.into(),
     };
     block("banner outlook", (svg.attr("aria-hidden", "true").children(strokes), tags::p().children(live(words)))).into()

@@ -33,14 +33,14 @@ impl Voice {
         }
     }
 
-    /// A verdict for a game that stopped early, whose real result may be quite another.
+    /// A verdict for a game that stopped early, whose real result may be quite another. It has to fit a phone's one line.
     pub fn verdict_if_played_on(&self, verdict: Option<Verdict>) -> String {
         let Some(known) = verdict else { return self.verdict(None) };
         match (known.proven, known.winner()) {
-            (true, None) => format!("Best play would give a tie, {}", score(known, Seat::FIRST)),
-            (true, Some(seat)) => format!("Best play would give {} {}", self.name(seat), score(known, seat)),
-            (false, None) => "Best play might be about even".into(),
-            (false, Some(seat)) => format!("Best play might put {} about {} up", self.name(seat), known.margin(seat)),
+            (true, None) => format!("Best play: a tie, {}", score(known, Seat::FIRST)),
+            (true, Some(seat)) => format!("Best play: {} to {}", score(known, seat), self.name(seat)),
+            (false, None) => "Best play: about even".into(),
+            (false, Some(seat)) => format!("Best play: about +{} to {}", known.margin(seat), self.name(seat)),
         }
     }
 
