@@ -1,0 +1,33 @@
+import { availableParallelism } from "node:os";
+import { defineConfig } from "@playwright/test";
+import { findProgram, launchOptions } from "../browser/support/browser.js";
+import { HOSTS } from "./support/walker.js";
+
+// Node.js 20 has WebSocket only behind this flag. The workers inherit it.
+if (!globalThis.WebSocket) {
+  process.env.NODE_OPTIONS = `${process.env.NODE_OPTIONS ?? ""} --experimental-websocket --disable-warning=ExperimentalWarning`;
+}
+
+/** It opens a page for half the CPU time that full Chromium takes. */
+const headlessShell = findProgram("chromium-headless-shell");
+
+/** The walkers' hosts are loopback, and no other name or address can be reached. */
+const hostRules = [...Object.values(HOSTS).map((host) => `MAP ${host} 127.0.0.1`), "MAP * ~NOTFOUND"];
+
+export default defineConfig({
+  outputDir: "../../test-results/walks",
+  // Whoever names a seed wants only that walk.
+  testIgnore: process.env.SEED ? "checks.spec.js" : [],
+  fullyParallel: true,
+  // A walk spends most of its time waiting for its delayed networks.
+  workers: Math.min(4 * availableParallelism(), 12),
+  timeout: 600_000,
+  forbidOnly: Boolean(process.env.CI),
+  reporter: [["list"], ["./support/summary.js"]],
+  use: {
+    launchOptions: {
+      executablePath: process.env.CHROMIUM ?? headlessShell ?? launchOptions.executablePath,
+      args: [`--host-resolver-rules=${hostRules.join(", ")}`, "--disable-gpu", "--disable-quic"],
+    },
+  },
+});
