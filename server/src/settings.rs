@@ -18,6 +18,28 @@ const DAY: Duration = Duration::from_hours(24);
 /// As the settings count one: 30.44 days.
 const MONTH: Duration = Duration::from_secs(2_630_016);
 
+/// What sqlx reads from a URL's query, besides `options[NAME]`. It would ignore anything else.
+const DATABASE_PARAMETERS: [&str; 18] = [
+    "sslmode",
+    "ssl-mode",
+    "sslrootcert",
+    "ssl-root-cert",
+    "ssl-ca",
+    "sslcert",
+    "ssl-cert",
+    "sslkey",
+    "ssl-key",
+    "statement-cache-capacity",
+    "host",
+    "hostaddr",
+    "port",
+    "dbname",
+    "user",
+    "password",
+    "application_name",
+    "options",
+];
+
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
@@ -86,13 +108,22 @@ pub enum LogLevel {
     Info,
 }
 
-/// Takes a bare address for the network that holds only it.
+/// Takes a list, or one string with commas. A bare address stands for the network that holds only it.
 fn networks<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<IpNet>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "expected a list of addresses or networks")]
+    enum Given {
+        List(Vec<String>),
+        WithCommas(String),
+    }
     let parse = |text: &str| {
         let network = text.parse().or_else(|_| text.parse::<IpAddr>().map(IpNet::from));
         network.map_err(|_| D::Error::custom(format!("{text:?} is not an address or a network such as 10.0.0.0/8")))
     };
-    Vec::<String>::deserialize(deserializer)?.iter().map(|text| parse(text.trim())).collect()
+    match Given::deserialize(deserializer)? {
+        Given::List(texts) => texts.iter().map(|text| parse(text.trim())).collect(),
+        Given::WithCommas(text) => text.split(',').map(|text| parse(text.trim())).collect(),
+    }
 }
 
 /// Separated by commas. A bad one is not repeated, since it may hold a password.
@@ -102,6 +133,41 @@ fn urls<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Url>, D::Error
 
 fn at_most_one_url<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Url>, D::Error> {
     String::deserialize(deserializer)?.parse().map(Some).map_err(D::Error::custom)
+}
+
+fn is_database_parameter(name: &str) -> bool {
+    DATABASE_PARAMETERS.contains(&name) || name.starts_with("options[") && name.ends_with(']')
+}
+
+/// A `/`, `?` or `#` in a password ends the host early, so that the password is read as a port and a path. The `@`
+/// that follows gives it away.
+fn check_credentials(setting: &str, url: &Url) -> anyhow::Result<()> {
+    let in_query = url
+        .query_pairs()
+        .any(|(name, value)| name.contains('@') || value.contains('@') && !is_database_parameter(&name));
+    ensure!(
+        !in_query && !url.path().contains('@') && !url.fragment().is_some_and(|fragment| fragment.contains('@')),
+        "bad settings: {setting} has an @ after its host; in a user name or password, write / as %2F, ? as %3F, \
+         # as %23 and @ as %40"
+    );
+    Ok(())
+}
+
+fn check_database_url(url: &Url) -> anyhow::Result<()> {
+    ensure!(
+        matches!(url.scheme(), "postgres" | "postgresql"),
+        "bad settings: database_url must start with postgres://"
+    );
+    check_credentials("database_url", url)?;
+    // A misspelt `sslmode` would otherwise leave the connection unverified.
+    for (name, _) in url.query_pairs() {
+        ensure!(
+            is_database_parameter(&name),
+            "bad settings: database_url has the unknown parameter {name:?}; those for TLS are sslmode, sslrootcert, \
+             sslcert and sslkey"
+        );
+    }
+    Ok(())
 }
 
 fn without_secrets<'a, S: Serializer>(
@@ -192,10 +258,12 @@ impl Settings {
             .source(Some(std::env::vars_os().map(|(name, value)| (text(name), text(value))).collect()))
             .prefix_separator("_")
             .separator("__")
-            .ignore_empty(true)
-            .try_parsing(true)
-            .list_separator(",")
-            .with_list_parse_key("trusted_proxies");
+            .ignore_empty(true);
+        // Any other empty variable counts as unset. This one would start a new service in the default folder.
+        if let Some(folder) = std::env::var_os("DOTS_DATA_DIR") {
+            let folder = folder.to_str().context("bad settings: data_dir (DOTS_DATA_DIR) is not UTF-8")?;
+            ensure!(!folder.trim().is_empty(), "bad settings: data_dir (DOTS_DATA_DIR) is empty");
+        }
         let mut settings: Self = Config::builder()
             .add_source(File::from(path).format(FileFormat::Toml).required(file.is_some()))
             .add_source(environment)
@@ -214,11 +282,9 @@ impl Settings {
                 "bad settings: {name} must be above 0s, and at most 100 years"
             );
         }
-        let is_postgres = |url: &Url| matches!(url.scheme(), "postgres" | "postgresql");
-        ensure!(
-            settings.database_url.iter().all(is_postgres),
-            "bad settings: database_url must start with postgres://"
-        );
+        ensure!(!settings.data_dir.to_string_lossy().trim().is_empty(), "bad settings: data_dir is empty");
+        settings.database_url.iter().try_for_each(check_database_url)?;
+        settings.nats_url.iter().try_for_each(|url| check_credentials("nats_url", url))?;
         let is_nats = |url: &Url| matches!(url.scheme(), "nats" | "tls");
         ensure!(settings.nats_url.iter().all(is_nats), "bad settings: nats_url must start with nats:// or tls://");
         ensure!(settings.limits.connections > 0, "bad settings: limits.connections must be above 0");
