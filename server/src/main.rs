@@ -1,10 +1,12 @@
+mod signals;
+
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
 use clap::{Parser, Subcommand};
-use dots_and_boxes::{Server, Settings, admin, backup, logs, move_to_postgres, restore};
+use dots_and_boxes::{Server, Settings, admin, backup, check_folder, check_postgres, logs, move_to_postgres, restore};
 use tokio::runtime::{Builder, Runtime};
 
 #[global_allocator]
@@ -36,6 +38,8 @@ enum ServerCommand {
     Settings,
     /// Succeed if the server is running and can save
     Health,
+    /// Look through the database for damage, even while the server runs
+    Check,
     /// Copy the database to a new file, even while the server runs
     Backup { file: PathBuf },
     /// Replace the database of a stopped server with a backup
@@ -82,6 +86,14 @@ async fn run(command: ServerCommand, settings: Settings) -> anyhow::Result<()> {
         ServerCommand::Settings => settings.to_toml()?,
         ServerCommand::Health => admin::check_health(&settings).await?,
         ServerCommand::Admin(order) => admin::give(&settings, &order).await?,
+        ServerCommand::Check => {
+            let findings = match &settings.database_url {
+                Some(url) => check_postgres(url).await?,
+                None => check_folder(&settings.data_dir).await?,
+            };
+            ensure!(!findings.has_damage(), "the database has damaged rows\n{}", findings.to_string().trim_end());
+            format!("No damage was found.\n{findings}")
+        }
         ServerCommand::MoveToPostgres => {
             let counts =
                 move_to_postgres(&settings.data_dir, &settings.database_url.context("set database_url first")?).await?;
@@ -91,16 +103,22 @@ async fn run(command: ServerCommand, settings: Settings) -> anyhow::Result<()> {
             bail!("with database_url set, use PostgreSQL's own pg_dump and pg_restore")
         }
         ServerCommand::Backup { file } => {
-            backup(&settings.data_dir, &file).await?;
-            format!("Backed up to {}.", file.display())
+            let findings = unless_stopped(backup(&settings.data_dir, &file)).await?;
+            format!("Backed up to {}.\n{findings}", file.display())
         }
-        ServerCommand::Restore { file } => match restore(&settings.data_dir, &file).await? {
-            Some(aside) => format!("Restored. The database that it replaces is in {}.", aside.display()),
-            None => "Restored.".into(),
-        },
+        ServerCommand::Restore { file } => unless_stopped(restore(&settings.data_dir, &file)).await?.to_string(),
     };
     print(report.trim_end());
     Ok(())
+}
+
+/// A signal to stop drops the work, which then removes its unfinished files.
+async fn unless_stopped<T>(work: impl Future<Output = anyhow::Result<T>>) -> anyhow::Result<T> {
+    let stop = signals::stop()?;
+    tokio::select! {
+        outcome = work => outcome,
+        () = stop => bail!("interrupted; nothing has changed"),
+    }
 }
 
 /// Whether anyone is reading changes nothing.
@@ -110,28 +128,9 @@ fn print(text: &str) {
 
 async fn serve(settings: Settings) -> anyhow::Result<()> {
     logs::start(&settings);
-    let stop = stop_signal()?;
+    let stop = signals::stop()?;
     let server = Server::bind(settings).await?;
     print(&server.banner());
     // A task like any other, so that it takes turns with them.
     Ok(tokio::spawn(server.run(stop)).await?)
-}
-
-#[cfg(unix)]
-fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
-    // With this caught, a limit on the size of files fails a write instead of killing the process.
-    drop(signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw()))?);
-    Ok(async move {
-        tokio::select! {
-            _ = terminate.recv() => {}
-            _ = interrupt.recv() => {}
-        }
-    })
-}
-
-#[cfg(not(unix))]
-fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
-    Ok(async { tokio::signal::ctrl_c().await.unwrap_or_default() })
 }

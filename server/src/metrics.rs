@@ -13,7 +13,9 @@ const SECONDS: [f64; 11] = [0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1
 pub fn start() -> anyhow::Result<PrometheusHandle> {
     let handle = PrometheusBuilder::new().set_buckets(&SECONDS)?.install_recorder()?;
     // Prometheus sees no increase in a series that first appears above zero.
-    for name in ["dots_moves_total", "dots_slow_readers_total", "dots_commit_failures_total"] {
+    for name in
+        ["dots_moves_total", "dots_slow_readers_total", "dots_commit_failures_total", "dots_rows_set_aside_total"]
+    {
         counter!(name).absolute(0);
     }
     Ok(handle)

@@ -4,14 +4,14 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use dots_protocol::{Presence, Reason, Refusal, RoomCode};
+use dots_protocol::{GameId, Presence, Reason, Refusal, RoomCode};
 use serde::{Deserialize, Serialize};
 
 use crate::cluster::{Answer, Question};
 use crate::metrics::label;
 use crate::player::{self, PlayerId};
 use crate::room::{Command, Room};
-use crate::store::{Account, Write};
+use crate::store::{Account, RowKey, StoreError, Write};
 use crate::{App, hosting, live, notice};
 
 const MOST_PLAYERS: usize = 50;
@@ -26,6 +26,8 @@ pub enum Order {
     Rooms,
     /// Delete a room, with no result for its round, or an event
     Close { code: String },
+    /// Delete for good a damaged room, event or game that has been set aside
+    Discard { name: String },
     /// Find players by any part of their name
     Players { name: String },
     /// Give a player a name that they cannot change
@@ -56,15 +58,13 @@ impl Order {
                 let lines = rooms.into_iter().filter(|room| listed.insert(room.code.clone())).map(|room| room.text);
                 Ok(table("CODE    BOARD  PHASE    WATCHERS  PLAYERS", lines, "No room is in use."))
             }
-            Self::Close { code } => {
-                if let Ok(code) = code.parse() {
-                    hosting::close(&app, code).await?;
-                    return Ok(format!("Event {code} is closed."));
+            Self::Close { code } => close(&app, &code).await,
+            Self::Discard { name } => {
+                let key = row_key(&name).or_else(|_| name.parse().map(|GameId(id)| RowKey::Game(id)));
+                match key {
+                    Ok(key) if app.store.write(Write::Discard(key)).await? => Ok(format!("The {key} is deleted.")),
+                    _ => Err(Reason::BadMessage.because("nothing of this name is set aside; `check` lists what is")),
                 }
-                let code = code.parse().map_err(|cause| Reason::NoRoom.because(cause))?;
-                app.store.room(code).await?.ok_or_else(live::no_room)?;
-                live::tell(&app, &[code], Command::Close).await?;
-                Ok(format!("Room {code} is closed."))
             }
             Self::Players { name } => {
                 let accounts = app.store.accounts_named(name.trim(), MOST_PLAYERS).await?;
@@ -100,6 +100,36 @@ impl Order {
             }
         }
     }
+}
+
+/// Reads the code of an event or of a room.
+fn row_key(code: &str) -> Result<RowKey, Refusal> {
+    let room = |_| code.parse().map(RowKey::Room).map_err(|cause| Reason::NoRoom.because(cause));
+    code.parse().map(RowKey::Event).or_else(room)
+}
+
+async fn close(app: &Arc<App>, code: &str) -> Result<String, Refusal> {
+    let key = row_key(code)?;
+    let explain = |error: StoreError| match app.store.is_newer(key) {
+        true => Reason::Unavailable.because(format!("the {key} is from a newer release, and only that can close it")),
+        false => error.into(),
+    };
+    let missing = match key {
+        RowKey::Event(code) if app.store.event(code).await.map_err(explain)?.is_some() => {
+            hosting::close(app, code).await?;
+            return Ok(format!("Event {code} is closed."));
+        }
+        RowKey::Room(code) if app.store.room(code).await.map_err(explain)?.is_some() => {
+            live::tell(app, &[code], Command::Close).await?;
+            return Ok(format!("Room {code} is closed."));
+        }
+        RowKey::Event(_) => hosting::no_event(),
+        _ => live::no_room(),
+    };
+    if app.store.is_set_aside(key).await? {
+        return Ok(format!("The {key} is closed: it was damaged, and has been set aside."));
+    }
+    Err(missing)
 }
 
 fn table(heading: &str, lines: impl Iterator<Item = String>, if_empty: &str) -> String {

@@ -3,7 +3,7 @@
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use async_nats::connection::State;
-use async_nats::{Client, ConnectOptions, Event, ServerAddr};
+use async_nats::{Client, ConnectErrorKind, ConnectOptions, Event, ServerAddr};
 use dots_protocol::RoomCode;
 use futures::{FutureExt, Stream, StreamExt};
 use percent_encoding::percent_decode_str;
@@ -30,7 +30,25 @@ pub struct Bus {
 
 impl Bus {
     /// `service` keeps this cluster's subjects apart from any other's. The first URL's credentials serve for all.
+    ///
+    /// If NATS cannot be reached, the bus is down until it can. Being refused by NATS is an error.
     pub async fn connect(urls: &[Url], service: &str) -> anyhow::Result<Self> {
+        let servers = urls.iter().map(|url| ServerAddr::from_url(url.clone())).collect::<Result<Vec<_>, _>>()?;
+        let is_unreachable =
+            |kind| matches!(kind, ConnectErrorKind::Io | ConnectErrorKind::TimedOut | ConnectErrorKind::Dns);
+        let client = match Self::options(urls).connect(&servers).await {
+            Err(error) if is_unreachable(error.kind()) => {
+                tracing::warn!(%error, "cannot reach NATS; this node is not ready until it can");
+                Self::options(urls).retry_on_initial_connect().connect(&servers).await?
+            }
+            outcome => outcome?,
+        };
+        let born = SystemTime::now().duration_since(UNIX_EPOCH)?.as_millis() as u64;
+        let node = NodeId(born << 20 | rand::random_range(..1u64 << 20));
+        Ok(Self { client, prefix: format!("dots.{service}"), node })
+    }
+
+    fn options(urls: &[Url]) -> ConnectOptions {
         let decode = |text| percent_decode_str(text).decode_utf8_lossy().into_owned();
         let options = match (urls[0].username(), urls[0].password()) {
             ("", _) => ConnectOptions::new(),
@@ -43,13 +61,7 @@ impl Bus {
             }
         };
         let options = options.name("dots-and-boxes").no_echo().client_capacity(MOST_UNSENT).event_callback(log);
-        let options = options
-            .ping_interval(PING_EVERY)
-            .reconnect_delay_callback(|failures| RECONNECT_EVERY * (failures > 1).into());
-        let servers = urls.iter().map(|url| ServerAddr::from_url(url.clone())).collect::<Result<Vec<_>, _>>()?;
-        let born = SystemTime::now().duration_since(UNIX_EPOCH)?.as_millis() as u64;
-        let node = NodeId(born << 20 | rand::random_range(..1u64 << 20));
-        Ok(Self { client: options.connect(servers).await?, prefix: format!("dots.{service}"), node })
+        options.ping_interval(PING_EVERY).reconnect_delay_callback(|failures| RECONNECT_EVERY * (failures > 1).into())
     }
 
     pub fn is_up(&self) -> bool {

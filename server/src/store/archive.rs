@@ -6,8 +6,8 @@ use dots_protocol::{GameId, PlayerView, Rating, Replay};
 use dots_rules::Seat;
 
 use super::sql::{Connection, Sql, sql};
-use super::{ROWS_PER_STATEMENT, Store, StoreError};
-use crate::format::GameRecord;
+use super::{ROWS_PER_STATEMENT, RowKey, Store, StoreError};
+use crate::format::{GameRecord, Unreadable};
 use crate::player::{self, PlayerId};
 use crate::rating::{self, Skill};
 use crate::room::{Room, distinguished};
@@ -115,29 +115,45 @@ macro_rules! select_games {
 impl Store {
     pub async fn replay(&self, id: GameId) -> Result<Option<Replay>, StoreError> {
         let rows: Vec<GameRow> = self.browsers.rows(sql!(select_games!("games.id = $1"), id.0)).await?;
-        (!rows.is_empty()).then(|| replay(&rows, None)).transpose()
+        let Some((_, record, ..)) = rows.first() else { return Ok(None) };
+        self.accept(RowKey::Game(id.0), record, replay(&rows, None)).await
     }
 
-    /// The player's latest games before the one named.
+    /// The player's latest games before the one named. Those that cannot be read are passed over.
     pub async fn history(
         &self,
         player: PlayerId,
-        before: Option<GameId>,
+        mut before: Option<GameId>,
         most: usize,
     ) -> Result<Vec<Replay>, StoreError> {
         let select = select_games!(
             "number IN (SELECT game FROM game_players WHERE player_id = $1 \
              AND game < COALESCE((SELECT number FROM games WHERE id = $2), 9223372036854775807) ORDER BY game DESC LIMIT $3)"
         );
-        let rows: Vec<GameRow> = self.browsers.rows(sql!(select, player, before.map(|id| id.0), most)).await?;
-        rows.chunk_by(|one, other| one.0 == other.0).map(|rows| replay(rows, Some(player))).collect()
+        let mut replays = Vec::new();
+        loop {
+            let wanted = most - replays.len();
+            let rows: Vec<GameRow> = self.browsers.rows(sql!(select, player, before.map(|id| id.0), wanted)).await?;
+            let games = Vec::from_iter(rows.chunk_by(|one, other| one.0 == other.0));
+            for rows in &games {
+                let (id, record, ..) = &rows[0];
+                before = Some(GameId(*id));
+                replays.extend(self.accept_or_skip(RowKey::Game(*id), record, replay(rows, Some(player))).await);
+            }
+            if games.len() < wanted || replays.len() == most {
+                return Ok(replays);
+            }
+        }
     }
 }
 
 /// Takes the rows of one game.
-fn replay(rows: &[GameRow], reader: Option<PlayerId>) -> Result<Replay, StoreError> {
+fn replay(rows: &[GameRow], reader: Option<PlayerId>) -> Result<Replay, Unreadable> {
     let (id, record, ..) = &rows[0];
     let GameRecord { ended_at, game, computers, clock, winner, reason } = GameRecord::decode(record)?;
+    if computers.len() != game.seats.count() {
+        return Err(Unreadable::Damaged("its parts disagree on the number of seats".into()));
+    }
     let mut players: Vec<_> =
         computers.into_iter().map(|level| level.map_or_else(player::erased, PlayerView::from)).collect();
     let mut own_seat = None;

@@ -1,67 +1,72 @@
-//! Copying the database out of the data folder, and back in.
+//! Copying the database out of the data folder.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::fs::{self, File};
+use std::path::Path;
 
-use anyhow::{Context, ensure};
-use tempfile::NamedTempFile;
+use anyhow::{Context, bail, ensure};
+use tempfile::{NamedTempFile, TempDir};
 
-use super::schema;
+use super::check::{self, Findings};
+use super::folder::{FILE_NAME, sync_names};
 use super::sql::sql;
-use super::sqlite::{self, FILE_NAME};
+use super::sqlite::{self, Depth};
 
-/// Safe beside a running server. The file appears only once it is whole.
-pub async fn backup(folder: &Path, to: &Path) -> anyhow::Result<()> {
+/// Begins the name of the folder in which a backup is made.
+const WORK_PREFIX: &str = "dots-unfinished-backup-";
+/// A file in that folder, which is locked for as long as its backup is running.
+const WORK_LOCK: &str = "lock";
+
+/// Safe beside a running server. The file appears only once it is whole. Returns the rows in it that cannot be read.
+pub async fn backup(folder: &Path, to: &Path) -> anyhow::Result<Findings> {
     ensure!(!to.exists(), "{} already exists", to.display());
     let to = std::path::absolute(to)?;
     let beside = to.parent().context("that is no file's name")?;
-    copy(&folder.join(FILE_NAME), beside).await?.persist_noclobber(&to)?;
-    Ok(sync_names(beside)?)
+    let (work, _lock) = work_folder(beside).with_context(|| format!("cannot write in {}", beside.display()))?;
+
+    let file = NamedTempFile::new_in(&work)?;
+    copy(&folder.join(FILE_NAME), file.path()).await?;
+    let copy = sqlite::readers(file.path());
+    let findings = check::rows(&copy).await?;
+    copy.close().await;
+
+    file.as_file().sync_all()?;
+    file.persist_noclobber(&to)?;
+    sync_names(beside)?;
+    Ok(findings)
 }
 
-/// Returns where the database that was in the folder has been put aside, if there was one.
-pub async fn restore(folder: &Path, from: &Path) -> anyhow::Result<Option<PathBuf>> {
-    let _sole_user =
-        sqlite::claim(folder).with_context(|| format!("cannot use the data folder {}", folder.display()))?;
-    let copy = copy(from, folder).await?;
-
-    let present = ["", "-wal", "-shm"].map(|suffix| format!("{FILE_NAME}{suffix}"));
-    let present: Vec<_> = present.into_iter().filter(|name| folder.join(name).exists()).collect();
-    let mut aside = None;
-    if !present.is_empty() {
-        let aside = aside.insert(tempfile::Builder::new().prefix("replaced-").tempdir_in(folder)?.keep());
-        present.iter().try_for_each(|name| fs::rename(folder.join(name), aside.join(name)))?;
+/// Makes a folder to work in, and removes those that killed backups have left.
+fn work_folder(parent: &Path) -> std::io::Result<(TempDir, File)> {
+    for entry in fs::read_dir(parent).into_iter().flatten().flatten() {
+        let is_abandoned = entry.file_name().to_string_lossy().starts_with(WORK_PREFIX)
+            && File::open(entry.path().join(WORK_LOCK)).is_ok_and(|lock| lock.try_lock().is_ok());
+        if is_abandoned {
+            fs::remove_dir_all(entry.path()).ok();
+        }
     }
-    copy.persist(folder.join(FILE_NAME))?;
-
-    // Root may be restoring for the service's own user.
-    #[cfg(unix)]
-    for name in [FILE_NAME, sqlite::LOCK_NAME] {
-        use std::os::unix::fs::{MetadataExt, chown};
-        chown(folder.join(name), Some(folder.metadata()?.uid()), None)?;
-    }
-    sync_names(folder)?;
-    Ok(aside)
+    let work = tempfile::Builder::new().prefix(WORK_PREFIX).tempdir_in(parent)?;
+    // Locked before it has its name, so that another backup never takes this one for abandoned.
+    let lock = NamedTempFile::new_in(&work)?;
+    lock.as_file().lock()?;
+    let lock = lock.persist(work.path().join(WORK_LOCK))?;
+    Ok((work, lock))
 }
 
-/// Makes a folder's renames outlast a power cut.
-fn sync_names(folder: &Path) -> std::io::Result<()> {
-    if cfg!(unix) { fs::File::open(folder)?.sync_all() } else { Ok(()) }
-}
-
-/// One moment of a database, checked and on disk, in a file that only its owner can read.
-async fn copy(database: &Path, folder: &Path) -> anyhow::Result<NamedTempFile> {
-    let copy = NamedTempFile::new_in(folder).with_context(|| format!("cannot write in {}", folder.display()))?;
+/// Fills an empty file with one moment of a database, and checks its structure.
+pub(super) async fn copy(database: &Path, to: &Path) -> anyhow::Result<()> {
     let fill = async {
-        let mut source = sqlite::readers(database).connection().await?;
-        let ours = source.rows::<(i64,)>(sql!("SELECT 1 FROM sqlite_schema WHERE name = 'room_progress'")).await?;
-        ensure!(schema::format(&mut source).await? > 0 && !ours.is_empty(), "it is not a Dots and Boxes database");
-        source.execute(sql!("VACUUM INTO $1", copy.path().to_str().context("the path is not UTF-8")?)).await?;
+        let source = sqlite::open_existing(database).await?;
+        let vacuum = sql!("VACUUM INTO $1", to.to_str().context("the path is not UTF-8")?);
+        source.connection().await?.execute(vacuum).await?;
+        source.close().await;
 
-        let verdict: Vec<(String,)> = sqlite::readers(copy.path()).rows(sql!("PRAGMA integrity_check(1)")).await?;
-        ensure!(verdict[0].0 == "ok", "it is damaged: {}", verdict[0].0);
-        Ok(copy.as_file().sync_all()?)
+        let copy = sqlite::readers(to);
+        let damage = sqlite::find_damage(&copy, Depth::Indexes).await?;
+        copy.close().await;
+        match damage {
+            Some(damage) => bail!("it is damaged: {damage}"),
+            None => Ok(()),
+        }
     };
-    fill.await.with_context(|| format!("cannot copy {}", database.display()))?;
-    Ok(copy)
+    fill.await.with_context(|| format!("cannot copy {}", database.display()))
 }

@@ -5,7 +5,7 @@ use dots_protocol::{EventCode, EventListing, EventPhase};
 use super::rooms::codes;
 use super::sql::{Connection, Sql, sql};
 use super::write::{NewRoom, add_rooms};
-use super::{ROWS_PER_STATEMENT, Store, StoreError};
+use super::{ROWS_PER_STATEMENT, RowKey, Store, StoreError};
 use crate::clock::Moment;
 use crate::event::Event;
 use crate::player::PlayerId;
@@ -36,16 +36,17 @@ impl EventSave {
         rooms: Vec<NewRoom>,
     ) -> Self {
         let statement = if version == 1 {
-            "INSERT INTO events (code, version, expires_at, organiser, title, ended, state) \
-             VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING RETURNING id"
+            "INSERT INTO events (code, version, expires_at, organiser, title, ended, state, wake_at, wake_version) \
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $2) ON CONFLICT DO NOTHING RETURNING id"
         } else {
-            "UPDATE events SET version = $2, expires_at = $3, organiser = $4, title = $5, ended = $6, state = $7 \
-             WHERE code = $1 AND version = $2 - 1 RETURNING id"
+            "UPDATE events SET version = $2, expires_at = $3, organiser = $4, title = $5, ended = $6, state = $7, \
+             wake_at = $8, wake_version = $2 WHERE code = $1 AND version = $2 - 1 RETURNING id"
         };
         let (organiser, ended) = (event.organiser().map(|id| id.0), event.phase() == EventPhase::Ended);
         let state = event.encode();
         let bytes = state.len();
-        let row = sql!(statement, code, version, expires_at, organiser, event.title(), ended, state);
+        let wake_at = event.wake_at().map(|at| at.0);
+        let row = sql!(statement, code, version, expires_at, organiser, event.title(), ended, state, wake_at);
         Self { players, rooms, row, bytes }
     }
 
@@ -60,7 +61,7 @@ impl EventSave {
         for rooms in self.rooms.chunks(ROWS_PER_STATEMENT) {
             // An error, so that all is undone: the event would otherwise send its entrants to a stranger's room.
             if add_rooms(db, rooms).await? < rooms.len() {
-                return Err(sqlx::Error::Protocol("a room's code was taken just as an event chose it".into()));
+                return Err(sqlx::Error::InvalidArgument("a room's code was taken just as an event chose it".into()));
             }
         }
         Ok(true)
@@ -74,12 +75,34 @@ impl Store {
         let select = sql!(select, code, held.as_ref().map_or(0, |row| row.version));
         match self.readers.row::<(_, Option<Vec<u8>>)>(select).await? {
             Some((version, Some(state))) => {
-                *held = Some(EventRow { version, event: Event::decode(&state)?, bytes: state.len() });
+                let event = self.accept(RowKey::Event(code), &state, Event::decode(&state)).await?;
+                *held = event.map(|event| EventRow { version, event, bytes: state.len() });
             }
             Some((_, None)) => {}
             None => *held = None,
         }
         Ok(())
+    }
+
+    /// The latest version. None if there is no such event.
+    pub async fn event(&self, code: EventCode) -> Result<Option<EventRow>, StoreError> {
+        let mut row = None;
+        self.refresh_event(code, &mut row).await?;
+        Ok(row)
+    }
+
+    /// All that the player has organised or entered, but for those that this release cannot read.
+    pub async fn readable_events_of(&self, player: PlayerId) -> Result<Vec<EventCode>, StoreError> {
+        let select = "SELECT code FROM event_players JOIN events ON id = event_id WHERE player_id = $1";
+        let mut readable = Vec::new();
+        for code in codes(self.browsers.rows(sql!(select, player)).await?) {
+            match self.event(code).await {
+                Ok(row) => readable.extend(row.map(|_| code)),
+                Err(_) if self.is_newer(RowKey::Event(code)) => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(readable)
     }
 
     /// Those that the player has organised or entered, the newest first.
@@ -102,8 +125,14 @@ impl Store {
         Ok(self.readers.row::<(i64,)>(select).await?.is_some())
     }
 
-    pub async fn events_expired(&self, now: Moment, most: usize) -> Result<Vec<EventCode>, StoreError> {
-        let select = sql!("SELECT code FROM events WHERE expires_at <= $1 LIMIT $2", now, most);
-        Ok(codes(self.readers.rows(select).await?))
+    pub async fn events_expired(&self, now: Moment) -> Result<Vec<EventCode>, StoreError> {
+        Ok(codes(self.readers.rows(sql!("SELECT code FROM events WHERE expires_at <= $1", now)).await?))
+    }
+
+    /// Those whose deadline has come, and those that an older release has saved without one.
+    pub async fn events_due(&self, now: Moment) -> Result<Vec<EventCode>, StoreError> {
+        let select = "SELECT code FROM events WHERE wake_version <> version \
+            UNION ALL SELECT code FROM events WHERE wake_at <= $1 AND wake_version = version";
+        Ok(codes(self.readers.rows(sql!(select, now)).await?))
     }
 }

@@ -2,37 +2,49 @@
 
 mod archive;
 mod backup;
+mod check;
 mod events;
+mod folder;
 mod live_clocks;
 mod people;
 mod postgres;
+mod restore;
 mod rooms;
 mod save;
 mod schema;
 mod sql;
 mod sqlite;
+mod tokens;
 mod transfer;
+mod unreadable;
 mod write;
 mod writer;
 
-use std::fs::File;
 use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
-pub use backup::{backup, restore};
+use anyhow::{Context, anyhow};
+pub use backup::backup;
+pub use check::{Findings, check_folder, check_postgres};
+use dashmap::DashSet;
 use dots_protocol::{Reason, Refusal};
 pub use events::{EventRow, EventSave};
+pub use folder::FILE_NAME;
+use folder::{DataFolder, REMEDY};
 use metrics::counter;
 pub use people::{Account, Guest};
+pub use restore::{Restored, restore};
 pub use rooms::{PackedRow, RoomRow};
 pub use save::RoomSave;
 use sql::{Pool, sql};
-pub use sqlite::{FILE_NAME, checkpoint};
+use sqlite::Depth;
+pub use sqlite::checkpoint;
 use tokio::sync::{mpsc, oneshot};
 pub use transfer::move_to_postgres;
+pub use unreadable::RowKey;
 use url::Url;
 pub use write::{NewRoom, Write};
 use writer::{SaveJob, WriteJob, Writer};
@@ -45,6 +57,8 @@ use crate::logs::seldom;
 const ROWS_PER_STATEMENT: usize = 128;
 /// A failing disk may hang instead of giving an error.
 pub const STALL: Duration = Duration::from_secs(5);
+/// A database up to this size is checked in full before the server starts. That takes well under a second.
+const CHECKED_BEFORE_START: u64 = 32 << 20;
 
 pub struct Store {
     readers: Pool,
@@ -55,12 +69,16 @@ pub struct Store {
     saves: mpsc::UnboundedSender<SaveJob>,
     writes: mpsc::UnboundedSender<WriteJob>,
     status: Arc<Status>,
-    _sole_user: Option<File>,
+    /// The rows that were last found to be from a newer release.
+    newer: DashSet<RowKey>,
+    _folder: Option<DataFolder>,
 }
 
 #[derive(Default)]
 struct Status {
     failing: AtomicBool,
+    /// Whether SQLite's file has been found damaged. Nothing more is then written to it.
+    damaged: AtomicBool,
     /// When the commit under way began.
     committing: Mutex<Option<Instant>>,
     /// How many write to this database.
@@ -70,6 +88,12 @@ struct Status {
 impl Status {
     fn committing(&self) -> MutexGuard<'_, Option<Instant>> {
         self.committing.lock().expect("never poisoned")
+    }
+
+    fn note_damage(&self, damage: &str) {
+        if !self.damaged.swap(true, Relaxed) {
+            tracing::error!(damage, "the database is damaged, so play is paused. With the server stopped, {REMEDY}");
+        }
     }
 
     fn note_health(&self, healthy: bool) {
@@ -97,7 +121,7 @@ impl From<sqlx::Error> for StoreError {
 impl From<Unreadable> for StoreError {
     fn from(error: Unreadable) -> Self {
         if seldom("unreadable") {
-            tracing::error!(%error, "a stored room, game or event is unreadable");
+            tracing::error!(%error, "a room from another node is unreadable");
         }
         Self
     }
@@ -110,26 +134,53 @@ impl From<StoreError> for Refusal {
 }
 
 impl Store {
+    /// Opens SQLite in a data folder. It fails, and changes nothing, if the database has been lost or is damaged.
     pub async fn in_folder(folder: &Path) -> anyhow::Result<Self> {
-        let (sole_user, file) = (sqlite::claim(folder)?, folder.join(FILE_NAME));
-        let (writer, readers) = (sqlite::writer(&file).await?, sqlite::readers(&file));
-        Ok(Self::start(writer, [readers.clone(), sqlite::readers(&file), readers], Some(sole_user)))
+        let folder = DataFolder::claim(folder)?;
+        folder.expect_or_create_database().await?;
+        let file = folder.database();
+        let is_small = file.metadata()?.len() <= CHECKED_BEFORE_START;
+        let inspect = async {
+            let readers = sqlite::open_existing(&file).await?;
+            if is_small && let Some(damage) = sqlite::find_damage(&readers, Depth::Indexes).await? {
+                anyhow::bail!("it is damaged: {damage}");
+            }
+            readers.close().await;
+            Ok(())
+        };
+        inspect.await.map_err(|cause| anyhow!("{FILE_NAME}: {cause:#}. {REMEDY}"))?;
+
+        let writer = sqlite::writer(&file).await.context(FILE_NAME)?;
+        let readers = sqlite::readers(&file);
+        let store = Self::start(writer, [readers.clone(), sqlite::readers(&file), readers], Some(folder));
+        if !is_small {
+            let status = store.status.clone();
+            tokio::spawn(async move {
+                if let Ok(Some(damage)) = sqlite::find_damage(&sqlite::readers(&file), Depth::Pages).await {
+                    status.note_damage(&damage);
+                }
+            });
+        }
+        Ok(store)
     }
 
+    /// Opens PostgreSQL, and brings its tables up to date.
     pub async fn at_url(url: &Url) -> anyhow::Result<Self> {
         let database = postgres::Database::open(url).await?;
         Ok(Self::start(database.writer(), [8, 2, 1].map(|size| database.pool(size)), None))
     }
 
-    fn start(pool: Pool, [readers, browsers, clock]: [Pool; 3], sole_user: Option<File>) -> Self {
+    fn start(pool: Pool, [readers, browsers, clock]: [Pool; 3], folder: Option<DataFolder>) -> Self {
         let (saves, writes, status) = (mpsc::unbounded_channel(), mpsc::unbounded_channel(), Arc::<Status>::default());
         tokio::spawn(Writer { pool, saves: saves.1, writes: writes.1, status: status.clone() }.run());
-        Self { readers, browsers, clock, saves: saves.0, writes: writes.0, status, _sole_user: sole_user }
+        let newer = DashSet::new();
+        Self { readers, browsers, clock, saves: saves.0, writes: writes.0, status, newer, _folder: folder }
     }
 
-    /// Whether the last commit worked.
+    /// Whether the last commit worked, and no damage has been found.
     pub fn is_healthy(&self) -> bool {
-        !self.status.failing.load(Relaxed) && !self.saves.is_closed() && !self.is_stalled()
+        let has_failed = self.status.failing.load(Relaxed) || self.status.damaged.load(Relaxed);
+        !has_failed && !self.saves.is_closed() && !self.is_stalled()
     }
 
     pub fn is_stalled(&self) -> bool {

@@ -59,8 +59,11 @@ impl Store {
     }
 
     pub async fn account(&self, token: &TokenHash) -> Result<Option<Account>, StoreError> {
-        let select = sql!(select_accounts!("token_hash = $1 OR next_token_hash = $1"), token.0.to_vec());
-        Ok(self.readers.row::<AccountRow>(select).await?.map(Account::from))
+        let select = select_accounts!(
+            "token_hash = $1 OR next_token_hash = $1 OR (id = (SELECT player_id FROM next_tokens WHERE token_hash = $1) \
+             AND token_hash = (SELECT replaces FROM next_tokens WHERE token_hash = $1))"
+        );
+        Ok(self.readers.row::<AccountRow>(sql!(select, *token)).await?.map(Account::from))
     }
 
     /// Reads every player, so it is for the operator alone. The shortest names, which match best, come first.
@@ -83,6 +86,12 @@ impl Store {
             has_rooms,
         };
         Ok(self.readers.rows(sql!(select, moment, most)).await?.into_iter().map(guest).collect())
+    }
+
+    /// Those whom a restore has left in rooms and events, each with whether they are erased and not just banned.
+    pub async fn pending_removals(&self) -> Result<Vec<(PlayerId, bool)>, StoreError> {
+        let select = "SELECT player_id, player_id IN (SELECT player_id FROM erased_players) FROM pending_removals";
+        Ok(self.readers.rows(sql!(select)).await?.into_iter().map(|(id, erased)| (PlayerId(id), erased)).collect())
     }
 
     pub async fn leaderboard(&self, most: usize) -> Result<Vec<Standing>, StoreError> {

@@ -7,8 +7,9 @@ use dots_protocol::{Listing, RoomCode};
 use serde::{Deserialize, Serialize};
 
 use super::sql::{Sql, sql};
-use super::{Store, StoreError};
+use super::{RowKey, Store, StoreError};
 use crate::clock::Moment;
+use crate::format::Unreadable;
 use crate::player::PlayerId;
 use crate::room::{News, Room};
 
@@ -50,22 +51,43 @@ impl RoomRow {
 }
 
 impl PackedRow {
+    /// For a row that another node has sent.
     pub fn unpack(self) -> Result<RoomRow, StoreError> {
-        let Self { id, version, news, wake_at, state, progress } = self;
+        Ok(self.decode()?)
+    }
+
+    fn decode(&self) -> Result<RoomRow, Unreadable> {
+        let Self { id, version, news, wake_at, ref state, ref progress } = *self;
         // News that only a later release knows can still be told as a snapshot.
         let news = News::from_bits(news).unwrap_or(News::SEATS);
-        Ok(RoomRow { id, version, news, wake_at, room: Room::decode(&state, &progress)? })
+        Ok(RoomRow { id, version, news, wake_at, room: Room::decode(state, progress)? })
     }
 }
 
+/// A room's code, state and progress. Only a damaged room has no progress.
+type StoredRoom = (String, Vec<u8>, Option<Vec<u8>>);
+
 impl Store {
+    /// None if there is no such room, or it was damaged. One from a newer release is an error.
     pub async fn room(&self, code: RoomCode) -> Result<Option<RoomRow>, StoreError> {
-        let select = "SELECT id, version, news, wake_at, state, progress FROM rooms JOIN room_progress ON room_id = id \
-            WHERE code = $1";
-        let unpack = |(id, version, news, wake_at, state, progress): (_, _, i64, _, _, _)| {
-            PackedRow { id, version, news: news as u8, wake_at: Moment(wake_at), state, progress }.unpack()
-        };
-        self.readers.row(sql!(select, code)).await?.map(unpack).transpose()
+        let select = "SELECT id, COALESCE(version, 0), COALESCE(news, 0), COALESCE(wake_at, 0), state, progress \
+            FROM rooms LEFT JOIN room_progress ON room_id = id WHERE code = $1";
+        let row: Option<(_, _, i64, _, _, Option<Vec<u8>>)> = self.readers.row(sql!(select, code)).await?;
+        let Some((id, version, news, wake_at, state, progress)) = row else { return Ok(None) };
+        let progress = progress.unwrap_or_default();
+        let row = PackedRow { id, version, news: news as u8, wake_at: Moment(wake_at), state, progress };
+        self.accept(RowKey::Room(code), &row.state, row.decode()).await
+    }
+
+    /// Passes over those that cannot be read.
+    async fn decode_rooms(&self, rows: Vec<StoredRoom>) -> Vec<(RoomCode, Room)> {
+        let mut rooms = Vec::with_capacity(rows.len());
+        for (code, state, progress) in rows {
+            let Ok(code) = code.parse() else { continue };
+            let decoded = Room::decode(&state, &progress.unwrap_or_default());
+            rooms.extend(self.accept_or_skip(RowKey::Room(code), &state, decoded).await.map(|room| (code, room)));
+        }
+        rooms
     }
 
     /// By id. A room that is gone has none.
@@ -97,26 +119,33 @@ impl Store {
              CASE WHEN {wanted} THEN (SELECT progress FROM room_progress WHERE room_id = id) END \
              FROM rooms WHERE code IN (ROWS)"
         );
-        let read = |(code, state, progress): (String, Option<Vec<u8>>, Option<Vec<u8>>)| {
-            let room = state.zip(progress).map(|(state, progress)| Room::decode(&state, &progress));
-            Some((code.parse().ok()?, room.transpose().map_err(StoreError::from).ok()?))
-        };
         let mut rooms = HashMap::new();
         for select in Sql::for_lists(&select, codes) {
-            rooms.extend(self.readers.rows(select).await?.into_iter().filter_map(read));
+            let mut stored = Vec::new();
+            for (code, state, progress) in self.readers.rows::<(String, Option<Vec<u8>>, _)>(select).await? {
+                match (state, code.parse()) {
+                    (Some(state), _) => stored.push((code, state, progress)),
+                    (None, Ok(code)) if !self.is_newer(RowKey::Room(code)) => drop(rooms.insert(code, None)),
+                    (None, _) => {}
+                }
+            }
+            rooms.extend(self.decode_rooms(stored).await.into_iter().map(|(code, room)| (code, Some(room))));
         }
         Ok(rooms)
     }
 
-    pub async fn rooms_due(&self, now: Moment, limit: usize) -> Result<Vec<RoomCode>, StoreError> {
-        let select =
-            "SELECT code FROM room_progress JOIN rooms ON id = room_id WHERE wake_at <= $1 ORDER BY wake_at LIMIT $2";
-        Ok(codes(self.readers.rows(sql!(select, now, limit)).await?))
+    /// Every room whose deadline may have come, the earliest first.
+    pub async fn rooms_due(&self, now: Moment) -> Result<Vec<RoomCode>, StoreError> {
+        let select = "SELECT code FROM room_progress JOIN rooms ON id = room_id WHERE wake_at <= $1 ORDER BY wake_at";
+        Ok(codes(self.readers.rows(sql!(select, now)).await?))
     }
 
+    /// Those in which the player is seated or is the host, but for those that this release cannot read.
     pub async fn rooms_of(&self, player: PlayerId) -> Result<Vec<RoomCode>, StoreError> {
-        let select = "SELECT code FROM room_players JOIN rooms ON id = room_id WHERE player_id = $1";
-        Ok(codes(self.browsers.rows(sql!(select, player)).await?))
+        let select = "SELECT code, state, progress FROM room_players JOIN rooms ON id = room_players.room_id \
+            LEFT JOIN room_progress ON room_progress.room_id = id WHERE player_id = $1";
+        let rooms = self.decode_rooms(self.browsers.rows(sql!(select, player)).await?).await;
+        Ok(rooms.into_iter().map(|(code, _)| code).collect())
     }
 
     /// Whether the player holds a seat in this room or hosts it; or, without a code, any room that is unfinished.
@@ -132,11 +161,10 @@ impl Store {
     /// The newest first.
     pub async fn unfinished(&self, player: PlayerId, most: usize) -> Result<Vec<Listing>, StoreError> {
         let select = "SELECT code, state, progress FROM room_players JOIN rooms ON id = room_players.room_id \
-            JOIN room_progress ON room_progress.room_id = id WHERE player_id = $1 AND NOT ended \
+            LEFT JOIN room_progress ON room_progress.room_id = id WHERE player_id = $1 AND NOT ended \
             ORDER BY room_players.room_id DESC LIMIT $2";
-        let rows: Vec<(String, Vec<u8>, Vec<u8>)> = self.browsers.rows(sql!(select, player, most)).await?;
-        let rows = rows.iter().filter_map(|(code, state, progress)| Some((code.parse().ok()?, state, progress)));
-        rows.map(|(code, state, progress)| Ok(Room::decode(state, progress)?.listing(code, Some(player)))).collect()
+        let rooms = self.decode_rooms(self.browsers.rows(sql!(select, player, most)).await?).await;
+        Ok(rooms.iter().map(|(code, room)| room.listing(*code, Some(player))).collect())
     }
 }
 

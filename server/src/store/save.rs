@@ -57,9 +57,9 @@ impl RoomSave {
 
 /// Compares and swaps, and returns whether each won. None if some lost and it is not known which: then only part
 /// of the work has been done.
-pub(super) async fn save_all(db: &mut Connection, saves: &mut [RoomSave]) -> sqlx::Result<Option<Vec<bool>>> {
+pub(super) async fn save_all(db: &mut Connection, saves: &[RoomSave]) -> sqlx::Result<Option<Vec<bool>>> {
     let mut won = Vec::with_capacity(saves.len());
-    for saves in saves.chunks_mut(ROWS_PER_STATEMENT) {
+    for saves in saves.chunks(ROWS_PER_STATEMENT) {
         let Some(these) = swap_progress(db, saves).await? else { return Ok(None) };
         won.extend(these);
     }
@@ -95,14 +95,9 @@ const SWAP_PROGRESS: &str = "INSERT INTO room_progress (room_id, version, news, 
 const REPLACE_STATES: &str = "INSERT INTO rooms (id, code, ended, state) VALUES ROWS \
     ON CONFLICT (id) DO UPDATE SET ended = excluded.ended, state = excluded.state";
 
-async fn swap_progress(db: &mut Connection, saves: &mut [RoomSave]) -> sqlx::Result<Option<Vec<bool>>> {
-    let rows = saves.iter_mut().map(|save| {
-        [
-            save.id.into(),
-            save.version.into(),
-            i64::from(save.news.bits()).into(),
-            std::mem::take(&mut save.progress).into(),
-        ]
+async fn swap_progress(db: &mut Connection, saves: &[RoomSave]) -> sqlx::Result<Option<Vec<bool>>> {
+    let rows = saves.iter().map(|save| {
+        [save.id.into(), save.version.into(), i64::from(save.news.bits()).into(), save.progress.clone().into()]
     });
     let swap = Sql::with_rows(if db.is_shared() { postgres::SWAP_PROGRESS } else { SWAP_PROGRESS }, "(?,?,?,?)", rows);
     if db.is_shared() {

@@ -13,7 +13,7 @@ use sqlx::sqlite::SqliteRow;
 use sqlx::{AssertSqlSafe, FromRow, PgPool, Postgres, Sqlite, SqlitePool};
 
 use crate::clock::Moment;
-use crate::player::PlayerId;
+use crate::player::{PlayerId, TokenHash};
 
 /// A server that has frozen, or been cut off, gives no error of its own.
 const POSTGRES_PATIENCE: Duration = Duration::from_secs(8);
@@ -42,6 +42,7 @@ values_from! {
     number: Option<i64> => Self::Integer(number);
     count: usize => Self::Integer(Some(count as i64));
     id: PlayerId => id.0.into();
+    token: TokenHash => token.0.to_vec().into();
     moment: Moment => moment.0.into();
     number: f64 => Self::Real(number);
     flag: bool => Self::Bool(Some(flag));
@@ -51,6 +52,7 @@ values_from! {
     code: RoomCode => code.as_str().into();
     code: EventCode => Self::Text(Some(code.into()));
     bytes: Vec<u8> => Self::Bytes(Some(bytes));
+    bytes: Option<Vec<u8>> => Self::Bytes(bytes);
 }
 
 /// Its parameters are either all `$1`, `$2`…, or all `?`.
@@ -139,6 +141,14 @@ impl Pool {
 
     pub async fn row<T: Row>(&self, sql: Sql) -> sqlx::Result<Option<T>> {
         Ok(self.rows(sql).await?.pop())
+    }
+
+    /// Returns once every connection is closed.
+    pub async fn close(self) {
+        match self {
+            Self::Sqlite(pool) => pool.close().await,
+            Self::Postgres(pool) => pool.close().await,
+        }
     }
 }
 

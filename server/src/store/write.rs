@@ -1,9 +1,12 @@
 //! The statements that change the database, other than a room's saves.
 
+use std::time::{SystemTime, UNIX_EPOCH};
+
 use dots_protocol::{EventCode, RoomCode};
 
-use super::EventSave;
 use super::sql::{Connection, Sql, sql};
+use super::unreadable::{self, DamagedRow, RowKey};
+use super::{EventSave, tokens};
 use crate::clock::Moment;
 use crate::player::{Player, PlayerId, TokenHash};
 use crate::room::Room;
@@ -21,7 +24,12 @@ pub enum Write {
     Seen(PlayerId, Option<Moment>),
     /// Changes nothing if the guest has been seen since.
     ForgetGuest(PlayerId, Moment),
-    NextToken(PlayerId, TokenHash),
+    /// Changes nothing unless `current` is still the player's token.
+    NextToken {
+        player: PlayerId,
+        current: TokenHash,
+        next: TokenHash,
+    },
     PromoteToken(TokenHash),
     ErasePlayer(PlayerId),
     /// Changes nothing if the code is taken.
@@ -37,7 +45,19 @@ pub enum Write {
     },
     /// Changes nothing unless it follows on from the stored version or, as the first, finds its code free.
     Event(Box<EventSave>),
+    /// Records the deadline of a version that was saved without one.
+    EventWakeAt {
+        code: EventCode,
+        version: i64,
+        at: Option<Moment>,
+    },
     DeleteEvent(EventCode),
+    /// Changes nothing if the row has been saved again, or is already set aside.
+    SetAside(Box<DamagedRow>),
+    /// Deletes what has been set aside.
+    Discard(RowKey),
+    /// Ends a removal that a restore left pending.
+    Removed(PlayerId),
 }
 
 pub struct NewRoom {
@@ -59,7 +79,8 @@ impl Write {
     /// Returns whether it changed any row.
     pub(super) async fn apply(&self, db: &mut Connection) -> sqlx::Result<bool> {
         let statement = match *self {
-            Self::ServiceTime(now) => sql!("UPDATE service SET now = $1", now),
+            // Only SQLite gets this. Its `run` counts up, which shows whether a log is older than its database.
+            Self::ServiceTime(now) => sql!("UPDATE service SET now = $1, run = run + 1", now),
             Self::Notice(ref text) => sql!("UPDATE service SET notice = $1", &text[..]),
             Self::NewPlayer(Player { id, ref name, bot, .. }, ref token, now) => sql!(
                 "INSERT INTO players (id, name, bot, token_hash, seen_at) VALUES ($1, $2, $3, $4, $5)",
@@ -75,28 +96,39 @@ impl Write {
                 &name[..],
                 bot
             ),
-            Self::LockName(id, ref name) => {
-                sql!("UPDATE players SET name = $2, name_locked = TRUE WHERE id = $1", id, &name[..])
-            }
-            Self::Ban(id, banned) => {
-                sql!("UPDATE players SET banned = $2, name_locked = name_locked AND $2 WHERE id = $1", id, banned)
-            }
+            Self::LockName(id, ref name) => sql!(
+                "UPDATE players SET name = $2, name_locked = TRUE, access_changed_at = $3 WHERE id = $1",
+                id,
+                &name[..],
+                unix_millis()
+            ),
+            Self::Ban(id, banned) => sql!(
+                "UPDATE players SET banned = $2, name_locked = name_locked AND $2, access_changed_at = $3 WHERE id = $1",
+                id,
+                banned,
+                unix_millis()
+            ),
             Self::Seen(id, at) => sql!("UPDATE players SET seen_at = $2 WHERE id = $1", id, at.map(|at| at.0)),
             Self::ForgetGuest(id, seen_at) => sql!("DELETE FROM players WHERE id = $1 AND seen_at = $2", id, seen_at),
-            Self::NextToken(id, ref token) => {
-                sql!("UPDATE players SET next_token_hash = $2 WHERE id = $1", id, token.0.to_vec())
-            }
-            Self::PromoteToken(ref token) => sql!(
-                "UPDATE players SET token_hash = $1, next_token_hash = NULL WHERE next_token_hash = $1",
-                token.0.to_vec()
-            ),
+            Self::NextToken { player, current, next } => return tokens::issue(db, player, current, next).await,
+            Self::PromoteToken(token) => return tokens::promote(db, token).await,
             Self::ErasePlayer(id) => {
+                db.execute(sql!("INSERT INTO erased_players VALUES ($1) ON CONFLICT DO NOTHING", id)).await?;
                 db.execute(sql!("DELETE FROM game_players WHERE player_id = $1", id)).await?;
                 db.execute(sql!("DELETE FROM event_players WHERE player_id = $1", id)).await?;
                 sql!("DELETE FROM players WHERE id = $1", id)
             }
             Self::NewRoom(ref room) => return Ok(add_rooms(db, std::slice::from_ref(room)).await? > 0),
             Self::Event(ref save) => return save.apply(db).await,
+            Self::EventWakeAt { code, version, at } => sql!(
+                "UPDATE events SET wake_at = $3, wake_version = version WHERE code = $1 AND version = $2",
+                code,
+                version,
+                at.map(|at| at.0)
+            ),
+            Self::SetAside(ref row) => return row.set_aside(db).await,
+            Self::Discard(key) => return unreadable::discard(db, key).await,
+            Self::Removed(id) => sql!("DELETE FROM pending_removals WHERE player_id = $1", id),
             Self::DeleteEvent(code) => sql!("DELETE FROM events WHERE code = $1", code),
             Self::WakeAt { id, version, at } => {
                 sql!("UPDATE room_progress SET wake_at = $3 WHERE room_id = $1 AND version = $2", id, version, at)
@@ -114,6 +146,11 @@ impl Write {
         };
         Ok(db.execute(statement).await? > 0)
     }
+}
+
+/// Wall time, since service time goes back when a backup is restored.
+pub(super) fn unix_millis() -> i64 {
+    SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as i64
 }
 
 /// Returns how many of them found their code free.

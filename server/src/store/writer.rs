@@ -4,13 +4,13 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use metrics::histogram;
+use metrics::{counter, histogram};
 use tokio::sync::{mpsc, oneshot};
 use tokio::time::{Instant, sleep_until};
 
 use super::save::{RoomSave, save_all};
 use super::sql::{Connection, Pool, sql};
-use super::{ROWS_PER_STATEMENT, Status, StoreError, Write};
+use super::{ROWS_PER_STATEMENT, Status, StoreError, Write, postgres, sqlite};
 
 /// A commit costs far more than a row in it, so waiting this long for company halves the cost of a move.
 const COMMIT_SPACING: Duration = Duration::from_millis(4);
@@ -23,9 +23,11 @@ const SAVES_PER_COMMIT: usize = 4096;
 /// What follows a save is done in tasks of this many each, so that every core helps and nobody waits long.
 const SAVES_PER_TASK: usize = 32;
 
-type Sequel = Box<dyn FnOnce(Result<bool, StoreError>) + Send>;
+/// Whether a save certainly won, or a write changed a row.
+type Outcome = Result<bool, StoreError>;
+type Sequel = Box<dyn FnOnce(Outcome) + Send>;
 pub type SaveJob = (RoomSave, Sequel);
-pub type WriteJob = (Write, oneshot::Sender<Result<bool, StoreError>>);
+pub type WriteJob = (Write, oneshot::Sender<Outcome>);
 
 /// The queues are bounded by their senders, each of which has one job in them at a time.
 pub struct Writer {
@@ -38,6 +40,7 @@ pub struct Writer {
 impl Writer {
     pub async fn run(mut self) {
         let (mut saves, mut writes, mut kept) = (Vec::new(), Vec::new(), None);
+        let mut last_used = Instant::now();
         loop {
             tokio::select! {
                 biased;
@@ -49,25 +52,90 @@ impl Writer {
 
             let started = Instant::now();
             *self.status.committing() = Some(started.into_std());
-            let (mut rooms, sequels): (Vec<_>, Vec<_>) = saves.drain(..).unzip();
-            let outcome = commit_on(&self.pool, &mut kept, &mut rooms, &writes).await;
+            if last_used.elapsed() >= postgres::CHECK_AFTER_IDLE {
+                drop_if_dead(&mut kept).await;
+            }
+            let (rooms, sequels): (Vec<_>, Vec<_>) = saves.drain(..).unzip();
+            let outcomes = self.commit_all(&mut kept, Batch { saves: &rooms, writes: &writes }).await;
             histogram!("dots_commit_seconds").record(started.elapsed());
             *self.status.committing() = None;
-            self.status.note_health(outcome.is_ok());
+            last_used = Instant::now();
 
-            let verdict = |index: usize| outcome.as_ref().map(|verdicts| verdicts[index]).map_err(|&error| error);
-            follow_up(sequels, verdict);
-            for (index, (_, done)) in (rooms.len()..).zip(writes.drain(..)) {
-                done.send(verdict(index)).ok();
+            follow_up(sequels, &outcomes);
+            for ((_, done), &outcome) in writes.drain(..).zip(&outcomes[rooms.len()..]) {
+                done.send(outcome).ok();
             }
             let others = self.status.nodes.load(Relaxed).saturating_sub(1).min(MOST_OTHER_NODES);
             sleep_until(started + COMMIT_SPACING + SPACING_PER_OTHER_NODE * others).await;
         }
     }
+
+    /// Returns the outcomes of the saves, and then of the writes.
+    ///
+    /// If the database rejects one job, the batch is halved until that job stands alone, so that it fails no other.
+    async fn commit_all(&self, kept: &mut Option<Connection>, batch: Batch<'_>) -> Vec<Outcome> {
+        let (mut outcomes, mut parts) = (Vec::with_capacity(batch.len()), vec![batch]);
+        while let Some(part) = parts.pop().filter(|_| !self.status.damaged.load(Relaxed)) {
+            match commit_on(&self.pool, kept, part).await {
+                Ok(results) => outcomes.extend(results.into_iter().map(Ok)),
+                Err(error) if is_rejection(&error) && part.len() > 1 => parts.extend(part.halves().into_iter().rev()),
+                Err(error) if is_rejection(&error) => {
+                    counter!("dots_commit_failures_total").increment(1);
+                    outcomes.push(Err(error.into()));
+                }
+                Err(error) => {
+                    if sqlite::is_damage(&error) {
+                        self.status.note_damage(&error.to_string());
+                    }
+                    self.status.note_health(false);
+                    outcomes.resize(batch.len(), Err(error.into()));
+                    return outcomes;
+                }
+            }
+        }
+        self.status.note_health(outcomes.len() == batch.len());
+        outcomes.resize(batch.len(), Err(StoreError));
+        outcomes
+    }
 }
 
-fn follow_up(sequels: Vec<Sequel>, verdict: impl Fn(usize) -> Result<bool, StoreError>) {
-    let mut sequels = sequels.into_iter().enumerate().map(|(index, then)| (then, verdict(index))).peekable();
+/// The jobs of one transaction. None depends on another.
+#[derive(Clone, Copy)]
+struct Batch<'a> {
+    saves: &'a [RoomSave],
+    writes: &'a [WriteJob],
+}
+
+impl Batch<'_> {
+    fn len(self) -> usize {
+        self.saves.len() + self.writes.len()
+    }
+
+    /// In order, with the saves before the writes.
+    fn halves(self) -> [Self; 2] {
+        let half = self.len() / 2;
+        let saves = self.saves.split_at(half.min(self.saves.len()));
+        let writes = self.writes.split_at(half - saves.0.len());
+        [Self { saves: saves.0, writes: writes.0 }, Self { saves: saves.1, writes: writes.1 }]
+    }
+}
+
+/// Whether one job is at fault, and not the database.
+fn is_rejection(error: &sqlx::Error) -> bool {
+    matches!(error, sqlx::Error::InvalidArgument(_)) || sqlite::is_rejection(error) || postgres::is_rejection(error)
+}
+
+async fn drop_if_dead(kept: &mut Option<Connection>) {
+    if let Some(Connection::Postgres(db)) = kept
+        && postgres::ping(db).await.is_err()
+    {
+        db.close_on_drop();
+        *kept = None;
+    }
+}
+
+fn follow_up(sequels: Vec<Sequel>, outcomes: &[Outcome]) {
+    let mut sequels = sequels.into_iter().zip(outcomes.iter().copied()).peekable();
     while sequels.peek().is_some() {
         let some: Vec<_> = sequels.by_ref().take(SAVES_PER_TASK).collect();
         tokio::spawn(async move { some.into_iter().for_each(|(then, won)| then(won)) });
@@ -77,32 +145,28 @@ fn follow_up(sequels: Vec<Sequel>, verdict: impl Fn(usize) -> Result<bool, Store
 /// Commits one write by itself.
 pub async fn write_alone(pool: Pool, job: WriteJob) {
     let jobs = [job];
-    let outcome = commit_on(&pool, &mut None, &mut [], &jobs).await;
+    let outcome = commit_on(&pool, &mut None, Batch { saves: &[], writes: &jobs }).await;
     let [(_, done)] = jobs;
-    done.send(outcome.map(|changed| changed[0])).ok();
+    done.send(outcome.map(|changed| changed[0]).map_err(StoreError::from)).ok();
 }
 
 /// `kept` holds the connection from one commit to the next.
-async fn commit_on(
-    pool: &Pool,
-    kept: &mut Option<Connection>,
-    saves: &mut [RoomSave],
-    writes: &[WriteJob],
-) -> Result<Vec<bool>, StoreError> {
+async fn commit_on(pool: &Pool, kept: &mut Option<Connection>, batch: Batch<'_>) -> sqlx::Result<Vec<bool>> {
     let mut db = match kept.take() {
         Some(db) => db,
         None => pool.connection().await?,
     };
-    let outcome = commit(&mut db, saves, writes).await;
-    match outcome {
+    let outcome = commit(&mut db, batch).await;
+    match &outcome {
         Ok(_) => *kept = Some(db),
+        Err(error) if postgres::is_rejection(error) && db.execute(sql!("ROLLBACK")).await.is_ok() => *kept = Some(db),
         Err(_) => db.abandon().await,
     }
-    Ok(outcome?)
+    outcome
 }
 
 /// Returns whether each save certainly won, and then whether each write changed a row.
-async fn commit(db: &mut Connection, saves: &mut [RoomSave], writes: &[WriteJob]) -> sqlx::Result<Vec<bool>> {
+async fn commit(db: &mut Connection, Batch { saves, writes }: Batch<'_>) -> sqlx::Result<Vec<bool>> {
     // One statement is its own transaction, which spares two trips.
     let is_one_statement =
         writes.is_empty() && saves.len() <= ROWS_PER_STATEMENT && saves.iter().all(RoomSave::is_only_progress);

@@ -1,4 +1,4 @@
--- Written for SQLite. postgres.rs swaps the few words that PostgreSQL spells otherwise.
+-- Format 1. A migration that has been released is never edited: its checksum is stored.
 
 CREATE TABLE service (
     -- Service time, in milliseconds.
@@ -103,3 +103,5 @@ CREATE TABLE event_players (
     PRIMARY KEY (player_id, event_id)
 ) WITHOUT ROWID;
 CREATE INDEX event_players_by_event ON event_players (event_id);
+
+PRAGMA user_version = 1;
