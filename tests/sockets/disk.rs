@@ -76,6 +76,22 @@ async fn a_database_from_a_newer_release_is_refused_untouched() {
     assert!(fs::read(server.data().join("dots.sqlite")).unwrap() == before);
 }
 
+#[tokio::test]
+async fn additions_by_a_later_release_are_tolerated() {
+    let mut server = Server::start().await;
+    let player = server.client().await;
+    let record = "INSERT INTO _sqlx_migrations (version, description, success, checksum, execution_time)";
+    let checksum = server.bytes("00");
+    server.kill().await;
+    server
+        .execute(format!(
+            "ALTER TABLE players ADD COLUMN motto TEXT; {record} VALUES (9999, 'mottos', TRUE, {checksum}, 0)"
+        ))
+        .await;
+    server.restart().await;
+    assert_eq!(server.twin(&player).await.token, player.token);
+}
+
 #[cfg(target_os = "linux")]
 #[tokio::test]
 async fn a_disk_that_takes_no_more_refuses_clearly_and_service_resumes_by_itself() {

@@ -1,4 +1,8 @@
+use std::time::Duration;
+
 use serde_json::json;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::TcpStream;
 
 use crate::support::{Client, Encoding, Server};
 
@@ -7,6 +11,25 @@ async fn health_and_readiness_answer() {
     let server = Server::start().await;
     assert_eq!((server.get("/healthz").await.status, server.get("/readyz").await.status), (200, 200));
     assert_eq!((server.get("/ws").await.status, server.get("/assets/gone.js").await.status), (400, 404));
+}
+
+#[tokio::test]
+async fn an_idle_connection_outlasts_one_that_never_finishes_its_first_request() {
+    let server = Server::alone(&[]).await;
+    let connect = async |bytes: &[u8]| {
+        let mut stream = TcpStream::connect(("127.0.0.1", server.port)).await.unwrap();
+        stream.write_all(bytes).await.unwrap();
+        stream
+    };
+    let mut idle = connect(b"HEAD /healthz HTTP/1.1\r\nHost: dots.test\r\n\r\n").await;
+    idle.readable().await.unwrap();
+    let mut dawdler = connect(b"GET /healthz HTTP/1.1\r\n").await;
+    tokio::time::timeout(Duration::from_secs(60), dawdler.read_to_end(&mut Vec::new())).await.unwrap().ok();
+
+    idle.write_all(b"HEAD /healthz HTTP/1.1\r\nHost: dots.test\r\nConnection: close\r\n\r\n").await.unwrap();
+    let mut answers = String::new();
+    idle.read_to_string(&mut answers).await.unwrap();
+    assert_eq!(answers.matches("200 OK").count(), 2);
 }
 
 #[tokio::test]
@@ -63,7 +86,7 @@ async fn a_socket_from_another_site_is_refused() {
     for (origin, allowed) in
         [(&own[..], true), ("https://example.org", true), ("https://example.com", false), ("null", false)]
     {
-        let stream = tokio::net::TcpStream::connect(("127.0.0.1", server.port)).await.unwrap();
+        let stream = TcpStream::connect(("127.0.0.1", server.port)).await.unwrap();
         assert_eq!(Client::over(stream, Encoding::Json, &[("origin", origin)]).await.is_ok(), allowed, "{origin}");
     }
     server.until_logged(r#"origin="https://example.com""#).await;

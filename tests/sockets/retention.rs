@@ -1,5 +1,6 @@
 use serde_json::json;
 
+use crate::events::organise;
 use crate::support::{ONE_BOX, Server, Table, eventually};
 
 #[tokio::test]
@@ -24,4 +25,16 @@ async fn a_guest_who_left_nothing_is_forgotten_and_nobody_else_is() {
         assert!(is_known(&token).await);
     }
     assert_eq!(server.twin(&asker).await.token, asker.token);
+}
+
+#[tokio::test]
+async fn an_event_that_nobody_follows_ends() {
+    let mut server = Server::start().await;
+    let (mut organiser, _) = organise(&server).await;
+    organiser.send("start_event", json!({})).await;
+    organiser.find("event", |event| event["phase"] == "running").await;
+    server.kill().await;
+    server.execute("UPDATE service SET now = now + 600000".into()).await;
+    server.restart().await;
+    eventually(async || (server.my_games(&organiser).await["events"][0]["over"] == true).then_some(())).await;
 }

@@ -1,18 +1,10 @@
-use std::path::Path;
 use std::process::Stdio;
 
+use rustix::process::Signal;
 use tempfile::TempDir;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 
-use crate::support::{Server, program};
-
-async fn complaint(folder: &Path, settings: &[(&str, &str)]) -> String {
-    let mut command = program();
-    command.arg("serve").current_dir(folder).env("DOTS_LISTEN", "127.0.0.1:0").envs(settings.iter().copied());
-    let output = command.output().await.unwrap();
-    assert!(!output.status.success());
-    String::from_utf8(output.stderr).unwrap()
-}
+use crate::support::{Server, program, refusal_to_start};
 
 #[tokio::test]
 async fn a_bad_setting_stops_the_start_and_is_named() {
@@ -27,22 +19,71 @@ async fn a_bad_setting_stops_the_start_and_is_named() {
         ("DOTS_LOG_FORMAT", "xml", "log_format"),
         ("DOTS_DATABASE_URL", "mysql://localhost/dots", "database_url"),
         ("DOTS_NATS_URL", "nats://localhost", "set together"),
+        ("DOTS_DATABASE_URL", "postgres://127.0.0.1/dots?sslmod=verify-full", "sslmod"),
+        ("DOTS_DATA_DIR", "", "data_dir"),
+        ("DOTS_DATA_DIR", " ", "data_dir"),
         ("DOTS_GUEST_LIFETIME", "0s", "guest_lifetime"),
     ] {
-        assert!(complaint(folder.path(), &[(name, value)]).await.contains(named), "{name}={value}");
+        assert!(refusal_to_start(folder.path(), &[(name, value)]).await.contains(named), "{name}={value}");
     }
     std::fs::write(folder.path().join("dots.toml"), "\u{feff}# mine\r\n\r\nheartbeat = \"soon\"\r\n").unwrap();
-    assert!(complaint(folder.path(), &[]).await.contains("heartbeat"));
+    assert!(refusal_to_start(folder.path(), &[]).await.contains("heartbeat"));
 }
 
-async fn settings_in_effect(file: &str, variables: &[(&str, &str)]) -> String {
+/// What `settings` prints, or its complaint.
+async fn settings(file: &str, variables: &[(&str, &str)]) -> Result<String, String> {
     let folder = TempDir::new().unwrap();
     std::fs::write(folder.path().join("mine.toml"), file).unwrap();
     let mut command = program();
     command.args(["settings", "--config", "mine.toml"]).current_dir(folder.path()).envs(variables.iter().copied());
     let output = command.output().await.unwrap();
-    assert!(output.status.success(), "{output:?}");
-    String::from_utf8(output.stdout).unwrap()
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
+}
+
+async fn settings_in_effect(file: &str, variables: &[(&str, &str)]) -> String {
+    settings(file, variables).await.unwrap()
+}
+
+#[tokio::test]
+async fn a_data_folder_is_named_exactly_as_written() {
+    for name in ["007", "1.10", "1e3", "TRUE", "nan", "+5", "a,b"] {
+        let printed = settings_in_effect("", &[("DOTS_DATA_DIR", name)]).await;
+        assert!(printed.contains(&format!("data_dir = \"{name}\"")), "{printed}");
+    }
+    assert!(settings("data_dir = ''", &[]).await.unwrap_err().contains("data_dir is empty"));
+    let others = [("DOTS_LIMITS__COMPUTERS", "7"), ("DOTS_TRUSTED_PROXIES", "::1, 10.0.0.0/8")];
+    let printed = settings_in_effect("", &others).await;
+    assert!(printed.contains("computers = 7\n") && printed.contains(r#"["::1/128", "10.0.0.0/8"]"#), "{printed}");
+}
+
+#[tokio::test]
+async fn a_password_that_cuts_its_url_short_is_refused_and_never_printed() {
+    for (name, url) in [
+        ("DOTS_DATABASE_URL", "postgres://me:4711/secret@db/dots"),
+        ("DOTS_DATABASE_URL", "postgres://me:4711?secret@db/dots"),
+        ("DOTS_DATABASE_URL", "postgres://me:4711?secret=x@db/dots"),
+        ("DOTS_DATABASE_URL", "postgres://me:4711#secret@db/dots"),
+        ("DOTS_DATABASE_URL", "postgres://me:x@4711/secret@db/dots"),
+        ("DOTS_NATS_URL", "nats://a, nats://4711/secret@b"),
+    ] {
+        let complaint = settings("", &[(name, url)]).await.unwrap_err();
+        assert!(
+            complaint.contains("%2F") && !complaint.contains("4711") && !complaint.contains("secret"),
+            "{complaint}"
+        );
+    }
+    let escaped = [("DOTS_DATABASE_URL", "postgres://me:4711%2Fsecret@db/dots?sslmode=require&user=me@example.org")];
+    assert!(settings_in_effect("", &escaped).await.contains("postgres://***@db/dots\""));
+}
+
+#[tokio::test]
+async fn sighup_is_logged_and_ends_nothing() {
+    let server = Server::start().await;
+    let mut client = server.client().await;
+    server.signal(Signal::HUP);
+    server.until_logged("SIGHUP").await;
+    client.heard_nothing().await;
 }
 
 #[tokio::test]
@@ -78,10 +119,12 @@ async fn the_example_file_shows_every_setting_with_its_default() {
 async fn a_data_folder_or_port_in_use_is_refused() {
     let (server, folder) = (Server::alone(&[]).await, TempDir::new().unwrap());
     let same_data = [("DOTS_DATA_DIR", server.data().to_str().unwrap())];
-    assert!(complaint(folder.path(), &same_data).await.contains("another server is using it"));
+    assert!(refusal_to_start(folder.path(), &same_data).await.contains("another server is using it"));
     let address = format!("127.0.0.1:{}", server.port);
     assert!(
-        complaint(folder.path(), &[("DOTS_LISTEN", &address)]).await.contains(&format!("cannot listen on {address}"))
+        refusal_to_start(folder.path(), &[("DOTS_LISTEN", &address)])
+            .await
+            .contains(&format!("cannot listen on {address}"))
     );
 }
 

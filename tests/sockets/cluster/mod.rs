@@ -1,5 +1,6 @@
 //! What only several nodes have. `make test-cluster` runs these one at a time, since they stop what all share.
 
+mod connections;
 mod gamer;
 
 use std::time::Duration;
@@ -8,18 +9,35 @@ use futures::future::join_all;
 use gamer::Crowd;
 use rustix::process::Signal;
 use serde_json::json;
+use sqlx::{Connection, PgConnection};
 use tokio::net::{TcpListener, TcpStream};
-use tokio::process::Command;
 use tokio::task::JoinSet;
 use url::Url;
 
 use crate::events::organise;
 use crate::support::{Client, Encoding, Node, ONE_BOX, Server, Table, cluster, eventually, program};
 
-/// `what` is an argument of `scripts/cluster`, such as `stop-nats`.
-async fn backing(what: &str) {
-    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/../scripts/cluster");
-    assert!(Command::new(script).arg(what).status().await.unwrap().success());
+const SCRIPT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../scripts/cluster");
+
+/// `nats` or `postgres` is stopped until this is dropped, so that a test which fails leaves it running for the next.
+struct Outage(&'static str);
+
+impl Outage {
+    fn of(service: &'static str) -> Self {
+        let outage = Self(service);
+        assert!(outage.script("stop"));
+        outage
+    }
+
+    fn script(&self, verb: &str) -> bool {
+        std::process::Command::new(SCRIPT).arg(format!("{verb}-{}", self.0)).status().is_ok_and(|exit| exit.success())
+    }
+}
+
+impl Drop for Outage {
+    fn drop(&mut self) {
+        assert!(self.script("start") || std::thread::panicking(), "{} did not start again", self.0);
+    }
 }
 
 async fn until_all(server: &Server, ready: bool) {
@@ -41,14 +59,17 @@ async fn two_hundred_games_lose_nothing_whatever_fails() {
 
         server.nodes[1].signal(Signal::STOP);
         crowd.all_move().await;
+        server.assert_all_alive();
         server.nodes[1].signal(Signal::CONT);
         crowd.all_move().await;
+        server.assert_all_alive();
 
         for name in ["nats", "postgres"] {
-            backing(&format!("stop-{name}")).await;
+            let outage = Outage::of(name);
             until_all(&server, false).await;
-            backing(&format!("start-{name}")).await;
+            drop(outage);
             crowd.all_move().await;
+            server.assert_all_alive();
         }
 
         for index in 0..server.nodes.len() {
@@ -75,13 +96,13 @@ async fn an_outage_is_explained_costs_no_time_and_heals_on_the_same_sockets() {
         let mut table = Table::seat([server.client().await, server.client().await], timed).await;
         while table.players[0].expect("timers").await["clock"]["running"] != 0 {}
 
-        backing(&format!("stop-{name}")).await;
+        let outage = Outage::of(name);
         assert!(table.both("notice").await["text"].as_str().unwrap().contains("paused"));
         assert_eq!(server.get("/readyz").await.status, 503);
         assert_eq!(table.players[0].refused("move", json!({"round": 1, "ply": 0, "line": 0})).await, "unavailable");
         // The sleep is the outage, which outlasts the clock.
         tokio::time::sleep(Duration::from_secs(4)).await;
-        backing(&format!("start-{name}")).await;
+        drop(outage);
 
         assert_eq!(table.both("notice").await["text"], "");
         until_all(&server, true).await;
@@ -223,7 +244,16 @@ async fn a_sqlite_installation_moves_whole_and_only_once() {
     };
     assert!(transfer(&old).await.contains("another server is using it"));
     old.kill().await;
-    assert!(transfer(&old).await.contains(" 5 rows of players"));
+    // A table of someone else's, which cannot be analysed while it is locked.
+    let mut neighbour = PgConnection::connect(&settings[0].1).await.unwrap();
+    sqlx::raw_sql("CREATE TABLE theirs (); COMMIT; BEGIN; LOCK TABLE theirs").execute(&mut neighbour).await.unwrap();
+    let report = transfer(&old).await;
+    assert!(report.contains(" 5 rows of players"), "{report}");
+    let tables =
+        "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT IN ('sqlite_sequence', '_sqlx_migrations')";
+    for table in old.sql::<String>(tables).await {
+        assert!(report.contains(&format!(" rows of {table}\n")), "{table} is not in {report}");
+    }
     assert!(transfer(&old).await.contains("already has players"));
 
     old.nodes = vec![Node::spawn(program(), &settings, old.data()).await];

@@ -1,10 +1,12 @@
 mod client;
 pub mod cluster;
 mod node;
+mod party;
 mod server;
 
 pub use client::{Client, Encoding};
-pub use node::{Node, program};
+pub use node::{Node, program, program_at, refusal_to_start, run_in};
+pub use party::Party;
 use serde_json::{Value, json};
 pub use server::{Server, request};
 

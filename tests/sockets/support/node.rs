@@ -5,12 +5,38 @@ use std::sync::{Arc, Mutex};
 use rustix::process::{Pid, Signal, kill_process};
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::{Child, Command};
+use tokio::time::timeout;
 
+use super::client::PATIENCE;
+
+/// The binary under test, with no settings.
 pub fn program() -> Command {
-    let mut command =
-        Command::new(std::env::var("SERVER_BINARY").unwrap_or(env!("CARGO_BIN_EXE_dots-and-boxes").into()));
+    program_at(std::env::var("SERVER_BINARY").unwrap_or(env!("CARGO_BIN_EXE_dots-and-boxes").into()))
+}
+
+pub fn program_at(path: String) -> Command {
+    let mut command = Command::new(path);
     command.env_clear().kill_on_drop(true);
     command
+}
+
+/// Returns a command's output, or its complaint.
+pub(super) async fn outcome(command: &mut Command) -> Result<String, String> {
+    let output = timeout(PATIENCE, command.output()).await.expect("the command is still running").unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
+}
+
+/// Runs a command on a data folder, and in it.
+pub async fn run_in(folder: &Path, arguments: &[&str]) -> Result<String, String> {
+    outcome(program().args(arguments).current_dir(folder).env("DOTS_DATA_DIR", folder)).await
+}
+
+/// Why the server does not start on this data folder.
+pub async fn refusal_to_start(folder: &Path, variables: &[(&str, &str)]) -> String {
+    let mut command = program();
+    command.arg("serve").current_dir(folder).env("DOTS_DATA_DIR", folder).env("DOTS_LISTEN", "127.0.0.1:0");
+    outcome(command.envs(variables.iter().copied())).await.unwrap_err()
 }
 
 /// One server process, on free loopback ports.
@@ -29,7 +55,10 @@ impl Node {
         let mut lines = BufReader::new(child.stderr.take().unwrap()).lines();
         let log = Arc::new(Mutex::new(String::new()));
         let mut next_port = async |marker: &str| loop {
-            let line = lines.next_line().await.unwrap().unwrap_or_else(|| panic!("no start: {}", log.lock().unwrap()));
+            let Some(line) = lines.next_line().await.unwrap() else {
+                let status = child.wait().await.unwrap();
+                panic!("no start ({status}): {}", log.lock().unwrap());
+            };
             *log.lock().unwrap() += &format!("{line}\n");
             if let Some((_, rest)) = line.split_once(marker).and_then(|(_, rest)| rest.split_once("127.0.0.1:")) {
                 break rest.split('"').next().unwrap().parse().unwrap();
@@ -39,7 +68,7 @@ impl Node {
         let kept = log.clone();
         tokio::spawn(async move {
             while let Ok(Some(line)) = lines.next_line().await {
-                eprintln!("server: {line}");
+                eprintln!("node {port}: {line}");
                 *kept.lock().unwrap() += &format!("{line}\n");
             }
         });
@@ -52,5 +81,21 @@ impl Node {
 
     pub fn signal(&self, signal: Signal) {
         kill_process(self.pid(), signal).unwrap();
+    }
+
+    /// Says how the process has ended, if it has.
+    pub fn death(&mut self) -> Option<String> {
+        let status = self.child.try_wait().ok()??;
+        Some(format!("node {} (admin port {}) is dead: {status}", self.port, self.admin_port))
+    }
+}
+
+impl Drop for Node {
+    /// A node that a signal has killed logs nothing, so a failing test would not show that it had died.
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            let running = format!("node {} (admin port {}) was still running", self.port, self.admin_port);
+            eprintln!("{}", self.death().unwrap_or(running));
+        }
     }
 }

@@ -7,12 +7,13 @@ use futures::future::join_all;
 use serde_json::{Value, json};
 use sqlx::postgres::PgRow;
 use sqlx::sqlite::SqliteRow;
-use sqlx::{Connection, FromRow, PgConnection, SqliteConnection, query_scalar};
+use sqlx::{AssertSqlSafe, Connection, FromRow, PgConnection, SqliteConnection, query_scalar, raw_sql};
 use tempfile::TempDir;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 use tokio::process::Command;
 
+use super::node::outcome;
 use super::{Client, Encoding, Node, cluster, eventually, program};
 
 /// A service with data of its own: one process or, under `make test-cluster`, three that take clients in turn.
@@ -52,12 +53,22 @@ impl Server {
     /// Settings are named as in the environment, less the `DOTS_`.
     pub async fn with(settings: &[(&str, &str)]) -> Self {
         let Some([database, nats]) = cluster::fresh_settings().await else { return Self::alone(settings).await };
-        Self::spawn(3, program, &[settings, &[("DATABASE_URL", &database), ("NATS_URL", &nats)]].concat()).await
+        Self::on_cluster(&database, &nats, settings).await
+    }
+
+    /// Three nodes, started together.
+    pub async fn on_cluster(database: &str, nats: &str, settings: &[(&str, &str)]) -> Self {
+        Self::of(3, program, &[settings, &[("DATABASE_URL", database), ("NATS_URL", nats)]].concat()).await
+    }
+
+    /// Alone, on a data folder that is already there.
+    pub async fn in_folder(data: TempDir, settings: &[(&str, &str)]) -> Self {
+        Self::spawn(1, program, settings, data).await
     }
 
     /// Always one process on SQLite: for tests of its file, or of what each node has to itself, such as limits.
     pub async fn alone(settings: &[(&str, &str)]) -> Self {
-        Self::spawn(1, program, settings).await
+        Self::of(1, program, settings).await
     }
 
     /// Alone, with this as its hard limit on open files.
@@ -70,20 +81,25 @@ impl Server {
             shell.env_clear().kill_on_drop(true);
             shell
         };
-        Self::spawn(1, limited, &[]).await
+        Self::of(1, limited, &[]).await
     }
 
-    async fn spawn(count: usize, command: impl Fn() -> Command, settings: &[(&str, &str)]) -> Self {
+    /// So many nodes of this program.
+    pub async fn of(count: usize, command: impl Fn() -> Command, settings: &[(&str, &str)]) -> Self {
+        Self::spawn(count, command, settings, TempDir::new().unwrap()).await
+    }
+
+    async fn spawn(count: usize, command: impl Fn() -> Command, settings: &[(&str, &str)], data: TempDir) -> Self {
         let settings: Vec<_> =
             settings.iter().map(|(name, value)| (format!("DOTS_{name}"), value.to_string())).collect();
-        let data = TempDir::new().unwrap();
         let nodes = join_all((0..count).map(|_| Node::spawn(command(), &settings, data.path()))).await;
         let server = Self { nodes, settings, data, turn: AtomicUsize::new(0) };
         server.until_acquainted().await;
         server
     }
 
-    async fn until_acquainted(&self) {
+    /// Waits until every node has heard of every other.
+    pub async fn until_acquainted(&self) {
         for node in &self.nodes {
             eventually(async || (metric(node, "dots_nodes").await == self.nodes.len() as f64).then_some(())).await;
         }
@@ -98,9 +114,14 @@ impl Server {
         let mut command = program();
         command.args(arguments).current_dir(self.data()).env("DOTS_DATA_DIR", self.data());
         command.env("DOTS_LISTEN", format!("127.0.0.1:{}", self.port));
-        let output = command.env("DOTS_ADMIN_LISTEN", format!("127.0.0.1:{}", self.admin_port)).output().await.unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
+        command.envs(self.database_url().map(|url| ("DOTS_DATABASE_URL", url)));
+        outcome(command.env("DOTS_ADMIN_LISTEN", format!("127.0.0.1:{}", self.admin_port))).await
+    }
+
+    /// Clients get by on the other nodes, so a node's death could otherwise go unnoticed until much later.
+    pub fn assert_all_alive(&mut self) {
+        let deaths = Vec::from_iter(self.nodes.iter_mut().filter_map(Node::death));
+        assert!(deaths.is_empty(), "{deaths:?}");
     }
 
     /// Summed over the nodes. `series` is a metric's name, with its labels.
@@ -108,8 +129,10 @@ impl Server {
         join_all(self.nodes.iter().map(|node| metric(node, series))).await.into_iter().sum()
     }
 
+    /// By any node.
     pub async fn until_logged(&self, words: &str) {
-        eventually(async || self.log.lock().unwrap().contains(words).then_some(())).await;
+        let has_logged = |node: &Node| node.log.lock().unwrap().contains(words);
+        eventually(async || self.nodes.iter().any(has_logged).then_some(())).await;
     }
 
     /// `kill -9`, of every node.
@@ -172,15 +195,42 @@ impl Server {
         T: Send + Unpin,
         (T,): for<'r> FromRow<'r, SqliteRow> + for<'r> FromRow<'r, PgRow>,
     {
-        match self.settings.iter().find(|(name, _)| name == "DOTS_DATABASE_URL") {
-            Some((_, url)) => query_scalar(statement).fetch_all(&mut PgConnection::connect(url).await.unwrap()).await,
+        match self.database_url() {
+            Some(url) => query_scalar(statement).fetch_all(&mut PgConnection::connect(url).await.unwrap()).await,
             None => query_scalar(statement).fetch_all(&mut self.database().await).await,
         }
         .unwrap()
     }
 
+    /// Runs statements that return nothing.
+    pub async fn execute(&self, script: String) {
+        let script = raw_sql(AssertSqlSafe(script));
+        match self.database_url() {
+            Some(url) => drop(script.execute(&mut PgConnection::connect(url).await.unwrap()).await.unwrap()),
+            None => {
+                let mut database = self.database().await;
+                script.execute(&mut database).await.unwrap();
+                database.close().await.unwrap();
+            }
+        }
+    }
+
+    /// These bytes, as this server's database writes them in a statement.
+    pub fn bytes(&self, hex: &str) -> String {
+        if self.database_url().is_some() { format!("'\\x{hex}'::bytea") } else { format!("x'{hex}'") }
+    }
+
+    /// None on SQLite.
+    pub fn database_url(&self) -> Option<&str> {
+        self.settings.iter().find(|(name, _)| name == "DOTS_DATABASE_URL").map(|(_, url)| url.as_str())
+    }
+
     pub async fn database(&self) -> SqliteConnection {
-        SqliteConnection::connect(self.data().join("dots.sqlite").to_str().unwrap()).await.unwrap()
+        Self::database_in(self.data()).await
+    }
+
+    pub async fn database_in(folder: &Path) -> SqliteConnection {
+        SqliteConnection::connect(folder.join("dots.sqlite").to_str().unwrap()).await.unwrap()
     }
 
     pub async fn get(&self, path: &str) -> Response {

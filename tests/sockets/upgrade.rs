@@ -1,0 +1,132 @@
+//! A rolling upgrade from the previous release, and a rollback. `make test-upgrade` names its binary.
+
+use rustix::process::Signal;
+use serde_json::{Value, json};
+use tokio::process::Command;
+
+use crate::support::{Client, Encoding, Node, Party, Server, Table, cluster, program, program_at};
+
+const HOUR_MS: u32 = 3_600_000;
+
+fn previous() -> Command {
+    program_at(std::env::var("PREVIOUS_BINARY").expect("PREVIOUS_BINARY names the previous release"))
+}
+
+/// A room, its people's tokens, and the lines that they last saw in it.
+struct Game {
+    code: Value,
+    tokens: Vec<String>,
+    lines: Value,
+}
+
+impl Game {
+    fn new(code: Value, players: &[Client]) -> Self {
+        Self { code, tokens: players.iter().map(|player| player.token.clone()).collect(), lines: json!([]) }
+    }
+
+    fn at(table: Table) -> Self {
+        Self::new(json!(table.code), &table.players)
+    }
+
+    /// Its people come back, each to another node than the last, and find the game as they left it.
+    async fn resume(&self, server: &Server) -> Party {
+        let party = Party::visit(server, &self.code, &self.tokens).await;
+        assert_eq!(party.room()["moves"], self.lines);
+        party
+    }
+
+    async fn draw_three(&mut self, party: &mut Party) {
+        for _ in 0..3 {
+            party.draw().await;
+        }
+        self.lines = party.room()["moves"].clone();
+    }
+}
+
+/// A finished round's id, and its lines.
+async fn finish(party: &mut Party) -> (Value, Value) {
+    (party.finish().await["game"].take(), party.room()["moves"].clone())
+}
+
+/// Everyone follows the event, until its entrants have a game other than `last`.
+async fn next_event_game(server: &Server, code: &Value, entrants: &[Client], last: &Value) -> Game {
+    let mut followers = Vec::new();
+    for entrant in entrants {
+        let mut follower = server.twin(entrant).await;
+        follower.send("visit_event", json!({"code": code})).await;
+        followers.push(follower);
+    }
+    let is_new = |role: &Value| role["entrant"]["room"].is_string() && role["entrant"]["room"] != *last;
+    Game::new(followers[0].find("role", is_new).await["entrant"]["room"].take(), entrants)
+}
+
+#[tokio::test]
+#[ignore = "needs make test-upgrade"]
+async fn an_upgrade_and_a_rollback_lose_nothing() {
+    let [database, nats] = cluster::fresh_settings().await.expect("this runs under scripts/cluster");
+    let settings = [("DATABASE_URL", &database[..]), ("NATS_URL", &nats), ("FIRST_MOVE_WAIT", "1h")];
+    let patient = [("ABSENCE_WAIT", "1h"), ("STAND_IN_WAIT", "1h")];
+    let mut server = Server::of(2, previous, &[&settings[..], &patient].concat()).await;
+
+    let clock = json!({"base_ms": HOUR_MS, "increment_ms": 0});
+    let mut friendly = Game::at(Table::new(&server, 2, 1).await);
+    let mut rated = Game::at(Table::matched(&server, json!({"cols": 2, "rows": 1, "clock": clock})).await);
+    let mut three = [server.client().await, server.client().await, server.client().await];
+    let group_code = json!(three[0].create(json!({"cols": 3, "rows": 3, "seats": 3})).await);
+    for guest in &mut three[1..] {
+        guest.ask("join", json!({"code": group_code}), "room").await;
+    }
+    let mut group = Game::new(group_code, &three);
+
+    let mut organiser = server.client().await;
+    let setup = json!({"cols": 2, "rows": 1, "length_ms": HOUR_MS, "clock": clock});
+    let event = organiser.ask("create_event", setup, "event").await["code"].take();
+    let mut entrants = [server.client().await, server.client().await];
+    for (entrant, name) in entrants.iter_mut().zip(["Ann", "Bob"]) {
+        entrant.ask("join_event", json!({"code": event, "name": name}), "role").await;
+    }
+    organiser.send("start_event", json!({})).await;
+    let mut event_game = next_event_game(&server, &event, &entrants, &Value::Null).await;
+
+    // Each step replaces one node. Every round is begun before a step, and finished after it.
+    let steps: [(usize, fn() -> Command); 4] = [(0, program), (1, program), (0, previous), (1, previous)];
+    let mut finished = Vec::new();
+    for game in [&mut friendly, &mut rated, &mut group, &mut event_game] {
+        game.draw_three(&mut game.resume(&server).await).await;
+    }
+    for (index, release) in steps {
+        server.nodes[index].signal(Signal::TERM);
+        assert!(server.nodes[index].child.wait().await.unwrap().success());
+        server.nodes[index] = Node::spawn(release(), &server.settings, server.data()).await;
+        server.until_acquainted().await;
+
+        for game in [&mut friendly, &mut rated] {
+            let mut party = game.resume(&server).await;
+            finished.push(finish(&mut party).await);
+            party.rematch().await;
+            game.draw_three(&mut party).await;
+        }
+        group.draw_three(&mut group.resume(&server).await).await;
+        finished.push(finish(&mut event_game.resume(&server).await).await);
+        event_game = next_event_game(&server, &event, &entrants, &event_game.code).await;
+        event_game.draw_three(&mut event_game.resume(&server).await).await;
+
+        // Seeks, and a token that one node issues and the other revokes, cross between the releases too.
+        Table::matched(&server, json!({"cols": 3, "rows": 3})).await.draw_all(&[0, 1]).await;
+        let mut old_device = server.client().await;
+        let token = old_device.ask("new_token", json!({}), "token").await["token"].take();
+        assert_eq!(server.greeted(Encoding::Json, json!({"token": token})).await.name, old_device.name);
+        while old_device.receive().await.is_some() {}
+    }
+    finished.push(finish(&mut group.resume(&server).await).await);
+
+    let mut reader = server.client().await;
+    for (id, lines) in &finished {
+        assert_eq!(reader.ask("replay", json!({"id": id}), "replay").await["game"]["moves"], *lines);
+    }
+    assert_eq!(server.sql::<i64>("SELECT COUNT(*) FROM games").await, [finished.len() as i64]);
+    assert_eq!(server.sql::<i64>("SELECT rated_games FROM players WHERE rated_games > 0").await, [4, 4]);
+    let standings = reader.ask("watch_event", json!({"code": event}), "event").await;
+    let points = standings["leaders"].as_array().unwrap().iter().map(|line| line["points"].as_u64().unwrap());
+    assert_eq!((&standings["played"], points.sum::<u64>()), (&json!(4), 8));
+}
