@@ -1,6 +1,8 @@
 // The screen and the loudspeaker, under WebKit's rules about gestures, and a browser's forced dark mode.
 
+import { createHash } from "node:crypto";
 import { DESKTOP, expect, pair, playTogether, test } from "./support/fixtures.js";
+import { scan } from "./support/qr.js";
 
 /** Runs in the page. WebKit grants a page's first wake lock, and lets its audio start, only during a gesture. */
 function demandGestures() {
@@ -103,14 +105,30 @@ test("audio that a tap on the home screen has unlocked outlasts the hand-over to
   expect(await ann.page.evaluate(() => window.audioContexts)).toBe(1);
 });
 
-for (const theme of ["light", "dark"]) {
-  test(`a browser's forced dark mode leaves the ${theme} theme as it is`, async ({ person }) => {
-    const ann = await person();
-    await storePrefs(ann, { theme });
-    await (await ann.open()).restore({ moves: [0, 3, 12, 13] });
-    const picture = () => ann.page.locator(".surface").screenshot();
-    const before = await picture();
-    await (await ann.page.context().newCDPSession(ann.page)).send("Emulation.setAutoDarkModeOverride", { enabled: true });
-    expect((await picture()).equals(before)).toBe(true);
-  });
+async function forceDarkMode({ page }) {
+  await (await page.context().newCDPSession(page)).send("Emulation.setAutoDarkModeOverride", { enabled: true });
 }
+
+/** The hash of a picture of a board with some lines on it. */
+async function boardIn(person, theme, colorScheme, { forced = false } = {}) {
+  const ann = await person({ colorScheme });
+  await storePrefs(ann, { theme });
+  await (await ann.open()).restore({ moves: [0, 3, 12, 13, 5] });
+  if (forced) await forceDarkMode(ann);
+  return createHash("sha256").update(await ann.page.locator(".surface").screenshot()).digest("hex");
+}
+
+test("a browser's forced dark mode leaves the light theme as it is", async ({ person }) => {
+  expect(await boardIn(person, "light", "dark", { forced: true })).toBe(await boardIn(person, "light", "dark"));
+});
+
+// Chromium allows none while it reports a preference for light.
+test("a forced dark mode that allows no opting out gets the dark theme", async ({ person }) => {
+  expect(await boardIn(person, "light", "light", { forced: true })).toBe(await boardIn(person, "dark", "light"));
+});
+
+test("an invite's QR code can be scanned under a forced dark mode", async ({ visitor }) => {
+  await forceDarkMode(visitor);
+  const path = await visitor.host();
+  expect(await scan(visitor.page.getByRole("img", { name: "QR code" }))).toBe(visitor.origin + path);
+});

@@ -1,18 +1,19 @@
 import jsQR from "jsqr";
 
-/** Reads a QR code off the screen's own picture of it. */
+/** Reads a QR code off a screenshot of it, as a camera would. */
 export async function scan(picture) {
-  const size = 300;
-  const pixels = await picture.evaluate((svg, size) => {
-    const canvas = new OffscreenCanvas(size, size).getContext("2d");
-    const { x, y, width } = svg.viewBox.baseVal;
-    canvas.fillStyle = getComputedStyle(svg).backgroundColor;
-    canvas.fillRect(0, 0, size, size);
-    canvas.scale(size / width, size / width);
-    canvas.translate(-x, -y);
-    canvas.fillStyle = getComputedStyle(svg).fill;
-    canvas.fill(new Path2D(svg.firstChild.getAttribute("d")));
-    return [...canvas.getImageData(0, 0, size, size).data];
-  }, size);
-  return jsQR(Uint8ClampedArray.from(pixels), size, size)?.data;
+  const size = 400;
+  const screenshot = [...(await picture.screenshot())];
+  const pixels = await picture.evaluate(
+    async (_, [screenshot, size]) => {
+      const canvas = new OffscreenCanvas(size, size).getContext("2d");
+      canvas.drawImage(await createImageBitmap(new Blob([Uint8Array.from(screenshot)])), 0, 0, size, size);
+      // As text, since a list of so many numbers is slow to hand over.
+      return canvas.getImageData(0, 0, size, size).data.join();
+    },
+    [screenshot, size],
+  );
+  // Unlike jsQR, a camera cannot tell black from dark grey.
+  const blackAndWhite = Uint8ClampedArray.from(pixels.split(","), (level) => (level < 128 ? 0 : 255));
+  return jsQR(blackAndWhite, size, size, { inversionAttempts: "dontInvert" })?.data;
 }
