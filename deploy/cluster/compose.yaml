@@ -1,11 +1,14 @@
-# Three nodes on PostgreSQL and NATS, behind Caddy, all on one host: for trying a cluster, or upgrading with no pause.
+# Three nodes on PostgreSQL and NATS, behind Caddy, all on one host.
 # In this folder: printf 'DOMAIN=dots.example.com\nDATABASE_PASSWORD=%s\n' $(openssl rand -hex 16) > .env
+# Start with `docker compose up --detach --build`. Later, ./upgrade replaces the nodes with no pause in play.
 name: dots-and-boxes-cluster
 
 services:
-  node:
+  # Three services and not three replicas, since Compose would recreate all replicas together.
+  node-1: &node
     extends: { file: ../container/compose.yaml, service: server }
-    deploy: { replicas: 3 }
+    networks:
+      default: { aliases: [node] }
     depends_on:
       postgres: { condition: service_healthy }
       nats: { condition: service_started }
@@ -13,6 +16,8 @@ services:
       DOTS_DATABASE_URL: postgres://dots:${DATABASE_PASSWORD:?set DATABASE_PASSWORD}@postgres/dots
       DOTS_NATS_URL: nats://nats:4222
     volumes: !reset []
+  node-2: *node
+  node-3: *node
 
   postgres:
     image: postgres:17
@@ -33,7 +38,7 @@ services:
 
   caddy:
     extends: { file: ../container/compose.yaml, service: caddy }
-    depends_on: !override [node]
+    depends_on: !override [node-1, node-2, node-3]
     volumes:
       - ./Caddyfile:/etc/caddy/Caddyfile:ro
 

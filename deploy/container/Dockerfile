@@ -8,6 +8,8 @@ RUN --mount=type=cache,target=/usr/local/cargo/registry --mount=type=cache,targe
     cargo build --release --locked && cp target/release/dots-and-boxes /dots-and-boxes
 
 FROM debian:bookworm-slim
+# Root certificates, for TLS to PostgreSQL and NATS. The slim image has none.
+RUN apt-get update && apt-get install --yes --no-install-recommends ca-certificates && rm -r /var/lib/apt/lists/*
 RUN install --directory --owner 10001 --group 10001 --mode 700 /data
 COPY --from=build /dots-and-boxes /usr/local/bin/
 USER 10001:10001

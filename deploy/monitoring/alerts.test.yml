@@ -64,6 +64,7 @@ tests:
     interval: 1m
     input_series:
       - { series: 'up{job="dots-and-boxes"}', values: 1x60 }
+      - { series: 'dots_ready{job="dots-and-boxes"}', values: 1x60 }
       - { series: 'process_open_fds{job="dots-and-boxes"}', values: 70x9 90x9 }
       - { series: 'process_max_fds{job="dots-and-boxes"}', values: 100x19 }
     promql_expr_test:
@@ -83,7 +84,36 @@ tests:
     interval: 1m
     input_series:
       - { series: 'up{job="dots-and-boxes"}', values: 1x60 }
+      - { series: 'dots_ready{job="dots-and-boxes"}', values: 1x60 }
       - { series: 'process_cpu_seconds_total{job="dots-and-boxes"}', values: 9 1 2 3 1 2 1 2 1 2 }
     promql_expr_test:
       - { eval_time: 3m, expr: *firing }
       - { eval_time: 9m, expr: *firing, exp_samples: [{ labels: '{alertname="DotsRestarting"}', value: 1 }] }
+
+  - name: a damaged row
+    interval: 1m
+    input_series:
+      - { series: 'up{job="dots-and-boxes"}', values: 1x60 }
+      - { series: 'dots_rows_set_aside_total{job="dots-and-boxes"}', values: 0x4 1x9 }
+    promql_expr_test:
+      - { eval_time: 3m, expr: *firing }
+      - { eval_time: 9m, expr: *firing, exp_samples: [{ labels: '{alertname="DotsDamagedRows"}', value: 1 }] }
+
+  - name: pods that are scraped by annotation, beside another program's pod that is in trouble
+    interval: 1m
+    input_series:
+      - { series: 'up{job="kubernetes-pods", instance="a"}', values: 1x14 0x15 }
+      - { series: 'dots_ready{job="kubernetes-pods", instance="a"}', values: 1x14 stale }
+      - { series: 'up{job="kubernetes-pods", instance="b"}', values: 1x30 }
+      - { series: 'dots_ready{job="kubernetes-pods", instance="b"}', values: 1x30 }
+      - { series: 'process_cpu_seconds_total{job="kubernetes-pods", instance="b"}', values: 9x20 1 2 1 2 1 2 1 2 }
+      - { series: 'up{job="kubernetes-pods", instance="other"}', values: 0x30 }
+      - { series: 'process_cpu_seconds_total{job="kubernetes-pods", instance="other"}', values: 9 1 2 1 2 1 2 1 2 1 }
+    promql_expr_test:
+      - { eval_time: 12m, expr: *firing }
+      - { eval_time: 19m, expr: *firing, exp_samples: [{ labels: '{alertname="DotsDown"}', value: 1 }] }
+      - eval_time: 29m
+        expr: *firing
+        exp_samples:
+          - { labels: '{alertname="DotsDown"}', value: 1 }
+          - { labels: '{alertname="DotsRestarting"}', value: 1 }

@@ -1,4 +1,4 @@
-# For a Prometheus on the server's host. The rules and the dashboard rely on this job's name.
+# For a Prometheus on the server's host.
 global:
   scrape_interval: 15s
 
