@@ -1,5 +1,7 @@
 // Where walks start. Rooms and events are made over a socket, since the page offers no boards or clocks this small.
 
+import { PATIENCE_MS, poll } from "./waiting.js";
+
 const NAMES = ["Ann", "Bob", "Cy", "Dee"];
 const BOARDS = [{ cols: 2, rows: 1 }, { cols: 2, rows: 2 }, { cols: 2, rows: 2 }, { cols: 3, rows: 2 }];
 const CLOCKS = [{ base_ms: 6000, increment_ms: 500 }, { base_ms: 60_000, increment_ms: 1000 }];
@@ -13,12 +15,21 @@ async function host(walk, setup) {
   return `/r/${code}`;
 }
 
-/** A first visitor follows an invite, and taps Join if it is offered. */
+/** Waits for the control with this name, and taps it. */
+async function press({ walk, tab }, name) {
+  const locate = async () => {
+    const control = (await tab.look())?.controls.find((control) => control.name === name);
+    return control && tab.locate(control);
+  };
+  const point = await poll(locate, PATIENCE_MS);
+  if (!point) throw new Error(`${tab.name} is never offered "${name}"`);
+  walk.note(`${tab.name} taps "${name}"`);
+  await tab.tap(point);
+}
+
+/** A first visitor follows an invite. */
 async function join(walk, name, startPath) {
-  const { tab } = await walk.addWalker({ name, startPath });
-  await tab.page.locator(".link.up").waitFor();
-  const button = (await tab.look()).controls.find((control) => control.name === "Join");
-  if (button) await tab.tap(await tab.locate(button));
+  await press(await walk.addWalker({ name, startPath }), "Join");
 }
 
 /** Ann and Bob in a room of two. */
@@ -83,6 +94,9 @@ async function myGames(walk, random) {
   await bob.demand({ join: { code } }, "room");
   walk.links.add(`/me#key=${ann.token}`).add(`/r/${code}#key=${bob.token}`).add(`/r/${code}`);
   await Promise.all([ann, bob].map((client, index) => walk.addWalker({ name: NAMES[index], startPath: "/me", client })));
+  for (const walker of walk.walkers) {
+    if (random.chance(0.5)) await press(walker, "Show private link");
+  }
 }
 
 /** A small round on the home screen, as an earlier visit would have left it. */

@@ -6,9 +6,10 @@ export function readScreen() {
   const isVisible = (element) => element.checkVisibility({ visibilityProperty: true });
   const visible = (selector, root) => all(selector, root).filter(isVisible);
   const text = (element) => element?.textContent.trim() ?? "";
+  // Taps are measured from the visual viewport, which pans when a page is wider than the phone.
   const centre = (element) => {
     const { x, y, width, height } = element.getBoundingClientRect();
-    return { x: x + width / 2, y: y + height / 2 };
+    return { x: x + width / 2 - visualViewport.offsetLeft, y: y + height / 2 - visualViewport.offsetTop };
   };
 
   const app = document.getElementById("app");
@@ -88,5 +89,5 @@ export function scrollToControl(index) {
   if (!control?.isConnected) return undefined;
   control.scrollIntoView({ block: "center", behavior: "instant" });
   const { x, y, width, height } = control.getBoundingClientRect();
-  return { x: x + width / 2, y: y + height / 2 };
+  return { x: x + width / 2 - visualViewport.offsetLeft, y: y + height / 2 - visualViewport.offsetTop };
 }
