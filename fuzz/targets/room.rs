@@ -16,6 +16,7 @@ const PATIENCE: Patience = Patience {
     first_move: Duration::from_secs(30),
     absence: Duration::from_mins(1),
     stand_in: Duration::from_secs(20),
+    outage: Duration::from_mins(2),
 };
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
@@ -26,7 +27,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         let [who, wait, frame @ ..] = step else { continue };
         now = now + Duration::from_secs(wait.wrapping_sub(b'0').into());
         let online = [0b100, 0b1000, 0b100_0000, 0b1000_0000].map(|offline| who & offline == 0);
-        let situation = Situation { now, patience: PATIENCE, online, presence_known: true, game_id: GameId(1) };
+        let situation = Situation::certain(now, PATIENCE, online, GameId(1));
         if let Some(message) = read(frame) {
             serve(&mut room, message, player(who & 0b11), &situation);
         }
@@ -67,6 +68,8 @@ fn serve(room: &mut Room, message: ClientMessage, sender: Player, situation: &Si
             None => act(Act::Move(line, Duration::ZERO)),
         },
         ClientMessage::Resign { round } => act(Act::Resign { round }),
+        ClientMessage::Abort { round } => act(Act::Abort { round }),
+        ClientMessage::StandIn { round, seat } => act(Act::StandIn { round, seat }),
         ClientMessage::Rematch { round } => act(Act::Rematch { round }),
         ClientMessage::Claim { round, choice } => act(Act::Claim { round, choice }),
         _ => Command::Tick,

@@ -48,6 +48,7 @@ pub fn millis(span: Duration) -> u32 {
 pub struct ServiceClock {
     /// A moment, and the instant from which the clock runs on from it.
     confirmed: RwLock<(Moment, Instant)>,
+    started_at: Moment,
     run: AtomicU32,
     /// Whether the last try to follow shared time failed.
     lost: AtomicBool,
@@ -58,9 +59,15 @@ impl ServiceClock {
         let pause = if stored == Moment(0) { Duration::ZERO } else { RETURN_TIME };
         Self {
             confirmed: RwLock::new((stored, Instant::now() + pause)),
+            started_at: stored,
             run: AtomicU32::new(rand::random()),
             lost: AtomicBool::new(false),
         }
+    }
+
+    /// When this node started.
+    pub fn started_at(&self) -> Moment {
+        self.started_at
     }
 
     /// Differs after a restart of the whole service.

@@ -308,6 +308,7 @@ for (const colorScheme of ["light", "dark"]) {
     await expect(ann.status).toHaveText("Your turn", { timeout: 40_000 });
     await expect(part(ann, "#arrival")).toBeFocused();
     await ann.drawAny();
+    await expect(ann.drawn).toHaveCount(2);
     await check(ann, ".surface");
     for (const control of [ann.button("Confirm"), ann.button("Resign")]) await expect(control).toBeInViewport({ ratio: 0.999 });
     await auditSheet(ann, ann.button("Standings"));

@@ -25,8 +25,15 @@ async function sitDown(guest, path) {
 }
 
 /** The first makes a room with a seat for each, and the rest join in order. */
-async function gather(people) {
-  const path = await (await people[0].open()).host(people.length);
+async function gather(people, pace) {
+  const [host] = people;
+  const path = await (await host.open()).host(people.length);
+  if (pace) {
+    await host.press("Options");
+    await host.pick(pace);
+    await host.press("Apply");
+    await expect(host.card(0).getByRole("timer")).toBeVisible();
+  }
   for (const guest of people.slice(1)) await sitDown(guest, path);
   return path;
 }
@@ -36,7 +43,7 @@ const playOut = (people) => Promise.all(people.map((player) => player.playOut())
 
 async function leave(player) {
   await player.press("Leave");
-  await player.press("Yes, leave");
+  await player.press("Give up my seat");
   await player.button("Play a friend").waitFor();
 }
 
@@ -121,7 +128,7 @@ test("four browsers play two rounds at one board, one leaves midway, and a watch
   await ann.press("Invite");
   await expect(ann.sheet).toContainText("can take the free seat");
   await watcher.press("Take a seat");
-  await expect(watcher.card(2)).toContainText("you");
+  await expect(watcher.remark).toHaveText("You have a seat for the next round");
   await expect(ann.sheet).toContainText("this link is for watching");
   await ann.press("Close");
   for (const player of [ann, bob, di, watcher]) await player.press("Rematch");
@@ -131,11 +138,11 @@ test("four browsers play two rounds at one board, one leaves midway, and a watch
 test.describe("with a short wait for a stand-in", () => {
   test.use({ settings: { STAND_IN_WAIT: "3s" } });
 
-  test("four browsers play two rounds though one page is closed midway, and its player can come back", async ({ person }) => {
+  test("four browsers play two timed rounds though one page is closed midway, and its player can come back", async ({ person }) => {
     test.slow();
     const four = await named(person, ["Ann", "Bob", "Cy", "Di"]);
     const [ann, bob, cy, di] = four;
-    const path = await gather(four);
+    const path = await gather(four, "Relaxed");
     await playTogether(four, range(0, 6));
 
     const later = await cy.newTab("/me");
@@ -152,6 +159,47 @@ test.describe("with a short wait for a stand-in", () => {
     await playTogether([ann, bob, later, di], range(0, 24));
     await expect(later.remark).toHaveText(/^You came/);
   });
+
+  test("an untimed game that is put down keeps every seat, until someone asks for a stand-in", async ({ person }) => {
+    const three = await named(person, ["Ann", "Bob", "Cy"]);
+    const [ann, bob, cy] = three;
+    await gather(three);
+    await playTogether(three, [0]);
+    for (const player of [bob, cy]) {
+      await player.press("Leave");
+      await player.press("Leave, and keep my seat");
+    }
+    await expect(ann.remark).toHaveText(/is offline; their seat is kept/);
+    await ann.press("Stand-in");
+    await expect(ann.sheet).toContainText("A computer plays for Bob until they are back");
+    await ann.press("Use a computer");
+    await expect(ann.status).toHaveText("Cy's turn");
+    await expect(ann.page.locator(".card .tag")).toHaveText(["you", "stand-in", "offline"]);
+
+    await bob.press("Resume");
+    await expect(ann.toast).toHaveText("Bob is back.");
+  });
+});
+
+test("a result names its winner, whoever leaves or sits down afterwards", async ({ person }) => {
+  const [ann, bob, cy, di] = await named(person, ["Ann", "Bob", "Cy", "Di"]);
+  const path = await gather([ann, bob, cy]);
+  await playTogether([ann, bob, cy], [...range(3, 24), 0, 1, 2]);
+  const results = await Promise.all([ann, bob, cy].map(({ status }) => status.textContent()));
+  const winner = [ann, bob, cy][results.indexOf("You win")];
+  const other = winner === ann ? bob : ann;
+  const result = await other.status.textContent();
+
+  await winner.press("Leave");
+  await winner.press("Give up my seat");
+  await expect(other.toast).toHaveText(/left/);
+  await expect(other.status).toHaveText(result);
+  await (await di.open(path)).press("Take a seat");
+  await expect(other.toast).toHaveText("Di has taken the free seat.");
+  for (const player of [other, di]) {
+    await expect(player.status).toHaveText(result);
+    await expect(names(player)).toHaveText(["Ann", "Bob", "Cy"]);
+  }
 });
 
 test("the host picks seats and computers on the waiting card, and the game starts when the people are there", async ({ person }) => {
@@ -234,8 +282,7 @@ test("an event's game, opened at its room's address, leads back to the event and
   await teacher.press("Start");
 
   await ann.open(`/r/${JSON.parse((await room).payload).room.code}`);
-  await ann.press("Resign");
-  await ann.press("Yes, resign");
+  await ann.press("Abort");
   await expect(ann.page.getByRole("link", { name: "Back to the event" })).toBeVisible();
   await expect(ann.button("Rematch").or(ann.button("Invite"))).toHaveCount(0);
   await ann.follow("Back to the event");

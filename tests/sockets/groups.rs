@@ -57,11 +57,15 @@ async fn people_and_a_computer_play_on_when_one_leaves_and_the_round_is_kept_unr
 }
 
 #[tokio::test]
-async fn a_stand_in_outlives_a_crash_and_gives_the_seat_back() {
-    let mut server = Server::with(&[("STAND_IN_WAIT", "100ms")]).await;
+async fn a_stand_in_comes_when_asked_for_outlives_a_crash_and_gives_the_seat_back() {
+    let mut server = Server::start().await;
     let ([mut ann, bob, cat], code) = group(&server, json!({"seats": 3})).await;
     let token = json!({"token": bob.token});
+    ann.find("presence", |presence| presence["online"] == json!([true, true, true])).await;
     drop(bob);
+    ann.find("presence", |presence| presence["online"][1] == false).await;
+    assert_eq!(server.look(&code).await["countdown"], Value::Null);
+    ann.send("stand_in", json!({"seat": 1})).await;
     ann.find("room", |room| room["players"][1]["stand_in"] == true).await;
     ann.find("presence", |presence| presence["online"] == json!([true, false, true])).await;
     ann.send("move", json!({"round": 1, "ply": 0, "line": 0})).await;
@@ -87,4 +91,26 @@ async fn starting_early_moves_everyone_to_a_smaller_table() {
     assert!(bob.find("room", is_playing).await["seat"].is_null());
     let room = cat.find("room", is_playing).await;
     assert_eq!((&room["seat"], room["players"].as_array().unwrap().len()), (&json!(1), 2));
+}
+
+#[tokio::test]
+async fn whoever_resigns_leaves_and_joins_again_waits_for_the_next_round() {
+    let server = Server::start().await;
+    let ([mut ann, mut bob, mut cat], code) = group(&server, json!({"seats": 3})).await;
+    for kind in ["resign", "leave"] {
+        bob.send(kind, json!({})).await;
+    }
+    bob.find("room", |room| room["seat"].is_null()).await;
+    bob.send("join", json!({"code": code})).await;
+    assert_eq!(bob.find("room", |room| room["seat"] == 1).await["players"][1]["stand_in"], true);
+
+    tokio::join!(play(&mut ann, &code), play(&mut cat, &code));
+    bob.send("leave", json!({})).await;
+    bob.find("room", |room| room["seat"].is_null()).await;
+    let room = server.client().await.ask("join", json!({"code": code}), "room").await;
+    let played_by = &room["played_by"];
+    assert_eq!(json!([room["seat"], played_by["seat"], played_by["players"][1]["name"]]), json!([1, null, bob.name]));
+
+    bob.send("erase", json!({})).await;
+    ann.find("room", |room| room["played_by"]["players"][1]["name"] == "Former player").await;
 }

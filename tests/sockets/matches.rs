@@ -1,3 +1,7 @@
+//! Quick match: pairing, ratings and clocks.
+
+mod fairness;
+
 use std::collections::HashMap;
 
 use futures::future::join_all;
@@ -194,6 +198,7 @@ async fn ten_rated_games_reach_the_leaderboard_and_the_room_keeps_the_series() {
     let leaders = async || server.client().await.ask("leaderboard", json!({}), "leaderboard").await["players"].clone();
     for round in 1..=10 {
         assert_eq!(leaders().await, json!([]));
+        table.draw_all(&[0, 1]).await;
         table.players[usize::from(round == 4)].send("resign", json!({})).await;
         table.both("ended").await;
         table.rematch().await;

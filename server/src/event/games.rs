@@ -1,13 +1,13 @@
 //! An event's games. Each is an ordinary room, whose result the event reads and counts in one save, and so once.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use dots_protocol::{EndReason, EventCode, RoomCode};
 use dots_rules::Seats;
 
 use super::{Event, Side, Stage, Table};
 use crate::clock::Moment;
-use crate::player::Player;
+use crate::player::{Player, PlayerId};
 use crate::room::{Command, Contender, Room};
 
 /// More games than anyone plays in a lesson.
@@ -52,23 +52,17 @@ impl Event {
     fn count_game(&mut self, table: Table, room: &Room) {
         let Some(result) = room.result() else { return };
         if result.reason == EndReason::Aborted {
-            // Whoever missed a game is not paired again until they say that they are back.
-            let no_show = room.game().turn().filter(|_| !self.is_called_off(&table));
+            // Whoever missed or declined their first line is not paired again until they say that they are back.
+            let no_show = result.by.filter(|&seat| Some(seat) == room.game().turn() && !self.is_called_off(&table));
             if let Some(number) = no_show.and_then(|seat| table.sides[seat.index()]) {
                 self.entrants[number as usize].resting = true;
             }
             return;
         }
-        self.played += 1;
+        self.add_result(table, result);
         for seat in Seats::TWO.iter() {
             let Some(number) = table.sides[seat.index()] else { continue };
             let (entrant, opponent) = (&mut self.entrants[number as usize], Seats::TWO.after(seat));
-            match result.winner {
-                Some(winner) if winner == seat => entrant.wins += 1,
-                Some(_) => entrant.losses += 1,
-                None => entrant.ties += 1,
-            }
-            entrant.boxes += u32::from(result.scores[seat.index()]);
             entrant.openings += if seat == room.game().first() { 1 } else { -1 };
             entrant.met.push(table.sides[opponent.index()]);
             entrant.met.drain(..entrant.met.len().saturating_sub(OPPONENTS_REMEMBERED));
@@ -83,6 +77,14 @@ impl Event {
     /// The rooms that must be told to stop. They stay listed until they have, and one that finishes first counts.
     pub fn called_off(&self) -> impl Iterator<Item = RoomCode> {
         self.tables.iter().filter(|table| self.is_called_off(table)).map(|table| table.room)
+    }
+
+    /// Once the time is up, the games that would hold up the end: those with no entrant online.
+    pub fn deserted(&self, online: &HashSet<PlayerId>) -> impl Iterator<Item = RoomCode> {
+        let is_online = |number| self.entrant(number).player.is_some_and(|player| online.contains(&player));
+        let is_closed = self.stage == Stage::Closed { called_off: false };
+        let is_deserted = move |table: &&Table| is_closed && !table.sides.into_iter().flatten().any(is_online);
+        self.tables.iter().filter(is_deserted).map(|table| table.room)
     }
 
     /// What rooms must be told of the names that have changed since an earlier state of this event.

@@ -4,7 +4,9 @@
 mod games;
 mod orders;
 mod pairing;
+mod results;
 mod standings;
+mod stored;
 #[cfg(test)]
 mod tests;
 
@@ -15,18 +17,18 @@ use dots_protocol::{EventPhase, EventSetup, Reason, Refusal, RoomCode, TimeContr
 use dots_rules::{Grid, Level};
 pub use orders::Order;
 pub use pairing::Bench;
-use serde::{Deserialize, Serialize};
+use results::CountedGame;
 pub use standings::Standings;
 
 use crate::clock::{Moment, millis};
-use crate::format::Unreadable;
+use crate::format::UnknownFields;
 use crate::name;
 use crate::player::PlayerId;
 use crate::room::{Pauses, check_time_control};
 
 const LENGTHS_MS: RangeInclusive<u32> = 60_000..=6 * 3_600_000;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Event {
     title: Option<String>,
     grid: Grid,
@@ -42,10 +44,13 @@ pub struct Event {
     /// The games that have not been counted yet.
     tables: Vec<Table>,
     played: u32,
+    /// The latest games that were counted, the oldest first.
+    results: Vec<CountedGame>,
+    /// What a later release has stored with this event. It is written back as it was read.
+    later_fields: UnknownFields,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Stage {
     Waiting,
     Running {
@@ -60,7 +65,7 @@ enum Stage {
     },
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 struct Entrant {
     /// None once they have erased their data.
     player: Option<PlayerId>,
@@ -85,18 +90,11 @@ struct Entrant {
 /// An entrant's number, or none for the computer.
 type Side = Option<u32>;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 struct Table {
     room: RoomCode,
     /// By seat, so the first opens.
     sides: [Side; 2],
-}
-
-/// An event on disk: MessagePack with named fields, under the name of its format.
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum Stored<E> {
-    V1(E),
 }
 
 impl Entrant {
@@ -124,6 +122,8 @@ impl Event {
             entrants: Vec::new(),
             tables: Vec::new(),
             played: 0,
+            results: Vec::new(),
+            later_fields: UnknownFields::new(),
         })
     }
 
@@ -194,17 +194,5 @@ impl Event {
     /// Those who have not been removed, with their numbers.
     fn field(&self) -> impl Iterator<Item = (u32, &Entrant)> {
         (0..).zip(&self.entrants).filter(|(_, entrant)| !entrant.removed)
-    }
-
-    pub fn encode(&self) -> Vec<u8> {
-        dots_protocol::pack(&Stored::V1(self))
-    }
-
-    pub fn decode(bytes: &[u8]) -> Result<Self, Unreadable> {
-        let Stored::<Self>::V1(event) = rmp_serde::from_slice(bytes)?;
-        if event.tables.iter().flat_map(|table| table.sides).flatten().any(|number| number as usize >= event.size()) {
-            return Err(Unreadable::Damaged("a game names an entrant who is not there".into()));
-        }
-        Ok(event)
     }
 }

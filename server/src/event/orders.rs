@@ -1,6 +1,6 @@
 //! What entrants and the organiser can ask of an event. An order that is given twice does no more than once.
 
-use dots_protocol::{Reason, Refusal};
+use dots_protocol::{Reason, Refusal, RoomCode};
 
 use super::{Entrant, Event, Stage};
 use crate::clock::Moment;
@@ -33,6 +33,8 @@ pub enum Order {
     Remove {
         entrant: u32,
     },
+    /// Takes the game that was played in this room out of the standings.
+    Void(RoomCode),
 }
 
 impl Event {
@@ -69,14 +71,20 @@ impl Event {
                 (entrant.name, entrant.look, entrant.name_locked) = (name, look, true);
             }
             (&Order::Remove { entrant }, _) => self.entrants.get_mut(entrant as usize).ok_or_else(no_entrant)?.remove(),
+            (&Order::Void(room), _) => self.void_result(room)?,
             (Order::Erase, _) => self.erase(asker, own),
         }
-        self.pauses.set(matches!(self.stage, Stage::Paused { .. }));
+        // Games that are called off during a pause must not have their clocks started on the way.
+        if !matches!(self.stage, Stage::Closed { .. }) {
+            self.pauses.set(matches!(self.stage, Stage::Paused { .. }));
+        }
         Ok(())
     }
 
+    /// An end during a pause calls off the games under way, since their players are not at their boards.
     fn close(&mut self, call_off: bool) {
-        self.stage = Stage::Closed { called_off: call_off || self.stage == Stage::Closed { called_off: true } };
+        let is_stopped = matches!(self.stage, Stage::Paused { .. } | Stage::Closed { called_off: true });
+        self.stage = Stage::Closed { called_off: call_off || is_stopped };
     }
 
     fn join(&mut self, newcomer: Entrant, own: Option<u32>, typed: &str) -> Result<(), Refusal> {

@@ -29,6 +29,19 @@ struct Free<'a> {
 }
 
 impl Event {
+    /// The players who could be paired now.
+    pub fn free_players(&self, online: &HashSet<PlayerId>) -> Vec<PlayerId> {
+        self.free_entrants(online).filter_map(|(_, entrant)| entrant.player).collect()
+    }
+
+    fn free_entrants(&self, online: &HashSet<PlayerId>) -> impl Iterator<Item = (u32, &Entrant)> {
+        let (is_running, playing) = (matches!(self.stage, Stage::Running { .. }), self.whereabouts());
+        self.field().filter(move |(number, entrant)| {
+            let is_online = entrant.player.is_some_and(|id| online.contains(&id));
+            is_running && is_online && !entrant.resting && !playing.contains_key(number)
+        })
+    }
+
     /// The games to start now, each with its opener first.
     pub fn pair(
         &self,
@@ -37,17 +50,11 @@ impl Event {
         now: Moment,
         rng: &mut impl Rng,
     ) -> Vec<[Side; 2]> {
-        let (since, busy) = (std::mem::take(&mut bench.0), self.whereabouts());
-        if !matches!(self.stage, Stage::Running { .. }) {
-            return Vec::new();
-        }
+        let since = std::mem::take(&mut bench.0);
         let mut free = Vec::new();
-        for (number, entrant) in self.field() {
-            if !entrant.resting && !busy.contains_key(&number) && entrant.player.is_some_and(|id| online.contains(&id))
-            {
-                let since = *bench.0.entry(number).or_insert(since.get(&number).copied().unwrap_or(now));
-                free.push(Free { number, entrant, waited: now.since(since) });
-            }
+        for (number, entrant) in self.free_entrants(online) {
+            let since = *bench.0.entry(number).or_insert(since.get(&number).copied().unwrap_or(now));
+            free.push(Free { number, entrant, waited: now.since(since) });
         }
         // The first to choose are never the odd one out.
         free.shuffle(rng);

@@ -3,9 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
-use dots_protocol::{EntrantView, EventCode, EventView, Role};
+use dots_protocol::{EntrantResult, EntrantView, EventCode, EventView, Role};
+use dots_rules::{Level, Seats};
 
-use super::{Entrant, Event};
+use super::{CountedGame, Entrant, Event};
 use crate::clock::Moment;
 use crate::player::PlayerId;
 
@@ -17,6 +18,8 @@ pub struct Standings {
     /// Where each player's line is. Someone who was removed has none.
     index: HashMap<PlayerId, Option<usize>>,
     organiser: Option<PlayerId>,
+    results: Vec<CountedGame>,
+    computer: Level,
 }
 
 impl Standings {
@@ -27,6 +30,24 @@ impl Standings {
             entrant: line.flatten().map(|line| self.lines[line].clone()),
             removed: line == Some(None),
         }
+    }
+
+    /// An entrant's games, the latest first.
+    pub fn results_of(&self, entrant: u32) -> impl Iterator<Item = EntrantResult> {
+        self.results.iter().rev().filter_map(move |game| {
+            let (seat, _) = game.entrants().find(|&(_, number)| number == entrant)?;
+            let opponent = match game.sides[Seats::TWO.after(seat).index()] {
+                Some(number) => self.lines.iter().find(|line| line.number == number).map(|line| line.name.clone()),
+                None => Some(self.computer.name().into()),
+            };
+            Some(EntrantResult {
+                room: game.room,
+                opponent,
+                points: game.points(seat),
+                reason: game.reason,
+                void: game.void,
+            })
+        })
     }
 
     /// Those with this in their name, in any case.
@@ -40,7 +61,7 @@ impl Event {
     pub fn standings(&self, online: &HashSet<PlayerId>) -> Standings {
         let (mut ranked, rooms) = (Vec::from_iter(self.field()), self.whereabouts());
         let score = |entrant: &Entrant| (entrant.points(), entrant.boxes);
-        ranked.sort_by_key(|(_, entrant)| (Reverse(score(entrant)), entrant.met.is_empty()));
+        ranked.sort_by_key(|(_, entrant)| (Reverse(score(entrant)), entrant.wins + entrant.ties + entrant.losses == 0));
 
         let mut index: HashMap<_, _> =
             self.entrants.iter().filter_map(|entrant| Some((entrant.player?, None))).collect();
@@ -64,7 +85,7 @@ impl Event {
                 });
             }
         }
-        Standings { lines, index, organiser: self.organiser }
+        Standings { lines, index, organiser: self.organiser, results: self.results.clone(), computer: self.computer }
     }
 
     pub fn view(&self, code: EventCode, standings: &Standings, now: Moment) -> EventView {

@@ -25,7 +25,7 @@ struct Class {
 impl Class {
     fn of(size: u32, seed: u64) -> Self {
         let (title, length_ms) = (Some("Room 4B".into()), 3_600_000);
-        let setup = EventSetup { title, cols: 1, rows: 1, clock: None, length_ms, computer: None };
+        let setup = EventSetup { title, cols: 1, rows: 1, clock: None, length_ms, computer: None, request_id: None };
         let (event, rng) = (Event::create(&setup, TEACHER).unwrap(), StdRng::seed_from_u64(seed));
         let (rooms, online, bench, now) = Default::default();
         let mut class = Self { event, rooms, online, bench, now, rng };
@@ -67,10 +67,20 @@ impl Class {
     fn command(&mut self, entrant: u32, command: Command, delay: Duration) {
         let room = self.rooms.get_mut(&self.event.whereabouts()[&entrant]).unwrap();
         let (now, online, game_id) = (self.now + delay, [true; 4], GameId(0));
-        room.decide(&command, &Situation { now, patience: PATIENCE, online, presence_known: true, game_id }).unwrap();
+        room.decide(&command, &Situation::certain(now, PATIENCE, online, game_id)).unwrap();
     }
 
+    /// After a line each, since before that it would be an abort.
     fn resign(&mut self, entrant: u32) {
+        let code = self.event.whereabouts()[&entrant];
+        for (ply, seat) in dots_rules::Seats::TWO.iter().enumerate() {
+            let line = Move { round: 1, ply, line: ply as i64 };
+            let command = match self.rooms[&code].people().find(|&(held, _)| held == seat) {
+                Some((_, player)) => Command::Act(player.id, Act::Move(line, Duration::ZERO)),
+                None => Command::ComputerMove(seat, line),
+            };
+            self.command(entrant, command, Duration::ZERO);
+        }
         self.command(entrant, Command::Act(PlayerId(entrant.into()), Act::Resign { round: None }), Duration::ZERO);
     }
 
@@ -209,7 +219,7 @@ fn a_pause_stops_the_time_and_the_last_games_still_count() {
     assert_eq!([class.join(2, "Late"), class.teach(Order::Start)], [Err(Reason::Stale); 2]);
     class.resign(0);
     assert!(class.after(0).is_empty());
-    assert_eq!((class.event.phase(), &class.standings()[0]), (EventPhase::Ended, &("Pupil 1".into(), 1, 4, 0)));
+    assert_eq!((class.event.phase(), &class.standings()[0]), (EventPhase::Ended, &("Pupil 1".into(), 1, 4, 2)));
 }
 
 #[test]
@@ -249,12 +259,69 @@ fn names_stay_apart_and_the_organiser_has_the_last_word() {
 }
 
 #[test]
-fn an_event_stored_in_format_1_opens_whole() {
-    let fixture: serde_json::Value = serde_json::from_str(include_str!("format-1.json")).unwrap();
+fn a_win_by_resignation_counts_every_box_that_the_loser_does_not_hold() {
+    let mut class = Class::of(2, 0);
+    class.event.grid = Grid::square(3);
+    class.after(0);
+    class.resign(0);
+    class.after(0);
+    assert_eq!(class.standings(), [("Pupil 1".into(), 1, 2, 9), ("Pupil 0".into(), 2, 0, 0)]);
+}
+
+#[test]
+fn only_the_organiser_voids_a_result_and_doing_so_twice_takes_off_no_more() {
+    let mut class = Class::of(2, 0);
+    for _ in 0..2 {
+        class.after(0);
+        class.resign(0);
+    }
+    class.after(0);
+    let room = class.event.results[0].room;
+    assert_eq!(class.obey(PlayerId(0), Order::Void(room)), Err(Reason::NotAllowed));
+    assert_eq!([class.teach(Order::Void(room)), class.teach(Order::Void(room))], [Ok(()); 2]);
+    assert_eq!(class.teach(Order::Void(class.event.tables[0].room)), Err(Reason::NoGame));
+
+    assert_eq!((class.event.played, class.event.entrant(0).losses), (1, 1));
+    assert_eq!(class.standings()[0], ("Pupil 1".into(), 1, 2, 1));
+    let standings = class.event.standings(&class.online);
+    assert_eq!(Vec::from_iter(standings.results_of(1).map(|game| (game.points, game.void))), [(2, false), (2, true)]);
+}
+
+#[test]
+fn an_end_during_a_pause_calls_off_the_games_and_starts_no_clock() {
+    for order in [Order::End { now: false }, Order::Erase] {
+        let mut class = Class::of(2, 0);
+        class.after(0);
+        class.teach(Order::Pause).unwrap();
+        let paused = class.event.pauses();
+        class.teach(order).unwrap();
+        assert_eq!((class.event.called_off().count(), class.event.pauses()), (1, paused));
+    }
+}
+
+#[test]
+fn an_abort_sits_out_only_someone_who_declines_their_own_first_line() {
+    for (aborter, sits_out) in [(0, true), (1, false)] {
+        let mut class = Class::of(2, 0);
+        let game = people(class.after(0)[0]);
+        let abort = Command::Act(PlayerId(game[aborter].into()), Act::Abort { round: None });
+        class.command(game[0], abort, Duration::ZERO);
+        class.after(0);
+        assert_eq!(game.map(|number| class.event.entrant(number).resting), [sits_out, false]);
+    }
+}
+
+#[test]
+fn an_event_stored_in_format_1_opens_whole_and_keeps_what_a_later_release_adds() {
+    let mut fixture: serde_json::Value = serde_json::from_str(include_str!("../format/event-1.json")).unwrap();
     let mut class = Class::of(1, 0);
     class.after(0);
     class.resign(0);
     class.after(7);
-    assert_eq!(Event::decode(&rmp_serde::to_vec_named(&fixture).unwrap()).unwrap(), class.event);
-    assert_eq!(rmp_serde::from_slice::<serde_json::Value>(&class.event.encode()).unwrap(), fixture);
+    let expected = Event { results: Vec::new(), ..class.event };
+    assert_eq!(Event::decode(&dots_protocol::pack(&fixture)).unwrap(), expected);
+
+    fixture["v1"]["locked"] = true.into();
+    let stored = Event::decode(&dots_protocol::pack(&fixture)).unwrap().encode();
+    crate::format::assert_keeps(&rmp_serde::from_slice(&stored).unwrap(), &fixture);
 }

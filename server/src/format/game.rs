@@ -1,13 +1,16 @@
-//! A finished round, as the `games` table keeps it.
+//! A finished round, as the `games` table keeps it. It is written once, and never changed.
 
 use dots_protocol::{EndReason, TimeControl};
-use dots_rules::{Level, Record, Seat};
+use dots_rules::{Game, Level, Record, Seat};
 use serde::{Deserialize, Serialize};
 
-use super::Unreadable;
+use super::values::{StoredControl, StoredLevel, StoredReason, StoredRecord};
+use super::{Unreadable, damaged};
 
-#[derive(Serialize, Deserialize)]
+/// A finished round, without its people.
+#[derive(Debug, PartialEq)]
 pub struct GameRecord {
+    /// Unix time, in seconds.
     pub ended_at: u32,
     pub game: Record,
     /// By seat.
@@ -18,18 +21,63 @@ pub struct GameRecord {
 }
 
 #[derive(Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum Stored<G> {
-    V1(G),
+struct StoredGame {
+    ended_at: u32,
+    game: StoredRecord,
+    computers: Vec<Option<StoredLevel>>,
+    clock: Option<StoredControl>,
+    winner: Option<u8>,
+    reason: StoredReason,
 }
 
 impl GameRecord {
     pub fn encode(&self) -> Vec<u8> {
-        dots_protocol::pack(&Stored::V1(self))
+        super::encode(&StoredGame {
+            ended_at: self.ended_at,
+            game: self.game.clone().into(),
+            computers: self.computers.iter().map(|level| level.map(Into::into)).collect(),
+            clock: self.clock.map(Into::into),
+            winner: self.winner.map(|seat| seat.index() as u8),
+            reason: self.reason.into(),
+        })
     }
 
     pub fn decode(bytes: &[u8]) -> Result<Self, Unreadable> {
-        let Stored::V1(record) = rmp_serde::from_slice(bytes)?;
-        Ok(record)
+        let stored: StoredGame = super::decode(bytes)?;
+        let game = Record::try_from(stored.game)?;
+        Game::try_from(game.clone()).map_err(damaged)?;
+        if stored.computers.len() != game.seats.count() {
+            return Err(damaged("its parts disagree on the number of seats"));
+        }
+        Ok(Self {
+            ended_at: stored.ended_at,
+            computers: stored.computers.into_iter().map(|level| level.map(Into::into)).collect(),
+            clock: stored.clock.map(Into::into),
+            winner: stored.winner.map(|winner| super::seat(winner, game.seats)).transpose()?,
+            reason: stored.reason.into(),
+            game,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use dots_rules::{Grid, Seats};
+
+    use super::*;
+
+    #[test]
+    fn a_game_stored_in_format_1_opens_whole() {
+        let fixture: serde_json::Value = serde_json::from_str(include_str!("game-1.json")).unwrap();
+        let record = GameRecord {
+            ended_at: 1_798_903_800,
+            game: Record { grid: Grid::new(2, 1).unwrap(), seats: Seats::TWO, first: Seat::SECOND, moves: vec![0, 2] },
+            computers: vec![None, Some(Level::Steady)],
+            clock: Some(TimeControl { base_ms: 60_000, increment_ms: 1000 }),
+            winner: Some(Seat::SECOND),
+            reason: EndReason::Timeout,
+        };
+        assert_eq!(GameRecord::decode(&dots_protocol::pack(&fixture)).unwrap(), record);
+        super::super::assert_keeps(&rmp_serde::from_slice(&record.encode()).unwrap(), &fixture);
     }
 }

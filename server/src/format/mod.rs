@@ -1,8 +1,23 @@
-//! What the stored formats of rooms, events and games have in common.
+//! The stored forms of rooms, events and games: MessagePack with named fields, under the key `v1`.
+//!
+//! These types are plain data, apart from the domain's, so that no change to the domain can alter what is stored.
+//! A released field never changes its name or its meaning. A later format may add optional fields at the top level of
+//! a value, which older nodes carry along unread. Any other change takes a new key, which older nodes leave untouched.
 
+pub mod event;
 mod game;
+pub mod room;
+mod values;
+
+use std::collections::BTreeMap;
 
 pub use game::GameRecord;
+use rmp_serde::decode::Error;
+use serde::{Deserialize, Serialize};
+pub use values::seat;
+
+/// The top-level fields of a value that this release does not know.
+pub type UnknownFields = BTreeMap<String, serde_json::Value>;
 
 /// Why a stored value cannot be used.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -14,8 +29,43 @@ pub enum Unreadable {
     Damaged(String),
 }
 
-impl From<rmp_serde::decode::Error> for Unreadable {
-    fn from(error: rmp_serde::decode::Error) -> Self {
-        Self::Damaged(error.to_string())
+impl From<Error> for Unreadable {
+    fn from(error: Error) -> Self {
+        match error {
+            // Serde tells of a name that it does not know only in words.
+            Error::Syntax(why) if why.starts_with("unknown variant") || why.starts_with("unknown field") => Self::Newer,
+            other => Self::Damaged(other.to_string()),
+        }
+    }
+}
+
+/// Turns any cause into [`Unreadable::Damaged`].
+pub fn damaged(cause: impl ToString) -> Unreadable {
+    Unreadable::Damaged(cause.to_string())
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Keyed<T> {
+    V1(T),
+}
+
+/// Writes a value under the format's key.
+pub fn encode(value: &impl Serialize) -> Vec<u8> {
+    dots_protocol::pack(&Keyed::V1(value))
+}
+
+/// Reads what [`encode`] wrote.
+pub fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, Unreadable> {
+    let Keyed::V1(value) = rmp_serde::from_slice(bytes)?;
+    Ok(value)
+}
+
+/// Panics unless every field of an older stored value stands unchanged in a newer one.
+#[cfg(test)]
+pub fn assert_keeps(newer: &serde_json::Value, older: &serde_json::Value) {
+    match older.as_object() {
+        Some(fields) => fields.iter().for_each(|(name, field)| assert_keeps(&newer[name], field)),
+        None => assert_eq!(newer, older),
     }
 }

@@ -3,7 +3,7 @@
 use std::net::IpAddr;
 use std::sync::Arc;
 
-use dots_protocol::{EventCode, Refusal, RoomCode, ServerMessage};
+use dots_protocol::{EventCode, Reason, Refusal, RoomCode, ServerMessage};
 
 use super::Venue;
 use super::audience::Attendee;
@@ -51,6 +51,15 @@ impl Attendance {
     pub async fn find(&self, name: &str) -> Result<ServerMessage, Refusal> {
         let scene = self.venue.ask(None, Some(self.address)).await?;
         Ok(ServerMessage::Found { entrants: scene.standings.named(name).take(LONGEST_LIST).cloned().collect() })
+    }
+
+    /// For the organiser alone.
+    pub async fn results(&self, asker: PlayerId, entrant: u32) -> Result<ServerMessage, Refusal> {
+        let scene = self.venue.ask(None, Some(self.address)).await?;
+        if !scene.standings.role(Some(asker)).organiser {
+            return Err(Reason::NotAllowed.because("only the event's organiser may do that"));
+        }
+        Ok(ServerMessage::Results { entrant, games: scene.standings.results_of(entrant).take(LONGEST_LIST).collect() })
     }
 
     pub fn code(&self) -> EventCode {

@@ -15,7 +15,7 @@ use crate::event::{Bench, Event, Order};
 use crate::player::PlayerId;
 use crate::room::{Command, Pauses, Room};
 use crate::store::{EventRow, EventSave, NewRoom, StoreError, Write};
-use crate::{App, live};
+use crate::{App, live, matchmaker};
 
 /// From one turn to the next, unless a job comes first.
 pub const TICK: Duration = Duration::from_millis(400);
@@ -92,6 +92,7 @@ impl Host {
         let EventRow { version, event, .. } = self.row.as_ref().expect("it was committed");
         venue.remote().report(app, *code, *version, here);
         tell_rooms(app, event.called_off().collect(), Command::CallOff);
+        tell_rooms(app, event.deserted(&online).collect(), Command::EventClosed);
         if self.pauses != event.pauses() {
             live::tell(app, &Vec::from_iter(event.rooms()), Command::Pause(event.pauses())).await?;
             self.pauses = event.pauses();
@@ -134,6 +135,7 @@ impl Host {
             }
 
             let (games, players) = (rooms.len(), event.newcomers(&row.event).collect());
+            let paired: Vec<_> = rooms.iter().flat_map(|(_, room)| room.stakeholders()).collect();
             let rooms = rooms
                 .into_iter()
                 .map(|(code, room)| NewRoom::new(code, &room, room.wake_at(&app.settings.patience(), now)))
@@ -141,6 +143,7 @@ impl Host {
             let save = EventSave::new(*code, row.version + 1, &event, now + app.settings.room_lifetime, players, rooms);
             let (bytes, checked) = (save.bytes, self.checked.take());
             if app.store.write(Write::Event(Box::new(save))).await? {
+                paired.into_iter().for_each(|player| matchmaker::cancel_player(app, player));
                 for (room, command) in event.relabellings(&row.event) {
                     tell_rooms(app, vec![room], command);
                 }
@@ -165,7 +168,10 @@ async fn seat_the_free(
     if event.phase() == EventPhase::Running && !is_everyone_back {
         return Ok(Vec::new());
     }
-    let games = event.pair(online, bench, app.clock.now(), &mut rand::rng());
+    // Whoever is on a clock elsewhere is paired once that game is over.
+    let elsewhere = app.store.live_clocks(&event.free_players(online), app.clock.now()).await?;
+    let available = online.iter().copied().filter(|player| !elsewhere.contains_key(player)).collect();
+    let games = event.pair(&available, bench, app.clock.now(), &mut rand::rng());
     // A game whose code turns out to be taken is paired again in the next turn.
     let codes: HashSet<_> = games.iter().map(|_| RoomCode::from_random(rand::random())).collect();
     let codes = Vec::from_iter(codes);

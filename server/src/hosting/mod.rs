@@ -14,7 +14,7 @@ use std::sync::{Arc, Mutex, MutexGuard, Weak};
 pub use attendance::Attendance;
 use audience::Audience;
 use dashmap::DashMap;
-use dots_protocol::{EventCode, Reason, Refusal, RoomCode};
+use dots_protocol::{EventCode, Reason, Refusal};
 use host::{Host, Job};
 pub use remote::EventWord;
 use remote::Remote;
@@ -24,6 +24,7 @@ use tokio::sync::{mpsc, oneshot};
 use crate::App;
 use crate::cluster::NodeId;
 use crate::event::{Event, Order};
+use crate::live::{Codes, RequestId};
 use crate::player::PlayerId;
 use crate::store::{EventSave, StoreError, Write};
 
@@ -93,12 +94,19 @@ pub fn no_event() -> Refusal {
     Reason::NoEvent.because("there is no event with this code; it may have expired or been closed")
 }
 
-pub async fn create(app: &App, event: &Event) -> Result<EventCode, Refusal> {
+/// Stores a new event. If the request is a repeat, returns the event that it made before.
+pub async fn create(app: &App, event: &Event, request: Option<RequestId>) -> Result<EventCode, Refusal> {
+    let mut codes = Codes::new(request);
     loop {
-        let code = EventCode(RoomCode::from_random(rand::random()));
+        let code = EventCode(codes.next());
         let expires_at = app.clock.now() + app.settings.room_lifetime;
         let save = EventSave::new(code, 1, event, expires_at, Vec::from_iter(event.organiser()), Vec::new());
         if app.store.write(Write::Event(Box::new(save))).await? {
+            return Ok(code);
+        }
+        if let Some(request) = request
+            && app.store.attends(request.player, Some(code)).await?
+        {
             return Ok(code);
         }
     }

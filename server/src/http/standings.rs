@@ -27,7 +27,10 @@ fn table(lines: &[EntrantView]) -> anyhow::Result<Vec<u8>> {
         .from_writer(Vec::from(BYTE_ORDER_MARK));
     file.write_record(["Name", "Place", "Points", "Games", "Wins", "Ties", "Losses", "Boxes"])?;
     for &EntrantView { ref name, place, points, wins, ties, losses, boxes, .. } in lines {
-        file.serialize((as_text(name), place, points, wins + ties + losses, wins, ties, losses, boxes))?;
+        let games = wins + ties + losses;
+        // As on the page, nobody has a place until a game of theirs has counted.
+        let place = (games > 0).then_some(place);
+        file.serialize((as_text(name), place, points, games, wins, ties, losses, boxes))?;
     }
     Ok(file.into_inner()?)
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use dots_protocol::{GameId, Phase, Presence, Rating, RoomCode, ServerMessage};
+use dots_rules::Seats;
 use metrics::counter;
 
 use super::ledger::World;
@@ -24,6 +25,8 @@ pub struct Hall {
     pub members: Members,
     /// In a cluster, from the moment a socket enters.
     pub remote: Option<Box<Remote>>,
+    /// By seat, whether this node has known it to be online since loading the room.
+    pub seen_online: [bool; Seats::MAX],
     pub post: Post,
     /// All that has been announced since the room's chores were last done.
     pub news: News,
@@ -52,11 +55,15 @@ impl Hall {
 impl World for Hall {
     fn situation(&mut self) -> Situation {
         let (now, patience) = (self.app.clock.now(), self.app.settings.patience());
-        let online = self.remote.iter().map(|remote| remote.unread()).fold(self.company(), Company::with).online;
+        let company = self.remote.iter().map(|remote| remote.unread()).fold(self.company(), Company::with);
+        let (online, looking) = (company.online, std::array::from_fn(|seat| company.is_looking(seat)));
+        self.seen_online = std::array::from_fn(|seat| self.seen_online[seat] || online[seat]);
+        // A room hears at once when someone leaves. Whoever it has never seen was lost in a restart.
+        let last_online = self.seen_online.map(|seen| if seen { now } else { self.app.clock.started_at() });
         let has_called_roll = self.remote.as_ref().is_some_and(|remote| remote.is_known);
         let presence_known =
             self.app.cluster.as_ref().is_none_or(|cluster| has_called_roll && cluster.hears_everyone());
-        Situation { now, patience, online, presence_known, game_id: GameId(rand::random()) }
+        Situation { now, patience, online, looking, last_online, presence_known, game_id: GameId(rand::random()) }
     }
 
     async fn load(&mut self) -> Result<Option<RoomRow>, StoreError> {

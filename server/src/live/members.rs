@@ -31,12 +31,14 @@ pub struct Member {
     pub player: Option<PlayerId>,
     pub seat: Option<Seat>,
     answering: bool,
+    /// Whether its page is out of sight.
+    hidden: bool,
     pub outbox: Arc<Outbox>,
 }
 
 impl Member {
-    pub fn new(player: Option<PlayerId>, outbox: Arc<Outbox>) -> Self {
-        Self { id: MemberId::next(), player, seat: None, answering: true, outbox }
+    pub fn new(player: Option<PlayerId>, hidden: bool, outbox: Arc<Outbox>) -> Self {
+        Self { id: MemberId::next(), player, seat: None, answering: true, hidden, outbox }
     }
 
     pub fn tell(&self, messages: &[ServerMessage]) {
@@ -48,15 +50,25 @@ impl Member {
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Company {
     pub online: [bool; Seats::MAX],
+    /// Online, but only on pages that are out of sight. A node of the first release does not say.
+    #[serde(default)]
+    pub hidden: [bool; Seats::MAX],
     pub watchers: usize,
     /// Whether a player or the host is there, and answering.
     pub attended: bool,
 }
 
 impl Company {
+    /// Whether that seat has the room on screen.
+    pub fn is_looking(&self, seat: usize) -> bool {
+        self.online[seat] && !self.hidden[seat]
+    }
+
     pub fn with(self, other: Self) -> Self {
+        let online = std::array::from_fn(|seat| self.online[seat] || other.online[seat]);
         Self {
-            online: std::array::from_fn(|seat| self.online[seat] || other.online[seat]),
+            online,
+            hidden: std::array::from_fn(|seat| online[seat] && !self.is_looking(seat) && !other.is_looking(seat)),
             watchers: self.watchers + other.watchers,
             attended: self.attended || other.attended,
         }
@@ -104,6 +116,12 @@ impl Members {
         }
     }
 
+    pub fn set_hidden(&mut self, id: MemberId, hidden: bool) {
+        if let Some(member) = self.principals.iter_mut().find(|member| member.id == id).or(self.crowd.get_mut(&id)) {
+            member.hidden = hidden;
+        }
+    }
+
     pub fn principal(&self, id: MemberId) -> Option<&Member> {
         self.principals.iter().find(|member| member.id == id)
     }
@@ -113,7 +131,11 @@ impl Members {
         for member in &self.principals {
             company.attended |= member.answering;
             match member.seat {
-                Some(seat) => company.online[seat.index()] |= member.answering,
+                Some(seat) if member.answering => {
+                    company.hidden[seat.index()] = member.hidden && !company.is_looking(seat.index());
+                    company.online[seat.index()] = true;
+                }
+                Some(_) => {}
                 None => company.watchers += 1,
             }
         }

@@ -43,10 +43,11 @@ impl Membership {
         code: RoomCode,
         entry: Entry,
         player: Player,
+        hidden: bool,
         outbox: &Arc<Outbox>,
     ) -> Result<Self, Refusal> {
         app.expect_to_save().await?;
-        let member = Member::new((entry != Entry::Watch).then_some(player.id), outbox.clone());
+        let member = Member::new((entry != Entry::Watch).then_some(player.id), hidden, outbox.clone());
         let command = if entry == Entry::Join { Command::Join(player) } else { Command::Greet(player) };
         let (room, id) = (find(app, code), member.id);
         let stay = Held::wait_for(&room).await.enter(member, command).await?;
@@ -59,10 +60,13 @@ impl Membership {
         app.expect_to_save().await?;
         let (mut room, id) = (Held::wait_for(&self.room).await, self.id);
         self.stay = room.stay(id);
-        if matches!(act, Act::Claim { .. } | Act::FreeSeat(_)) {
+        if matches!(act, Act::Claim { .. } | Act::FreeSeat(_) | Act::StandIn { .. }) {
             Box::pin(room.finish_roll_call()).await;
         }
         let command = room.command(id, act)?;
+        if let Command::Act(asker, Act::Rematch { .. } | Act::Start(_)) = command {
+            Box::pin(room.expect_no_other_clock(asker)).await?;
+        }
         let LiveRoom { ledger, hall, .. } = &mut *room;
         let Some((save, proposal)) = ledger.begin(&command, hall) else {
             return Box::pin(room.act(id, &command, None)).await.map(|()| false);
@@ -86,6 +90,10 @@ impl Membership {
 
     pub async fn rename(&self, player: Player) -> Result<(), Refusal> {
         Held::wait_for(&self.room).await.run(Command::Greet(player)).await
+    }
+
+    pub async fn set_hidden(&self, hidden: bool) {
+        Held::wait_for(&self.room).await.set_hidden(self.id, hidden).await;
     }
 
     pub async fn set_answering(&self, answering: bool) {

@@ -1,10 +1,12 @@
 //! The rooms in use. Each takes its requests one at a time, and leaves memory when nobody needs it.
 
 mod chores;
+mod codes;
 mod hall;
 mod ledger;
 mod members;
 mod membership;
+mod one_clock;
 mod patrol;
 mod remote;
 mod room;
@@ -14,10 +16,12 @@ mod simulation;
 use std::sync::{Arc, Weak};
 
 use chores::Held;
+pub use codes::{Codes, RequestId};
 use dashmap::DashMap;
 use dots_protocol::{Presence, Reason, Refusal, RoomCode};
 pub use members::MemberId;
 pub use membership::{Entry, Membership, Stay};
+pub use one_clock::expect_no_live_clock;
 pub use patrol::patrol;
 use room::LiveRoom;
 use tokio::sync::Mutex;
@@ -78,11 +82,18 @@ pub fn no_room() -> Refusal {
     Reason::NoRoom.because("there is no room with this code; it may have expired or been closed")
 }
 
-pub async fn create(app: &App, room: &Room) -> Result<RoomCode, Refusal> {
+/// Stores a new room. If the request is a repeat, returns the room that it made before.
+pub async fn create(app: &App, room: &Room, request: Option<RequestId>) -> Result<RoomCode, Refusal> {
     let wake_at = room.wake_at(&app.settings.patience(), app.clock.now());
+    let mut codes = Codes::new(request);
     loop {
-        let code = RoomCode::from_random(rand::random());
+        let code = codes.next();
         if app.store.write(Write::NewRoom(NewRoom::new(code, room, wake_at))).await? {
+            return Ok(code);
+        }
+        if let Some(request) = request
+            && app.store.belongs(request.player, Some(code)).await?
+        {
             return Ok(code);
         }
     }

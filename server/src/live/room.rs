@@ -31,8 +31,15 @@ pub struct LiveRoom {
 
 impl LiveRoom {
     pub fn new(app: Arc<App>, code: RoomCode, this: Weak<Mutex<Self>>) -> Self {
-        let hall =
-            Hall { app, code, members: Members::default(), remote: None, post: Post::default(), news: News::empty() };
+        let hall = Hall {
+            app,
+            code,
+            members: Members::default(),
+            remote: None,
+            seen_online: [false; _],
+            post: Post::default(),
+            news: News::empty(),
+        };
         Self { ledger: Ledger::default(), hall, chores: Chores::new(this), next_reaction: [Instant::now(); _] }
     }
 
@@ -42,10 +49,22 @@ impl LiveRoom {
         self.ledger.execute(&command, None, &mut self.hall).await.map(drop)
     }
 
-    pub async fn enter(&mut self, member: Member, command: Command) -> Result<Stay, Refusal> {
+    async fn listen_to_other_nodes(&mut self) -> Result<(), StoreError> {
         if let Some(cluster) = self.hall.app.cluster.as_ref().filter(|_| self.hall.remote.is_none()) {
             self.hall.remote =
                 Some(Remote::listen(cluster, self.hall.code, self.chores.room.clone()).await.ok_or(StoreError)?);
+        }
+        Ok(())
+    }
+
+    pub async fn enter(&mut self, member: Member, command: Command) -> Result<Stay, Refusal> {
+        self.listen_to_other_nodes().await?;
+        if let Command::Join(player) = &command {
+            // This loads the room.
+            self.run(Command::Tick).await?;
+            if self.ledger.row().is_some_and(|row| row.room.would_seat(player.id)) {
+                self.expect_no_other_clock(player.id).await?;
+            }
         }
         self.run(command).await?;
         let (id, room) = (member.id, &self.ledger.row().ok_or(StoreError)?.room);
@@ -65,6 +84,11 @@ impl LiveRoom {
 
     pub async fn set_answering(&mut self, member: MemberId, answering: bool) {
         self.hall.members.set_answering(member, answering);
+        self.company_changed(Command::Tick).await;
+    }
+
+    pub async fn set_hidden(&mut self, member: MemberId, hidden: bool) {
+        self.hall.members.set_hidden(member, hidden);
         self.company_changed(Command::Tick).await;
     }
 
@@ -110,11 +134,22 @@ impl LiveRoom {
         Ok(())
     }
 
+    fn is_overdue(&self) -> bool {
+        let app = &self.hall.app;
+        self.ledger.row().is_some_and(|row| row.room.deadline(&app.settings.patience()) <= app.clock.now())
+    }
+
     /// Acts on the deadline, and books the sweeper's next visit.
     pub async fn sweep(&mut self) -> Result<(), Refusal> {
         // Whoever was thinking for the computer may have died.
         self.hall.remote.iter_mut().for_each(|remote| remote.thinks = true);
         self.run(Command::Tick).await?;
+        if self.hall.remote.is_none() && self.is_overdue() {
+            // What comes of this deadline depends on who is online, which only the other nodes can say.
+            self.listen_to_other_nodes().await?;
+            self.finish_roll_call().await;
+            self.run(Command::Tick).await?;
+        }
         let (app, row) = (&self.hall.app, self.ledger.row_mut().ok_or(StoreError)?);
         let at = row.room.wake_at(&app.settings.patience(), app.clock.now());
         // Assumed done even if that is in doubt: erring late makes the next save write it again.

@@ -3,11 +3,11 @@
 mod pool;
 mod relay;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
-use dots_protocol::{Pace, Refusal, RoomCode, Seek, SeekView, TimeControl};
+use dots_protocol::{Pace, Reason, Refusal, RoomCode, Seek, SeekView, TimeControl};
 use dots_rules::Grid;
 use futures::channel::oneshot;
 use pool::{Place, Pool};
@@ -48,6 +48,8 @@ struct Queue {
     /// A player has one seek at most, and so never meets themself.
     by_player: HashMap<PlayerId, u64>,
     pools: HashMap<Terms, Pool>,
+    /// Those who have been paired, and whose game the store does not show yet.
+    starting: HashSet<PlayerId>,
 }
 
 struct Seeker {
@@ -111,6 +113,7 @@ impl Queue {
 
     fn pair(&mut self, app: &Arc<App>, places: [Place; 2]) {
         if let [Some(one), Some(other)] = places.map(|(_, number)| self.take(number)) {
+            self.starting.extend([one.player.id, other.player.id]);
             tokio::spawn(start_game(app.clone(), [one, other]));
         }
     }
@@ -160,6 +163,10 @@ fn enqueue(app: &Arc<App>, player: Player, terms: Terms, paired: Paired) -> u64 
     queue.cancel_player(player.id);
     queue.issued += 1;
     let number = queue.issued;
+    if queue.starting.contains(&player.id) && !player.bot {
+        paired.send(Err(Reason::NotAllowed.because("you have just been paired for another game"))).ok();
+        return number;
+    }
     let place = (player.rating.map_or(0, |rating| rating.value), number);
     queue.by_player.insert(player.id, number);
     queue.seekers[usize::from(terms.bot)].insert(number, Seeker { player, terms, place, paired });
@@ -184,8 +191,9 @@ async fn start_game(app: Arc<App>, mut seekers: [Seeker; 2]) {
     seekers.shuffle(&mut rand::rng());
     let Terms { grid, clock, .. } = seekers[0].terms;
     let room = Room::matched(grid, clock, seekers.each_ref().map(|seeker| seeker.player.clone()), app.clock.now());
-    let code = live::create(&app, &room).await;
+    let code = live::create(&app, &room, None).await;
     for seeker in seekers {
+        app.matchmaker.queue().starting.remove(&seeker.player.id);
         deliver(&app, Some(seeker.paired), code.clone());
     }
 }

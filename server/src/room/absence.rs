@@ -1,63 +1,121 @@
-//! The countdown for someone who is offline while others wait.
+//! What happens when people are offline: the countdown for one who keeps others waiting, and the wait when all have gone.
 
-use dots_protocol::Phase;
+use std::time::Duration;
+
+use dots_protocol::{AbortCause, EndReason, Phase};
 use dots_rules::Seat;
-use serde::{Deserialize, Serialize};
 
-use super::{Patience, Room, Situation};
+use super::{News, Patience, Room, Situation};
 use crate::clock::Moment;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Absence {
-    pub(super) seat: Seat,
-    since: Moment,
+/// Someone who is offline while another person waits for them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Absence {
+    pub seat: Seat,
+    /// Moved forward by any outage, since only the time that someone spent waiting counts.
+    pub since: Moment,
 }
 
 impl Room {
-    /// Who is away, and when their countdown ends.
+    /// Who is away, and when their countdown ends. None during an outage, when it stands still.
     pub(super) fn awaited_return(&self, patience: &Patience) -> Option<(Seat, Moment)> {
+        let absence = self.absence.filter(|_| self.outage_since.is_none())?;
         let wait = if self.is_group() { patience.stand_in } else { patience.absence };
-        self.absence.map(|absence| (absence.seat, absence.since + wait))
+        Some((absence.seat, absence.since + wait))
     }
 
-    /// The same, if the room acts on it by itself. In a match that is for the opponent to choose.
-    pub(super) fn desertion(&self, patience: &Patience) -> Option<(Seat, Moment)> {
+    /// The same, if the room acts on it by itself. In a quick match that is for the opponent to choose.
+    pub(super) fn forfeit_due(&self, patience: &Patience) -> Option<(Seat, Moment)> {
         self.awaited_return(patience).filter(|_| !self.rated)
     }
 
-    /// Whose countdown has run out. A return would have been saved, so this need not wait to hear from other nodes.
-    pub(super) fn deserter(&self, situation: &Situation) -> Option<Seat> {
-        let (seat, at) = self.desertion(&situation.patience)?;
-        (situation.now >= at && !situation.online[seat.index()] && !self.is_deserted(situation)).then_some(seat)
+    /// Acts on a countdown or an outage that has run out.
+    pub(super) fn end_if_away(&mut self, situation: &Situation) -> Option<News> {
+        if let Some((seat, at)) = self.forfeit_due(&situation.patience)
+            && situation.now >= at
+            && !situation.online[seat.index()]
+            && self.is_anyone_online(situation)
+        {
+            return Some(self.defeat(seat, EndReason::Abandoned, situation));
+        }
+        self.end_outage_after(situation.patience.outage, situation)
     }
 
-    /// Whether anyone is here to be kept waiting. An event's computer counts, since the event must end.
-    fn is_attended(&self, situation: &Situation) -> bool {
-        let waits =
-            |seat: Seat| situation.online[seat.index()] || self.event.is_some() && self.computer_in(seat).is_some();
-        self.game.seats().iter().any(waits)
+    /// Ends a game in which everyone has been offline for this long. It counts for nothing, unless the last to leave
+    /// had already waited out the other's countdown.
+    pub(super) fn end_outage_after(&mut self, wait: Duration, situation: &Situation) -> Option<News> {
+        let began = self.outage_since?;
+        if situation.now < began + wait || self.is_anyone_online(situation) {
+            return None;
+        }
+        let waited_out = self.absence.filter(|absence| began >= absence.since + situation.patience.absence);
+        Some(match waited_out {
+            Some(absence) => self.defeat(absence.seat, EndReason::Abandoned, situation),
+            None => self.abort(AbortCause::Outage, None, situation),
+        })
     }
 
-    /// Whether everyone has gone, as when a classroom's network fails. Whoever was noticed first must not pay for that.
-    fn is_deserted(&self, situation: &Situation) -> bool {
-        !self.rated && situation.presence_known && !self.is_attended(situation)
+    /// A computer does not count: it is never kept waiting.
+    fn is_anyone_online(&self, situation: &Situation) -> bool {
+        self.people().any(|(seat, _)| situation.online[seat.index()])
     }
 
-    /// Starts a countdown for someone who is gone while others wait, unless those are two friends.
-    /// Returns whether anything changed.
-    pub(super) fn note_absence(&mut self, situation: &Situation) -> bool {
-        let before = self.absence;
-        let is_holding_up = match self.phase() {
+    /// Whether an absence costs anything here and now. Friends with no clock wait for each other for as long as they like.
+    fn counts_absence(&self) -> bool {
+        let is_timed_group = self.is_group() && self.clocks.is_some();
+        match self.phase() {
             Phase::Waiting => false,
-            Phase::Playing => self.is_group() || self.expects_promptness() && self.yet_to_move().is_none(),
-            Phase::Ended => self.is_group() && !self.rematch.is_empty(),
-        };
-        let is_moot = !is_holding_up || self.is_deserted(situation);
-        self.absence.take_if(|absence| is_moot || situation.online[absence.seat.index()]);
-        if self.absence.is_none() && is_holding_up && self.is_attended(situation) {
-            let absent = self.active_seats().find(|&seat| situation.is_absent(seat));
+            Phase::Playing => is_timed_group || self.expects_promptness() && self.yet_to_move().is_none(),
+            Phase::Ended => is_timed_group && !self.rematch.is_empty(),
+        }
+    }
+
+    /// Whether the player to move is waiting for someone, or nobody is here at all.
+    pub(super) fn is_turn_suspended(&self) -> bool {
+        self.outage_since.is_some() || self.absence.is_some_and(|absence| Some(absence.seat) != self.turn())
+    }
+
+    /// Brings the countdown and the outage up to date with who is online. Returns whether either changed.
+    pub(super) fn note_absence(&mut self, situation: &Situation) -> bool {
+        let before = (self.absence, self.outage_since);
+        let was_suspended = self.is_turn_suspended();
+        if !self.counts_absence() {
+            (self.absence, self.outage_since) = (None, None);
+        } else if self.is_anyone_online(situation) {
+            self.run_countdown(situation);
+        } else if situation.presence_known {
+            self.begin_outage(situation);
+        }
+        if was_suspended && !self.is_turn_suspended() && self.clocks.is_none() {
+            // An untimed turn in an event has a limit too, which starts again.
+            self.turn_began = situation.now;
+        }
+        (self.absence, self.outage_since) != before
+    }
+
+    fn run_countdown(&mut self, situation: &Situation) {
+        if let (Some(began), Some(absence)) = (self.outage_since.take(), &mut self.absence) {
+            absence.since = absence.since + situation.now.since(began);
+        }
+        self.absence.take_if(|absence| situation.online[absence.seat.index()]);
+        if self.absence.is_none() {
+            let absent = self.active_seats().find(|&seat| situation.is_absent(seat) && !self.awaits_first_sight(seat));
             self.absence = absent.map(|seat| Absence { seat, since: situation.now });
         }
-        self.absence != before
+    }
+
+    /// Everyone has gone, as when a classroom's network fails. Whoever was noticed first must not pay for that.
+    fn begin_outage(&mut self, situation: &Situation) {
+        if !self.is_paired() {
+            self.absence = None;
+        } else if self.outage_since.is_none() {
+            self.outage_since = Some(situation.now);
+            if let Some(absence) = &mut self.absence {
+                // After a restart, the one who was waiting may have been gone for a while already.
+                let waiter = self.game.seats().after(absence.seat);
+                let left_at = situation.last_online[waiter.index()].max(absence.since);
+                absence.since = absence.since + situation.now.since(left_at);
+            }
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use dots_protocol::{Claim, EndReason, GameId, Move, Moved, Rating, Reason, Refusal, Setup};
+use dots_protocol::{AbortCause, Claim, GameId, Move, Moved, Rating, Reason, Refusal, Setup};
 use dots_rules::{Level, Seat, Seats};
 
 use super::{Patience, Pauses, Room};
@@ -25,6 +25,8 @@ pub enum Command {
     Abort,
     /// The room's event no longer wants this game.
     CallOff,
+    /// The room's event has run out of time, and waits only briefly for a game that everyone has left.
+    EventClosed,
     /// The room's event has been paused or resumed.
     Pause(Pauses),
     /// The event's organiser has renamed a player.
@@ -47,6 +49,13 @@ pub enum Act {
     Resign {
         round: Option<u32>,
     },
+    Abort {
+        round: Option<u32>,
+    },
+    StandIn {
+        round: Option<u32>,
+        seat: Seat,
+    },
     Rematch {
         round: Option<u32>,
     },
@@ -62,6 +71,10 @@ pub struct Situation {
     pub now: Moment,
     pub patience: Patience,
     pub online: [bool; Seats::MAX],
+    /// Online, and with the game on screen.
+    pub looking: [bool; Seats::MAX],
+    /// The latest moment at which each seat is known to have been online.
+    pub last_online: [Moment; Seats::MAX],
     /// False while a seat that seems offline may only be on a node that has not been heard from.
     pub presence_known: bool,
     /// For the round, should it end now.
@@ -69,6 +82,12 @@ pub struct Situation {
 }
 
 impl Situation {
+    /// A world in which nothing is uncertain, and whoever is online is also looking.
+    #[cfg(any(test, fuzzing))]
+    pub fn certain(now: Moment, patience: Patience, online: [bool; Seats::MAX], game_id: GameId) -> Self {
+        Self { now, patience, online, looking: online, last_online: [now; Seats::MAX], presence_known: true, game_id }
+    }
+
     pub(super) fn is_absent(&self, seat: Seat) -> bool {
         self.presence_known && !self.online[seat.index()]
     }
@@ -138,6 +157,11 @@ impl Room {
             }
             Command::ComputerMove(seat, line) => self.draw(seat, line, Duration::ZERO, situation)?,
             Command::Act(id, Act::Resign { round }) => self.resign(self.playing(id)?, round, situation)?,
+            Command::Act(id, Act::Abort { round }) => self.request_abort(self.playing(id)?, round, situation)?,
+            Command::Act(id, Act::StandIn { round, seat }) => {
+                self.seated(id)?;
+                self.request_stand_in(seat, round, situation)?
+            }
             Command::Act(id, Act::Rematch { round }) => self.offer_rematch(self.seated(id)?, round)?,
             Command::Act(id, Act::Claim { round, choice }) => self.claim(self.seated(id)?, round, choice, situation)?,
             Command::Act(_, Act::Configure(ref wish)) => self.configure(&wish.0, &wish.1, situation)?,
@@ -150,15 +174,18 @@ impl Room {
             Command::Erase(id) => self.erase(id, situation),
             Command::Pause(pauses) => self.heed_pauses(pauses, situation.now),
             Command::Relabel(id, ref name) => self.relabel(id, name),
-            Command::Abort if self.yet_to_move().is_some() => self.end(None, EndReason::Aborted, situation),
-            Command::CallOff if self.turn().is_some() => self.end(None, EndReason::Aborted, situation),
+            Command::Abort if self.is_abortable() => self.abort(AbortCause::CalledOff, None, situation),
+            Command::CallOff if self.turn().is_some() => self.abort(AbortCause::CalledOff, None, situation),
+            Command::EventClosed => {
+                self.end_outage_after(situation.patience.absence, situation).unwrap_or(News::empty())
+            }
             Command::Abort | Command::CallOff | Command::Close | Command::Tick => News::empty(),
         };
 
         // What follows from who is here, whatever the command was.
         news |= self.welcome_back(situation);
-        news |= News::SNAPSHOT.when(self.start_agreed_rematch(situation));
-        news |= News::TIMERS.when(self.start_clocks(situation));
+        news |= self.start_agreed_rematch(situation);
+        news |= News::TIMERS.when(self.update_clocks(situation));
         news |= News::TIMERS.when(self.note_absence(situation) || self.clocks.is_some() && !news.is_empty());
         Ok(if news.is_empty() { Decision::Nothing } else { Decision::Change(news) })
     }
@@ -175,8 +202,8 @@ impl Room {
         let Command::Erase(id) = *command else { return None };
         let seat = self.seat_of(id).filter(|_| !self.is_group() && self.turn().is_some())?;
         Some(match self.event {
-            Some(_) => self.end(None, EndReason::Aborted, situation),
-            None => self.defeat(seat, EndReason::Resigned, situation),
+            Some(_) => self.abort(AbortCause::CalledOff, None, situation),
+            None => self.give_up(seat, situation),
         })
     }
 

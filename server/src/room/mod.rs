@@ -2,8 +2,10 @@
 //! It knows no socket, clock or database.
 
 mod absence;
+mod clocks;
 mod decide;
 mod play;
+mod result;
 mod seating;
 mod stand_in;
 mod stored;
@@ -12,26 +14,27 @@ mod tests;
 mod timers;
 mod view;
 
-use std::time::Duration;
-
 use absence::Absence;
+use clocks::Clocks;
+pub use clocks::check_time_control;
 pub use decide::{Act, Command, Decision, News, Situation, not_seated};
 use dots_protocol::{Ended, EventCode, Phase, Reason, Refusal, Setup, TimeControl};
 use dots_rules::{Game, Grid, Level, Seat, Seats};
-use serde::{Deserialize, Serialize};
+use result::Participant;
+use seating::Departure;
 use smallvec::SmallVec;
+pub use stand_in::Until;
 use stand_in::{STAND_IN, StandIn};
-use timers::Clocks;
-pub use timers::{Patience, Pauses, check_time_control};
+use stored::LaterFields;
+pub use timers::{LIVE_WAKE_WITHIN, Patience, Pauses};
 pub use view::{Messages, distinguished};
 
 use crate::clock::Moment;
 use crate::player::{Player, PlayerId};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Room {
     round: u32,
-    #[serde(serialize_with = "stored::without_moves")]
     game: Game,
     seats: SmallVec<[Option<Occupant>; 2]>,
     /// Who made it. A matched room has no host.
@@ -42,23 +45,25 @@ pub struct Room {
     event: Option<EventCode>,
     pauses: Pauses,
     stand_ins: Vec<StandIn>,
+    /// Who has left a group during this round.
+    departures: Vec<Departure>,
     result: Option<Ended>,
+    /// By seat, who finished the round of `result`. Kept for groups, whose seats can change hands afterwards.
+    played_by: Vec<Participant>,
     /// Rounds won, by seat.
     series: Vec<u32>,
     /// The seats that have asked for another round.
     rematch: Vec<Seat>,
-    // These are stored with the moves, as the room's progress.
-    #[serde(skip)]
     clocks: Option<Clocks>,
-    #[serde(skip)]
     absence: Option<Absence>,
+    /// Since when every person in a paired game has been offline.
+    outage_since: Option<Moment>,
     /// When the turn now being played began; or, outside a round, when the room was last used.
-    #[serde(skip)]
     turn_began: Moment,
+    later_fields: LaterFields,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Debug, PartialEq)]
 enum Occupant {
     Person(Player),
     Computer(Level),
@@ -126,10 +131,14 @@ impl Room {
             stand_ins: Vec::new(),
             clocks: clock.map(|control| Clocks::new(control, seats)),
             absence: None,
+            outage_since: None,
+            departures: Vec::new(),
             result: None,
+            played_by: Vec::new(),
             series: vec![0; seats.count()],
             rematch: Vec::new(),
             turn_began: now,
+            later_fields: LaterFields::default(),
         }
     }
 
@@ -188,10 +197,14 @@ impl Room {
         })
     }
 
-    /// Everyone whose list of games this room belongs in.
+    /// Everyone whom this room names, once each: its players, its host, and whoever has left since its result.
     pub fn stakeholders(&self) -> impl Iterator<Item = PlayerId> {
-        let watching_host = self.host.filter(|&host| self.seat_of(host).is_none());
-        self.people().map(|(_, player)| player.id).chain(watching_host)
+        let seated = self.people().map(|(_, player)| player.id);
+        let in_result = self.played_by.iter().filter_map(Participant::player).map(|player| player.id);
+        let mut ids: SmallVec<[_; 4]> = seated.chain(self.host).chain(in_result).collect();
+        ids.sort_by_key(|id| id.0);
+        ids.dedup();
+        ids.into_iter()
     }
 
     pub fn seat_of(&self, id: PlayerId) -> Option<Seat> {
@@ -209,14 +222,6 @@ impl Room {
     pub fn computer_to_move(&self) -> Option<(Seat, Level)> {
         let seat = self.turn()?;
         Some((seat, self.computer_in(seat)?))
-    }
-
-    /// When the room must be loaded, even if nobody asks for it.
-    pub fn wake_at(&self, patience: &Patience, now: Moment) -> Moment {
-        // If a computer has not moved by then, whoever was thinking for it is taken to have died.
-        const COMPUTER_PATIENCE: Duration = Duration::from_secs(5);
-        let deadline = self.deadline(patience);
-        self.computer_to_move().map_or(deadline, |_| deadline.min(now + COMPUTER_PATIENCE))
     }
 }
 

@@ -1,12 +1,12 @@
-//! Moves, the ways a round ends, and the next round.
+//! What players do during a round, and the step to the next one.
 
 use std::time::Duration;
 
-use dots_protocol::{Awaited, Claim, EndReason, Ended, GameId, Move, Moved, Phase, Rating, Reason, Refusal};
+use dots_protocol::{AbortCause, Awaited, Claim, EndReason, GameId, Move, Moved, Phase, Rating, Reason, Refusal};
 use dots_rules::{Game, Seat};
 
-use super::stand_in::{STAND_IN, Until};
-use super::timers::Clocks;
+use super::clocks::Clocks;
+use super::stand_in::STAND_IN;
 use super::{News, Occupant, Room, Situation};
 use crate::player::Player;
 
@@ -46,7 +46,31 @@ impl Room {
 
     pub(super) fn resign(&mut self, seat: Seat, round: Option<u32>, situation: &Situation) -> Result<News, Refusal> {
         self.expect(round, Phase::Playing)?;
-        Ok(self.defeat(seat, EndReason::Resigned, situation))
+        Ok(self.give_up(seat, situation))
+    }
+
+    /// Nobody loses a paired game that one of its players has not begun.
+    pub(super) fn give_up(&mut self, seat: Seat, situation: &Situation) -> News {
+        if self.is_abortable() {
+            self.abort(AbortCause::Requested, Some(seat), situation)
+        } else {
+            self.defeat(seat, EndReason::Resigned, situation)
+        }
+    }
+
+    /// Unlike a resignation, this can never turn into a loss by crossing the opponent's first line.
+    pub(super) fn request_abort(
+        &mut self,
+        seat: Seat,
+        round: Option<u32>,
+        situation: &Situation,
+    ) -> Result<News, Refusal> {
+        self.expect(round, Phase::Playing)?;
+        if !self.is_abortable() {
+            let why = "only a quick match or an event's game can be aborted, and only until both have drawn a line";
+            return Err(Reason::NotAllowed.because(why));
+        }
+        Ok(self.give_up(seat, situation))
     }
 
     pub(super) fn claim(
@@ -59,7 +83,7 @@ impl Room {
         self.expect(round, Phase::Playing)?;
         let absent = self.countdown(&situation.patience, situation.now).filter(|countdown| {
             let gone = countdown.seat != seat && situation.is_absent(countdown.seat);
-            gone && countdown.awaited == Awaited::Return && countdown.left_ms == 0
+            self.rated && gone && countdown.awaited == Awaited::Return && countdown.left_ms == 0
         });
         let absent =
             absent.ok_or_else(|| Reason::NotAllowed.because("your opponent has not been away for long enough"))?.seat;
@@ -72,24 +96,6 @@ impl Room {
                 News::SEATS
             }
         })
-    }
-
-    /// A group plays on.
-    pub(super) fn defeat(&mut self, loser: Seat, reason: EndReason, situation: &Situation) -> News {
-        if self.is_group() {
-            let until = if reason == EndReason::Abandoned { Until::Return } else { Until::NextRound };
-            return self.stand_in_for(loser, until, situation.now);
-        }
-        self.end(Some(self.game.seats().after(loser)), reason, situation)
-    }
-
-    pub(super) fn end(&mut self, winner: Option<Seat>, reason: EndReason, situation: &Situation) -> News {
-        self.stop_clocks(situation.now);
-        self.absence = None;
-        winner.filter(|&winner| !self.has_stand_in(winner)).inspect(|winner| self.series[winner.index()] += 1);
-        let game = (reason != EndReason::Aborted).then_some(situation.game_id);
-        self.result = Some(Ended { round: self.round, scores: self.game.scores().into(), winner, reason, game });
-        News::ENDED
     }
 
     /// The finished round whose ratings have been counted, but are not yet shown here.
@@ -122,23 +128,29 @@ impl Room {
         if self.seats.contains(&Some(Occupant::Erased)) {
             return Err(Reason::NotAllowed.because("your opponent has left for good"));
         }
-        if self.rematch.contains(&seat) {
+        if self.has_offered_rematch(seat) {
             return Ok(News::empty());
         }
         self.rematch.push(seat);
         Ok(News::OFFERS)
     }
 
+    pub fn has_offered_rematch(&self, seat: Seat) -> bool {
+        self.rematch.contains(&seat)
+    }
+
     /// An offer can outlive its sender's socket through a crash, so everyone must also be here.
-    pub(super) fn start_agreed_rematch(&mut self, situation: &Situation) -> bool {
-        let agrees = |seat: Seat| self.rematch.contains(&seat) && situation.online[seat.index()];
+    pub(super) fn start_agreed_rematch(&mut self, situation: &Situation) -> News {
+        let agrees = |seat: Seat| self.has_offered_rematch(seat) && situation.online[seat.index()];
         if !self.rematch.iter().any(|&seat| agrees(seat))
             || !self.people().all(|(seat, _)| agrees(seat) || !self.has_a_say(seat, situation))
         {
-            return false;
+            return News::empty();
         }
+        // The room no longer names whoever has left since the last result.
+        let news = if self.is_group() { News::SEATS } else { News::SNAPSHOT };
         self.begin_next_round(situation);
-        true
+        news
     }
 
     pub(super) fn begin_next_round(&mut self, situation: &Situation) {
@@ -148,6 +160,7 @@ impl Room {
         self.clocks = self.time_control().map(|control| Clocks::new(control, seats));
         self.turn_began = situation.now;
         self.rematch.clear();
+        self.played_by.clear();
         self.renew_stand_ins(situation);
         self.set_ratings(|_, rating| rating.map(|rating| Rating { change: None, ..rating }));
     }

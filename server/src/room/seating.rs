@@ -4,22 +4,52 @@ use dots_protocol::{Phase, Reason, Refusal, Setup};
 use dots_rules::{Level, Seat, Seats};
 use smallvec::SmallVec;
 
+use super::stand_in::Until;
 use super::{News, Occupant, Room, Situation, check_level};
 use crate::player::{Player, PlayerId};
 
+/// More than ever come and go in one round between friends.
+const DEPARTURES_KEPT: usize = 16;
+
+/// Someone who has left a group's round under way. Coming back to it must gain them nothing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Departure {
+    pub player: PlayerId,
+    /// The seat that they may go on playing. None if they had resigned or run out of time.
+    pub seat: Option<Seat>,
+}
+
 impl Room {
+    fn is_vacant(&self, seat: Seat) -> bool {
+        matches!(self.seats[seat.index()], None | Some(Occupant::Vacated))
+    }
+
     pub(super) fn vacancy(&self) -> Option<Seat> {
-        self.game.seats().iter().find(|seat| matches!(self.seats[seat.index()], None | Some(Occupant::Vacated)))
+        self.game.seats().iter().find(|&seat| self.is_vacant(seat))
+    }
+
+    /// Whether [`Command::Join`](super::Command::Join) would give this player a seat that they do not hold yet.
+    pub fn would_seat(&self, id: PlayerId) -> bool {
+        self.seat_of(id).is_none() && self.vacancy().is_some()
     }
 
     pub(super) fn join(&mut self, player: &Player, situation: &Situation) -> Result<News, Refusal> {
         if self.seat_of(player.id).is_some() {
             return Ok(self.greet(player));
         }
-        let seat = self.vacancy().ok_or_else(|| Reason::RoomFull.because("every seat is taken, but you can watch"))?;
+        let vacancy =
+            self.vacancy().ok_or_else(|| Reason::RoomFull.because("every seat is taken, but you can watch"))?;
+        let departure = self.departures.extract_if(.., |departure| departure.player == player.id).next();
+        let own_seat = departure.and_then(|departure| departure.seat).filter(|&seat| self.is_vacant(seat));
+        let seat = own_seat.unwrap_or(vacancy);
+
         self.settle_clock(situation.now);
-        self.lend_time(seat);
         (self.seats[seat.index()], self.series[seat.index()]) = (Some(Occupant::Person(player.clone().unrated())), 0);
+        if departure.is_none() {
+            self.hand_over_clock(seat);
+        } else if own_seat.is_none() {
+            self.stand_in_for(seat, Until::NextRound, situation.now);
+        }
         Ok(News::SEATS)
     }
 
@@ -38,13 +68,18 @@ impl Room {
         self.amend(id, |seated| seated.name = name.into())
     }
 
-    fn amend(&mut self, id: PlayerId, change: impl FnOnce(&mut Player)) -> News {
-        let Some(Occupant::Person(seated)) = self.seat_of(id).and_then(|seat| self.seats[seat.index()].as_mut()) else {
-            return News::empty();
+    fn amend(&mut self, id: PlayerId, change: impl Fn(&mut Player)) -> News {
+        let amend = |occupant: &mut Occupant| match occupant {
+            Occupant::Person(player) if player.id == id => {
+                let before = player.clone();
+                change(player);
+                *player != before
+            }
+            _ => false,
         };
-        let before = seated.clone();
-        change(seated);
-        News::PLAYERS.when(*seated != before)
+        let is_seat_changed = self.seats.iter_mut().flatten().any(amend);
+        let is_result_changed = self.played_by.iter_mut().any(|participant| amend(&mut participant.occupant));
+        News::PLAYERS.when(is_seat_changed) | News::SNAPSHOT.when(is_result_changed)
     }
 
     /// Whether it still waits for its first players.
@@ -57,7 +92,7 @@ impl Room {
         if !self.is_new() || self.stakeholders().any(|id| id != host.id) {
             return Err(Reason::Stale.because("someone has already joined"));
         }
-        *self = Self::create(setup, host, situation.now)?;
+        *self = Self { later_fields: self.later_fields.clone(), ..Self::create(setup, host, situation.now)? };
         Ok(News::SEATS)
     }
 
@@ -82,7 +117,13 @@ impl Room {
         let seats = Seats::of(taken.len());
         let seats = seats.ok_or_else(|| Reason::NotAllowed.because("a game needs two players; add a computer"))?;
         let smaller = Self::new(self.game.grid(), seats, self.time_control(), situation.now);
-        *self = Self { seats: taken, host: self.host, listed: self.listed, ..smaller };
+        *self = Self {
+            seats: taken,
+            host: self.host,
+            listed: self.listed,
+            later_fields: self.later_fields.clone(),
+            ..smaller
+        };
         Ok(News::SEATS)
     }
 
@@ -107,6 +148,7 @@ impl Room {
     fn vacate(&mut self, seat: Seat, situation: &Situation) -> News {
         self.withdraw_offer(seat);
         if self.is_group() && self.phase() != Phase::Waiting {
+            self.note_departure(seat);
             self.clear_seat_of_its_past(seat, situation.now);
             (self.seats[seat.index()], self.series[seat.index()]) = (Some(Occupant::Vacated), 0);
             return News::SEATS;
@@ -120,15 +162,30 @@ impl Room {
         News::SEATS
     }
 
+    fn note_departure(&mut self, seat: Seat) {
+        let Some(Occupant::Person(player)) = &self.seats[seat.index()] else { return };
+        if self.phase() == Phase::Playing {
+            self.departures.push(Departure { player: player.id, seat: (!self.is_out_of_round(seat)).then_some(seat) });
+            self.departures.drain(..self.departures.len().saturating_sub(DEPARTURES_KEPT));
+        }
+    }
+
     /// Removes all trace of a player.
     pub(super) fn erase(&mut self, id: PlayerId, situation: &Situation) -> News {
         self.host.take_if(|host| *host == id);
-        let Some(seat) = self.seat_of(id) else { return News::SEATS };
-        self.leave(seat, situation).unwrap_or_else(|_| {
+        if let Some(seat) = self.seat_of(id)
+            && self.leave(seat, situation).is_err()
+        {
             self.seats[seat.index()] = Some(Occupant::Erased);
             self.rematch.clear();
-            News::SEATS
-        })
+        }
+        self.departures.retain(|departure| departure.player != id);
+        for participant in &mut self.played_by {
+            if participant.player().is_some_and(|player| player.id == id) {
+                participant.occupant = Occupant::Erased;
+            }
+        }
+        News::SEATS
     }
 
     fn expect_host(&self, id: PlayerId) -> Result<(), Refusal> {

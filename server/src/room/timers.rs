@@ -1,20 +1,19 @@
-//! Everything in a room that runs out: clocks, the wait for a first line, and the room itself.
+//! A room's deadlines: the wait for a first line, the end of a turn's time, and the room's own expiry.
 
 use std::time::Duration;
 
-use dots_protocol::{Awaited, ClockView, Countdown, EndReason, LONGEST_TURN_MINUTES, Reason, Refusal, TimeControl};
-use dots_rules::{Seat, Seats};
-use serde::{Deserialize, Serialize};
+use dots_protocol::{AbortCause, Awaited, Countdown, EndReason, LONGEST_TURN_MINUTES};
+use dots_rules::Seat;
 
+use super::clocks::MAX_LAG;
 use super::{News, Room, Situation};
 use crate::clock::{Moment, millis};
 
-/// The most of a socket's round trip that a move is forgiven, however slow the socket claims to be.
-const MAX_LAG: Duration = Duration::from_millis(800);
 const LONGEST_EVENT_TURN: Duration = Duration::from_mins(LONGEST_TURN_MINUTES);
-const MIN_BASE_MS: u32 = 100;
-const MAX_BASE_MS: u32 = 7 * 24 * 3_600_000;
-const MAX_INCREMENT_MS: u32 = 3_600_000;
+/// If a computer has not moved by then, whoever was thinking for it is taken to have died.
+const COMPUTER_PATIENCE: Duration = Duration::from_secs(5);
+/// A room with a live clock is always woken within this time, so the store can find such rooms without reading others.
+pub const LIVE_WAKE_WITHIN: Duration = Duration::from_hours(1);
 
 /// How long a room waits.
 #[derive(Clone, Copy, Debug)]
@@ -27,17 +26,9 @@ pub struct Patience {
     pub outage: Duration,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Clocks {
-    control: TimeControl,
-    /// By seat, when the present turn began.
-    left_ms: Vec<u32>,
-    running: bool,
-}
-
 /// How often an event has been paused or resumed. Being a count, it lets a room tell old news from new.
-#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
-pub struct Pauses(u32);
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
+pub struct Pauses(pub u32);
 
 impl Pauses {
     fn is_paused(self) -> bool {
@@ -49,57 +40,43 @@ impl Pauses {
     }
 }
 
-pub fn check_time_control(control: TimeControl) -> Result<TimeControl, Refusal> {
-    let fair = (MIN_BASE_MS..=MAX_BASE_MS).contains(&control.base_ms) && control.increment_ms <= MAX_INCREMENT_MS;
-    let why = "a clock's base is from 0.1 s to a week, and its increment at most an hour";
-    fair.then_some(control).ok_or_else(|| Reason::BadSetup.because(why))
-}
-
-impl Clocks {
-    pub(super) fn new(control: TimeControl, seats: Seats) -> Self {
-        Self { control, left_ms: vec![control.base_ms; seats.count()], running: false }
-    }
-
-    pub(super) fn seats(&self) -> usize {
-        self.left_ms.len()
-    }
-}
-
 impl Room {
-    pub fn time_control(&self) -> Option<TimeControl> {
-        self.clocks.as_ref().map(|clocks| clocks.control)
-    }
-
     /// When a [`Command::Tick`](super::Command::Tick) will next change something.
     pub fn deadline(&self, patience: &Patience) -> Moment {
         let no_show = self.yet_to_move().map(|_| self.turn_began + patience.first_move);
-        let flag = self.turn_limit().map(|(_, at)| at + MAX_LAG);
-        [no_show, flag, self.desertion(patience).map(|(_, at)| at)]
-            .into_iter()
-            .flatten()
-            .fold(self.expiry(patience), Moment::min)
+        let timeout = self.turn_limit().map(|(_, at)| at + MAX_LAG);
+        let forfeit = self.forfeit_due(patience).map(|(_, at)| at);
+        let outage = self.outage_since.map(|since| since + patience.outage);
+        [no_show, timeout, forfeit, outage].into_iter().flatten().fold(self.expiry(patience), Moment::min)
+    }
+
+    /// When the room must be loaded, even if nobody asks for it.
+    pub fn wake_at(&self, patience: &Patience, now: Moment) -> Moment {
+        let computer = self.computer_to_move().map(|_| now + COMPUTER_PATIENCE);
+        let live = self.players_on_live_clock().next().map(|_| now + LIVE_WAKE_WITHIN);
+        [computer, live].into_iter().flatten().fold(self.deadline(patience), Moment::min)
     }
 
     pub(super) fn expiry(&self, patience: &Patience) -> Moment {
         self.turn_began + patience.lifetime
     }
 
-    /// Whose clock is running, and when it reaches zero.
-    pub fn flag(&self) -> Option<(Seat, Moment)> {
-        let clocks = self.clocks.as_ref().filter(|clocks| clocks.running)?;
-        // A stand-in may have inherited an empty clock.
-        let seat = self.turn().filter(|&seat| !self.is_group() || self.computer_in(seat).is_none())?;
-        Some((seat, self.turn_began + Duration::from_millis(clocks.left_ms[seat.index()].into())))
-    }
-
     fn turn_limit(&self) -> Option<(Seat, Moment)> {
-        let is_untimed_event = self.event.is_some() && self.clocks.is_none() && !self.pauses.is_paused();
-        self.flag().or_else(|| Some((self.turn().filter(|_| is_untimed_event)?, self.turn_began + LONGEST_EVENT_TURN)))
+        if self.clocks.is_some() {
+            return self.flag();
+        }
+        let is_limited = self.expects_promptness() && !self.is_turn_suspended();
+        Some((self.turn().filter(|_| is_limited)?, self.turn_began + LONGEST_EVENT_TURN))
     }
 
-    /// Where the server has paired the players, the seat to move if it has drawn no line yet.
+    /// Whether the server paired the players, and one of them has drawn no line yet.
+    pub(super) fn is_abortable(&self) -> bool {
+        self.is_paired() && self.turn().is_some() && self.game.ply() < self.game.seats().count()
+    }
+
+    /// The seat to move, while the wait for its first line runs.
     pub(super) fn yet_to_move(&self) -> Option<Seat> {
-        self.turn().filter(|_| self.expects_promptness() && self.game.ply() < self.game.seats().count())
+        self.turn().filter(|_| self.expects_promptness() && self.is_abortable())
     }
 
     pub(super) fn expects_promptness(&self) -> bool {
@@ -118,70 +95,22 @@ impl Room {
 
     /// `lag` is that of the mover's own move. Without one, a move may still be on its way.
     pub(super) fn end_if_overdue(&mut self, lag: Option<Duration>, situation: &Situation) -> Option<News> {
-        if self.yet_to_move().is_some() && situation.now >= self.turn_began + situation.patience.first_move {
-            return Some(self.end(None, EndReason::Aborted, situation));
+        if let Some(seat) = self.yet_to_move()
+            && situation.now >= self.turn_began + situation.patience.first_move
+        {
+            return Some(self.abort(AbortCause::NoShow, Some(seat), situation));
         }
-        if let Some(seat) = self.deserter(situation) {
-            return Some(self.defeat(seat, EndReason::Abandoned, situation));
+        if let Some(news) = self.end_if_away(situation) {
+            return Some(news);
         }
         let (seat, at) = self.turn_limit()?;
-        (situation.now >= at + lag.unwrap_or(MAX_LAG).min(MAX_LAG))
-            .then(|| self.defeat(seat, EndReason::Timeout, situation))
-    }
-
-    /// Friends' clocks start once all are here; strangers' once both have moved. Returns whether they did now.
-    pub(super) fn start_clocks(&mut self, situation: &Situation) -> bool {
-        if self.clocks.as_ref().is_none_or(|clocks| clocks.running) || self.turn().is_none() {
-            return false;
-        }
-        let ready = if self.is_paired() {
-            self.expects_promptness() && self.yet_to_move().is_none()
-        } else {
-            self.active_seats().all(|seat| situation.online[seat.index()])
-        };
-        if let Some(clocks) = self.clocks.as_mut().filter(|_| ready) {
-            clocks.running = true;
-            self.turn_began = situation.now;
-        }
-        ready
-    }
-
-    /// Charges a seat for the line that it has just drawn.
-    pub(super) fn punch_clock(&mut self, seat: Seat, lag: Duration, now: Moment) {
-        let spent = now.since(std::mem::replace(&mut self.turn_began, now)).saturating_sub(lag.min(MAX_LAG));
-        if let Some(Clocks { control, left_ms, running: true }) = &mut self.clocks {
-            left_ms[seat.index()] = left_ms[seat.index()].saturating_sub(millis(spent)) + control.increment_ms;
-        }
-    }
-
-    /// Charges the turn so far, and counts the rest of it from now.
-    pub(super) fn settle_clock(&mut self, now: Moment) {
-        if let (Some(view), Some(clocks)) = (self.clock_view(now), &mut self.clocks) {
-            clocks.left_ms = view.left_ms;
-        }
-        self.turn_began = now;
-    }
-
-    /// For someone who takes over a seat whose clock may have been run down.
-    pub(super) fn lend_time(&mut self, seat: Seat) {
-        if let Some(Clocks { control, left_ms, .. }) = &mut self.clocks {
-            left_ms[seat.index()] = left_ms[seat.index()].max(control.base_ms / 4);
-        }
-    }
-
-    pub(super) fn stop_clocks(&mut self, now: Moment) {
-        self.settle_clock(now);
-        self.clocks.iter_mut().for_each(|clocks| clocks.running = false);
-    }
-
-    pub fn clock_view(&self, now: Moment) -> Option<ClockView> {
-        let Clocks { control, left_ms, .. } = self.clocks.as_ref()?;
-        let mut left_ms = left_ms.clone();
-        let running = self.flag().map(|(seat, _)| seat);
-        running.inspect(|seat| {
-            left_ms[seat.index()] = left_ms[seat.index()].saturating_sub(millis(now.since(self.turn_began)));
+        let is_overdue = situation.now >= at + lag.unwrap_or(MAX_LAG).min(MAX_LAG);
+        // Nobody loses on time to someone who has gone. While that is unknown a timer waits, but a late move cannot.
+        let has_winner = self.seat_needed_online().is_none_or(|needed| match lag {
+            Some(_) => !situation.is_absent(needed),
+            None => situation.online[needed.index()],
         });
-        Some(ClockView { base_ms: control.base_ms, increment_ms: control.increment_ms, left_ms, running })
+        (is_overdue && has_winner).then(|| self.defeat(seat, EndReason::Timeout, situation))
     }
 
     pub fn countdown(&self, patience: &Patience, now: Moment) -> Option<Countdown> {

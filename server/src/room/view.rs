@@ -1,10 +1,10 @@
 //! A room as others see it.
 
-use dots_protocol::{Listing, Phase, PlayerView, RoomCode, RoomView, ServerMessage};
+use dots_protocol::{Lineup, Listing, Phase, PlayerView, RoomCode, RoomView, ServerMessage};
 use dots_rules::Seat;
 use smallvec::SmallVec;
 
-use super::{News, Occupant, Patience, Room};
+use super::{News, Occupant, Participant, Patience, Room, STAND_IN};
 use crate::clock::Moment;
 use crate::name;
 use crate::player::{self, PlayerId};
@@ -56,6 +56,7 @@ impl Room {
             phase: self.phase(),
             players: self.players(),
             result: self.result.clone(),
+            played_by: self.lineup(reader),
             clock: self.clock_view(now),
             countdown: self.countdown(patience, now),
             series: self.series.clone(),
@@ -80,17 +81,34 @@ impl Room {
     }
 
     pub fn players(&self) -> Vec<Option<PlayerView>> {
-        let view = |seat: Seat| {
-            let computer = self.computer_in(seat);
-            Some(match self.seats[seat.index()].as_ref()? {
-                Occupant::Person(player) => PlayerView { computer, stand_in: computer.is_some(), ..player.view() },
-                Occupant::Computer(_) | Occupant::Vacated => computer?.into(),
-                Occupant::Erased => player::erased(),
-            })
-        };
+        let view = |seat| self.participant(seat).map(|participant| participant.view());
         let mut players: Vec<_> = self.game.seats().iter().map(view).collect();
         distinguished(players.iter_mut().flatten());
         players
+    }
+
+    fn lineup(&self, reader: Option<PlayerId>) -> Option<Lineup> {
+        if self.played_by.is_empty() {
+            return None;
+        }
+        let mut players: Vec<_> = self.played_by.iter().map(Participant::view).collect();
+        distinguished(players.iter_mut());
+        let is_readers =
+            |seat: &Seat| self.played_by[seat.index()].player().is_some_and(|player| Some(player.id) == reader);
+        Some(Lineup { players, seat: self.game.seats().iter().find(is_readers) })
+    }
+}
+
+impl Participant {
+    fn view(&self) -> PlayerView {
+        match self.occupant {
+            Occupant::Person(ref player) => {
+                PlayerView { computer: self.stand_in.then_some(STAND_IN), stand_in: self.stand_in, ..player.view() }
+            }
+            Occupant::Computer(level) => level.into(),
+            Occupant::Vacated => STAND_IN.into(),
+            Occupant::Erased => player::erased(),
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use dots_rules::{Grid, Level, Seat};
 use serde::{Deserialize, Serialize};
 
-use crate::{EventSetup, TimeControl};
+use crate::{EventSetup, RoomCode, TimeControl};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -32,6 +32,10 @@ pub enum ClientMessage {
     Resign {
         round: Option<u32>,
     },
+    /// Ends a quick match or an event's game with no result, until both players have drawn a line.
+    Abort {
+        round: Option<u32>,
+    },
     Rematch {
         round: Option<u32>,
     },
@@ -39,6 +43,15 @@ pub enum ClientMessage {
     Claim {
         round: Option<u32>,
         choice: Claim,
+    },
+    /// In a group, has a computer play for someone who is away, until they return.
+    StandIn {
+        round: Option<u32>,
+        seat: Seat,
+    },
+    /// Whether this socket's page is out of sight. A socket counts as visible until it says otherwise.
+    Visibility {
+        hidden: bool,
     },
     /// The host stops waiting. Free seats go to this computer or, without one, are taken away.
     Start {
@@ -88,6 +101,14 @@ pub enum ClientMessage {
     RemoveEntrant {
         entrant: u32,
     },
+    /// Asks for an entrant's latest results.
+    EntrantResults {
+        entrant: u32,
+    },
+    /// Takes the game that was played in this room out of the standings.
+    VoidResult {
+        room: RoomCode,
+    },
     /// By any part of the name.
     FindEntrants {
         name: String,
@@ -129,6 +150,8 @@ pub struct Setup {
     pub listed: Option<bool>,
     /// False for a host who only watches.
     pub sit: Option<bool>,
+    /// A `create` that is sent again with the same number makes no second room.
+    pub request_id: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -169,6 +192,16 @@ pub struct Move {
 impl From<Grid> for Setup {
     fn from(grid: Grid) -> Self {
         let (cols, rows) = (grid.cols().into(), grid.rows().into());
-        Self { cols, rows, seats: None, computer: None, computers: None, clock: None, listed: None, sit: None }
+        Self {
+            cols,
+            rows,
+            seats: None,
+            computer: None,
+            computers: None,
+            clock: None,
+            listed: None,
+            sit: None,
+            request_id: None,
+        }
     }
 }

@@ -58,6 +58,6 @@ pub struct Countdown {
 pub enum Awaited {
     /// At zero the round is aborted.
     FirstMove,
-    /// At zero a computer stands in, in a group, and the game is lost, in an event. In a match the opponent may `claim`.
+    /// At zero a computer stands in, in a timed group, and the game is lost, in an event. In a match the opponent may `claim`.
     Return,
 }

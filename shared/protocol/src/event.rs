@@ -3,7 +3,7 @@
 use dots_rules::Level;
 use serde::{Deserialize, Serialize};
 
-use crate::{EventCode, RoomCode, TimeControl};
+use crate::{EndReason, EventCode, RoomCode, TimeControl};
 
 /// Where there is no clock, a longer turn loses the game, so that none holds up the end of its event.
 pub const LONGEST_TURN_MINUTES: u64 = 5;
@@ -19,6 +19,8 @@ pub struct EventSetup {
     pub length_ms: i64,
     /// Who plays the odd one out.
     pub computer: Option<Level>,
+    /// A `create_event` that is sent again with the same number makes no second event.
+    pub request_id: Option<u32>,
 }
 
 /// What everyone at an event is told.
@@ -82,6 +84,19 @@ pub struct EntrantView {
     /// Sitting out, and so not paired.
     pub resting: bool,
     pub online: bool,
+}
+
+/// A game that an event has counted, as one of its entrants played it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct EntrantResult {
+    /// Names the game in `void_result`.
+    pub room: RoomCode,
+    /// None for someone who has since been removed.
+    pub opponent: Option<String>,
+    pub points: u32,
+    pub reason: EndReason,
+    /// Whether the organiser has taken it out of the standings.
+    pub void: bool,
 }
 
 /// An event in a player's own list.

@@ -3,11 +3,16 @@
 use dots_rules::{BadGrid, IllegalMove};
 use serde::{Deserialize, Serialize};
 
+use crate::RoomCode;
+
 /// The answer to a message that changed nothing.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Refusal {
     pub code: Reason,
     pub message: String,
+    /// The game that the sender must finish first, if that is the cause.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub room: Option<RoomCode>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -41,7 +46,7 @@ pub enum Reason {
 
 impl Reason {
     pub fn because(self, message: impl ToString) -> Refusal {
-        Refusal { code: self, message: message.to_string() }
+        Refusal { code: self, message: message.to_string(), room: None }
     }
 }
 

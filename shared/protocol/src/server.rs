@@ -4,8 +4,8 @@ use dots_rules::{Game, Grid, Level, Record, Seat, Seats};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    ClockView, Countdown, EntrantView, EventCode, EventView, GameId, Listing, Lobby, MyGames, Reaction, Refusal,
-    Replay, Role, RoomCode, Standing,
+    ClockView, Countdown, EntrantResult, EntrantView, EventCode, EventView, GameId, Listing, Lobby, MyGames, Reaction,
+    Refusal, Replay, Role, RoomCode, Standing,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -48,6 +48,11 @@ pub enum ServerMessage {
     /// Answers `find_entrants`.
     Found {
         entrants: Vec<EntrantView>,
+    },
+    /// Answers `entrant_results`, with the latest game first.
+    Results {
+        entrant: u32,
+        games: Vec<EntrantResult>,
     },
     Lobby(Box<Lobby>),
     Leaderboard {
@@ -98,6 +103,9 @@ pub struct RoomView {
     /// By seat; none while that seat is free.
     pub players: Vec<Option<PlayerView>>,
     pub result: Option<Ended>,
+    /// In a group, who finished the round of `result`. The seats may have changed hands since.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub played_by: Option<Lineup>,
     pub clock: Option<ClockView>,
     pub countdown: Option<Countdown>,
     /// Rounds won in this room, by seat.
@@ -111,6 +119,15 @@ pub struct RoomView {
     pub vacancy: bool,
     /// The event that this game belongs to. Such a room has one round.
     pub event: Option<EventCode>,
+}
+
+/// The players of one round.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Lineup {
+    /// By seat.
+    pub players: Vec<PlayerView>,
+    /// The reader's seat in that round.
+    pub seat: Option<Seat>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -157,6 +174,26 @@ pub struct Ended {
     pub reason: EndReason,
     /// Its replay. An aborted round has none.
     pub game: Option<GameId>,
+    /// Why it was aborted, if it was.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cause: Option<AbortCause>,
+    /// The seat that aborted it, or that drew no first line.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub by: Option<Seat>,
+}
+
+/// Why a round ended with no result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum AbortCause {
+    /// A player drew no first line in time.
+    NoShow,
+    /// A player asked for it, before both had drawn a line.
+    Requested,
+    /// Every person in the game was offline for too long.
+    Outage,
+    /// Its event ended it, or one of its players went elsewhere just as they were paired.
+    CalledOff,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -167,7 +204,7 @@ pub enum EndReason {
     Timeout,
     /// The loser vanished, and the winner claimed the round.
     Abandoned,
-    /// Someone never moved. It counts for nothing.
+    /// It counts for nothing.
     Aborted,
 }
 

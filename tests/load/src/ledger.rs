@@ -221,7 +221,7 @@ mod tests {
     #[test]
     fn a_result_must_follow_from_the_lines_heard() {
         let (winner, reason) = (Some(Seat::SECOND), EndReason::Complete);
-        let ended = Ended { round: 1, scores: vec![0, 1], winner, reason, game: None };
+        let ended = Ended { round: 1, scores: vec![0, 1], winner, reason, game: None, cause: None, by: None };
         let mut ledger = ledger(&[0, 1, 2, 3]);
         assert_eq!(ledger.ended(&ended, at(4)), Ok(()));
         assert_eq!(ledger.ended(&ended, at(3)), Err(Fault::WrongResult(1)));

@@ -1,5 +1,6 @@
 //! Events, for their organisers, entrants and watchers.
 
+mod fairness;
 mod pupil;
 
 use std::collections::HashSet;
@@ -187,7 +188,7 @@ async fn names_stay_text_in_the_export_and_leave_with_their_owners() {
     assert!(csv.head.contains("text/csv; charset=utf-8") && csv.head.contains(&format!("standings-{code}.csv")));
     let names = ["'=1+1", "'@SUM(A1)", "'-2", "'＋1", "'007", "'True", "O\"\"Neil, Jo;=A1", "ليلى"];
     let heading = r#""Name","Place","Points","Games","Wins","Ties","Losses","Boxes""#;
-    let rows = names.map(|name| format!("\"{name}\",1,0,0,0,0,0,0\r\n")).concat();
+    let rows = names.map(|name| format!("\"{name}\",\"\",0,0,0,0,0,0\r\n")).concat();
     assert_eq!(csv.text(), format!("\u{feff}{heading}\r\n{rows}"));
 
     let listed = json!([{"code": code, "title": "Room 4B", "organiser": false, "over": false}]);

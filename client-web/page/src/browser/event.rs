@@ -1,8 +1,8 @@
 //! Keeps an event current over one link, and with it whichever game the reader has been paired into.
 
 use dots_protocol::{
-    ClientMessage, EntrantView, EventCode, EventPhase, EventView, Listing, Phase, Reason, Refusal, Role, RoomCode,
-    ServerMessage,
+    ClientMessage, EntrantResult, EntrantView, EventCode, EventPhase, EventView, Listing, Phase, Reason, Refusal, Role,
+    RoomCode, ServerMessage,
 };
 use sycamore::prelude::*;
 
@@ -25,6 +25,8 @@ pub struct EventLink {
     pub standings: Signal<Vec<EntrantView>>,
     pub boards: Signal<Vec<Listing>>,
     pub found: Signal<Vec<EntrantView>>,
+    /// The games of the entrant with this number, for the organiser.
+    pub results: Signal<Option<(u32, Vec<EntrantResult>)>>,
     /// Set for good once the server says that there is no such event.
     pub missing: Signal<bool>,
     /// Why the last name was refused.
@@ -64,6 +66,7 @@ impl EventLink {
             standings: create_signal(Vec::new()),
             boards: create_signal(Vec::new()),
             found: create_signal(Vec::new()),
+            results: create_signal(None),
             missing: create_signal(false),
             bad_name: create_signal(String::new()),
             last_game: create_signal(None),
@@ -121,6 +124,7 @@ impl EventLink {
             ServerMessage::Standings { entrants } => self.standings.set(entrants),
             ServerMessage::Boards { games } => self.boards.set(games),
             ServerMessage::Found { entrants } => self.found.set(entrants),
+            ServerMessage::Results { entrant, games } => self.results.set(Some((entrant, games))),
             ServerMessage::Error(refusal) => self.refused(refusal),
             ServerMessage::Room(view) if self.itinerary.get().game() != Some(view.code) => {}
             ServerMessage::Room(view) if self.shown() != Some(view.code) => {

@@ -1,10 +1,10 @@
 //! Keeps one room's state current over a link.
 
-use dots_protocol::{ClientMessage, Phase, Reaction, Reason, RoomView, ServerMessage, Setup};
+use dots_protocol::{ClientMessage, Phase, Reaction, Reason, Refusal, RoomCode, RoomView, ServerMessage, Setup};
 use dots_rules::Seat;
 use sycamore::prelude::*;
 
-use super::{Link, Timer, is_hidden, now_ms};
+use super::{Link, Timer, is_hidden, now_ms, on_window, random};
 use crate::app::App;
 use crate::model::{Effect, OnlineRoom, Route};
 use crate::text;
@@ -18,6 +18,12 @@ const REACTION_MS: u32 = 3000;
 pub enum Entrance {
     Create(Setup),
     Visit(String),
+}
+
+/// Takes the player to the timed game that keeps them from starting another.
+fn finish_first(app: App, code: RoomCode) {
+    app.notify(text::FINISH_FIRST);
+    app.go(Route::Room(code.to_string()));
 }
 
 #[derive(Clone, Copy)]
@@ -42,13 +48,17 @@ impl RoomLink {
         let this = Self::over(app, Link::new(app.identity));
         // What to ask for on a new socket.
         let request = create_signal(match entrance {
-            Entrance::Create(setup) => ClientMessage::Create(setup),
+            Entrance::Create(setup) => ClientMessage::Create(Setup { request_id: Some(random()), ..setup }),
             Entrance::Visit(code) => ClientMessage::Visit { code },
         });
+        // A friend's clock waits until they have had the game on screen.
+        let visibility = || ClientMessage::Visibility { hidden: is_hidden() };
+        on_window("visibilitychange", move |_| this.link.send(&visibility()));
         this.link.open(
-            move || vec![request.get_clone()],
+            move || is_hidden().then(visibility).into_iter().chain([request.get_clone()]).collect(),
             move |message| match message {
                 ServerMessage::Error(refusal) if refusal.code == Reason::NoRoom => this.give_up(request.get_clone()),
+                ServerMessage::Error(Refusal { room: Some(code), .. }) => finish_first(app, code),
                 ServerMessage::Room(view) if this.room.with(Option::is_none) => {
                     app.rename_route(Route::Room(view.code.to_string()));
                     request.set(ClientMessage::Visit { code: view.code.to_string() });

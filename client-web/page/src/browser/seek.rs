@@ -1,6 +1,6 @@
 //! A wait for a stranger. It goes on beside whatever is played meanwhile.
 
-use dots_protocol::{ClientMessage, RoomCode, Seek, ServerMessage};
+use dots_protocol::{ClientMessage, Refusal, RoomCode, Seek, ServerMessage};
 use sycamore::prelude::*;
 
 use super::{Link, Stored, Timer};
@@ -33,7 +33,8 @@ impl Seeking {
         }
     }
 
-    pub fn start(self, seek: Seek, on_paired: impl Fn(RoomCode) + 'static) {
+    /// `on_room` is given the player's game, and whether it is a new one or one that they must finish first.
+    pub fn start(self, seek: Seek, on_room: impl Fn(RoomCode, bool) + 'static) {
         self.stop();
         self.wanted.set(Some(seek));
         self.timer.set(LONELY_MS, move || self.lonely.set(true));
@@ -44,7 +45,11 @@ impl Seeking {
         self.link.open(requests, move |message| match message {
             ServerMessage::Room(room) => {
                 self.stop();
-                on_paired(room.code);
+                on_room(room.code, true);
+            }
+            ServerMessage::Error(Refusal { room: Some(code), .. }) => {
+                self.stop();
+                on_room(code, false);
             }
             ServerMessage::SeekEnded {} if self.cancelling.get() => self.stop(),
             ServerMessage::SeekEnded {} => self.end(text::SEEK_ENDED.into()),

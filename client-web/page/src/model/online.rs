@@ -1,7 +1,7 @@
 //! A room on the server as this page knows it, with the player's own lines shown before they are confirmed.
 
 use dots_protocol::{
-    ClientMessage, Move, Moved, Phase, PlayerView, Presence, Refusal, RoomView, ServerMessage, TimeControl,
+    ClientMessage, Lineup, Move, Moved, Phase, Presence, Refusal, RoomView, ServerMessage, TimeControl,
 };
 use dots_rules::{Game, Line, Seat};
 
@@ -63,6 +63,20 @@ impl OnlineRoom {
         self.game.ply() > self.confirmed
     }
 
+    /// Whether the server paired the players, and one of them has drawn no line yet.
+    pub fn is_abortable(&self) -> bool {
+        let is_paired = self.view.rated || self.view.event.is_some();
+        is_paired && self.view.phase == Phase::Playing && self.confirmed < 2
+    }
+
+    /// Between friends, the player to move if their clock has yet to start.
+    pub fn unstarted_clock(&self) -> Option<Seat> {
+        let is_stopped = self.timers.clock.as_ref().is_some_and(|clock| clock.running.is_none());
+        let is_between_friends = !self.view.rated && self.view.event.is_none() && self.view.phase == Phase::Playing;
+        let mover = self.game.turn().filter(|_| is_stopped && is_between_friends && !self.has_line_in_flight())?;
+        self.player(mover).filter(|player| player.computer.is_none()).map(|_| mover)
+    }
+
     pub fn time_control(&self) -> Option<TimeControl> {
         self.view.clock.as_ref().map(|clock| TimeControl { base_ms: clock.base_ms, increment_ms: clock.increment_ms })
     }
@@ -78,6 +92,8 @@ impl OnlineRoom {
                 if let Some(won) = winner.and_then(|winner| self.view.series.get_mut(winner.index())) {
                     *won += 1;
                 }
+                let players = self.view.players.iter().flatten().cloned().collect();
+                self.view.played_by = self.is_group().then_some(Lineup { players, seat: self.view.seat });
                 (self.view.phase, self.view.result) = (Phase::Ended, Some(ended));
             }
             ServerMessage::Offers { rematch } => {
@@ -159,23 +175,35 @@ impl OnlineRoom {
         any
     }
 
+    /// The reader's seat in the round on the board. After its end, that need not be the seat that they hold now.
+    pub fn seat_in_round(&self) -> Option<Seat> {
+        self.view.played_by.as_ref().map_or(self.view.seat, |lineup| lineup.seat)
+    }
+
+    /// A seat's score card. After a round it shows who finished that round, whoever sits there now.
+    fn card(&self, seat: Seat, is_connected: bool) -> Player {
+        let (seated, is_me) = (self.player(seat), self.seat_in_round() == Some(seat));
+        let shown = self.view.played_by.as_ref().map_or(seated, |lineup| lineup.players.get(seat.index()));
+        let mut card = Player::of(shown, is_me);
+        if shown.map(|player| &player.name) == seated.map(|player| &player.name) {
+            let plays = seated.is_some_and(|player| !player.stand_in);
+            card.offline = plays && if is_connected { self.is_offline(seat) } else { is_me };
+            if self.is_group() && self.offers.contains(&seat) {
+                card.tag = text::READY_TAG.into();
+            }
+        }
+        card
+    }
+
     /// `trouble` says what is wrong with this page's own link. Then nothing is known of anyone else's.
     pub fn table(&self, trouble: Option<String>) -> Table {
-        let player = |(seat, player): (Seat, &Option<PlayerView>)| {
-            let is_me = self.view.seat == Some(seat);
-            let plays = player.as_ref().is_some_and(|player| !player.stand_in);
-            let offline = plays && if trouble.is_some() { is_me } else { self.is_offline(seat) };
-            let shown = Player { offline, ..Player::of(player.as_ref(), is_me) };
-            let is_ready = self.is_group() && self.offers.contains(&seat);
-            if is_ready { Player { tag: text::READY_TAG.into(), ..shown } } else { shown }
-        };
         Table {
             id: self.view.round,
             round: self.view.round,
             game: self.game.clone(),
             confirmed: self.confirmed,
-            players: self.game.seats().iter().zip(&self.view.players).map(player).collect(),
-            viewer: self.view.seat.map_or(Viewer::Watcher, Viewer::Seat),
+            players: self.game.seats().iter().map(|seat| self.card(seat, trouble.is_none())).collect(),
+            viewer: self.seat_in_round().map_or(Viewer::Watcher, Viewer::Seat),
             outcome: self.view.result.as_ref().map(|ended| Outcome { winner: ended.winner, reason: ended.reason }),
             pause: trouble
                 .or_else(|| (self.view.phase == Phase::Waiting).then(|| text::waiting_for_players(self.free_seats()))),

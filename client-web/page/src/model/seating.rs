@@ -66,6 +66,28 @@ impl OnlineRoom {
         self.presence.online.get(seat.index()) == Some(&false) && Some(seat) != self.view.seat
     }
 
+    /// Someone who holds up the group, and for whom the reader may ask a computer to stand in.
+    /// None while a countdown is about to see to that.
+    pub fn holdup(&self) -> Option<Seat> {
+        if !self.is_group() || self.view.seat.is_none() || self.timers.countdown.is_some() {
+            return None;
+        }
+        let is_away = |seat: &Seat| self.is_offline(*seat) && self.player(*seat).is_some_and(|player| !player.stand_in);
+        let is_anyone_away = self.game().seats().iter().any(|seat| is_away(&seat));
+        let unseen = self.unstarted_clock().filter(|&seat| Some(seat) != self.view.seat && !is_anyone_away);
+        match self.view.phase {
+            Phase::Waiting => None,
+            Phase::Playing => self.game().turn().filter(is_away).or(unseen),
+            Phase::Ended => self.awaited_for_rematch().into_iter().find(is_away),
+        }
+    }
+
+    /// The names of those who hold these seats now, with none for the reader.
+    pub fn names(&self, seats: &[Seat]) -> Vec<Option<&str>> {
+        let name = |&seat: &Seat| Some(self.player(seat)?.name.as_str()).filter(|_| Some(seat) != self.view.seat);
+        seats.iter().map(name).collect()
+    }
+
     /// Whether it still waits for its first players.
     pub fn is_new(&self) -> bool {
         self.view.phase == Phase::Waiting && self.view.round == 1 && self.game().ply() == 0
@@ -92,8 +114,8 @@ impl OnlineRoom {
         seats.filter(|&seat| self.view.host && (self.is_new() || self.is_offline(seat))).collect()
     }
 
-    /// Whether to leave is to give up a seat. A waiting host keeps theirs, to go and send the link.
-    pub fn leaving_frees_seat(&self) -> bool {
+    /// Whether whoever leaves is asked about their seat. A waiting host keeps theirs, to go and send the link.
+    pub fn can_give_up_seat(&self) -> bool {
         self.view.seat.is_some() && if self.view.phase == Phase::Waiting { !self.view.host } else { self.is_group() }
     }
 

@@ -28,6 +28,7 @@ fn view(round: u32, moves: &[u8]) -> RoomView {
         phase: Phase::Playing,
         players: vec![Some(PlayerView::default()); 2],
         result: None,
+        played_by: None,
         clock: None,
         countdown: None,
         series: vec![0, 0],
@@ -82,8 +83,15 @@ fn a_line_that_no_longer_fits_is_withdrawn_with_a_word() {
     assert_eq!(room.game().moves(), [0, 2, 6]);
 
     let mut room = two_lines_in_flight();
-    let ended =
-        Ended { round: 1, scores: vec![0, 0], winner: Some(Seat::FIRST), reason: EndReason::Timeout, game: None };
+    let ended = Ended {
+        round: 1,
+        scores: vec![0, 0],
+        winner: Some(Seat::FIRST),
+        reason: EndReason::Timeout,
+        game: None,
+        cause: None,
+        by: None,
+    };
     room.apply(ServerMessage::Ended(ended), 0.0);
     assert_eq!((room.game().moves(), &room.view.series), (vec![0, 2, 6], &vec![1, 0]));
 }

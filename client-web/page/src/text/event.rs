@@ -1,6 +1,6 @@
 //! Events: making one, running it, playing in it and projecting it.
 
-use dots_protocol::{EntrantView, EventPhase, EventView, LONGEST_TURN_MINUTES, Reason, Refusal};
+use dots_protocol::{EntrantResult, EntrantView, EventPhase, EventView, LONGEST_TURN_MINUTES, Reason, Refusal};
 
 use super::{counted, isolated, ordinal, time_control};
 use crate::model::event::{LastGame, Verdict, Wait};
@@ -27,6 +27,8 @@ pub const PAUSE: &str = "Pause";
 pub const END: &str = "End";
 pub const END_QUESTION: &str = "End the event?";
 pub const END_WARNING: &str = "No more games will start. Those under way are played out, and count.";
+pub const END_PAUSED_WARNING: &str =
+    "The paused games are called off, and do not count. To have them played out, resume the event first.";
 pub const END_YES: &str = "Yes, end it";
 pub const END_NOW: &str = "End now";
 pub const END_NOW_QUESTION: &str = "End it now?";
@@ -38,13 +40,18 @@ pub const MOVE_HINT: &str = "Whoever opens this becomes you, and runs the event.
 pub const SEARCH: &str = "Find a player";
 pub const NOBODY_FOUND: &str = "Nobody has that in their name.";
 pub const NOBODY_YET: &str = "Names appear here as players join.";
-pub const PICK_HINT: &str = "Choose a player to rename them, sit them out or remove them.";
+pub const PICK_HINT: &str = "Choose a player to rename them, sit them out, remove them or void a result.";
 pub const PLAYER: &str = "Player";
 pub const PLAYERS: &str = "Players";
 pub const NAME: &str = "Name";
 pub const RENAME: &str = "Rename";
 pub const BRING_BACK: &str = "Bring back";
 pub const WATCH_GAME: &str = "Watch their game";
+pub const RESULTS: &str = "Results";
+pub const VOID: &str = "Void";
+pub const VOIDED: &str = "Voided";
+pub const VOID_QUESTION: &str = "Void this result?";
+pub const VOID_YES: &str = "Yes, void it";
 pub const REMOVE: &str = "Remove";
 pub const REMOVE_QUESTION: &str = "Remove this player?";
 pub const REMOVE_YES: &str = "Yes, remove";
@@ -57,7 +64,6 @@ pub const SIT_OUT_NEXT: &str = "Sit out after this game";
 pub const SIT_OUT_HINT: &str = "You keep your points, and can come back.";
 pub const IM_BACK: &str = "I'm back";
 pub const RESIGN_WARNING: &str = "Your opponent wins it, and you go on to your next game.";
-pub const CALLED_OFF: &str = "It was called off, and does not count";
 pub const REMOVED_TITLE: &str = "You are out of this event";
 pub const REMOVED: &str = "The organiser has removed you. You can still play on your own.";
 pub const TOO_LATE_TITLE: &str = "This event is over";
@@ -148,6 +154,21 @@ pub fn whereabouts(entrant: &EntrantView) -> &'static str {
 
 pub fn more(count: usize) -> String {
     format!("and {count} more")
+}
+
+/// Such as "Lost to Ann on time".
+pub fn result(game: &EntrantResult) -> String {
+    let opponent = game.opponent.as_deref().map_or("a removed player".into(), isolated);
+    let verb = match game.points {
+        2 => "Beat",
+        1 => "Tied with",
+        _ => "Lost to",
+    };
+    format!("{verb} {opponent}{}", game.reason.manner())
+}
+
+pub fn void_warning(name: &str, game: &EntrantResult) -> String {
+    format!("{}: {}. The game will count for neither player. This cannot be undone.", isolated(name), result(game))
 }
 
 pub fn remove_warning(name: &str) -> String {

@@ -1,6 +1,6 @@
 //! Rooms.
 
-use dots_protocol::{PlayerView, Rating, Reaction, Reason, Refusal, TimeControl};
+use dots_protocol::{AbortCause, PlayerView, Rating, Reaction, Reason, Refusal, TimeControl};
 use dots_rules::Grid;
 
 use super::size;
@@ -10,12 +10,13 @@ pub const JOIN: &str = "Join";
 pub const WATCH: &str = "Watch";
 pub const INVITE: &str = "Invite";
 pub const RESIGN: &str = "Resign";
+pub const ABORT: &str = "Abort";
 pub const LEAVE: &str = "Leave";
 pub const RESUME: &str = "Resume";
 pub const DISMISS: &str = "Dismiss";
 
 pub const LINK_DOWN_REMARK: &str = "Nothing is lost while you wait";
-pub const ABSENCE_LOSES: &str = "Being away for long loses this game";
+pub const ABSENCE_LOSES: &str = "A long absence can lose this game";
 pub const ABSENCE_STOOD_IN_FOR: &str = "A computer may play for you meanwhile";
 pub const CLOCK_RUNS_ON: &str = "The game's clock may still be running";
 pub const LINE_WITHDRAWN: &str = "Your line did not count, and has been taken back.";
@@ -48,7 +49,8 @@ pub const RESIGN_WARNING: &str = "Your opponent wins it. You can still ask for a
 pub const RESIGN_YES: &str = "Yes, resign";
 pub const RESIGN_NO: &str = "Keep playing";
 pub const LEAVE_QUESTION: &str = "Leave this game?";
-pub const LEAVE_WARNING: &str = "Your clock keeps running, and you may lose on time. The home screen has the way back.";
+pub const LEAVE_WARNING: &str = "The game goes on, and you may lose it. The home screen has the way back.";
+pub const LEAVE_UNSTARTED_WARNING: &str = "Unless both of you draw a line in time, the game is aborted.";
 pub const LEAVE_YES: &str = "Leave anyway";
 pub const REMATCH_OFFERED: &str = "Rematch offered";
 
@@ -66,9 +68,10 @@ pub const MUTE_HINT: &str = "Hide what players send.";
 
 pub const LOST_SEAT: &str = "Is one of the seats yours? On the device you played on, open Players and scan the private link. Or ask the host to free your seat.";
 
-pub const ABSENT_HINT: &str = "You can end this game, or give them longer.";
+pub const ABSENT_HINT: &str = "You can end this game, or give them longer. Your clock stands still meanwhile.";
 pub const CLAIM_WIN: &str = "Claim the win";
 pub const COMPUTER_FINISHES: &str = "Let a computer finish, unrated";
+pub const FINISH_FIRST: &str = "Finish this game before you start another.";
 pub const KEEP_WAITING: &str = "Keep waiting";
 pub const DECIDE: &str = "End wait";
 pub const NEW_OPPONENT: &str = "New opponent";
@@ -152,6 +155,21 @@ pub fn opening_round(round: u32, due: &str) -> String {
 
 pub fn away_for(name: &str, seconds: u32) -> String {
     format!("{seconds} s for {} to come back", isolated(name))
+}
+
+pub fn clock_awaits(name: &str) -> String {
+    format!("{} has not seen the game yet", isolated(name))
+}
+
+/// `by` is the name of whoever caused it, or none for the reader.
+pub fn aborted(cause: AbortCause, by: Option<&str>) -> String {
+    let who = by.map_or("You".into(), isolated);
+    match cause {
+        AbortCause::NoShow => format!("{who} drew no line, so it does not count"),
+        AbortCause::Requested => format!("{who} aborted it, so it does not count"),
+        AbortCause::Outage => "Nobody was online, so it does not count".into(),
+        AbortCause::CalledOff => "It was called off, and does not count".into(),
+    }
 }
 
 pub fn has_left(name: &str) -> String {

@@ -88,7 +88,7 @@ fn ending(table: &Table, outcome: Outcome) -> String {
         EndReason::Resigned => does(table, loser, "resigned", "resigned"),
         EndReason::Timeout => does(table, loser, "ran out of time", "ran out of time"),
         EndReason::Abandoned => does(table, loser, "left the game", "left the game"),
-        EndReason::Aborted => "No first line came. It counts for nothing".into(),
+        EndReason::Aborted => "It counts for nothing".into(),
         EndReason::Complete => match table.viewer {
             Viewer::Seat(seat) if table.place(seat).is_some() => format!("You came {}", placing(&table.game, seat)),
             _ => {
@@ -226,21 +226,19 @@ fn object(table: &Table, seat: Seat) -> String {
     if table.is_me(seat) { "you".into() } else { name(table, seat) }
 }
 
-/// Such as "you, Ann and Bob". The reader comes first, since the end may be cut off.
 pub(super) fn names(table: &Table, seats: &[Seat]) -> String {
-    let mut listed = String::new();
-    let order = [true, false].into_iter().flat_map(|own| seats.iter().filter(move |&&seat| table.is_me(seat) == own));
-    for (index, &seat) in order.enumerate() {
-        listed += if index == 0 {
-            ""
-        } else if index + 1 < seats.len() {
-            ", "
-        } else {
-            " and "
-        };
-        listed += &object(table, seat);
+    let name = |&seat: &Seat| (!table.is_me(seat)).then(|| table.player(seat).name.as_str());
+    list(&Vec::from_iter(seats.iter().map(name)))
+}
+
+/// Such as "you, Ann and Bob". The reader, who is given as none, comes first, since the end may be cut off.
+pub(super) fn list(names: &[Option<&str>]) -> String {
+    let reader = names.contains(&None).then(|| "you".to_owned());
+    let names: Vec<_> = reader.into_iter().chain(names.iter().flatten().map(|name| super::isolated(name))).collect();
+    match names.split_last() {
+        Some((last, others @ [_, ..])) => format!("{} and {last}", others.join(", ")),
+        _ => names.concat(),
     }
-    listed
 }
 
 pub(super) fn does(table: &Table, seat: Seat, you: &str, other: &str) -> String {

@@ -2,7 +2,7 @@
 
 use dots_rules::Seat;
 
-use super::round::names;
+use super::round::{list, names};
 use super::{counted, isolated};
 use crate::model::Table;
 
@@ -20,14 +20,21 @@ pub const FREE_NEW_SEAT_HINT: &str = "A seat that you free goes to whoever joins
 pub const FREE_SEAT_HINT: &str =
     "If someone is offline and has lost their place, free the seat: whoever joins next carries on.";
 
-pub const GIVE_UP_QUESTION: &str = "Give up your seat?";
-pub const GIVE_UP_WARNING: &str =
-    "A computer takes over your seat and your boxes, and the others play on. Anyone with the link can then take it.";
-pub const GIVE_UP_WAITING: &str = "It goes to whoever joins next.";
-pub const GIVE_UP_YES: &str = "Yes, leave";
-pub const GIVE_UP_NO: &str = "Stay";
+pub const LEAVE_ROOM_QUESTION: &str = "Leave this room?";
+pub const KEEP_SEAT: &str = "Leave, and keep my seat";
+pub const KEEP_SEAT_HINT: &str = "The others wait for you, unless they ask a computer to stand in.";
+pub const KEEP_TIMED_SEAT_HINT: &str = "Your clock runs on, and a computer soon plays until you are back.";
+pub const KEEP_WAITING_SEAT_HINT: &str = "The game starts when every seat is taken.";
+pub const GIVE_UP_SEAT: &str = "Give up my seat";
+pub const GIVE_UP_HINT: &str = "A computer takes it over, with your boxes, until someone else joins.";
+pub const GIVE_UP_WAITING_HINT: &str = "It goes to whoever joins next.";
+pub const STAY: &str = "Stay";
+pub const STAND_IN: &str = "Stand-in";
+pub const STAND_IN_QUESTION: &str = "Play on without them?";
+pub const STAND_IN_YES: &str = "Use a computer";
 pub const RESIGN_IN_GROUP: &str = "A computer finishes this round for you. You keep your seat, and play in the next.";
 pub const OWN_STAND_IN: &str = "You are back in for the next round";
+pub const IN_NEXT_ROUND: &str = "You have a seat for the next round";
 pub const READY_TAG: &str = "ready";
 
 pub fn invite_title(group: bool) -> &'static str {
@@ -75,6 +82,10 @@ pub fn stand_in_due(name: &str, seconds: u32) -> String {
     format!("{seconds} s until a computer plays for {}", isolated(name))
 }
 
+pub fn stand_in_warning(name: &str) -> String {
+    format!("A computer plays for {} until they are back. The seat stays theirs.", isolated(name))
+}
+
 pub fn stands_in(name: &str) -> String {
     format!("A computer is playing for {}.", isolated(name))
 }
@@ -91,6 +102,6 @@ pub fn took_seat(name: &str) -> String {
     format!("{} has taken the free seat.", isolated(name))
 }
 
-pub fn rematch_awaits(table: &Table, seats: &[Seat]) -> String {
-    format!("Rematch: waiting for {}", names(table, seats))
+pub fn rematch_awaits(names: &[Option<&str>]) -> String {
+    format!("Rematch: waiting for {}", list(names))
 }

@@ -29,8 +29,10 @@ pub fn stand_in(grid: Grid, clock: Option<TimeControl>) -> Setup {
 /// Goes to the home screen, where there is something to play meanwhile.
 pub fn seek(app: App, grid: Grid, clock: Option<TimeControl>) {
     app.go(Route::Home);
-    app.seeking.start(Seek { cols: grid.cols().into(), rows: grid.rows().into(), clock }, move |code| {
-        if app.prefs.get().sound {
+    app.seeking.start(Seek { cols: grid.cols().into(), rows: grid.rows().into(), clock }, move |code, is_new| {
+        if !is_new {
+            app.notify(text::FINISH_FIRST);
+        } else if app.prefs.get().sound {
             app.sound.play(Cue::Win);
         }
         app.go(Route::Room(code.to_string()));

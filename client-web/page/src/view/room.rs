@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use dots_protocol::{Awaited, Phase};
+use dots_protocol::{Awaited, Ended, Phase};
 use dots_rules::Seat;
 use sycamore::prelude::*;
 use sycamore::web::{GlobalProps, tags};
@@ -84,12 +84,15 @@ pub(super) fn news(room: &OnlineRoom, link_is_up: bool, now_ms: f64) -> Option<S
     let name = |seat: Seat| room.player(seat).map(|player| player.name.as_str());
     if !link_is_up {
         let remark = match room.view.seat.filter(|_| room.view.phase == Phase::Playing) {
-            Some(_) if room.view.event.is_some() => text::ABSENCE_LOSES,
+            Some(_) if room.view.event.is_some() || room.view.rated => text::ABSENCE_LOSES,
             Some(_) if room.is_group() => text::ABSENCE_STOOD_IN_FOR,
             Some(_) if room.timers.are_running() => text::CLOCK_RUNS_ON,
             _ => text::LINK_DOWN_REMARK,
         };
         return Some(remark.into());
+    }
+    if let Some(Ended { cause: Some(cause), by, .. }) = room.view.result {
+        return Some(text::aborted(cause, by.filter(|&seat| Some(seat) != room.view.seat).and_then(name)));
     }
     if let Some(wait) = room.timers.countdown(now_ms) {
         return Some(match (wait.awaited, wait.left_ms.div_ceil(1000)) {
@@ -104,11 +107,14 @@ pub(super) fn news(room: &OnlineRoom, link_is_up: bool, now_ms: f64) -> Option<S
         });
     }
     let is_invited = !room.view.host && !room.view.listed && room.view.event.is_none();
+    let unseen = room.unstarted_clock().filter(|&seat| Some(seat) != room.view.seat);
     match (room.view.phase, room.absentee()) {
         _ if room.can_step_in() => Some(text::VACANCY.into()),
         (Phase::Ended, _) if room.is_group() => {
             let awaited = room.awaited_for_rematch();
-            (!awaited.is_empty()).then(|| text::rematch_awaits(&room.table(None), &awaited))
+            let is_newcomer = room.view.seat.is_some() && room.seat_in_round().is_none();
+            let rematch = (!awaited.is_empty()).then(|| text::rematch_awaits(&room.names(&awaited)));
+            rematch.or_else(|| is_newcomer.then(|| text::IN_NEXT_ROUND.into()))
         }
         (Phase::Ended, _) => room.challenger().map(|player| text::wants_rematch(&player.name)),
         _ if room.has_stand_in() => Some(text::OWN_STAND_IN.into()),
@@ -117,6 +123,7 @@ pub(super) fn news(room: &OnlineRoom, link_is_up: bool, now_ms: f64) -> Option<S
             Some(text::watching_because_full(room.is_group()))
         }
         (_, Some(player)) => Some(text::is_offline(&player.name)),
+        _ if unseen.is_some() => unseen.and_then(name).map(text::clock_awaits),
         _ => (room.view.seat.is_none() && room.game().ply() >= 2).then(|| text::WATCHING.into()),
     }
 }

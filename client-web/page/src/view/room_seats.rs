@@ -15,7 +15,7 @@ use crate::model::{Mode, OnlineRoom, Route};
 use crate::text;
 
 /// Acts a moment after the room comes to pass a test, so as not to tear down the screen amid a message.
-fn once(room: RoomLink, test: fn(&OnlineRoom) -> bool, act: impl Fn() + Copy + 'static) {
+fn once(room: RoomLink, test: impl Fn(&OnlineRoom) -> bool + Copy + 'static, act: impl Fn() + Copy + 'static) {
     let timer = Timer::new();
     create_effect(move || {
         if room.is(test) {
@@ -46,19 +46,36 @@ pub fn start(app: App, room: RoomLink) -> View {
     )
 }
 
-/// Goes home only once the server has taken the seat back.
-pub fn give_up(app: App, room: RoomLink) -> View {
+/// Whoever leaves keeps their seat or gives it up. To give it up goes home only once the server has taken it back.
+pub fn leave(app: App, room: RoomLink) -> View {
     once(room, |room| room.view.seat.is_none(), move || app.go(Route::Home));
-    let is_waiting = room.is(|room| room.view.phase == Phase::Waiting);
-    let leave = button("primary", text::GIVE_UP_YES, move || room.link.send(&ClientMessage::Leave {}));
+    let (keep_hint, give_up_hint) = if room.is(|room| room.view.phase == Phase::Waiting) {
+        (text::KEEP_WAITING_SEAT_HINT, text::GIVE_UP_WAITING_HINT)
+    } else if room.is(|room| room.time_control().is_some()) {
+        (text::KEEP_TIMED_SEAT_HINT, text::GIVE_UP_HINT)
+    } else {
+        (text::KEEP_SEAT_HINT, text::GIVE_UP_HINT)
+    };
+    let keep = button("primary", text::KEEP_SEAT, move || app.go(Route::Home));
+    let give_up = button("plain", text::GIVE_UP_SEAT, move || room.link.send(&ClientMessage::Leave {}));
     (
-        tags::p().children(if is_waiting { text::GIVE_UP_WAITING } else { text::GIVE_UP_WARNING }),
-        block(
-            "buttons",
-            (button("plain", text::GIVE_UP_NO, move || app.close_sheet()), leave.disabled(room.link.is_down())),
-        ),
+        block("stack", (keep, hint(keep_hint))),
+        block("stack", (give_up.disabled(room.link.is_down()), hint(give_up_hint))),
+        button("plain", text::STAY, move || app.close_sheet()),
     )
         .into()
+}
+
+/// Asks before a computer plays for someone who is away.
+pub fn stand_in(app: App, room: RoomLink, seat: Seat) -> View {
+    once(room, move |room| room.holdup() != Some(seat), move || app.close_sheet());
+    let name = room.read(|room| Some(room.player(seat)?.name.clone())).unwrap_or_default();
+    let request = ClientMessage::StandIn { round: room.read(|room| Some(room.view.round)), seat };
+    let buttons = (
+        button("plain", text::KEEP_WAITING, move || app.close_sheet()),
+        button("primary", text::STAND_IN_YES, move || send_and_close(app, room, &request)),
+    );
+    (tags::p().children(text::stand_in_warning(&name)), block("buttons", buttons)).into()
 }
 
 /// Freeing someone else's seat, changing one's name, moving one's own seat to another device, or finding it again.

@@ -74,12 +74,13 @@ pub fn resign(app: App, room: RoomLink) -> View {
     (tags::p().children(warning), block("buttons", buttons)).into()
 }
 
-pub fn leave(app: App) -> View {
+pub fn leave(app: App, room: RoomLink) -> View {
+    let warning = if room.is(OnlineRoom::is_abortable) { text::LEAVE_UNSTARTED_WARNING } else { text::LEAVE_WARNING };
     let buttons = (
         button("plain", text::RESIGN_NO, move || app.close_sheet()),
         button("primary", text::LEAVE_YES, move || app.go(Route::Home)),
     );
-    (tags::p().children(text::LEAVE_WARNING), block("buttons", buttons)).into()
+    (tags::p().children(warning), block("buttons", buttons)).into()
 }
 
 pub fn reactions(app: App, room: RoomLink) -> View {

@@ -1,6 +1,7 @@
 //! A room's buttons: the row of tools, and those of the result card.
 
-use dots_protocol::{EndReason, EventCode, Phase};
+use dots_protocol::{ClientMessage, EndReason, EventCode, Phase};
+use dots_rules::Seat;
 use sycamore::prelude::*;
 use sycamore::web::GlobalProps;
 use sycamore::web::tags::HtmlA;
@@ -21,10 +22,10 @@ pub fn row(app: App, room: RoomLink) -> View {
         )
     };
     let leave = move || {
-        if room.link.is_up() && room.is(OnlineRoom::leaving_frees_seat) {
-            app.open_sheet(text::GIVE_UP_QUESTION, move || room_seats::give_up(app, room));
+        if room.link.is_up() && room.is(OnlineRoom::can_give_up_seat) {
+            app.open_sheet(text::LEAVE_ROOM_QUESTION, move || room_seats::leave(app, room));
         } else if room.is(|room| room.view.seat.is_some() && room.timers.are_running() && !room.is_group()) {
-            app.open_sheet(text::LEAVE_QUESTION, move || room_sheets::leave(app));
+            app.open_sheet(text::LEAVE_QUESTION, move || room_sheets::leave(app, room));
         } else {
             app.go(Route::Home);
         }
@@ -52,9 +53,12 @@ pub fn row(app: App, room: RoomLink) -> View {
             room_sheets::options,
             OnlineRoom::is_configurable,
         ),
-        sheet(icons::FLAG, text::RESIGN, text::RESIGN_QUESTION, room_sheets::resign, |room| {
-            room.view.seat.is_some() && room.view.phase == Phase::Playing && !room.has_stand_in()
-        }),
+        when(
+            move || {
+                room.is(|room| room.view.seat.is_some() && room.view.phase == Phase::Playing && !room.has_stand_in())
+            },
+            move || give_up(app, room),
+        ),
         replay,
         sheet(icons::SMILE, text::REACT, text::REACT, room_sheets::reactions, |room| {
             room.view.seat.is_some() && room.view.phase != Phase::Waiting
@@ -68,10 +72,38 @@ pub fn row(app: App, room: RoomLink) -> View {
         to_event(app, room, |link| {
             link.class("tool").children((icon(icons::CUP), inline("label", text::event::EVENT)))
         }),
-        when(
-            move || room.is(OnlineRoom::can_step_in),
-            move || tool(icons::PLAY, text::TAKE_SEAT, move || room_cards::join(room)).class("tool featured"),
-        ),
+        seat_offers(app, room),
+    )
+        .into()
+}
+
+/// Abort while that costs nothing, and Resign from then on.
+pub fn give_up(app: App, room: RoomLink) -> View {
+    let abort = move || {
+        let round = room.read(|room| Some(room.view.round));
+        room_sheets::send_and_close(app, room, &ClientMessage::Abort { round });
+    };
+    let resign = move || app.open_sheet(text::RESIGN_QUESTION, move || room_sheets::resign(app, room));
+    let is_over = move || !room.is(|room| room.view.phase == Phase::Playing);
+    keyed(
+        move || room.is(OnlineRoom::is_abortable),
+        move |is_abortable| match is_abortable {
+            true => tool(icons::CLOSE, text::ABORT, abort).into(),
+            false => tool(icons::FLAG, text::RESIGN, resign).disabled(is_over).into(),
+        },
+    )
+}
+
+/// What can be done about a seat that nobody is playing: take it, or have a computer stand in.
+fn seat_offers(app: App, room: RoomLink) -> View {
+    let take = move || tool(icons::PLAY, text::TAKE_SEAT, move || room_cards::join(room)).class("tool featured");
+    let stand_in = move |seat: Seat| {
+        let ask = move || app.open_sheet(text::STAND_IN_QUESTION, move || room_seats::stand_in(app, room, seat));
+        View::from(tool(icons::PLAY, text::STAND_IN, ask).class("tool featured"))
+    };
+    (
+        when(move || room.is(OnlineRoom::can_step_in), take),
+        keyed(move || room.read(OnlineRoom::holdup), move |seat| seat.map(stand_in).into()),
     )
         .into()
 }

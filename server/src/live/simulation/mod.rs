@@ -1,6 +1,8 @@
 //! Seeded lives of one room: the real room, ledger and stored form, and the page's own model as each client,
-//! between links that drop and repeat, a disk that fails and a server that crashes.
+//! between links that drop and repeat, a disk that fails and a server that crashes. A referee checks that nobody
+//! loses unfairly meanwhile.
 
+mod referee;
 mod world;
 
 use std::time::Duration;
@@ -10,16 +12,17 @@ use dots_protocol::{Claim, ClientMessage, Move, Phase, ServerMessage, Setup, Tim
 use dots_rules::{Grid, Level};
 use fastrand::Rng;
 use futures::FutureExt;
+use referee::{Cases, Kind, Referee};
 use world::{Link, Simulated};
 
 use super::ledger::{Ledger, World};
 use crate::clock::Moment;
 use crate::player::{Player, PlayerId};
-use crate::room::{Act, Command, Room};
+use crate::room::{Act, Command, Contender, Pauses, Room};
 
 const COMMANDS: usize = 1_000_000;
 const STEPS_PER_LIFE: usize = 3000;
-/// Who sits at each client: two players, a second tab of the first, and a watcher.
+/// Who sits at each client: two players, a second tab of the first, and a third, who plays only in a group.
 const PEOPLE: [i64; 4] = [1, 2, 1, 3];
 
 fn player(id: i64) -> Player {
@@ -36,20 +39,27 @@ struct Life {
 }
 
 impl Life {
-    fn new(seed: u64) -> Self {
+    fn new(seed: u64, cases: Cases) -> Self {
         let mut random = Rng::with_seed(seed);
+        let kind = random.choice([Kind::Friends, Kind::Group, Kind::Match, Kind::Event]).unwrap();
         let grid = Grid::new(random.i64(1..=3), random.i64(1..=2)).unwrap();
-        let clock = TimeControl { base_ms: 20_000, increment_ms: 1000 };
-        let setup = Setup {
-            clock: random.bool().then_some(clock),
-            computer: (random.u8(..4) == 0).then_some(Level::Rookie),
-            ..grid.into()
+        let control = TimeControl { base_ms: 12_000, increment_ms: 1000 };
+        let (clock, computer) = (random.bool().then_some(control), (random.u8(..4) == 0).then_some(Level::Rookie));
+        let room = match kind {
+            Kind::Friends | Kind::Group => {
+                let seats = Some(if kind == Kind::Group { 3 } else { 2 });
+                Room::create(&Setup { seats, clock, computer, ..grid.into() }, &player(1), Moment(0)).unwrap()
+            }
+            Kind::Match => Room::matched(grid, control, [1, 2].map(player), Moment(0)),
+            Kind::Event => {
+                let sides = [
+                    Contender::Entrant(player(1)),
+                    computer.map_or(Contender::Entrant(player(2)), Contender::Computer),
+                ];
+                Room::in_event("EK7M2QX".parse().unwrap(), Pauses::default(), grid, clock, sides, Moment(0))
+            }
         };
-        let room = match random.bool() {
-            true => Room::matched(grid, clock, [1, 2].map(player), Moment(0)),
-            false => Room::create(&setup, &player(1), Moment(0)).unwrap(),
-        };
-        let world = Simulated::new(random, &room);
+        let world = Simulated::new(random, &room, Referee::new(kind, cases));
         Self { world, ledger: Ledger::default(), pages: Default::default(), sent: Default::default(), commands: 0 }
     }
 
@@ -63,7 +73,8 @@ impl Life {
                 self.world.now = self.world.now + Duration::from_millis(self.world.random.u64(..12_000));
                 self.execute(None, Command::Tick);
             }
-            30..70 => self.computer(),
+            30..64 => self.computer(),
+            64..70 => self.switch_tab(client),
             70..250 => self.repeat(client),
             _ if self.world.links[client].is_none() => self.connect(client),
             250..500 => self.play(client),
@@ -75,6 +86,7 @@ impl Life {
     /// Returns whether it succeeded. `from` is the client to answer.
     fn execute(&mut self, from: Option<usize>, command: Command) -> bool {
         self.commands += 1;
+        self.world.command = command.clone();
         let (ledger, world) = (&mut self.ledger, &mut self.world);
         // As on the server, a player's act is begun and finished apart, and any other command is executed whole.
         let work = async {
@@ -93,6 +105,10 @@ impl Life {
             assert_eq!(row.room, self.world.stored, "memory and disk differ after {command:?}");
         }
         let succeeded = outcome.is_ok();
+        if succeeded && matches!(command, Command::Tick) {
+            let situation = self.world.situation();
+            self.world.referee.judge_clock(&self.world.stored, &situation);
+        }
         let answer = outcome
             .map_or_else(|refusal| Some(ServerMessage::Error(refusal)), |repeat| repeat.map(ServerMessage::Moved));
         from.and_then(|client| self.world.links[client].as_mut())
@@ -107,13 +123,22 @@ impl Life {
 
     fn connect(&mut self, client: usize) {
         let person = player(PEOPLE[client]);
-        let wants_a_seat = person.id == PlayerId(2) && self.world.stored.phase() == Phase::Waiting;
+        let is_group = self.world.stored.game().seats().is_group();
+        let wants_a_seat = (is_group || person.id == PlayerId(2)) && self.world.stored.would_seat(person.id);
         let command = if wants_a_seat { Command::Join(person.clone()) } else { Command::Greet(person.clone()) };
         if self.execute(None, command)
             && let Some(row) = self.ledger.row()
         {
             let down = self.world.snapshot(&row.room, person.id).into_iter().collect();
-            self.world.links[client] = Some(Link { player: person.id, up: Default::default(), down });
+            self.world.links[client] =
+                Some(Link { player: person.id, hidden: self.world.random.u8(..4) == 0, up: Default::default(), down });
+            self.execute(None, Command::Tick);
+        }
+    }
+
+    fn switch_tab(&mut self, client: usize) {
+        if let Some(link) = &mut self.world.links[client] {
+            link.hidden = !link.hidden;
             self.execute(None, Command::Tick);
         }
     }
@@ -134,6 +159,9 @@ impl Life {
         let (Some(page), random) = (&mut self.pages[client], &mut self.world.random) else { return };
         let round = Some(page.view.round);
         let message = match (page.view.phase, random.u8(..60)) {
+            (_, 2) if page.is_group() => Some(ClientMessage::Leave {}),
+            (_, 3..20) if page.holdup().is_some() => page.holdup().map(|seat| ClientMessage::StandIn { round, seat }),
+            (_, 3) => Some(ClientMessage::Abort { round }),
             (Phase::Ended, _) => Some(page.offer_rematch()),
             (_, 0) => Some(ClientMessage::Resign { round }),
             (_, 1) => Some(ClientMessage::Claim {
@@ -160,6 +188,9 @@ impl Life {
             Some(ClientMessage::Resign { round }) => Act::Resign { round },
             Some(ClientMessage::Rematch { round }) => Act::Rematch { round },
             Some(ClientMessage::Claim { round, choice }) => Act::Claim { round, choice },
+            Some(ClientMessage::Abort { round }) => Act::Abort { round },
+            Some(ClientMessage::StandIn { round, seat }) => Act::StandIn { round, seat },
+            Some(ClientMessage::Leave {}) if self.world.stored.phase() != Phase::Waiting => Act::Leave,
             _ => return,
         };
         self.execute(Some(client), Command::Act(PlayerId(PEOPLE[client]), act));
@@ -194,6 +225,11 @@ impl Life {
         }
     }
 
+    /// An event's room has one round.
+    fn is_over(&self) -> bool {
+        self.pages.iter().flatten().any(|page| page.view.event.is_some() && page.view.phase == Phase::Ended)
+    }
+
     /// Once the faults stop, every page shows what is on disk. Only those who had lost their link call again.
     fn converge(&mut self) {
         (self.world.is_reliable, self.world.outage) = (true, 0);
@@ -213,32 +249,39 @@ impl Life {
             let shown = &page.view;
             assert_eq!((page.game().moves(), shown.round, shown.phase), (truth.moves, truth.round, truth.phase));
             assert_eq!((&shown.result, &shown.players, shown.seat), (&truth.result, &truth.players, truth.seat));
-            assert_eq!((&shown.series, &self.world.wins[..]), (&truth.series, &truth.series[..]));
+            assert_eq!((&shown.series, &shown.played_by), (&truth.series, &truth.played_by));
+            // In a group, a seat's wins go with its player.
+            assert!(page.is_group() || self.world.wins.starts_with(&truth.series));
         }
         self.world.is_reliable = false;
     }
 }
 
 #[test]
-fn through_a_million_commands_pages_converge_no_announced_move_is_lost_and_no_result_counts_twice() {
-    let (mut commands, mut rounds, mut faults) = (0, 0, 0);
+fn through_a_million_commands_pages_converge_no_announced_move_is_lost_and_every_result_is_fair_and_counts_once() {
+    let (mut commands, mut rounds, mut faults, mut cases) = (0, 0, 0, Cases::default());
     for seed in 0.. {
-        let mut life = Life::new(seed);
+        let mut life = Life::new(seed, cases);
         let lived = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
             for step in 1..=STEPS_PER_LIFE {
                 life.step();
                 if step % 200 == 0 {
                     life.converge();
+                    if life.is_over() {
+                        break;
+                    }
                 }
             }
         }));
         assert!(lived.is_ok(), "seed {seed}");
         (commands, rounds, faults) =
             (commands + life.commands, rounds + life.world.results.len(), faults + life.world.faults);
+        cases = life.world.referee.cases;
         if commands > COMMANDS {
             break;
         }
     }
-    println!("{commands} commands, {rounds} results, {faults} store faults");
+    println!("{commands} commands, {rounds} results, {faults} store faults, {cases:?}");
     assert!(rounds > 10_000 && faults > 10_000);
+    assert!(cases.timeouts.min(cases.forfeits).min(cases.stopped_clocks).min(cases.stand_ins) > 20);
 }

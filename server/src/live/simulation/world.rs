@@ -3,13 +3,14 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
-use dots_protocol::{ClientMessage, EndReason, GameId, Rating, RoomCode, ServerMessage};
+use dots_protocol::{ClientMessage, EndReason, GameId, Lineup, Rating, RoomCode, ServerMessage};
 use fastrand::Rng;
 
+use super::referee::Referee;
 use crate::clock::Moment;
 use crate::live::ledger::World;
 use crate::player::PlayerId;
-use crate::room::{Messages, News, Patience, Room, Situation};
+use crate::room::{Command, Messages, News, Patience, Room, Situation};
 use crate::store::{RoomRow, RoomSave, StoreError};
 
 const PATIENCE: Patience = Patience {
@@ -22,6 +23,8 @@ const PATIENCE: Patience = Patience {
 
 pub struct Link {
     pub player: PlayerId,
+    /// Whether its page is out of sight.
+    pub hidden: bool,
     pub up: VecDeque<ClientMessage>,
     pub down: VecDeque<ServerMessage>,
 }
@@ -41,11 +44,14 @@ pub struct Simulated {
     pub stored: Room,
     /// The archive, by round.
     pub results: BTreeMap<u32, GameId>,
-    pub wins: [u32; 2],
+    pub wins: [u32; 4],
+    pub referee: Referee,
+    /// The command being carried out.
+    pub command: Command,
 }
 
 impl Simulated {
-    pub fn new(random: Rng, room: &Room) -> Self {
+    pub fn new(random: Rng, room: &Room, referee: Referee) -> Self {
         Self {
             random,
             now: Moment(0),
@@ -58,12 +64,19 @@ impl Simulated {
             state: room.encode_state(),
             stored: room.clone(),
             results: BTreeMap::new(),
-            wins: [0; 2],
+            wins: [0; 4],
+            referee,
+            command: Command::Tick,
         }
     }
 
     pub fn snapshot(&self, room: &Room, reader: PlayerId) -> Messages {
         room.snapshot(RoomCode::from_random(0), Some(reader), &PATIENCE, self.now)
+    }
+
+    fn played_by(&self, room: &Room) -> Option<Lineup> {
+        let ServerMessage::Room(view) = self.snapshot(room, PlayerId(1)).remove(0) else { panic!() };
+        view.played_by
     }
 
     fn fails(&mut self, percent: u8) -> Result<(), StoreError> {
@@ -79,10 +92,15 @@ impl Simulated {
         if let Some(state) = save.state {
             (self.state, finished) = (state.bytes, state.finished);
         }
+        let situation = self.situation();
         let (old, new) = (&self.stored, Room::decode(&self.state, &save.progress).unwrap());
+        self.referee.judge_change(old, &new, &self.command, &situation);
         match old.result() {
             None => assert!(new.round() == old.round() && new.game().plies().starts_with(old.game().plies())),
-            Some(_) if new.result().is_some() => assert_eq!((new.result(), new.game()), (old.result(), old.game())),
+            Some(_) if new.result().is_some() => {
+                assert_eq!((new.result(), new.game()), (old.result(), old.game()));
+                assert_eq!(self.played_by(&new), self.played_by(old), "a result names other players");
+            }
             Some(result) => assert_eq!(new.round(), old.round() + u32::from(result.reason != EndReason::Aborted)),
         }
         if let Some(finished) = finished {
@@ -96,16 +114,14 @@ impl Simulated {
 
 impl World for Simulated {
     fn situation(&mut self) -> Situation {
-        let mut online = [false; 4];
-        let seats = self.links.iter().flatten().filter_map(|link| self.stored.seat_of(link.player));
-        seats.for_each(|seat| online[seat.index()] = true);
-        Situation {
-            now: self.now,
-            patience: PATIENCE,
-            online,
-            presence_known: true,
-            game_id: GameId(self.random.i64(..)),
+        let (mut online, mut looking) = ([false; 4], [false; 4]);
+        for link in self.links.iter().flatten() {
+            if let Some(seat) = self.stored.seat_of(link.player) {
+                online[seat.index()] = true;
+                looking[seat.index()] |= !link.hidden;
+            }
         }
+        Situation { looking, ..Situation::certain(self.now, PATIENCE, online, GameId(self.random.i64(..))) }
     }
 
     async fn load(&mut self) -> Result<Option<RoomRow>, StoreError> {

@@ -22,22 +22,53 @@ fn an_events_game_ends_by_itself_when_someone_vanishes_or_never_moves_again() {
     assert_eq!(story.act(ANN, Act::Rematch { round: None }), Err(Reason::NotAllowed));
 
     let mut story = under_way();
-    [BOB, ANN].into_iter().for_each(|seat| story.set_online(seat, false));
-    story.wait(secs(300));
-    assert_eq!(story.ending(), None);
-    story.wait(secs(1));
+    story.wait(secs(301));
     assert_eq!(story.ending(), Some((Some(BOB), EndReason::Timeout)));
 }
 
+/// A game of each kind, under way with Bob to move.
+fn games_under_way() -> impl Iterator<Item = Story> {
+    let kinds = [None, Some(MINUTE_PLUS_2)].into_iter().flat_map(|clock| [(clock, false), (clock, true)]);
+    kinds.map(|(clock, with_computer)| {
+        let first = if with_computer { Contender::Computer(Level::Classic) } else { Contender::Entrant(player(ANN)) };
+        let mut story = Story::in_event(clock, first);
+        story.situation.online[0] = !with_computer;
+        for (ply, line) in [0, 5, 1].into_iter().enumerate() {
+            match story.room.computer_to_move() {
+                Some((seat, _)) => story.run(Command::ComputerMove(seat, Move { round: 1, ply, line })).unwrap(),
+                None => story.draw_all(&[line]),
+            }
+        }
+        story
+    })
+}
+
 #[test]
-fn an_event_does_not_wait_long_for_someone_who_has_left_its_computer() {
-    let mut story = Story::in_event(None, Contender::Computer(Level::Classic));
-    story.situation.online[0] = false;
-    story.run(Command::ComputerMove(ANN, Move { round: 1, ply: 0, line: 0 })).unwrap();
-    story.draw_all(&[5]);
-    story.set_online(BOB, false);
-    story.wait(secs(45));
-    assert_eq!(story.ending(), Some((Some(ANN), EndReason::Abandoned)));
+fn games_wait_while_the_whole_class_is_offline_and_then_go_on() {
+    for mut story in games_under_way() {
+        let online = story.situation.online;
+        [ANN, BOB].into_iter().for_each(|seat| story.set_online(seat, false));
+        story.wait(secs(500));
+        story.situation.online = online;
+        story.wait(Duration::ZERO);
+        story.wait(secs(59));
+        story.draw_all(&[4]);
+    }
+}
+
+#[test]
+fn games_that_nobody_comes_back_to_count_for_nothing_and_sooner_once_the_event_is_over() {
+    for (command, wait) in [(Command::Tick, PATIENCE.outage), (Command::EventClosed, PATIENCE.absence)] {
+        for mut story in games_under_way() {
+            [BOB, ANN].into_iter().for_each(|seat| story.set_online(seat, false));
+            story.skip(wait - secs(1));
+            story.run(command.clone()).unwrap();
+            assert_eq!(story.ending(), None);
+            story.skip(secs(1));
+            story.run(command.clone()).unwrap();
+            assert_eq!(story.room.result().unwrap().cause, Some(AbortCause::Outage));
+        }
+    }
 }
 
 #[test]
@@ -52,7 +83,7 @@ fn nothing_runs_out_while_an_event_is_paused_and_late_news_of_a_pause_is_ignored
     {
         let mut story = Story::in_event(clock, Contender::Entrant(player(ANN)));
         story.draw_all(lines);
-        story.set_online(BOB, false);
+        story.set_online(ANN, false);
         story.wait(secs(10));
         story.run(paused.clone()).unwrap();
         story.wait(DAY);

@@ -94,8 +94,8 @@ fn resigning_or_running_out_of_time_costs_a_seat_for_that_round_only() {
 }
 
 #[test]
-fn a_rematch_does_not_wait_for_ever_for_someone_who_has_gone() {
-    let mut story = Story::group(3, 2, None);
+fn a_timed_rematch_does_not_wait_for_ever_for_someone_who_has_gone() {
+    let mut story = Story::group(3, 2, Some(MINUTE_PLUS_2));
     story.play_out();
     story.set_online(BOB, false);
     story.wait(secs(60));
@@ -189,6 +189,7 @@ fn whatever_a_group_does_those_who_stay_can_finish_the_round_and_start_another()
                 3 => act(Act::Start(Some(Level::Rookie))),
                 4 | 5 => act(Act::Rematch { round: None }),
                 6 | 7 => Command::Join(player(who)),
+                8 if rng.bool() => act(Act::StandIn { round: None, seat: other }),
                 8 => Command::Left(who),
                 9..12 => Command::ComputerMove(who, request),
                 _ => act(Act::Move(request, Duration::ZERO)),
@@ -205,7 +206,90 @@ fn whatever_a_group_does_those_who_stay_can_finish_the_round_and_start_another()
         story.play_out();
         let round = story.room.round;
         story.run(Command::Act(id, Act::Rematch { round: None })).unwrap();
-        (0..3).for_each(|_| story.wait(PATIENCE.stand_in));
+        for seat in (0..4).map(seat) {
+            story.run(Command::Act(id, Act::StandIn { round: Some(round), seat })).ok();
+        }
         assert_eq!(story.room.round, round + 1, "seed {seed}");
     }
+}
+
+#[test]
+fn in_an_untimed_group_a_computer_stands_in_only_when_someone_present_asks() {
+    let ask = |seat| Act::StandIn { round: Some(1), seat };
+    let mut story = Story::group(3, 2, None);
+    story.draw_all(&[0]);
+    assert_eq!(story.act(ANN, ask(BOB)), Err(Reason::NotAllowed));
+    [BOB, seat(2)].into_iter().for_each(|seat| story.set_online(seat, false));
+    story.wait(DAY);
+    assert_eq!((story.seating(), story.countdown()), ("Ann Bob Cat".into(), None));
+
+    assert_eq!(story.act(seat(3), ask(BOB)), Err(Reason::NotSeated));
+    assert_eq!(story.act(ANN, ask(seat(3))), Err(Reason::NotAllowed));
+    assert_eq!([story.act(ANN, ask(BOB)), story.act(ANN, ask(BOB))], [Ok(()); 2]);
+    assert_eq!(story.seating(), "Ann Bob* Cat");
+    story.set_online(BOB, true);
+    assert_eq!(story.seating(), "Ann Bob Cat");
+}
+
+#[test]
+fn no_computer_opens_for_a_host_who_has_not_seen_the_game_unless_the_others_ask() {
+    for is_online in [true, false] {
+        let mut story = Story::group(3, 1, Some(MINUTE_PLUS_2));
+        story.set_hidden(ANN, true);
+        story.set_online(ANN, is_online);
+        story.run(Command::Join(player(seat(2)))).unwrap();
+        story.wait(DAY);
+        assert_eq!((story.seating(), story.clocks()), ("Ann Bob Cat".into(), vec![60_000; 3]));
+
+        story.act(BOB, Act::StandIn { round: None, seat: ANN }).unwrap();
+        story.set_online(ANN, true);
+        assert_eq!(story.seating(), "Ann* Bob Cat");
+        story.set_hidden(ANN, false);
+        assert_eq!(story.seating(), "Ann Bob Cat");
+    }
+}
+
+#[test]
+fn leaving_and_joining_again_undoes_no_resignation_and_refills_no_clock() {
+    let mut story = Story::group(3, 2, Some(MINUTE_PLUS_2));
+    story.wait(secs(55));
+    story.act(BOB, Act::Resign { round: None }).unwrap();
+    for seat in [ANN, BOB, BOB] {
+        story.act(seat, Act::Leave).unwrap();
+        story.run(Command::Join(player(seat))).unwrap();
+    }
+    assert_eq!((story.seating(), story.clocks()[0]), ("Ann Bob* Cat".into(), 5000));
+
+    [ANN, seat(2)].into_iter().for_each(|seat| story.act(seat, Act::Leave).unwrap());
+    story.run(Command::Join(player(seat(2)))).unwrap();
+    assert_eq!(story.seating(), "Steady Bob* Cat");
+    story.play_out();
+    story.offer(&[1, 2]);
+    assert_eq!(story.seating(), "Steady Bob Cat");
+}
+
+#[test]
+fn a_result_names_those_who_finished_the_round_until_they_erase_themselves() {
+    let played_by = |story: &Story, reader: Seat| {
+        let snapshot = story.room.snapshot("K7M2QX".parse().unwrap(), Some(player(reader).id), &PATIENCE, Moment(0));
+        let dots_protocol::ServerMessage::Room(view) = &snapshot[0] else { panic!() };
+        let lineup = view.played_by.clone().unwrap();
+        let names =
+            lineup.players.iter().map(|player| format!("{}{}", player.name, if player.stand_in { "*" } else { "" }));
+        (Vec::from_iter(names).join(" "), lineup.seat)
+    };
+    let mut story = Story::group(3, 2, None);
+    story.set_online(seat(2), false);
+    story.act(ANN, Act::StandIn { round: None, seat: seat(2) }).unwrap();
+    story.play_out();
+    story.set_online(seat(2), true);
+    story.act(BOB, Act::Leave).unwrap();
+    story.run(Command::Join(player(seat(3)))).unwrap();
+    assert_eq!(story.seating(), "Ann Dan Cat");
+    assert_eq!(played_by(&story, BOB), ("Ann Bob Cat*".into(), Some(BOB)));
+    assert_eq!(played_by(&story, seat(3)), ("Ann Bob Cat*".into(), None));
+
+    assert!(story.room.stakeholders().any(|id| id == player(BOB).id));
+    story.run(Command::Erase(player(BOB).id)).unwrap();
+    assert_eq!(played_by(&story, ANN).0, "Ann Former player Cat*");
 }

@@ -1,7 +1,11 @@
 mod events;
+mod fairness;
+mod formats;
 mod groups;
 
-use dots_protocol::{Awaited, Claim, EndReason, GameId, Move};
+use std::time::Duration;
+
+use dots_protocol::{AbortCause, Awaited, Claim, EndReason, GameId, Move};
 
 use super::*;
 
@@ -38,20 +42,12 @@ fn player(seat: Seat) -> Player {
 struct Story {
     room: Room,
     situation: Situation,
+    hidden: [bool; 4],
 }
 
 impl Story {
     fn of(room: Room) -> Self {
-        Self {
-            room,
-            situation: Situation {
-                now: Moment(0),
-                patience: PATIENCE,
-                online: [true; 4],
-                presence_known: true,
-                game_id: GameId(255),
-            },
-        }
+        Self { room, situation: Situation::certain(Moment(0), PATIENCE, [true; 4], GameId(255)), hidden: [false; 4] }
     }
 
     fn hosted(setup: Setup) -> Self {
@@ -75,7 +71,9 @@ impl Story {
     }
 
     fn run(&mut self, command: Command) -> Result<(), Reason> {
-        let before = self.room.clone();
+        let (before, Situation { now, online, .. }) = (self.room.clone(), self.situation);
+        self.situation.looking = std::array::from_fn(|seat| online[seat] && !self.hidden[seat]);
+        self.situation.last_online = [now; 4];
         let again = match self.room.decide(&command, &self.situation) {
             Ok(Decision::Change(news)) => {
                 assert!(!news.is_only_progress() || self.room.encode_state() == before.encode_state(), "not saved");
@@ -116,6 +114,11 @@ impl Story {
 
     fn set_online(&mut self, seat: Seat, online: bool) {
         self.situation.online[seat.index()] = online;
+        self.wait(Duration::ZERO);
+    }
+
+    fn set_hidden(&mut self, seat: Seat, hidden: bool) {
+        self.hidden[seat.index()] = hidden;
         self.wait(Duration::ZERO);
     }
 
@@ -274,19 +277,4 @@ fn whoever_takes_a_freed_seat_inherits_no_result() {
     story.act(ANN, Act::FreeSeat(BOB)).unwrap();
     story.run(Command::Join(Player { id: PlayerId(9), ..player(BOB) })).unwrap();
     assert_eq!((story.room.phase(), story.room.round, &story.room.series), (Phase::Playing, 2, &vec![0, 0]));
-}
-
-#[test]
-fn a_room_stored_in_format_1_opens_whole() {
-    let fixture: serde_json::Value = serde_json::from_str(include_str!("../format-1.json")).unwrap();
-    let mut story = Story::friends(Some(MINUTE_PLUS_2));
-    story.wait(secs(7));
-    story.draw_all(&[3]);
-    story.act(BOB, Act::Resign { round: None }).unwrap();
-    story.act(BOB, Act::Rematch { round: None }).unwrap();
-    let state = rmp_serde::to_vec_named(&fixture["state"]).unwrap();
-    let progress = hex::decode(fixture["progress"].as_str().unwrap()).unwrap();
-    assert_eq!(Room::decode(&state, &progress).unwrap(), story.room);
-    assert_eq!(rmp_serde::from_slice::<serde_json::Value>(&story.room.encode_state()).unwrap(), fixture["state"]);
-    assert_eq!(story.room.encode_progress(), progress);
 }

@@ -12,7 +12,8 @@ impl Session {
     pub(super) async fn create_event(&mut self, setup: &EventSetup) -> Result<(), Refusal> {
         let event = Event::create(setup, self.player()?.id)?;
         self.app.limits.spend(Costly::NewRoom, self.address)?;
-        self.attend(hosting::create(&self.app, &event).await?, Some(self.id), None).await
+        self.attend(hosting::create(&self.app, &event, self.request_id(setup.request_id)).await?, Some(self.id), None)
+            .await
     }
 
     /// `player` is none for a watcher.

@@ -15,7 +15,7 @@ use crate::clock::millis;
 use crate::event::Order;
 use crate::hosting::Attendance;
 use crate::limits::{Admission, Costly};
-use crate::live::{self, Entry, Membership, Stay};
+use crate::live::{self, Entry, Membership, RequestId, Stay};
 use crate::lobby::Viewing;
 use crate::matchmaker::Ticket;
 use crate::player::{self, Hello, Player, PlayerId, TokenHash};
@@ -32,6 +32,8 @@ pub struct Session {
     ticket: Option<Ticket>,
     /// Beside the place, since an entrant goes from room to room.
     attendance: Option<Attendance>,
+    /// Whether its page has said that it is out of sight.
+    hidden: bool,
     /// The socket's round trip, as last measured.
     pub lag: Duration,
 }
@@ -86,6 +88,7 @@ impl Session {
                 place: Place::Nowhere,
                 ticket: None,
                 attendance: None,
+                hidden: false,
                 lag: Duration::ZERO,
             },
             admission,
@@ -134,6 +137,7 @@ impl Session {
             | Asked::Rename { .. }
             | Asked::NewToken {}
             | Asked::FindEntrants { .. }
+            | Asked::EntrantResults { .. }
             | Asked::Configure(_) => {
                 app.limits.spend(Costly::Lookup, self.address)?;
             }
@@ -155,7 +159,7 @@ impl Session {
                 self.afford(setup.computer)?;
                 let room = Room::create(&setup, &self.player()?, app.clock.now())?;
                 app.limits.spend(Costly::NewRoom, self.address)?;
-                self.enter(live::create(app, &room).await?, Entry::Visit).await
+                self.enter(live::create(app, &room, self.request_id(setup.request_id)).await?, Entry::Visit).await
             }
             Asked::Join { code } => self.look_up(&code, Entry::Join).await,
             Asked::Watch { code } => self.look_up(&code, Entry::Watch).await,
@@ -179,6 +183,12 @@ impl Session {
             Asked::FreeSeat { seat } => self.act(Act::FreeSeat(seat)).await,
             Asked::Move(line) => self.act(Act::Move(line, self.lag)).await,
             Asked::Resign { round } => self.act(Act::Resign { round }).await,
+            Asked::Abort { round } => self.act(Act::Abort { round }).await,
+            Asked::StandIn { round, seat } => self.act(Act::StandIn { round, seat }).await,
+            Asked::Visibility { hidden } => {
+                self.set_hidden(hidden).await;
+                Ok(())
+            }
             Asked::Rematch { round } => self.act(Act::Rematch { round }).await,
             Asked::Claim { round, choice } => self.act(Act::Claim { round, choice }).await,
             Asked::React { reaction } => self.place.room()?.react(reaction).await,
@@ -195,6 +205,8 @@ impl Session {
             Asked::Rest { entrant, resting } => self.order(Order::Rest { entrant, resting }).await,
             Asked::RenameEntrant { entrant, name } => self.order(Order::Rename { entrant, name }).await,
             Asked::RemoveEntrant { entrant } => self.order(Order::Remove { entrant }).await,
+            Asked::VoidResult { room } => self.order(Order::Void(room)).await,
+            Asked::EntrantResults { entrant } => self.answer(self.attendance()?.results(self.id, entrant).await?),
             Asked::FindEntrants { name } => self.answer(self.attendance()?.find(&name).await?),
 
             Asked::Leaderboard {} => self.answer(queries::leaderboard(app).await?),
@@ -221,6 +233,18 @@ impl Session {
 
     fn player(&self) -> Result<Player, Refusal> {
         self.app.signed_in.get(self.id)
+    }
+
+    fn request_id(&self, number: Option<u32>) -> Option<RequestId> {
+        number.map(|number| RequestId { player: self.id, number })
+    }
+
+    async fn set_hidden(&mut self, hidden: bool) {
+        if std::mem::replace(&mut self.hidden, hidden) != hidden
+            && let Place::Room(room) = &self.place
+        {
+            room.set_hidden(hidden).await;
+        }
     }
 
     fn afford(&self, computer: Option<Level>) -> Result<(), Refusal> {
@@ -253,7 +277,7 @@ impl Session {
 
     /// The old room is left only once the new one has let the socket in.
     async fn enter(&mut self, code: RoomCode, entry: Entry) -> Result<(), Refusal> {
-        let room = Membership::enter(&self.app, code, entry, self.player()?, &self.outbox).await?;
+        let room = Membership::enter(&self.app, code, entry, self.player()?, self.hidden, &self.outbox).await?;
         let seated = room.stay.seated;
         self.place = Place::Room(room);
         if seated {

@@ -38,6 +38,7 @@ impl Session {
         let terms = matchmaker::Terms::of(&player, seek)?;
         self.app.limits.spend(Costly::NewRoom, self.address)?;
         self.leave_queue().await?;
+        live::expect_no_live_clock(&self.app, self.id).await?;
         self.ticket = Some(matchmaker::seek(&self.app, player, terms).await);
         Ok(())
     }

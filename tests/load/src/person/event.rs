@@ -23,7 +23,15 @@ impl Person {
                 Some(&code) => ClientMessage::VisitEvent { code: EventCode(code).to_string() },
                 None => {
                     let (Setup { cols, rows, .. }, clock) = (board.into(), Some(Pace::default().on(board)));
-                    let setup = EventSetup { title: None, cols, rows, clock, length_ms: LENGTH_MS, computer: None };
+                    let setup = EventSetup {
+                        title: None,
+                        cols,
+                        rows,
+                        clock,
+                        length_ms: LENGTH_MS,
+                        computer: None,
+                        request_id: None,
+                    };
                     ClientMessage::CreateEvent(Box::new(setup))
                 }
             },

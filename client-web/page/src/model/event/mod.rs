@@ -93,7 +93,7 @@ pub enum Verdict {
     Won,
     Tied,
     Lost,
-    /// The reader drew no line in time.
+    /// The reader drew no first line.
     Missed,
     /// The opponent drew none, or the game was called off.
     Void,
@@ -105,13 +105,8 @@ impl LastGame {
         let (room, game) = (&online.view, online.game());
         let (result, seat) = (room.result.as_ref()?, room.seat?);
         let verdict = match result.winner {
-            _ if result.reason == EndReason::Aborted => {
-                if game.ply() < 2 && game.turn() == Some(seat) {
-                    Verdict::Missed
-                } else {
-                    Verdict::Void
-                }
-            }
+            _ if result.by == Some(seat) && game.turn() == Some(seat) => Verdict::Missed,
+            _ if result.reason == EndReason::Aborted => Verdict::Void,
             None => Verdict::Tied,
             Some(winner) if winner == seat => Verdict::Won,
             Some(_) => Verdict::Lost,

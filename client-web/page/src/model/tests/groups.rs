@@ -144,7 +144,18 @@ fn someone_with_a_stand_in_holds_up_a_rematch_and_keeps_their_seat_only_while_he
 fn a_stand_ins_win_is_called_that_and_is_not_in_the_series() {
     let mut room = room(group([stand_in("Ann"), person("Bob"), person("Cy")], &[]));
     let (winner, reason) = (Some(seat(0)), EndReason::Complete);
-    room.apply(ServerMessage::Ended(Ended { round: 1, scores: vec![4, 0, 0], winner, reason, game: None }), 0.0);
+    room.apply(
+        ServerMessage::Ended(Ended {
+            round: 1,
+            scores: vec![4, 0, 0],
+            winner,
+            reason,
+            game: None,
+            cause: None,
+            by: None,
+        }),
+        0.0,
+    );
     assert_eq!(text::status(&room.table(None)), format!("The stand-in for {} wins", text::isolated("Ann")));
     assert_eq!(room.view.series, [0; 3]);
 }

@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use dots_protocol::{EndReason, Phase};
 use sycamore::prelude::*;
 use sycamore::web::{GlobalProps, tags};
 
@@ -14,7 +13,7 @@ use crate::model::{OnlineRoom, Table};
 use crate::text::{self, event as words};
 use crate::view::table::TableScreen;
 use crate::view::widgets::{block, inline, live, tool};
-use crate::view::{icons, pickers, room, room_clock, room_sheets};
+use crate::view::{icons, pickers, room, room_clock, room_sheets, room_tools};
 
 pub fn screen(app: App, event: EventLink) -> View {
     let (game, link) = (event.game, event.link);
@@ -45,11 +44,7 @@ pub fn screen(app: App, event: EventLink) -> View {
             parts::progress(event),
         ),
     );
-    let news = move |room: &OnlineRoom| {
-        let is_aborted = room.view.result.as_ref().is_some_and(|result| result.reason == EndReason::Aborted);
-        is_aborted.then(|| words::CALLED_OFF.into()).or_else(|| room::news(room, link.is_up(), game.now_ms.get()))
-    };
-    let resign = move || app.open_sheet(text::RESIGN_QUESTION, move || room_sheets::resign(app, game));
+    let news = move |room: &OnlineRoom| room::news(room, link.is_up(), game.now_ms.get());
     TableScreen {
         table,
         draw: Rc::new(move |line| game.act(|room| room.draw(line))),
@@ -63,8 +58,7 @@ pub fn screen(app: App, event: EventLink) -> View {
         after_round: inline("up-next", live(next)).into(),
         tools: (
             tool(icons::CUP, words::STANDINGS, move || app.open_sheet(words::STANDINGS, move || sheet(app, event))),
-            tool(icons::FLAG, text::RESIGN, resign)
-                .disabled(move || !game.is(|room| room.view.phase == Phase::Playing)),
+            room_tools::give_up(app, game),
             tool(icons::SMILE, text::REACT, move || {
                 app.open_sheet(text::REACT, move || room_sheets::reactions(app, game));
             }),

@@ -8,7 +8,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{HtmlInputElement, SubmitEvent};
 
 use crate::app::App;
-use crate::browser::Link;
+use crate::browser::{self, Link};
 use crate::model::Route;
 use crate::text::{self, event as words};
 use crate::view::widgets::{block, hint, live};
@@ -32,6 +32,7 @@ pub fn screen(app: App) -> View {
             clock: pace.get().map(|pace| pace.on(grid.get())),
             length_ms: i64::from(minutes.get()) * 60_000,
             computer: Some(computer.get()),
+            request_id: Some(browser::random()),
         }));
         asking.set(true);
         link.open(

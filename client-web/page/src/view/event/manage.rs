@@ -1,6 +1,7 @@
-//! The standings as the organiser has them: each entrant can be found, renamed, sat out or removed.
+//! The standings as the organiser has them: each entrant can be found, renamed, sat out or removed, or have a
+//! result voided.
 
-use dots_protocol::{ClientMessage, EntrantView, EventPhase};
+use dots_protocol::{ClientMessage, EntrantResult, EntrantView, EventPhase};
 use sycamore::prelude::*;
 use sycamore::web::{GlobalProps, events as ev, tags};
 use wasm_bindgen::JsCast;
@@ -13,7 +14,7 @@ use crate::browser::{EventLink, Timer};
 use crate::model::Route;
 use crate::model::event::{self, takes_entrants};
 use crate::text::{self, event as words};
-use crate::view::widgets::{block, button, hint, inline, keyed, live, when};
+use crate::view::widgets::{block, button, each, hint, inline, keyed, live, when};
 
 /// A shorter list is taken in at a glance.
 const SEARCH_FROM: usize = 13;
@@ -124,8 +125,35 @@ fn sheet(app: App, event: EventLink, number: u32) -> View {
             "stack",
             (when(move || takes_entrants(event.phase()), rest), watch, button("plain", words::REMOVE, remove)),
         ),
+        results(app, event, number, entrant),
     )
         .into()
+}
+
+/// An entrant's games, asked for again whenever their record changes.
+fn results(app: App, event: EventLink, number: u32, entrant: Line) -> View {
+    let record = create_selector(move || (entrant.get_clone().map(|line| words::record(&line)), event.link.is_up()));
+    create_effect(on(record, move || event.link.send(&ClientMessage::EntrantResults { entrant: number })));
+    let row = move |game: EntrantResult| {
+        let (summary, is_void) = (words::result(&game), game.void);
+        let ask = move || {
+            let name = entrant.get_clone().map(|line| line.name).unwrap_or_default();
+            let (warning, order) = (words::void_warning(&name, &game), ClientMessage::VoidResult { room: game.room });
+            app.open_sheet(words::VOID_QUESTION, move || {
+                confirmation(app, event, warning.clone(), words::VOID_YES, order.clone())
+            });
+        };
+        let action =
+            if is_void { View::from(inline("hint", words::VOIDED)) } else { button("plain", words::VOID, ask).into() };
+        let row = tags::li().class(if is_void { "counted void" } else { "counted" });
+        row.children((inline("summary", summary), action))
+    };
+    let games = move || event.results.get_clone().filter(|(of, games)| *of == number && !games.is_empty());
+    keyed(games, move |games| {
+        let Some((_, games)) = games else { return View::new() };
+        let list = tags::ul().class("results").children(each(games.into_iter().map(row)));
+        block("stack", (tags::h3().children(words::RESULTS), list)).into()
+    })
 }
 
 /// A sheet's last word before an order that cannot be undone.

@@ -67,6 +67,8 @@ pub fn controls(app: App, event: EventLink) -> View {
         let now = is_finishing();
         let (question, warning) = if now {
             (words::END_NOW_QUESTION, words::END_NOW_WARNING)
+        } else if event.phase() == EventPhase::Paused {
+            (words::END_QUESTION, words::END_PAUSED_WARNING)
         } else {
             (words::END_QUESTION, words::END_WARNING)
         };

@@ -1,0 +1,102 @@
+//! The small stored values that rooms, events and games share.
+
+use dots_protocol::{EndReason, TimeControl};
+use dots_rules::{Grid, Level, Record};
+use serde::{Deserialize, Serialize};
+
+use super::{Unreadable, damaged};
+
+/// Declares a stored enum whose variants are named as a domain enum's are today, with conversions both ways.
+/// A variant that is added to the domain is then a compile error here.
+macro_rules! stored_enum {
+    ($stored:ident for $domain:ty: $($variant:ident),+) => {
+        #[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
+        #[serde(rename_all = "snake_case")]
+        pub enum $stored { $($variant),+ }
+
+        impl From<$domain> for $stored {
+            fn from(value: $domain) -> Self {
+                match value { $(<$domain>::$variant => Self::$variant),+ }
+            }
+        }
+
+        impl From<$stored> for $domain {
+            fn from(value: $stored) -> Self {
+                match value { $($stored::$variant => Self::$variant),+ }
+            }
+        }
+    };
+}
+pub(super) use stored_enum;
+
+stored_enum!(StoredLevel for Level: Rookie, Classic, Steady, Sharp, Master);
+stored_enum!(StoredReason for EndReason: Complete, Resigned, Timeout, Abandoned, Aborted);
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct StoredGrid {
+    cols: u8,
+    rows: u8,
+}
+
+impl From<Grid> for StoredGrid {
+    fn from(grid: Grid) -> Self {
+        Self { cols: grid.cols(), rows: grid.rows() }
+    }
+}
+
+impl TryFrom<StoredGrid> for Grid {
+    type Error = Unreadable;
+
+    fn try_from(stored: StoredGrid) -> Result<Self, Unreadable> {
+        Self::new(stored.cols.into(), stored.rows.into()).map_err(damaged)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct StoredRecord {
+    grid: StoredGrid,
+    seats: u8,
+    first: u8,
+    moves: Vec<u8>,
+}
+
+impl From<Record> for StoredRecord {
+    fn from(Record { grid, seats, first, moves }: Record) -> Self {
+        Self { grid: grid.into(), seats: seats.count() as u8, first: first.index() as u8, moves }
+    }
+}
+
+impl TryFrom<StoredRecord> for Record {
+    type Error = Unreadable;
+
+    fn try_from(StoredRecord { grid, seats, first, moves }: StoredRecord) -> Result<Self, Unreadable> {
+        let (seats, first) = (seats.try_into().map_err(damaged)?, first.try_into().map_err(damaged)?);
+        Ok(Self { grid: grid.try_into()?, seats, first, moves })
+    }
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct StoredControl {
+    base_ms: u32,
+    increment_ms: u32,
+}
+
+impl From<TimeControl> for StoredControl {
+    fn from(TimeControl { base_ms, increment_ms }: TimeControl) -> Self {
+        Self { base_ms, increment_ms }
+    }
+}
+
+impl From<StoredControl> for TimeControl {
+    fn from(StoredControl { base_ms, increment_ms }: StoredControl) -> Self {
+        Self { base_ms, increment_ms }
+    }
+}
+
+/// Reads a seat's number, in a game with this many seats.
+pub fn seat(number: u8, seats: dots_rules::Seats) -> Result<dots_rules::Seat, Unreadable> {
+    seats.iter().nth(number.into()).ok_or_else(|| damaged(format!("it names seat {number}, which it does not have")))
+}
