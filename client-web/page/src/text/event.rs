@@ -81,6 +81,7 @@ pub const JOIN_AT: &str = "Join at";
 pub const LIVE_BOARDS: &str = "Games under way";
 pub const NO_BOARDS: &str = "No game is under way.";
 pub const FULL_SCREEN: &str = "Full screen";
+pub const TAP_TO_STAY_AWAKE: &str = "Click or tap anywhere to keep this screen on.";
 pub const TIME_LEFT: &str = "Time left";
 
 pub fn title(view: &EventView) -> String {

@@ -5,7 +5,7 @@ use dots_rules::{Grid, Level};
 use sycamore::prelude::*;
 use sycamore::web::{GlobalProps, tags};
 
-use super::widgets::{block, button, each, hint, icon_button, inline, keyed, live, when};
+use super::widgets::{block, button, each, hint, icon_button, inline, keyed, live, proper_name, when};
 use super::{frame, icons, invite};
 use crate::app::App;
 use crate::browser::{Cue, Link};
@@ -83,11 +83,7 @@ fn waiting(app: App, seeks: &[SeekView], open: &[Listing]) -> View {
     let row = |player: Option<&PlayerView>, terms: String, action: Box<dyn Fn()>| {
         let (name, tag) = player
             .map_or((text::FREE_SEAT.into(), String::new()), |player| (player.name.clone(), text::tag(player, false)));
-        button(
-            "row",
-            (tags::bdi().class("name").children(name), inline("hint", tag), inline("hint terms", terms)),
-            action,
-        )
+        button("row", (proper_name(name).class("name"), inline("hint", tag), inline("hint terms", terms)), action)
     };
     let seeks = seeks.iter().filter_map(|wish| {
         let (grid, clock) = (Grid::new(wish.cols.into(), wish.rows.into()).ok()?, Some(wish.clock));

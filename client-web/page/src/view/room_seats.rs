@@ -8,7 +8,7 @@ use sycamore::web::{GlobalProps, tags};
 use super::board::{badge, seat_class};
 use super::key;
 use super::room_sheets::send_and_close;
-use super::widgets::{block, button, each, hint, inline, keyed};
+use super::widgets::{block, button, each, hint, inline, keyed, proper_name};
 use crate::app::App;
 use crate::browser::{RoomLink, Timer};
 use crate::model::{Mode, OnlineRoom, Route};
@@ -97,11 +97,7 @@ fn freeable(app: App, room: RoomLink) -> View {
         let free = move || send_and_close(app, room, &ClientMessage::FreeSeat { seat });
         let row =
             tags::div().class(format!("sitter {}", seat_class(seat))).role("group").attr("aria-label", name.clone());
-        row.children((
-            badge(seat, false),
-            tags::bdi().class("name").children(name),
-            button("plain", text::FREE_THE_SEAT, free),
-        ))
+        row.children((badge(seat, false), proper_name(name).class("name"), button("plain", text::FREE_THE_SEAT, free)))
     };
     let named = |room: &OnlineRoom| {
         let seats = room.freeable().into_iter().filter_map(|seat| Some((seat, room.player(seat)?.name.clone())));

@@ -12,7 +12,7 @@ use crate::model::Route;
 use crate::model::event::{self, Part, Wait};
 use crate::text::{self, event as words};
 use crate::view::frame;
-use crate::view::widgets::{block, button, classes, hint, live, when};
+use crate::view::widgets::{block, button, classes, hint, live, proper_name, when};
 
 pub fn screen(app: App, event: EventLink, part: Part) -> View {
     let home = move || frame::link(app, Route::Home).class("primary").children(text::BACK_TO_BOARD);
@@ -71,7 +71,7 @@ pub fn own_card(app: App, event: EventLink) -> View {
             block(
                 "own-place",
                 (
-                    tags::bdi().class("name").children(live(move || name().unwrap_or_default())),
+                    proper_name(live(move || name().unwrap_or_default())).class("name"),
                     tags::b().children(live(move || own_place(event).unwrap_or_default())),
                     hint(live(move || record().unwrap_or_default())),
                 ),

@@ -9,7 +9,7 @@ use crate::browser::{self, EventLink};
 use crate::model::Route;
 use crate::model::event::takes_entrants;
 use crate::text::{self, event as words};
-use crate::view::widgets::{ask, block, classes, hint, inline, live, name_field};
+use crate::view::widgets::{ask, block, classes, hint, inline, live, name_field, proper_name};
 use crate::view::{frame, room};
 
 /// Text that follows the event.
@@ -30,7 +30,7 @@ pub fn url(event: EventLink) -> String {
 pub fn title(event: EventLink) -> View {
     let title = create_selector(move || event.read(words::title).unwrap_or_default());
     create_effect(move || browser::set_title(&text::title(&text::isolated(&title.get_clone()))));
-    tags::bdi().children(live(move || title.get_clone())).into()
+    proper_name(live(move || title.get_clone())).into()
 }
 
 /// The phase and the time left.

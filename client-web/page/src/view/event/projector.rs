@@ -17,7 +17,6 @@ use crate::view::{icons, invite};
 /// How many names each layout holds. The style sheet has a grid for each, in which more names leave fewer boards.
 const LAYOUTS: [usize; 4] = [10, 20, 36, 60];
 const BOARDS: usize = 6;
-const TAP_TO_STAY_AWAKE: &str = "Click or tap anywhere to keep this screen on.";
 
 pub fn screen(event: EventLink) -> View {
     let may_sleep = screen::stay_awake();
@@ -25,7 +24,7 @@ pub fn screen(event: EventLink) -> View {
     let room = create_selector(move || LAYOUTS.into_iter().find(|&room| room >= count()).unwrap_or(LAYOUTS[3]));
     let entrants = create_selector(move || event.standings.get_clone().into_iter().take(room.get()).collect());
     let footnote = move || match (count(), event.phase()) {
-        _ if may_sleep.get() => TAP_TO_STAY_AWAKE.into(),
+        _ if may_sleep.get() => words::TAP_TO_STAY_AWAKE.into(),
         (0, _) => words::NOBODY_YET.into(),
         (count, _) if count > room.get() => words::more(count - room.get()),
         (_, EventPhase::Waiting) => event.read(words::terms).unwrap_or_default(),

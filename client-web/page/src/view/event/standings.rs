@@ -8,7 +8,7 @@ use sycamore::web::tags::{self, HtmlOl};
 use crate::browser::EventLink;
 use crate::model::event::{self, Step};
 use crate::text::event as words;
-use crate::view::widgets::{block, classes, each, hint, inline, keyed};
+use crate::view::widgets::{block, classes, each, hint, inline, keyed, proper_name};
 
 pub type Line = ReadSignal<Option<EntrantView>>;
 
@@ -27,7 +27,7 @@ pub fn list(event: EventLink, entrants: ReadSignal<Vec<EntrantView>>, row: impl 
 /// A place, a name and points, with anything else after the name.
 pub fn cells(entrant: &EntrantView, more: impl Into<View>) -> View {
     let points = inline("points", (entrant.points.to_string(), inline("unseen", words::unit(entrant.points))));
-    let name = tags::bdi().class("name").children(entrant.name.clone());
+    let name = proper_name(entrant.name.clone()).class("name");
     let place = if event::has_played(entrant) { entrant.place.to_string() } else { String::new() };
     (inline("rank", place), name, more.into(), points).into()
 }
@@ -58,7 +58,7 @@ pub fn leaders(event: EventLink) -> View {
 
 pub fn podium(event: EventLink) -> View {
     let step = |Step { place, points, boxes, names, crowded }| {
-        let names = each(names.into_iter().map(|name: String| tags::bdi().children(name)));
+        let names = each(names.into_iter().map(proper_name));
         let others = crowded.then(|| View::from(inline("others", words::AND_OTHERS)));
         let plinth = block(
             "plinth",
