@@ -124,8 +124,8 @@ pub async fn sweep(app: &Arc<App>, code: EventCode) -> Result<(), Refusal> {
 
 /// Takes a player, and their name, out of every event.
 pub async fn erase(app: &Arc<App>, player: PlayerId) -> Result<(), Refusal> {
-    for listing in app.store.events_of(player, usize::MAX >> 1).await? {
-        match Venue::find(app, listing.code).ask(Some((player, Order::Erase)), None).await {
+    for code in app.store.readable_events_of(player).await? {
+        match Venue::find(app, code).ask(Some((player, Order::Erase)), None).await {
             Err(refusal) if refusal.code != Reason::NoEvent => return Err(refusal),
             _ => {}
         }

@@ -69,10 +69,9 @@ impl Life {
             0..1 => self.restart(),
             1..4 => self.world.outage = self.world.random.u8(1..12),
             4..14 => self.drop_link(client),
-            14..30 => {
-                self.world.now = self.world.now + Duration::from_millis(self.world.random.u64(..12_000));
-                self.execute(None, Command::Tick);
-            }
+            14..26 => self.wait(),
+            26..29 => self.go_away(|person| person == PEOPLE[client]),
+            29..30 => self.go_away(|_| true),
             30..64 => self.computer(),
             64..70 => self.switch_tab(client),
             70..250 => self.repeat(client),
@@ -133,6 +132,24 @@ impl Life {
             self.world.links[client] =
                 Some(Link { player: person.id, hidden: self.world.random.u8(..4) == 0, up: Default::default(), down });
             self.execute(None, Command::Tick);
+        }
+    }
+
+    fn wait(&mut self) {
+        self.world.now = self.world.now + Duration::from_millis(self.world.random.u64(..12_000));
+        self.execute(None, Command::Tick);
+    }
+
+    /// These people lose every link, and stay away while time passes. Whoever is left may then claim the game.
+    fn go_away(&mut self, is_leaving: impl Fn(i64) -> bool) {
+        let (leavers, stayers): (Vec<_>, Vec<_>) = (0..PEOPLE.len()).partition(|&client| is_leaving(PEOPLE[client]));
+        leavers.into_iter().for_each(|client| self.drop_link(client));
+        for _ in 0..self.world.random.u8(1..10) {
+            self.wait();
+        }
+        for client in stayers {
+            self.send(client, ClientMessage::Claim { round: None, choice: Claim::Win });
+            self.serve(client);
         }
     }
 
