@@ -1,12 +1,16 @@
 //! A rolling upgrade from the previous release, and a rollback. `make test-upgrade` names its binary.
 
+use futures::future::join_all;
 use rustix::process::Signal;
 use serde_json::{Value, json};
+use sqlx::{Connection, PgConnection};
 use tokio::process::Command;
 
-use crate::support::{Client, Encoding, Node, Party, Server, Table, cluster, program, program_at};
+use crate::support::{Client, Encoding, Node, Party, Server, Table, cluster, eventually, program, program_at};
 
 const HOUR_MS: u32 = 3_600_000;
+
+type Release = fn() -> Command;
 
 fn previous() -> Command {
     program_at(std::env::var("PREVIOUS_BINARY").expect("PREVIOUS_BINARY names the previous release"))
@@ -48,16 +52,16 @@ async fn finish(party: &mut Party) -> (Value, Value) {
     (party.finish().await["game"].take(), party.room()["moves"].clone())
 }
 
-/// Everyone follows the event, until its entrants have a game other than `last`.
-async fn next_event_game(server: &Server, code: &Value, entrants: &[Client], last: &Value) -> Game {
-    let mut followers = Vec::new();
-    for entrant in entrants {
-        let mut follower = server.twin(entrant).await;
-        follower.send("visit_event", json!({"code": code})).await;
-        followers.push(follower);
+/// Two more people enter the event, on different nodes, and are paired.
+async fn next_event_game(server: &Server, code: &Value, names: [&str; 2]) -> Game {
+    let mut entrants = [server.client().await, server.client().await];
+    for (entrant, name) in entrants.iter_mut().zip(names) {
+        entrant.send("join_event", json!({"code": code, "name": name})).await;
     }
-    let is_new = |role: &Value| role["entrant"]["room"].is_string() && role["entrant"]["room"] != *last;
-    Game::new(followers[0].find("role", is_new).await["entrant"]["room"].take(), entrants)
+    let is_paired = |role: &Value| role["entrant"]["room"].is_string();
+    let roles = join_all(entrants.iter_mut().map(|entrant| entrant.find("role", is_paired))).await;
+    assert_eq!(roles[0]["entrant"]["room"], roles[1]["entrant"]["room"]);
+    Game::new(roles[0]["entrant"]["room"].clone(), &entrants)
 }
 
 #[tokio::test]
@@ -81,20 +85,17 @@ async fn an_upgrade_and_a_rollback_lose_nothing() {
     let mut organiser = server.client().await;
     let setup = json!({"cols": 2, "rows": 1, "length_ms": HOUR_MS, "clock": clock});
     let event = organiser.ask("create_event", setup, "event").await["code"].take();
-    let mut entrants = [server.client().await, server.client().await];
-    for (entrant, name) in entrants.iter_mut().zip(["Ann", "Bob"]) {
-        entrant.ask("join_event", json!({"code": event, "name": name}), "role").await;
-    }
     organiser.send("start_event", json!({})).await;
-    let mut event_game = next_event_game(&server, &event, &entrants, &Value::Null).await;
+    let mut event_game = next_event_game(&server, &event, ["Ann", "Bob"]).await;
 
     // Each step replaces one node. Every round is begun before a step, and finished after it.
-    let steps: [(usize, fn() -> Command); 4] = [(0, program), (1, program), (0, previous), (1, previous)];
+    let steps: [(usize, Release); 4] = [(0, program), (1, program), (0, previous), (1, previous)];
     let mut finished = Vec::new();
     for game in [&mut friendly, &mut rated, &mut group, &mut event_game] {
         game.draw_three(&mut game.resume(&server).await).await;
     }
-    for (index, release) in steps {
+    let newcomers = [["Cat", "Dan"], ["Eve", "Fox"], ["Gus", "Hal"], ["Ivy", "Joe"]];
+    for ((index, release), names) in steps.into_iter().zip(newcomers) {
         server.nodes[index].signal(Signal::TERM);
         assert!(server.nodes[index].child.wait().await.unwrap().success());
         server.nodes[index] = Node::spawn(release(), &server.settings, server.data()).await;
@@ -108,7 +109,7 @@ async fn an_upgrade_and_a_rollback_lose_nothing() {
         }
         group.draw_three(&mut group.resume(&server).await).await;
         finished.push(finish(&mut event_game.resume(&server).await).await);
-        event_game = next_event_game(&server, &event, &entrants, &event_game.code).await;
+        event_game = next_event_game(&server, &event, names).await;
         event_game.draw_three(&mut event_game.resume(&server).await).await;
 
         // Seeks, and a token that one node issues and the other revokes, cross between the releases too.
@@ -129,4 +130,34 @@ async fn an_upgrade_and_a_rollback_lose_nothing() {
     let standings = reader.ask("watch_event", json!({"code": event}), "event").await;
     let points = standings["leaders"].as_array().unwrap().iter().map(|line| line["points"].as_u64().unwrap());
     assert_eq!((&standings["played"], points.sum::<u64>()), (&json!(4), 8));
+}
+
+#[tokio::test]
+#[ignore = "needs make test-upgrade"]
+async fn a_migration_that_waits_for_a_dump_holds_up_no_running_node() {
+    let [database, nats] = cluster::fresh_settings().await.expect("this runs under scripts/cluster");
+    let server = Server::of(1, previous, &[("DATABASE_URL", &database), ("NATS_URL", &nats)]).await;
+    let mut dump = PgConnection::connect(&database).await.unwrap();
+    sqlx::raw_sql("BEGIN; LOCK TABLE players, events IN ACCESS SHARE MODE").execute(&mut dump).await.unwrap();
+
+    let meanwhile = async {
+        let waiting = "SELECT COUNT(*) FROM pg_locks WHERE NOT granted AND mode = 'AccessExclusiveLock'";
+        eventually(async || (server.sql::<i64>(waiting).await != [0]).then_some(())).await;
+        server.my_games(&server.client().await).await;
+        dump.close().await.unwrap();
+    };
+    tokio::join!(server.new_node(), meanwhile);
+}
+
+#[tokio::test]
+#[ignore = "needs make test-upgrade"]
+async fn one_server_on_sqlite_can_be_upgraded_and_rolled_back() {
+    let mut server = Server::of(1, previous, &[]).await;
+    let mut game = Game::at(Table::new(&server, 3, 3).await);
+    for release in [program, previous, program] {
+        game.draw_three(&mut game.resume(&server).await).await;
+        server.kill().await;
+        server.nodes = vec![Node::spawn(release(), &server.settings, server.data()).await];
+    }
+    game.resume(&server).await.finish().await;
 }

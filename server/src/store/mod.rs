@@ -148,7 +148,10 @@ impl Store {
             readers.close().await;
             Ok(())
         };
-        inspect.await.map_err(|cause| anyhow!("{FILE_NAME}: {cause:#}. {REMEDY}"))?;
+        inspect.await.map_err(|cause: anyhow::Error| match cause.is::<std::io::Error>() {
+            true => cause.context(FILE_NAME),
+            false => anyhow!("{FILE_NAME}: {cause:#}. {REMEDY}"),
+        })?;
 
         let writer = sqlite::writer(&file).await.context(FILE_NAME)?;
         let readers = sqlite::readers(&file);

@@ -11,6 +11,7 @@ use url::Url;
 use super::sql::{Pool, sql};
 use super::{ROWS_PER_STATEMENT, Store, StoreError, schema};
 use crate::clock::{Moment, millis};
+use crate::logs::seldom;
 
 /// A node that freezes in a transaction loses its locks before anyone has given up waiting for them.
 const SESSION: &str = "SET idle_in_transaction_session_timeout = '1s'; SET lock_timeout = '2s'; \
@@ -23,7 +24,10 @@ const PING_TIMEOUT: Duration = Duration::from_millis(200);
 /// Pools close their idle connections before a NAT would usually drop them.
 const IDLE_TIMEOUT: Duration = Duration::from_secs(30);
 
+const MIGRATION_RETRY: Duration = Duration::from_secs(2);
+
 const INSUFFICIENT_PRIVILEGE: &str = "42501";
+const LOCK_NOT_AVAILABLE: &str = "55P03";
 
 /// Begins a transaction with no time limits, under the lock that every release takes to change the tables.
 pub(super) const BEGIN_UNHURRIED: &str = "BEGIN; SET LOCAL lock_timeout = 0; SET LOCAL statement_timeout = 0; \
@@ -44,6 +48,10 @@ pub(super) async fn ping(db: &mut PgConnection) -> sqlx::Result<()> {
 
 fn error_code(error: &sqlx::Error) -> Option<&str> {
     Some(error.as_database_error()?.try_downcast_ref::<PgDatabaseError>()?.code())
+}
+
+fn has_code(error: &anyhow::Error, code: &str) -> bool {
+    error.chain().filter_map(|cause| cause.downcast_ref()).any(|cause| error_code(cause) == Some(code))
 }
 
 /// Whether the error is about the values that a statement writes, and not about the database.
@@ -73,8 +81,22 @@ impl Database {
     pub async fn open(url: &Url) -> anyhow::Result<Self> {
         let database = Self::reach(url).await?;
         let pool = database.pool(1);
-        let migrated = schema::migrate(&mut pool.connection().await?).await;
-        migrated.map_err(explain_privileges)?;
+        loop {
+            let migrated = schema::migrate(&mut pool.connection().await?).await;
+            match migrated {
+                Ok(()) => break,
+                Err(error) if has_code(&error, LOCK_NOT_AVAILABLE) => {
+                    if seldom("migration") {
+                        tracing::warn!("waiting to migrate: a long transaction, such as a dump, holds a table");
+                    }
+                    tokio::time::sleep(MIGRATION_RETRY).await;
+                }
+                Err(error) if has_code(&error, INSUFFICIENT_PRIVILEGE) => {
+                    return Err(error.context("the role must own the database and its tables"));
+                }
+                Err(error) => return Err(error),
+            }
+        }
         pool.close().await;
         Ok(database)
     }
@@ -99,14 +121,6 @@ impl Database {
         let pool = pool.after_connect(move |db, _| db.execute(AssertSqlSafe(session.clone())).map_ok(drop).boxed());
         Pool::Postgres(pool.connect_lazy_with(self.0.clone()))
     }
-}
-
-fn explain_privileges(error: anyhow::Error) -> anyhow::Error {
-    let mut causes = error.chain().filter_map(|cause| cause.downcast_ref());
-    if causes.any(|cause| error_code(cause) == Some(INSUFFICIENT_PRIVILEGE)) {
-        return error.context("the role must own the database and its tables (ALTER DATABASE … OWNER TO …)");
-    }
-    error
 }
 
 /// Service time, as all nodes share it.

@@ -55,6 +55,8 @@ pub(super) async fn migrate(db: &mut Connection) -> anyhow::Result<()> {
         }
         Connection::Postgres(db) => {
             let mut transaction = db.begin_with(BEGIN_UNHURRIED).await?;
+            // While a migration waits for a table, so does every running node. The caller tries again.
+            sqlx::raw_sql("SET LOCAL lock_timeout = '250ms'").execute(&mut *transaction).await?;
             let format = query_scalar(POSTGRES_FORMAT).fetch_one(&mut *transaction).await?;
             apply(sqlx::migrate!("migrations/postgres"), &mut *transaction, format).await?;
             Ok(transaction.commit().await?)

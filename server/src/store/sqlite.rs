@@ -72,8 +72,10 @@ pub(super) async fn migrated(file: &Path) -> anyhow::Result<Pool> {
 /// As [`migrated`], with the write-ahead log that a server needs.
 pub(super) async fn writer(file: &Path) -> anyhow::Result<Pool> {
     let pool = migrated(file).await?;
-    // The update marks the new log with its age.
-    pool.connection().await?.script("PRAGMA journal_mode = WAL; UPDATE service SET run = run + 1".into()).await?;
+    let mut db = pool.connection().await?;
+    db.script("PRAGMA journal_mode = WAL".into()).await?;
+    // This marks the new log with its age. A full disk must not stop the start.
+    db.execute(sql!("UPDATE service SET run = run + 1")).await.ok();
     Ok(pool)
 }
 

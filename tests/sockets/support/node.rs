@@ -1,10 +1,12 @@
+use std::io::{BufRead, BufReader, pipe};
 use std::path::Path;
 use std::process::Stdio;
 use std::sync::{Arc, Mutex};
+use std::thread::JoinHandle;
 
 use rustix::process::{Pid, Signal, kill_process};
-use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::{Child, Command};
+use tokio::sync::mpsc;
 use tokio::time::timeout;
 
 use super::client::PATIENCE;
@@ -45,34 +47,39 @@ pub struct Node {
     pub admin_port: u16,
     pub child: Child,
     pub log: Arc<Mutex<String>>,
+    log_reader: Option<JoinHandle<()>>,
 }
 
 impl Node {
     pub async fn spawn(mut command: Command, settings: &[(String, String)], data: &Path) -> Self {
         command.arg("serve").current_dir(data).env("DOTS_DATA_DIR", data);
         command.env("DOTS_LISTEN", "127.0.0.1:0").env("DOTS_ADMIN_LISTEN", "127.0.0.1:0");
-        let mut child = command.envs(settings.to_vec()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
-        let mut lines = BufReader::new(child.stderr.take().unwrap()).lines();
-        let log = Arc::new(Mutex::new(String::new()));
+        let (reader, writer) = pipe().unwrap();
+        let mut child = command.envs(settings.to_vec()).stdout(Stdio::null()).stderr(writer).spawn().unwrap();
+        // It holds the pipe open too.
+        drop(command);
+
+        // A thread, since a task would not run between a node's last words and the test's failure.
+        let (log, (sender, mut lines)) = (Arc::new(Mutex::new(String::new())), mpsc::unbounded_channel());
+        let (kept, pid) = (log.clone(), child.id().unwrap());
+        let log_reader = std::thread::spawn(move || {
+            for line in BufReader::new(reader).lines().map_while(Result::ok) {
+                eprintln!("node {pid}: {line}");
+                *kept.lock().unwrap() += &format!("{line}\n");
+                sender.send(line).ok();
+            }
+        });
         let mut next_port = async |marker: &str| loop {
-            let Some(line) = lines.next_line().await.unwrap() else {
+            let Some(line) = lines.recv().await else {
                 let status = child.wait().await.unwrap();
                 panic!("no start ({status}): {}", log.lock().unwrap());
             };
-            *log.lock().unwrap() += &format!("{line}\n");
             if let Some((_, rest)) = line.split_once(marker).and_then(|(_, rest)| rest.split_once("127.0.0.1:")) {
                 break rest.split('"').next().unwrap().parse().unwrap();
             }
         };
         let (admin_port, port) = (next_port("admin listener").await, next_port("listening").await);
-        let kept = log.clone();
-        tokio::spawn(async move {
-            while let Ok(Some(line)) = lines.next_line().await {
-                eprintln!("node {port}: {line}");
-                *kept.lock().unwrap() += &format!("{line}\n");
-            }
-        });
-        Self { port, admin_port, child, log }
+        Self { port, admin_port, child, log, log_reader: Some(log_reader) }
     }
 
     pub fn pid(&self) -> Pid {
@@ -86,7 +93,10 @@ impl Node {
     /// Says how the process has ended, if it has.
     pub fn death(&mut self) -> Option<String> {
         let status = self.child.try_wait().ok()??;
-        Some(format!("node {} (admin port {}) is dead: {status}", self.port, self.admin_port))
+        if let Some(log_reader) = self.log_reader.take() {
+            log_reader.join().ok();
+        }
+        Some(format!("the node at port {} (admin port {}) is dead: {status}", self.port, self.admin_port))
     }
 }
 
@@ -94,7 +104,7 @@ impl Drop for Node {
     /// A node that a signal has killed logs nothing, so a failing test would not show that it had died.
     fn drop(&mut self) {
         if std::thread::panicking() {
-            let running = format!("node {} (admin port {}) was still running", self.port, self.admin_port);
+            let running = format!("the node at port {} (admin port {}) was still running", self.port, self.admin_port);
             eprintln!("{}", self.death().unwrap_or(running));
         }
     }
