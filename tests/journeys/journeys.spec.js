@@ -89,6 +89,9 @@ test("a guest follows an invite and plays two rounds through a reload and a cras
   await playTogether(players, GAME);
   await host.sees(".status", "You win");
   await allSee(everyone, ".score", "5", "4");
+  await guest.press("Review");
+  await guest.waitFor(".story");
+  await guest.look("review-phone");
 });
 
 test("strangers are paired, are found in Live games, and one who loses the network comes back", async ({ user }) => {
@@ -126,6 +129,9 @@ test("a teacher runs an event on a projector, from the first name to the podium"
   const path = await teacher.invitation();
   await wall.open(`${path}/screen`);
   await wall.sees("h1", "Class 5B");
+  // WebKit keeps a screen on only after a click, and until then the projector asks for one here.
+  await wall.hit("h1");
+  await wall.sees(".names > .hint", /^(?!.*keep this screen on)/);
 
   for (const [pupil, name] of [[ann, "Ann"], [bob, "Bob"]]) {
     await (await pupil.open(path)).fill(".entrance .field", name);

@@ -98,6 +98,9 @@ async function launchFirefox(proxyPort) {
       // A touch screen (1), and a mouse (2) that can hover (4).
       "ui.allPointerCapabilities": 1 | 2 | 4,
       "dom.w3c_touch_events.enabled": 1,
+      // A finger lands and lifts by two commands. On a busy machine that must not become a long press.
+      "ui.click_hold_context_menus.delay": 60_000,
+      "apz.max_tap_time": 60_000,
     },
   });
   return {

@@ -43,3 +43,9 @@ export function findFlaws() {
 export function isStill() {
   return document.getAnimations().every((animation) => animation.playState !== "running" || animation.effect.getTiming().iterations === Infinity);
 }
+
+/** Waits for the fonts, which move things, and for a frame, since a browser aims a touch by what it has painted. */
+export async function untilPainted() {
+  await document.fonts.ready;
+  await new Promise((painted) => requestAnimationFrame(() => requestAnimationFrame(painted)));
+}

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
-import { findFlaws, findTarget, isStill, readTexts } from "./in-page.js";
+import { findFlaws, findTarget, isStill, readTexts, untilPainted } from "./in-page.js";
 
 /** Repeats a check until it passes. A script also fails while its page is being replaced, and is then tried again. */
 export const eventually = (check) => expect(check).toPass({ intervals: [20, 50, 100], timeout: 30_000 });
@@ -15,13 +15,18 @@ export class User {
 
   async open(path = "/") {
     await this.tab.goto(`http://${this.tab.host}:${this.network.port}${path}`);
-    await this.waitFor("#app:not([inert])");
+    await this.#ready();
     return this;
   }
 
   async reload() {
     await this.tab.reload();
+    await this.#ready();
+  }
+
+  async #ready() {
     await this.waitFor("#app:not([inert])");
+    await this.tab.evaluate(untilPainted);
   }
 
   texts(selector) {
