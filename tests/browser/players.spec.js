@@ -77,6 +77,21 @@ test.describe("revoking", () => {
     await expectRevoked(ann, old);
   });
 
+  test("a second tab that asks too, and closes before its answer, does not cost the player", async ({ person }) => {
+    const ann = await named(person, "Ann");
+    const tabs = [ann, await ann.newTab("/me")];
+    for (const tab of tabs) {
+      await tab.press("Show private link");
+      await expect(tab.button("Revoke this link")).toBeEnabled();
+    }
+    ann.network.delayMs = 700;
+    for (const tab of tabs) await tab.button("Revoke this link").dispatchEvent("click");
+    await tabs[1].page.close();
+    await expect(ann.toast).toHaveText("The old link no longer works.");
+    ann.network.delayMs = 0;
+    await expectStill(ann, "Ann");
+  });
+
   test("a lost answer is asked for again", async ({ person }) => {
     const ann = await named(person, "Ann");
     const old = await storedToken(ann);

@@ -50,7 +50,7 @@ pub fn room(base: &str, code: RoomCode) -> View {
 }
 
 pub fn spelled(label: &'static str, code: String) -> View {
-    block("code", (inline("hint", label), tags::b().children(code))).into()
+    block("code", (inline("hint", label), tags::b().attr("translate", "no").children(code))).into()
 }
 
 pub fn qr_code(url: &str) -> View {

@@ -79,7 +79,7 @@ fn sheet(app: App, key: String, had_token: bool) -> View {
             // The player that this page made only in order to ask is not worth going back to.
             let unwanted = app.token().filter(|token| !had_token && app.session.is_new(token));
             let warning = unwanted.is_none().then(|| View::from(tags::p().children(text::KEY_WARNING)));
-            let (key, is_done) = (key.clone(), create_signal(false));
+            let (key, owner, is_done) = (key.clone(), name.clone(), create_signal(false));
             let adopt = move || {
                 is_done.set(true);
                 if let Some(unwanted) = &unwanted {
@@ -89,6 +89,7 @@ fn sheet(app: App, key: String, had_token: bool) -> View {
                     });
                 }
                 continue_as(app, &key);
+                app.session.change(&|players| players.rename(&key, &owner));
             };
             let choices = (
                 button("primary", text::continue_as(&name), adopt).disabled(is_done),

@@ -9,7 +9,7 @@ use crate::browser::{Link, Timer};
 use crate::model::{KnownPlayer, Route};
 use crate::text::{self, browse};
 use crate::view::key::{self, DOUBLE_TAP_MS};
-use crate::view::widgets::{block, button, each, hint, icon_button, inline, keyed, when};
+use crate::view::widgets::{block, button, each, hint, icon_button, inline, keyed, proper_name, when};
 use crate::view::{icons, invite};
 
 /// How often a request is sent before the player is told that it has failed.
@@ -171,7 +171,7 @@ impl Account {
         let row = move |player: &KnownPlayer| {
             let name = player.name.clone().unwrap_or_else(|| browse::NAMELESS.into());
             let note = inline("hint terms", if player.refused { browse::REFUSED } else { "" });
-            let label = (tags::bdi().class("name").children(name.clone()), note);
+            let label = (proper_name(name.clone()).class("name"), note);
             let (token, unwanted) = (player.token.clone(), player.token.clone());
             let forget = icon_button(icons::CLOSE, browse::FORGET, move || {
                 let (token, name) = (unwanted.clone(), name.clone());

@@ -8,7 +8,7 @@ use super::page;
 use crate::app::App;
 use crate::browser::Link;
 use crate::text::{self, browse};
-use crate::view::widgets::{block, each, hint, keyed};
+use crate::view::widgets::{block, each, hint, keyed, proper_name};
 
 pub fn screen(app: App) -> View {
     let (link, leaders) = (Link::new(app.identity), create_signal(None));
@@ -30,12 +30,8 @@ fn table(leaders: Vec<Standing>) -> View {
         return block("empty", browse::NO_LEADERS).into();
     }
     let row = |(place, Standing { name, rating, games }): (u32, Standing)| {
-        let cells: [View; 4] = [
-            place.to_string().into(),
-            tags::bdi().children(name).into(),
-            rating.to_string().into(),
-            games.to_string().into(),
-        ];
+        let cells: [View; 4] =
+            [place.to_string().into(), proper_name(name).into(), rating.to_string().into(), games.to_string().into()];
         tags::tr().children(each(cells.map(|cell| tags::td().children(cell))))
     };
     let head =

@@ -10,7 +10,7 @@ use crate::app::App;
 use crate::browser::{self, Link};
 use crate::model::{Route, Table};
 use crate::text::{self, browse};
-use crate::view::widgets::{block, button, each, hint, inline, keyed, live, when};
+use crate::view::widgets::{block, button, each, hint, inline, keyed, live, proper_name, when};
 use crate::view::{frame, key};
 
 pub fn screen(app: App) -> View {
@@ -101,7 +101,7 @@ fn list(title: &'static str, when_empty: &'static str, rows: Vec<View>) -> View 
 }
 
 fn event(app: App, event: &EventListing) -> View {
-    let title = tags::bdi().class("name").children(event.title.clone().unwrap_or_else(|| event.code.to_string()));
+    let title = proper_name(event.title.clone().unwrap_or_else(|| event.code.to_string())).class("name");
     let link = frame::link(app, Route::Event(event.code.to_string())).class("row");
     link.children((title, inline("hint terms", browse::own_event(event)))).into()
 }

@@ -7,7 +7,7 @@ use sycamore::web::{GlobalProps, tags};
 
 use crate::model::{Player, Table};
 use crate::view::board::{Picture, badge, seat_class};
-use crate::view::widgets::{block, each, inline, keyed, live};
+use crate::view::widgets::{block, each, inline, keyed, live, proper_name};
 
 /// A record as a table with nobody playing. One that breaks the rules shows as an empty board.
 pub fn table<'a>(record: &Record, players: impl Iterator<Item = Option<&'a PlayerView>>, own: Option<Seat>) -> Table {
@@ -37,7 +37,7 @@ pub fn scores(table: ReadSignal<Table>) -> View {
         };
         tags::span().class(format!("entry {}", seat_class(seat))).children((
             badge(seat, false),
-            tags::bdi().class("name").children(read(|table, seat| table.player(seat).name.clone())),
+            proper_name(read(|table, seat| table.player(seat).name.clone())).class("name"),
             inline("hint", read(|table, seat| table.player(seat).tag.clone())),
             inline("score", read(|table, seat| table.game.scores()[seat.index()].to_string())),
         ))

@@ -15,7 +15,7 @@ use crate::model::{Desk, Outcome, Route, Study, Table, Topic, lessons};
 use crate::text::{self, study};
 use crate::view::board::{Picture, badge, seat_class};
 use crate::view::stepper::{BACK, FORWARD, Stepper};
-use crate::view::widgets::{block, button, classes, each, hint, inline, keyed, live, tool};
+use crate::view::widgets::{block, button, classes, each, hint, inline, keyed, live, proper_name, tool};
 use crate::view::{frame, icons, readouts};
 
 pub fn screen(app: App, study: Study) -> View {
@@ -157,7 +157,7 @@ fn heading(review: &Review, mistake: &Mistake) -> String {
 fn mistakes(app: App, review: ReadSignal<Review>, table: ReadSignal<Table>, stepper: Stepper) -> View {
     let rows = move || review.with(|review| review.mistakes().rev().map(|it| (it, heading(review, &it))).collect());
     let row = move |(Mistake { ply, seat, .. }, heading): (Mistake, String)| {
-        let name = tags::bdi().class("name").children(table.with(|table| table.player(seat).name.clone()));
+        let name = proper_name(table.with(|table| table.player(seat).name.clone())).class("name");
         let show = move || {
             stepper.go(ply);
             app.close_sheet();
