@@ -32,14 +32,15 @@ impl Drop for WakeLock {
 /// Keeps the screen on for as long as the current scope lives. Plain http has no way to.
 ///
 /// A browser takes the lock back whenever the page is hidden, and WebKit grants the first one only during a gesture.
-/// So it is asked for again at both. The returned signal says whether the latest request was refused.
+/// So it is asked for again at both. The returned signal says whether it was refused and a gesture may help.
 pub fn stay_awake() -> ReadSignal<bool> {
-    let (lock, refused) = (create_signal(None::<WakeLock>), create_signal(false));
+    let lock = create_signal(None::<WakeLock>);
+    let (has_had_gesture, needs_gesture) = (create_signal(false), create_signal(false));
     let keep = move |sentinel: Option<JsValue>| {
         // If the scope has ended meanwhile, this is dropped and so released.
         let granted = sentinel.map(|sentinel| WakeLock(sentinel.unchecked_into()));
         if lock.is_alive() {
-            refused.set(granted.is_none());
+            needs_gesture.set(granted.is_none() && !has_had_gesture.get_untracked());
             lock.set_silent(granted);
         }
     };
@@ -51,9 +52,12 @@ pub fn stay_awake() -> ReadSignal<bool> {
     if has(&window().navigator(), "wakeLock") {
         ask();
         on_window("visibilitychange", move |_| ask());
-        on_gesture(ask);
+        on_gesture(move || {
+            has_had_gesture.set_silent(true);
+            ask();
+        });
     }
-    *refused
+    *needs_gesture
 }
 
 /// Whether a page may take the whole screen. On an iPhone it may not.
