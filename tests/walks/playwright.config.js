@@ -19,8 +19,8 @@ export default defineConfig({
   // Whoever names a seed wants only that walk.
   testIgnore: process.env.SEED ? "checks.spec.js" : [],
   fullyParallel: true,
-  // A walk spends most of its time waiting for its delayed networks.
-  workers: Math.min(4 * availableParallelism(), 12),
+  // A walk often waits for its delayed networks. With too many at once, the ticking clocks of their pages take the CPU.
+  workers: Math.min(3 * availableParallelism(), 12),
   timeout: 600_000,
   forbidOnly: Boolean(process.env.CI),
   reporter: [["list"], ["./support/summary.js"]],
