@@ -53,11 +53,28 @@ async fn finish(party: &mut Party) -> (Value, Value) {
 }
 
 /// Two more people enter the event, on different nodes, and are paired.
-async fn next_event_game(server: &Server, code: &Value, names: [&str; 2]) -> Game {
+async fn next_event_game(server: &Server, organiser: &Client, code: &Value, names: [&str; 2]) -> Game {
+    // The event stands still until every node knows of both. Otherwise the first would be given the computer.
+    let mut organiser = server.twin(organiser).await;
+    if organiser.ask("visit_event", json!({"code": code}), "event").await["phase"] == "running" {
+        organiser.send("pause_event", json!({})).await;
+        organiser.find("event", |event| event["phase"] == "paused").await;
+    }
     let mut entrants = [server.client().await, server.client().await];
     for (entrant, name) in entrants.iter_mut().zip(names) {
         entrant.send("join_event", json!({"code": code, "name": name})).await;
     }
+    let are_both_online = |standings: &Value| {
+        let lines = standings["entrants"].as_array().unwrap();
+        names.iter().all(|&name| lines.iter().any(|line| line["name"] == name && line["online"] == true))
+    };
+    for _ in &server.nodes {
+        let mut watcher = server.client().await;
+        watcher.send("watch_event", json!({"code": code})).await;
+        watcher.find("standings", are_both_online).await;
+    }
+    organiser.send("start_event", json!({})).await;
+
     let is_paired = |role: &Value| role["entrant"]["room"].is_string();
     let roles = join_all(entrants.iter_mut().map(|entrant| entrant.find("role", is_paired))).await;
     assert_eq!(roles[0]["entrant"]["room"], roles[1]["entrant"]["room"]);
@@ -85,8 +102,7 @@ async fn an_upgrade_and_a_rollback_lose_nothing() {
     let mut organiser = server.client().await;
     let setup = json!({"cols": 2, "rows": 1, "length_ms": HOUR_MS, "clock": clock});
     let event = organiser.ask("create_event", setup, "event").await["code"].take();
-    organiser.send("start_event", json!({})).await;
-    let mut event_game = next_event_game(&server, &event, ["Ann", "Bob"]).await;
+    let mut event_game = next_event_game(&server, &organiser, &event, ["Ann", "Bob"]).await;
 
     // Each step replaces one node. Every round is begun before a step, and finished after it.
     let steps: [(usize, Release); 4] = [(0, program), (1, program), (0, previous), (1, previous)];
@@ -109,7 +125,7 @@ async fn an_upgrade_and_a_rollback_lose_nothing() {
         }
         group.draw_three(&mut group.resume(&server).await).await;
         finished.push(finish(&mut event_game.resume(&server).await).await);
-        event_game = next_event_game(&server, &event, names).await;
+        event_game = next_event_game(&server, &organiser, &event, names).await;
         event_game.draw_three(&mut event_game.resume(&server).await).await;
 
         // Seeks, and a token that one node issues and the other revokes, cross between the releases too.
