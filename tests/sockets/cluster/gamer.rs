@@ -6,6 +6,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use futures::future::join_all;
+use futures::{StreamExt, stream};
 use serde_json::{Value, json};
 use tokio::net::TcpStream;
 use tokio::time::{Instant, sleep, timeout};
@@ -37,7 +38,9 @@ impl Crowd {
     pub async fn gather(server: &Server, count: usize) -> (Rc<Self>, impl Future<Output = ()> + use<>) {
         // Each pair has a clock of its own, and so finds only itself.
         let terms = |index| json!({"cols": 2, "rows": 1, "clock": {"base_ms": 120_000 + index, "increment_ms": 0}});
-        let tables = join_all((0..count).map(|index| Table::matched(server, terms(index)))).await;
+        // A few at a time: on a busy machine, hundreds of seeks at once wait too long for the database.
+        let tables = stream::iter(0..count).map(|index| Table::matched(server, terms(index))).buffered(20);
+        let tables: Vec<_> = tables.collect().await;
         let games = tables.iter().map(|table| Game { code: table.code.clone(), ..Game::default() }).collect();
         let crowd = Rc::new(Self { games, ports: RefCell::default() });
         crowd.call(server);
