@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 pub use values::seat;
 
 /// The top-level fields of a value that this release does not know.
-pub type UnknownFields = BTreeMap<String, serde_json::Value>;
+pub type UnknownFields = BTreeMap<String, rmpv::Value>;
 
 /// Why a stored value cannot be used.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

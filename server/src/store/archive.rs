@@ -151,9 +151,6 @@ impl Store {
 fn replay(rows: &[GameRow], reader: Option<PlayerId>) -> Result<Replay, Unreadable> {
     let (id, record, ..) = &rows[0];
     let GameRecord { ended_at, game, computers, clock, winner, reason } = GameRecord::decode(record)?;
-    if computers.len() != game.seats.count() {
-        return Err(Unreadable::Damaged("its parts disagree on the number of seats".into()));
-    }
     let mut players: Vec<_> =
         computers.into_iter().map(|level| level.map_or_else(player::erased, PlayerView::from)).collect();
     let mut own_seat = None;

@@ -30,7 +30,8 @@ fn a_room_stored_in_format_1_opens_whole_and_is_stored_again_with_all_its_fields
 fn the_fields_that_a_later_release_adds_outlast_a_rewrite() {
     let (mut state, mut progress) = fixture();
     state["v1"]["take_backs"] = json!({"left": [3, 2]});
-    let extra = &dots_protocol::pack(&json!({"reminded": true}))[1..];
+    // The field "key", which holds two bytes.
+    let extra = b"\xa3key\xc4\x02\x00\xff";
     progress[0] += 1;
     progress.extend(extra);
 
