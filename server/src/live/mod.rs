@@ -59,14 +59,16 @@ impl Rooms {
             if let Ok(LiveRoom { ledger, hall, .. }) = room.try_lock().as_deref()
                 && let Some(row) = ledger.row().filter(|row| row.room.flag().is_some())
             {
-                hall.members.tell_all(&row.room.tell(
-                    News::TIMERS,
-                    &hall.app.settings.patience(),
-                    hall.app.clock.now(),
-                ));
+                let (patience, now) = (hall.app.settings.patience(), hall.app.clock.now());
+                contain_panic(|| hall.members.tell_all(&row.room.tell(News::TIMERS, &patience, now)));
             }
         }
     }
+}
+
+/// For work on one room in a task that serves them all: a bug in that room must not end the process.
+fn contain_panic(work: impl FnOnce()) {
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).ok();
 }
 
 fn find(app: &Arc<App>, code: RoomCode) -> Arc<Mutex<LiveRoom>> {

@@ -18,9 +18,11 @@ pub async fn patrol(app: &App) {
             // A room that is busy is saving or loading, which tells it as much.
             let Some(mut live) = Held::if_free(&room) else { continue };
             held.extend(live.ledger.row().map(|row| (row.id, row.version, Arc::downgrade(&room))));
-            if live.review_company() {
-                tokio::spawn(async move { live.company_changed(Command::Tick).await });
-            }
+            super::contain_panic(move || {
+                if live.review_company() {
+                    tokio::spawn(async move { live.company_changed(Command::Tick).await });
+                }
+            });
         }
 
         let Ok(stored) = app.store.versions(&Vec::from_iter(held.iter().map(|&(id, ..)| id))).await else { continue };
