@@ -162,7 +162,7 @@ impl Study {
             Some(index) => self.chosen = index,
             // Lines after a resignation were never played, so they do not become part of the game.
             None if ply > self.game().ply() && (self.chosen > 0 || self.early_end.is_none()) => {
-                self.variations[self.chosen] = next
+                self.variations[self.chosen] = next;
             }
             None if self.variations.len() == Self::MAX_VARIATIONS => return Err(TooManyVariations),
             None => {

@@ -23,7 +23,8 @@ pub fn screen(app: App) -> View {
             match message {
                 ServerMessage::Welcome(welcome) => {
                     // What is on screen, an open "Erase" above all, was meant for the token before.
-                    if shown_token.replace(Some(welcome.token.clone())).is_some_and(|shown| shown != welcome.token) {
+                    let previous = shown_token.replace(Some(welcome.token.clone()));
+                    if previous.is_some_and(|previous| previous != welcome.token) {
                         app.close_sheet();
                         mine.set(None);
                     }
