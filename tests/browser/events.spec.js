@@ -115,6 +115,11 @@ test("a class joins, plays, is paired again, outlasts a restart and ends on a po
   await expect(part(wall, ".time")).toHaveText(left);
 
   await teacher.press("End");
+  await expect(teacher.sheet).toContainText("The paused games are called off");
+  await teacher.press("Cancel");
+  await teacher.press("Resume");
+  await expect(teacher.button("Pause")).toBeVisible();
+  await teacher.press("End");
   await teacher.press("Yes, end it");
   await expect(headline(ann)).toHaveText("The last games are finishing");
   await teacher.press("End now");

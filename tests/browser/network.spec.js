@@ -73,7 +73,7 @@ test("Connected shows only once fresh state has arrived", async ({ friends: { an
   await bob.connection.evaluate((link) => {
     const drawn = () => document.querySelectorAll('[data-state="drawn"]').length;
     new MutationObserver(() => (window.drawnWhenConnected ??= link.textContent === "Connected" ? drawn() : undefined))
-      .observe(link, { subtree: true, characterData: true });
+      .observe(link, { subtree: true, childList: true });
   });
   bob.network.mode = "pass";
   await expect(bob.connection).toHaveText("Connected");

@@ -162,7 +162,7 @@ test("a watcher may see who is winning, and nobody seated gets any help until th
   await bob.press("Yes, resign");
   await expect(part(otherTab, ".note.value")).toHaveCount(24);
   await ann.press("Review");
-  await expect(part(ann, ".verdict")).toHaveText(/^Proven: /);
+  await expect(part(ann, ".verdict")).toHaveText(/^Best play: /);
   await bob.follow("Replay");
   await bob.press("Review");
   await expect(part(bob, ".mistakes .row").first()).toBeAttached();
