@@ -129,6 +129,7 @@ async fn my_games_lists_those_in_progress_and_pages_through_history() {
 async fn erasing_removes_a_player_everywhere_and_leaves_the_opponent_their_games() {
     let server = Server::start().await;
     let mut table = Table::matched(&server, json!({"cols": 2, "rows": 2})).await;
+    table.draw_all(&[0, 5]).await;
     let [leaver, stayer] = &mut table.players;
     leaver.ask("rename", json!({"name": "Forget Me"}), "player").await;
     let mut tab = server.twin(leaver).await;
