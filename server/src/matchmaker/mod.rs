@@ -189,13 +189,19 @@ pub async fn widen(app: &Arc<App>) {
 
 async fn start_game(app: Arc<App>, mut seekers: [Seeker; 2]) {
     seekers.shuffle(&mut rand::rng());
-    let Terms { grid, clock, .. } = seekers[0].terms;
-    let room = Room::matched(grid, clock, seekers.each_ref().map(|seeker| seeker.player.clone()), app.clock.now());
-    let code = live::create(&app, &room, None).await;
+    let code = create_room(&app, seekers.each_ref().map(|seeker| seeker.player.clone()), seekers[0].terms).await;
     for seeker in seekers {
         app.matchmaker.queue().starting.remove(&seeker.player.id);
         deliver(&app, Some(seeker.paired), code.clone());
     }
+}
+
+async fn create_room(app: &App, players: [Player; 2], terms: Terms) -> Result<RoomCode, Refusal> {
+    // Each was free when they asked, but a game of theirs may have been saved since.
+    if !app.store.live_clocks(&players.each_ref().map(|player| player.id), app.clock.now()).await?.is_empty() {
+        return Err(Reason::NotAllowed.because("one of you has just begun another game; please look again"));
+    }
+    live::create(app, &Room::matched(terms.grid, terms.clock, players, app.clock.now()), None).await
 }
 
 /// A game that a seeker is no longer there to hear of is aborted.
