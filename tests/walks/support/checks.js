@@ -43,7 +43,8 @@ async function expectToPass(tab, findProblem, patienceFor) {
 function hasLoaded(tab) {
   return async (screen) => {
     if (screen.isReady || tab.page.url() === "about:blank") return undefined;
-    if (tab.loadWasDisturbed) await tab.navigate("reload");
+    // Back and Forward can return to the browser's own error page, from when the network was out.
+    if (tab.loadWasDisturbed || tab.page.url().startsWith("chrome-error:")) await tab.navigate("reload");
     return screen.failure ? `says "${screen.failure}"` : "has not loaded";
   };
 }
