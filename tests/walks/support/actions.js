@@ -7,7 +7,7 @@ const TURN_WAIT_MS = 900;
 const MOST_TABS = 3;
 const TYPED = ["Mia", "Ann", "  ", "Lucía 🎲", "مريم", "<b>x</b>", "A name that is far too long to fit", "K7M2QX", "2x2 a2 b1"];
 
-const canDraw = (screen) => Boolean(screen?.table?.isPlayable && !screen.table.isCovered && !screen.sheet);
+const canDraw = (screen) => Boolean(screen?.isReady && screen.table?.isPlayable && !screen.table.isCovered && !screen.sheet);
 
 /** Taps a point once or twice. The second tap lands on whatever is there by then. */
 async function tapTimes(tab, point, times) {
