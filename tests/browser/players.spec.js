@@ -1,9 +1,9 @@
 import { audit } from "./support/audit.js";
-import { launchOptions } from "./support/browser.js";
+import { trustingLaunchOptions } from "./support/browser.js";
 import { expect, playTogether, test } from "./support/fixtures.js";
 import { Nginx } from "./support/proxy.js";
 
-test.use({ launchOptions: { ...launchOptions, args: [...launchOptions.args, "--ignore-certificate-errors"] } });
+test.use({ launchOptions: trustingLaunchOptions });
 
 const nameField = ({ page }) => page.getByLabel("Your name");
 const storedToken = ({ page }) => page.evaluate(() => JSON.parse(localStorage["dots:/identity"]).data.token);
@@ -155,6 +155,32 @@ test.describe("earlier players", () => {
     await expect(nameField(ann)).toHaveValue("Ann");
     expect(await ann.page.evaluate(() => JSON.stringify(localStorage))).not.toContain(await storedToken(bob));
     await expect.poll(async () => (await cookie(ann)).value).toBe(await storedToken(ann));
+  });
+
+  test("a sheet that is opened soon after Continue as stays open", async ({ person }) => {
+    const [ann, bob] = [await named(person, "Ann"), await named(person, "Bob")];
+    await ann.page.clock.install();
+    await ann.page.goto(`${ann.origin}/me#key=${await storedToken(bob)}`);
+    await ann.button("Continue as Bob").waitFor();
+    await ann.pauseTime();
+    await ann.press("Continue as Bob");
+    await ann.press("Close");
+    await ann.press("Earlier players");
+    await ann.page.clock.runFor(1000);
+    await expect(nameField(ann)).toHaveValue("Bob");
+    await expect(ann.sheet.locator(".row")).toHaveText(["Ann"]);
+  });
+
+  test("the way back needs no server, and a double tap does not undo it", async ({ person }) => {
+    const [ann, bob] = [await named(person, "Ann"), await named(person, "Bob")];
+    await continueAs(ann, await storedToken(bob), "Bob");
+    ann.network.goDown();
+    await expect(ann.page.locator(".trouble")).toHaveText(/offline/);
+    await ann.press("Go back to the previous player");
+    await doubleTap(ann, "Continue as Ann");
+    await expect(ann.sheet).toBeHidden();
+    ann.network.mode = "pass";
+    await expect(nameField(ann)).toHaveValue("Ann");
   });
 
   test("the owner comes back though the answer to an erasure is lost, and no other tab can then erase them", async ({ person }) => {

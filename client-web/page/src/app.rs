@@ -108,6 +108,11 @@ impl App {
     /// Draws a screen afresh, whatever the address.
     pub fn show(self, route: Route) {
         self.close_sheet();
+        self.show_under_sheet(route);
+    }
+
+    /// As [`App::show`], for a sheet that uses nothing of the present screen and so can stay open.
+    pub fn show_under_sheet(self, route: Route) {
         // Entering a room by choice ends the wait for a stranger, so that nobody is pulled out of a game.
         self.seeking.stop();
         self.route.set(route);

@@ -38,19 +38,17 @@ pub fn watch_identity(app: App) {
     }));
 }
 
-/// Becomes the player whose token this is, and draws the screen again.
-pub fn continue_as(app: App, token: &str) {
-    app.session.switch_to(token);
-    // Not at once, or the second half of a double tap would land on whatever lies under the sheet.
-    use_global_scope().run_in(Timer::new).set(DOUBLE_TAP_MS, move || app.show(app.route.get_clone()));
-}
-
 /// Asks whether to become the player whose token this is.
 pub fn offer(app: App, key: String) {
     let own = app.token();
     if own.as_ref() != Some(&key) {
         app.open_sheet(text::KEY_TITLE, move || sheet(app, key.clone(), own.is_some()));
     }
+}
+
+/// As [`offer`], without asking the server whose token it is.
+pub fn offer_unchecked(app: App, key: String, name: String) {
+    app.open_sheet(text::KEY_TITLE, move || choices(app, key.clone(), name.clone(), None));
 }
 
 fn sheet(app: App, key: String, had_token: bool) -> View {
@@ -78,26 +76,34 @@ fn sheet(app: App, key: String, had_token: bool) -> View {
             };
             // The player that this page made only in order to ask is not worth going back to.
             let unwanted = app.token().filter(|token| !had_token && app.session.is_new(token));
-            let warning = unwanted.is_none().then(|| View::from(tags::p().children(text::KEY_WARNING)));
-            let (key, owner, is_done) = (key.clone(), name.clone(), create_signal(false));
-            let adopt = move || {
-                is_done.set(true);
-                if let Some(unwanted) = &unwanted {
-                    app.session.change(&|players| {
-                        players.identity.token.take_if(|token| token == unwanted);
-                        players.forget(unwanted);
-                    });
-                }
-                continue_as(app, &key);
-                app.session.change(&|players| players.rename(&key, &owner));
-            };
-            let choices = (
-                button("primary", text::continue_as(&name), adopt).disabled(is_done),
-                button("plain", text::CANCEL, move || app.close_sheet()).disabled(is_done),
-            );
-            (warning, block("stack", choices)).into()
+            choices(app, key.clone(), name, unwanted)
         },
     )
+}
+
+/// `unwanted` is the present player's token, if no way back to them is to be kept.
+fn choices(app: App, key: String, name: String, unwanted: Option<String>) -> View {
+    let warning = unwanted.is_none().then(|| View::from(tags::p().children(text::KEY_WARNING)));
+    let (label, is_done, closing) = (text::continue_as(&name), create_signal(false), Timer::new());
+    let adopt = move || {
+        is_done.set(true);
+        if let Some(unwanted) = &unwanted {
+            app.session.change(&|players| {
+                players.identity.token.take_if(|token| token == unwanted);
+                players.forget(unwanted);
+            });
+        }
+        app.session.switch_to(&key);
+        app.session.change(&|players| players.rename(&key, &name));
+        app.show_under_sheet(app.route.get_clone());
+        // Not at once, or the second half of a double tap would land on whatever lies under the sheet.
+        closing.set(DOUBLE_TAP_MS, move || app.close_sheet());
+    };
+    let buttons = (
+        button("primary", label, adopt).disabled(is_done),
+        button("plain", text::CANCEL, move || app.close_sheet()).disabled(is_done),
+    );
+    (warning, block("stack", buttons)).into()
 }
 
 /// The link that makes another device this player, and opens `route` there.

@@ -163,8 +163,13 @@ impl Account {
     }
 
     fn go_back(self, token: &str) {
+        if self.link.is_up() {
+            return key::offer(self.app, token.into());
+        }
         // With no link, as when the present player is banned, the server cannot be asked about the token first.
-        if self.link.is_up() { key::offer(self.app, token.into()) } else { key::continue_as(self.app, token) }
+        let players = self.app.session.players();
+        let name = players.earlier().find(|player| player.token == token).and_then(|player| player.name.clone());
+        key::offer_unchecked(self.app, token.into(), name.unwrap_or_else(|| browse::NAMELESS.into()));
     }
 
     fn show_earlier(self) {
