@@ -2,10 +2,13 @@
 //!
 //! `serde_wasm_bindgen` could read it too, but the page never shows why a value is unreadable,
 //! and the code that says why is a tenth of the download.
+//!
+//! Names are looked up here, once, and serde is given fields and variants by position. That leaves out the code that
+//! it makes for each type to match them. So the types that the page reads cannot use `alias` or `flatten`.
 
-use js_sys::{Array, JSON, Object};
-use serde::de::value::{MapAccessDeserializer, MapDeserializer, SeqDeserializer};
-use serde::de::{DeserializeOwned, Deserializer, IntoDeserializer, Visitor};
+use js_sys::{Array, ArrayIntoIter, JSON, Object, Reflect};
+use serde::de::value::U64Deserializer;
+use serde::de::{DeserializeOwned, DeserializeSeed, Deserializer, EnumAccess, SeqAccess, VariantAccess, Visitor};
 use serde::{Serialize, forward_to_deserialize_any};
 use wasm_bindgen::{JsCast, JsValue};
 
@@ -30,21 +33,35 @@ impl serde::de::Error for Unreadable {
 
 struct Parsed(JsValue);
 
-type Fields<'de> = MapDeserializer<'de, std::vec::IntoIter<(Parsed, Parsed)>, Unreadable>;
-
 impl Parsed {
-    fn fields<'de>(self) -> Result<Fields<'de>, Unreadable> {
-        let object = self.0.dyn_into::<Object>().map_err(|_| Unreadable)?;
-        let fields = Object::keys(&object).into_iter().zip(Object::values(&object));
-        Ok(MapDeserializer::new(fields.map(|(name, value)| (Self(name), Self(value))).collect::<Vec<_>>().into_iter()))
+    /// `undefined` if there is no such property.
+    fn property(&self, name: &JsValue) -> JsValue {
+        Reflect::get(&self.0, name).unwrap_or_default()
     }
-}
 
-impl IntoDeserializer<'_, Unreadable> for Parsed {
-    type Deserializer = Self;
+    fn items(self) -> Result<Items, Unreadable> {
+        Ok(Items(self.0.dyn_into::<Array>().map_err(|_| Unreadable)?.into_iter()))
+    }
 
-    fn into_deserializer(self) -> Self {
-        self
+    /// An object's fields, in the order of `names`.
+    fn fields(self, names: &[&str]) -> Result<Items, Unreadable> {
+        if !self.0.is_object() {
+            return Err(Unreadable);
+        }
+        Ok(Items(names.iter().map(|&name| self.property(&name.into())).collect::<Array>().into_iter()))
+    }
+
+    /// Reads a bare name, or an object with one name in it. An unknown name is numbered after all of `names`.
+    fn variant(self, names: &[&str]) -> Result<Variant, Unreadable> {
+        let (name, content) = if self.0.is_string() {
+            (self.0, JsValue::NULL)
+        } else {
+            let name = Object::keys(self.0.dyn_ref::<Object>().ok_or(Unreadable)?).get(0);
+            let content = self.property(&name);
+            (name, content)
+        };
+        let name = name.as_string().ok_or(Unreadable)?;
+        Ok(Variant { index: names.iter().take_while(|&&known| known != name).count(), content: Self(content) })
     }
 }
 
@@ -66,12 +83,8 @@ impl<'de> Deserializer<'de> for Parsed {
         visitor.visit_string(self.0.as_string().ok_or(Unreadable)?)
     }
 
-    fn deserialize_identifier<V: Visitor<'de>>(self, visitor: V) -> Read<'de, V> {
-        self.deserialize_string(visitor)
-    }
-
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Read<'de, V> {
-        if self.0.is_null() { visitor.visit_none() } else { visitor.visit_some(self) }
+        if self.0.is_null_or_undefined() { visitor.visit_none() } else { visitor.visit_some(self) }
     }
 
     fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Read<'de, V> {
@@ -79,37 +92,70 @@ impl<'de> Deserializer<'de> for Parsed {
     }
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Read<'de, V> {
-        visitor
-            .visit_seq(SeqDeserializer::new(self.0.dyn_into::<Array>().map_err(|_| Unreadable)?.into_iter().map(Self)))
+        visitor.visit_seq(self.items()?)
     }
 
-    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Read<'de, V> {
-        visitor.visit_map(self.fields()?)
+    fn deserialize_struct<V: Visitor<'de>>(self, _: &str, names: &[&str], visitor: V) -> Read<'de, V> {
+        visitor.visit_seq(self.fields(names)?)
     }
 
-    fn deserialize_struct<V: Visitor<'de>>(self, _: &str, _: &[&str], visitor: V) -> Read<'de, V> {
-        self.deserialize_map(visitor)
-    }
-
-    /// A bare name is read as that name with nothing under it.
-    fn deserialize_enum<V: Visitor<'de>>(self, _: &str, _: &[&str], visitor: V) -> Read<'de, V> {
-        let variant = if self.0.is_string() {
-            MapDeserializer::new(vec![(self, Self(JsValue::NULL))].into_iter())
-        } else {
-            self.fields()?
-        };
-        visitor.visit_enum(MapAccessDeserializer::new(variant))
-    }
-
-    fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> Read<'de, V> {
-        visitor.visit_unit()
-    }
-
-    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Read<'de, V> {
-        visitor.visit_unit()
+    fn deserialize_enum<V: Visitor<'de>>(self, _: &str, names: &[&str], visitor: V) -> Read<'de, V> {
+        visitor.visit_enum(self.variant(names)?)
     }
 
     forward_to_deserialize_any! {
-        i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str bytes byte_buf unit_struct tuple tuple_struct
+        i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str bytes byte_buf unit unit_struct tuple tuple_struct map
+        identifier ignored_any
+    }
+}
+
+/// The items of an array, or the fields of a struct.
+struct Items(ArrayIntoIter);
+
+impl<'de> SeqAccess<'de> for Items {
+    type Error = Unreadable;
+
+    fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Unreadable> {
+        let Some(item) = self.0.next() else { return Ok(None) };
+        let is_missing = item.is_undefined();
+        match seed.deserialize(Parsed(item)) {
+            // Serde then takes the field's default, or fails if it has none.
+            Err(Unreadable) if is_missing => Ok(None),
+            value => value.map(Some),
+        }
+    }
+}
+
+struct Variant {
+    index: usize,
+    content: Parsed,
+}
+
+impl<'de> EnumAccess<'de> for Variant {
+    type Error = Unreadable;
+    type Variant = Parsed;
+
+    fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Parsed), Unreadable> {
+        Ok((seed.deserialize(U64Deserializer::new(self.index as u64))?, self.content))
+    }
+}
+
+impl<'de> VariantAccess<'de> for Parsed {
+    type Error = Unreadable;
+
+    fn unit_variant(self) -> Result<(), Unreadable> {
+        Ok(())
+    }
+
+    fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, Unreadable> {
+        seed.deserialize(self)
+    }
+
+    fn tuple_variant<V: Visitor<'de>>(self, _: usize, visitor: V) -> Read<'de, V> {
+        self.deserialize_seq(visitor)
+    }
+
+    fn struct_variant<V: Visitor<'de>>(self, names: &[&str], visitor: V) -> Read<'de, V> {
+        visitor.visit_seq(self.fields(names)?)
     }
 }
