@@ -18,6 +18,9 @@ use wasm_bindgen_cli_support::Bindgen;
 const TARGET: &str = "wasm32-unknown-unknown";
 const STATIC: &str = "../client-web/static";
 const STYLES: &str = "../client-web/styles";
+/// LLVM gives a function with one caller a bonus of 15,000 towards being inlined, and this takes back nearly all of it.
+/// Copies of generic code then stay alike, and the page's download compresses 5% smaller.
+const INLINE_LITTLE: &str = "-Cllvm-args=-inline-threshold=-14850";
 
 fn main() -> Result<()> {
     for source in ["../client-web", "../shared", "../Cargo.toml", "../Cargo.lock", "migrations"] {
@@ -25,7 +28,7 @@ fn main() -> Result<()> {
     }
     let out = PathBuf::from(env::var("OUT_DIR")?);
     let release = env::var("PROFILE")? == "release";
-    let modules = build_wasm(&out, release)?;
+    expect_wasm_target()?;
     let mut bundle = Bundle { out, release, hashed_names: Vec::new(), table: String::new() };
 
     // A file comes after those that it mentions, so that its hash covers theirs.
@@ -33,9 +36,9 @@ fn main() -> Result<()> {
         bundle.add_hashed(name, &fs::read(Path::new(STATIC).join(name))?)?;
     }
     for name in ["engine", "home", "play", "browse", "events"] {
-        let binary = format!("dots-{}.wasm", if name == "engine" { "worker" } else { name });
+        let module = build_wasm(&bundle.out, release, if name == "engine" { "worker" } else { name })?;
         let mut bindgen = Bindgen::new();
-        bindgen.input_path(modules.join(binary)).out_name(name).web(true)?;
+        bindgen.input_path(module).out_name(name).web(true)?;
         let mut output = bindgen.remove_name_section(release).remove_producers_section(true).generate_output()?;
         if release {
             shrink::trap_at_once(output.wasm_mut());
@@ -82,28 +85,33 @@ fn main() -> Result<()> {
     Ok(fs::write(bundle.out.join("assets.rs"), format!("&[{}]", bundle.table))?)
 }
 
-/// Returns the folder that holds the modules.
-fn build_wasm(out: &Path, release: bool) -> Result<PathBuf> {
+fn expect_wasm_target() -> Result<()> {
     let libraries = Command::new(env::var("RUSTC")?).args(["--print", "target-libdir", "--target", TARGET]).output()?;
     ensure!(
         Path::new(str::from_utf8(&libraries.stdout)?.trim()).is_dir(),
         "the web client needs Rust's WebAssembly target; add it with: rustup target add {TARGET}"
     );
+    Ok(())
+}
 
-    let profile = if release { "wasm" } else { "wasm-dev" };
+/// Builds one module, and returns its path.
+fn build_wasm(out: &Path, release: bool, name: &str) -> Result<PathBuf> {
+    let (binary, profile) = (format!("dots-{name}"), if release { "wasm" } else { "wasm-dev" });
     // Beside the outer build's folders, where `cargo build`, `test` and `clippy` all find it again.
     let target_dir = out.ancestors().nth(3).context("OUT_DIR is not in a target folder")?.join("client-web");
-    let status = Command::new(env::var("CARGO")?)
-        .args(["build", "--package", "dots-page", "--package", "dots-worker", "--target", TARGET, "--profile", profile])
-        .arg("--target-dir")
-        .arg(&target_dir)
-        // These are meant for the server's own compiler run.
-        .env_remove("CARGO_ENCODED_RUSTFLAGS")
-        .env_remove("RUSTFLAGS")
-        .env_remove("RUSTC_WORKSPACE_WRAPPER")
-        .status()?;
-    ensure!(status.success(), "the web client did not build");
-    Ok(target_dir.join(TARGET).join(profile))
+    let mut cargo = Command::new(env::var("CARGO")?);
+    // The worker names the page's package too, so that both use one build of their dependencies.
+    let is_worker = name == "worker";
+    cargo.args(if is_worker { &["build", "--package", "dots-worker"][..] } else { &["rustc"] });
+    cargo.args(["--package", "dots-page", "--bin", &binary, "--target", TARGET, "--profile", profile, "--locked"]);
+    cargo.arg("--target-dir").arg(&target_dir);
+    if release && !is_worker {
+        cargo.args(["--", INLINE_LITTLE]);
+    }
+    // These are meant for the server's own compiler run.
+    cargo.env_remove("CARGO_ENCODED_RUSTFLAGS").env_remove("RUSTFLAGS").env_remove("RUSTC_WORKSPACE_WRAPPER");
+    ensure!(cargo.status()?.success(), "the web client did not build");
+    Ok(target_dir.join(TARGET).join(profile).join(binary).with_extension("wasm"))
 }
 
 fn read_static(name: &str) -> Result<String> {
