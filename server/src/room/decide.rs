@@ -83,7 +83,7 @@ pub struct Situation {
 
 impl Situation {
     /// A world in which nothing is uncertain, and whoever is online is also looking.
-    #[cfg(any(test, fuzzing))]
+    #[cfg(any(test, feature = "fuzzing"))]
     pub fn certain(now: Moment, patience: Patience, online: [bool; Seats::MAX], game_id: GameId) -> Self {
         Self { now, patience, online, looking: online, last_online: [now; Seats::MAX], presence_known: true, game_id }
     }
