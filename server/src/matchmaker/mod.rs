@@ -48,7 +48,8 @@ struct Queue {
     /// A player has one seek at most, and so never meets themself.
     by_player: HashMap<PlayerId, u64>,
     pools: HashMap<Terms, Pool>,
-    /// Those who have been paired, and whose game the store does not show yet.
+    /// Those who have been paired, and whose game the store does not show yet. They cannot seek, so that the check for
+    /// a live clock and the save that follows it never overlap with another pairing of theirs.
     starting: HashSet<PlayerId>,
 }
 

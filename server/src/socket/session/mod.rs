@@ -57,7 +57,7 @@ impl Place {
 impl Session {
     pub async fn open(
         app: &Arc<App>,
-        Visitor { address, on_localhost, .. }: Visitor,
+        Visitor { address, on_localhost }: Visitor,
         outbox: &Arc<Outbox>,
         hello: Hello,
     ) -> Result<(Self, Admission), Refusal> {
