@@ -1,11 +1,5 @@
 import { DESKTOP, expect, pair, playTogether, test } from "./support/fixtures.js";
-
-/** As when another app comes to the front, or the player comes back from it. */
-const setHidden = ({ page }, hidden) =>
-  page.evaluate((hidden) => {
-    Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
-    document.dispatchEvent(new Event("visibilitychange", { bubbles: true }));
-  }, hidden);
+import { setHidden } from "./support/visibility.js";
 
 test("a match is aborted with one tap until both have drawn a line, and resigned only after that", async ({ person }) => {
   const [ann, bob] = await pair(await person(), await person());
@@ -56,7 +50,7 @@ test("a host who is off sending the link loses no time until they are back", asy
   await ann.pick("Fast");
   await ann.press("Apply");
   await expect(ann.page.getByText("1 min + 1 s")).toBeVisible();
-  await setHidden(ann, true);
+  await setHidden(ann.page, true);
   await bob.join(path);
   await expect(bob.remark).toHaveText(/has not seen the game yet/);
 
@@ -69,7 +63,7 @@ test("a host who is off sending the link loses no time until they are back", asy
   await expect(bob.remark).toHaveText(/has not seen the game yet/);
   expect(await bob.clock(0)).toBe(60);
 
-  await setHidden(ann, false);
+  await setHidden(ann.page, false);
   await expect.poll(() => bob.clock(0)).toBeLessThan(60);
 });
 

@@ -100,6 +100,12 @@ async function closeTab({ walker, tab, did }) {
   await walker.closeTab(tab);
 }
 
+/** Until this person's next action. */
+async function lookAway({ tab, did }) {
+  did("look away");
+  await tab.setHidden(true);
+}
+
 function loseNetwork({ walker, random, did }) {
   const how = random.pick(["refused", "silent", "one-way"]);
   did("go offline", `(${how})`);
@@ -149,6 +155,7 @@ function choices({ walk, walker, screen }) {
     [openTab, walker.tabs.length < MOST_TABS ? 1.5 : 0],
     [switchTab, hasOtherTabs ? 8 : 0],
     [closeTab, hasOtherTabs ? 3 : 0],
+    [lookAway, isLost ? 0 : 3],
     [loseNetwork, walker.isOnline ? 4 : 0],
     [regainNetwork, walker.isOnline ? 0 : 30],
     [cutConnections, walker.isOnline ? 2 : 0],
@@ -178,7 +185,10 @@ async function act(action, { walk, tab, screen, random }) {
     walk.actions.push(name);
     walk.note(`${tab.name} at ${screen.path}${screen.sheet ? ` in "${screen.sheet.title}"` : ""}: ${name} ${detail}`);
   };
-  await action({ walk, walker: tab.walker, tab, screen, random, did });
+  const { walker } = tab;
+  await tab.setHidden(false);
+  await action({ walk, walker, tab, screen, random, did });
+  for (const behind of walker.tabs.slice(0, -1)) await behind.setHidden(true);
 }
 
 /** Draws a few lines, each wherever it is someone's turn. Without this, few rounds would come to an end. */

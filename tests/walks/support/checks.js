@@ -10,6 +10,7 @@ export async function checkWalk(walk, patienceFor = () => PATIENCE_MS) {
   throwFaults(walk);
   walk.note("Every network is healed, and the checks begin");
   for (const walker of walk.walkers.filter((walker) => !walker.isOnline)) walker.goOnline();
+  await Promise.all(walk.tabs.map((tab) => tab.setHidden(false)));
 
   await forEachTab(hasLoaded);
   await forEachTab(agreesWithServer);

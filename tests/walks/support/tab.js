@@ -1,3 +1,4 @@
+import { setHidden } from "../../browser/support/visibility.js";
 import { readScreen, scrollToControl } from "./screen.js";
 import { PATIENCE_MS, poll, within } from "./waiting.js";
 
@@ -17,6 +18,7 @@ export class Tab {
   messageCount = 0;
   /** Whether a fault that the walk made may have broken the loading of the present page. */
   loadWasDisturbed = false;
+  #isHidden = false;
 
   constructor(walker, page, name) {
     Object.assign(this, { walker, page, name, walk: walker.walk });
@@ -87,6 +89,13 @@ export class Tab {
   /** Opens a path on this walker's own way to the server. */
   async open(path) {
     await this.navigate("goto", this.walker.origin + path);
+  }
+
+  /** Puts the page out of sight, or brings it back. */
+  async setHidden(hidden) {
+    if (this.#isHidden === hidden) return;
+    this.#isHidden = hidden;
+    await this.attempt(setHidden(this.page, hidden));
   }
 
   /** Scrolls to one of the controls that the last look found, and returns its centre. */
