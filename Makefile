@@ -1,9 +1,10 @@
-.PHONY: run build dist test test-rust test-browser test-walks walks test-alerts test-cluster test-upgrade soak load-tool lint lint-fuzz fuzz bench rust-setup node-setup browser-setup
+.PHONY: run build build-tests previous-release dist test test-rust test-browser test-walks walks test-alerts test-cluster test-upgrade soak load-tool lint lint-fuzz fuzz bench rust-setup node-setup browser-setup
 
 TARGET = $(or $(CARGO_TARGET_DIR),$(CURDIR)/target)
 BINARY = $(TARGET)/release/dots-and-boxes
 FUZZ_SECONDS = 600
 WALKS = 200
+PREVIOUS_RELEASE = 1c1ed64
 # Browsers are tested on the release build, unless SERVER_BINARY names another.
 TESTED_BUILD = $(if $(SERVER_BINARY),,build)
 
@@ -12,6 +13,12 @@ run: build
 
 build: rust-setup
 	cargo build --release --locked
+
+build-tests: rust-setup
+	cargo test --workspace --locked --no-run
+
+previous-release: rust-setup
+	scripts/build-release $(PREVIOUS_RELEASE)
 
 dist: build
 	@scripts/setup dist
@@ -41,7 +48,7 @@ test-cluster: rust-setup node-setup
 # Nodes of the last release and of this tree, on one database. It needs the git history.
 test-upgrade: rust-setup node-setup
 	@scripts/setup cluster
-	previous="$$(scripts/build-release 1c1ed64)" && \
+	previous="$$(scripts/build-release $(PREVIOUS_RELEASE))" && \
 	PREVIOUS_BINARY="$$previous" scripts/cluster run cargo test --workspace --locked --test sockets upgrade:: -- --ignored
 
 test-alerts:
@@ -56,11 +63,10 @@ lint: rust-setup node-setup
 	npx tsc --project client-web/tsconfig.json
 	npx tsc --project client-web/tsconfig.workers.json
 
-# Apart from `lint`, since its flag has every dependency checked again.
+# Apart from `lint`, since its workspace has the server checked again.
 lint-fuzz: rust-setup fuzz/Cargo.lock
 	cargo fmt --manifest-path fuzz/Cargo.toml --check
-	RUSTFLAGS="--cfg fuzzing" cargo clippy --manifest-path fuzz/Cargo.toml --target host-tuple \
-	  --target-dir "$(TARGET)" -- -D warnings
+	cargo clippy --manifest-path fuzz/Cargo.toml --no-default-features --target-dir "$(TARGET)" -- -D warnings
 
 fuzz: rust-setup fuzz/Cargo.lock
 	@scripts/setup fuzz

@@ -1,5 +1,5 @@
 import { defineConfig } from "@playwright/test";
-import { launchOptions } from "./tests/browser/support/browser.js";
+import { shellLaunchOptions } from "./tests/browser/support/browser.js";
 import { ENGINES } from "./tests/journeys/support/engines.js";
 
 export default defineConfig({
@@ -8,11 +8,11 @@ export default defineConfig({
     ...ENGINES.map((engine) => ({ name: engine, testDir: "tests/journeys", use: { engine } })),
   ],
   fullyParallel: true,
-  workers: 2,
+  workers: 3,
   timeout: 120_000,
   expect: { timeout: 10_000 },
   forbidOnly: Boolean(process.env.CI),
   maxFailures: 6,
   reporter: "list",
-  use: { launchOptions, actionTimeout: 10_000 },
+  use: { launchOptions: shellLaunchOptions, actionTimeout: 10_000 },
 });

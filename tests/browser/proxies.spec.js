@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { launchOptions } from "./support/browser.js";
+import { trustingLaunchOptions } from "./support/browser.js";
 import { test as base, expect, playTogether, range } from "./support/fixtures.js";
 import { Caddy, Nginx } from "./support/proxy.js";
 import { scan } from "./support/qr.js";
@@ -25,7 +25,7 @@ const test = base.extend({
 });
 
 // Playwright's own ignoreHTTPSErrors does not extend to service workers.
-test.use({ launchOptions: { ...launchOptions, args: [...launchOptions.args, "--ignore-certificate-errors"] } });
+test.use({ launchOptions: trustingLaunchOptions });
 
 /** Opens a bare socket from this person's page, as a new player. Its handle has the `socket`, and the `answer` to the request. */
 function bareSocket({ page }, request) {

@@ -1,15 +1,12 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "@playwright/test";
-import { findProgram, launchOptions } from "../browser/support/browser.js";
+import { shellLaunchOptions } from "../browser/support/browser.js";
 import { HOSTS } from "./support/walker.js";
 
 // Node.js 20 has WebSocket only behind this flag. The workers inherit it.
 if (!globalThis.WebSocket) {
   process.env.NODE_OPTIONS = `${process.env.NODE_OPTIONS ?? ""} --experimental-websocket --disable-warning=ExperimentalWarning`;
 }
-
-/** It opens a page for half the CPU time that full Chromium takes. */
-const headlessShell = findProgram("chromium-headless-shell");
 
 /** The walkers' hosts are loopback, and no other name or address can be reached. */
 const hostRules = [...Object.values(HOSTS).map((host) => `MAP ${host} 127.0.0.1`), "MAP * ~NOTFOUND"];
@@ -26,7 +23,7 @@ export default defineConfig({
   reporter: [["list"], ["./support/summary.js"]],
   use: {
     launchOptions: {
-      executablePath: process.env.CHROMIUM ?? headlessShell ?? launchOptions.executablePath,
+      executablePath: shellLaunchOptions.executablePath,
       args: [`--host-resolver-rules=${hostRules.join(", ")}`, "--disable-gpu", "--disable-quic"],
     },
   },

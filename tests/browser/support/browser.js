@@ -22,5 +22,15 @@ export const launchOptions = {
   args: [`--host-resolver-rules=${HOST_RULES.join(", ")}`, "--disable-gpu", "--disable-quic"],
 };
 
+/** The same engine without the browser around it, if that is installed. It opens a page for half the CPU time. */
+export const shellLaunchOptions = {
+  executablePath: process.env.CHROMIUM ?? findProgram("chromium-headless-shell") ?? executablePath,
+  // Hinting would make text wider than it is on a phone.
+  args: [...launchOptions.args, "--font-render-hinting=none"],
+};
+
+/** For a proxy whose certificate a test has made. */
+export const trustingLaunchOptions = { ...shellLaunchOptions, args: [...shellLaunchOptions.args, "--ignore-certificate-errors"] };
+
 export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
 export const DESKTOP = { viewport: { width: 1280, height: 800 }, hasTouch: false, isMobile: false };
