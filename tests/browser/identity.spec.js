@@ -14,6 +14,7 @@ test("a guest on another device is told why they watch, and a private link moves
   await bob.hit(bob.sheet.getByText("Continue on another device"));
   await laptop.open(await privateLink(bob));
   await laptop.hit(laptop.sheet.getByRole("button", { name: /^Continue as/ }));
+  await expect(laptop.sheet).toBeHidden();
   expect(laptop.page.url()).toBe(laptop.origin + path);
   await playTogether([laptop, ann], [3]);
 });
