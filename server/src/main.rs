@@ -128,8 +128,12 @@ fn print(text: &str) {
 
 async fn serve(settings: Settings) -> anyhow::Result<()> {
     logs::start(&settings);
-    let stop = signals::stop()?;
-    let server = Server::bind(settings).await?;
+    let mut stop = Box::pin(signals::stop()?);
+    // A start can wait for long, as when a dump holds up a migration.
+    let server = tokio::select! {
+        server = Server::bind(settings) => server?,
+        () = &mut stop => return Ok(()),
+    };
     print(&server.banner());
     // A task like any other, so that it takes turns with them.
     Ok(tokio::spawn(server.run(stop)).await?)

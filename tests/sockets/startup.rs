@@ -1,8 +1,9 @@
 use std::process::Stdio;
 
-use rustix::process::Signal;
+use rustix::process::{Pid, Signal, kill_process};
 use tempfile::TempDir;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
+use tokio::net::TcpListener;
 
 use crate::support::{Server, program, refusal_to_start};
 
@@ -75,6 +76,19 @@ async fn a_password_that_cuts_its_url_short_is_refused_and_never_printed() {
     }
     let escaped = [("DOTS_DATABASE_URL", "postgres://me:4711%2Fsecret@db/dots?sslmode=require&user=me@example.org")];
     assert!(settings_in_effect("", &escaped).await.contains("postgres://***@db/dots\""));
+}
+
+#[tokio::test]
+async fn a_server_that_is_waiting_for_its_database_stops_when_asked() {
+    let silent = TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let address = silent.local_addr().unwrap();
+    let mut command = program();
+    command.arg("serve").env("DOTS_DATABASE_URL", format!("postgres://{address}/dots"));
+    let mut server = command.env("DOTS_NATS_URL", format!("nats://{address}")).spawn().unwrap();
+
+    let _unanswered = silent.accept().await.unwrap();
+    kill_process(Pid::from_raw(server.id().unwrap() as i32).unwrap(), Signal::TERM).unwrap();
+    assert!(server.wait().await.unwrap().success());
 }
 
 #[tokio::test]
