@@ -15,7 +15,7 @@ use crate::store::{STALL, Store, StoreError, Write};
 
 const TICK: Duration = Duration::from_millis(500);
 /// How far the clock runs on without proof that the store works.
-const SLACK: Duration = Duration::from_millis(1500);
+pub const SLACK: Duration = Duration::from_millis(1500);
 /// With no room or event in use, the clock is saved this seldom, to spare the disk.
 const IDLE_SAVE: Duration = Duration::from_secs(60);
 

@@ -167,7 +167,7 @@ impl Ledger {
         // A time that has come may since have been put off, by the sweeper of another node.
         let wake_at = Some(row.room.wake_at(&situation.patience, situation.now))
             .filter(|&at| at < row.wake_at || row.wake_at <= situation.now);
-        Ok(Step::Save(RoomSave::new(row, news, wake_at), Proposal { news, wake_at, is_last }))
+        Ok(Step::Save(RoomSave::new(row, news, situation.now, wake_at), Proposal { news, wake_at, is_last }))
     }
 
     fn accept(&mut self, proposal: &Proposal, world: &mut impl World) {

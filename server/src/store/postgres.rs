@@ -35,9 +35,12 @@ pub(super) const BEGIN_UNHURRIED: &str = "BEGIN; SET LOCAL lock_timeout = 0; SET
     CREATE TABLE IF NOT EXISTS format (number BIGINT NOT NULL)";
 
 /// A room that another node has locked counts as lost, so that it holds up no other. Its owner tries again.
-pub(super) const SWAP_PROGRESS: &str = "WITH saved (id, version, news, progress) AS (VALUES ROWS), \
+///
+/// So does a save that comes after its expiry, as from a node that froze. It would start the next player's clock in
+/// the past.
+pub(super) const SWAP_PROGRESS: &str = "WITH saved (id, version, news, progress, expiry) AS (VALUES ROWS), \
     free AS (SELECT saved.* FROM saved JOIN room_progress old ON old.room_id = id AND old.version = saved.version - 1 \
-    FOR NO KEY UPDATE OF old SKIP LOCKED) \
+    WHERE expiry > (SELECT now FROM service) FOR NO KEY UPDATE OF old SKIP LOCKED) \
     UPDATE room_progress SET version = free.version, news = free.news, progress = free.progress FROM free \
     WHERE room_id = free.id RETURNING room_id";
 
@@ -103,7 +106,8 @@ impl Database {
 
     /// For saves. Their few statements go by primary key, and planning each anew would cost as much as running it.
     pub fn writer(&self) -> Pool {
-        let plan_once = "SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off";
+        // A scan that cannot be avoided then counts as so costly that JIT would compile it on every run.
+        let plan_once = "SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off; SET jit = off";
         self.pool_with(1, format!("{SESSION}; {plan_once}"))
     }
 

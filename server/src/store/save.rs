@@ -3,10 +3,10 @@
 use dots_protocol::Phase;
 
 use super::archive::{self, FinishedRound};
-use super::sql::{Connection, Sql, sql};
+use super::sql::{Connection, Sql, Value, sql};
 use super::write::{Write, add_room_players};
 use super::{ROWS_PER_STATEMENT, RoomRow, postgres};
-use crate::clock::Moment;
+use crate::clock::{Moment, SLACK};
 use crate::player::PlayerId;
 use crate::room::News;
 
@@ -16,6 +16,7 @@ pub struct RoomSave {
     pub version: i64,
     pub news: News,
     pub progress: Vec<u8>,
+    decided_at: Moment,
     /// Only if the stored one will not do.
     pub wake_at: Option<Moment>,
     /// Most moves need none.
@@ -32,7 +33,7 @@ pub struct StateSave {
 
 impl RoomSave {
     /// `row` holds the changed room, but still the version that is stored.
-    pub fn new(row: &RoomRow, news: News, wake_at: Option<Moment>) -> Self {
+    pub fn new(row: &RoomRow, news: News, decided_at: Moment, wake_at: Option<Moment>) -> Self {
         let room = &row.room;
         let state = || StateSave {
             bytes: room.encode_state(),
@@ -45,6 +46,7 @@ impl RoomSave {
             version: row.version + 1,
             progress: room.encode_progress(),
             news,
+            decided_at,
             wake_at,
             state: (!news.is_only_progress()).then(|| Box::new(state())),
         }
@@ -52,6 +54,10 @@ impl RoomSave {
 
     pub(super) fn is_only_progress(&self) -> bool {
         self.wake_at.is_none() && self.state.is_none()
+    }
+
+    fn progress_row(&self) -> [Value; 4] {
+        [self.id.into(), self.version.into(), i64::from(self.news.bits()).into(), self.progress.clone().into()]
     }
 }
 
@@ -96,14 +102,13 @@ const REPLACE_STATES: &str = "INSERT INTO rooms (id, code, ended, state) VALUES 
     ON CONFLICT (id) DO UPDATE SET ended = excluded.ended, state = excluded.state";
 
 async fn swap_progress(db: &mut Connection, saves: &[RoomSave]) -> sqlx::Result<Option<Vec<bool>>> {
-    let rows = saves.iter().map(|save| {
-        [save.id.into(), save.version.into(), i64::from(save.news.bits()).into(), save.progress.clone().into()]
-    });
-    let swap = Sql::with_rows(if db.is_shared() { postgres::SWAP_PROGRESS } else { SWAP_PROGRESS }, "(?,?,?,?)", rows);
     if db.is_shared() {
-        let winners = db.rows(swap).await?;
+        let expiry = |save: &RoomSave| Value::from(save.decided_at + SLACK);
+        let rows = saves.iter().map(|save| save.progress_row().into_iter().chain([expiry(save)]));
+        let winners = db.rows(Sql::with_rows(postgres::SWAP_PROGRESS, "(?,?,?,?,?)", rows)).await?;
         return Ok(Some(saves.iter().map(|save| winners.contains(&(save.id,))).collect()));
     }
+    let swap = Sql::with_rows(SWAP_PROGRESS, "(?,?,?,?)", saves.iter().map(RoomSave::progress_row));
     // With one writer, a save loses only if the file was changed behind the server's back.
     match db.execute(swap).await {
         Err(sqlx::Error::Database(error)) if error.is_foreign_key_violation() => Ok(None),

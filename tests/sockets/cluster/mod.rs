@@ -122,13 +122,34 @@ async fn a_version_that_was_never_heard_of_is_found_in_the_store() {
     }
 }
 
-#[tokio::test]
-#[ignore = "needs scripts/cluster"]
-async fn a_node_that_was_frozen_charges_nobody_for_it_and_learns_of_a_ban() {
-    let server = Server::start().await;
+/// Each player has a minute, and the first one's clock is running.
+async fn timed_table(server: &Server) -> Table {
     let timed = json!({"cols": 2, "rows": 2, "clock": {"base_ms": 60_000, "increment_ms": 0}});
     let mut table = Table::seat([server.client().await, server.client().await], timed).await;
     while table.players[1].expect("timers").await["clock"]["running"] != 0 {}
+    table
+}
+
+#[tokio::test]
+#[ignore = "needs scripts/cluster"]
+async fn a_move_that_is_saved_long_after_it_was_decided_costs_the_next_player_nothing() {
+    let server = Server::start().await;
+    let mut table = timed_table(&server).await;
+
+    // The node's time is now behind, as if it had frozen just before saving.
+    server.sql::<i64>("UPDATE service SET now = now + 6000").await;
+    table.players[0].send("move", json!({"round": 1, "ply": 0, "line": 0})).await;
+
+    table.players[1].expect("moved").await;
+    let left = table.players[1].expect("timers").await["clock"]["left_ms"].take();
+    assert!(left[0].as_u64() < Some(55_000) && left[1].as_u64() > Some(57_000), "{left}");
+}
+
+#[tokio::test]
+#[ignore = "needs scripts/cluster"]
+async fn a_node_that_was_frozen_costs_the_next_player_nothing_and_learns_of_a_ban() {
+    let server = Server::start().await;
+    let mut table = timed_table(&server).await;
 
     server.nodes[0].signal(Signal::STOP);
     table.players[0].send("move", json!({"round": 1, "ply": 0, "line": 0})).await;
