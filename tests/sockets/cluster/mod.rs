@@ -45,6 +45,14 @@ async fn until_all(server: &Server, ready: bool) {
     eventually(async || (server.metric("dots_ready").await == wanted).then_some(())).await;
 }
 
+/// Returns once the first player's clock is running.
+async fn timed_table(server: &Server, base_ms: u32) -> Table {
+    let timed = json!({"cols": 2, "rows": 2, "clock": {"base_ms": base_ms, "increment_ms": 0}});
+    let mut table = Table::seat([server.client().await, server.client().await], timed).await;
+    while table.players[1].expect("timers").await["clock"]["running"] != 0 {}
+    table
+}
+
 #[tokio::test]
 #[ignore = "needs scripts/cluster"]
 async fn two_hundred_games_lose_nothing_whatever_fails() {
@@ -92,9 +100,7 @@ async fn two_hundred_games_lose_nothing_whatever_fails() {
 async fn an_outage_is_explained_costs_no_time_and_heals_on_the_same_sockets() {
     let server = Server::start().await;
     for name in ["nats", "postgres"] {
-        let timed = json!({"cols": 2, "rows": 2, "clock": {"base_ms": 3000, "increment_ms": 0}});
-        let mut table = Table::seat([server.client().await, server.client().await], timed).await;
-        while table.players[0].expect("timers").await["clock"]["running"] != 0 {}
+        let mut table = timed_table(&server, 3000).await;
 
         let outage = Outage::of(name);
         assert!(table.both("notice").await["text"].as_str().unwrap().contains("paused"));
@@ -122,19 +128,11 @@ async fn a_version_that_was_never_heard_of_is_found_in_the_store() {
     }
 }
 
-/// Each player has a minute, and the first one's clock is running.
-async fn timed_table(server: &Server) -> Table {
-    let timed = json!({"cols": 2, "rows": 2, "clock": {"base_ms": 60_000, "increment_ms": 0}});
-    let mut table = Table::seat([server.client().await, server.client().await], timed).await;
-    while table.players[1].expect("timers").await["clock"]["running"] != 0 {}
-    table
-}
-
 #[tokio::test]
 #[ignore = "needs scripts/cluster"]
 async fn a_move_that_is_saved_long_after_it_was_decided_costs_the_next_player_nothing() {
     let server = Server::start().await;
-    let mut table = timed_table(&server).await;
+    let mut table = timed_table(&server, 60_000).await;
 
     // The node's time is now behind, as if it had frozen just before saving.
     server.sql::<i64>("UPDATE service SET now = now + 6000").await;
@@ -149,7 +147,7 @@ async fn a_move_that_is_saved_long_after_it_was_decided_costs_the_next_player_no
 #[ignore = "needs scripts/cluster"]
 async fn a_node_that_was_frozen_costs_the_next_player_nothing_and_learns_of_a_ban() {
     let server = Server::start().await;
-    let mut table = timed_table(&server).await;
+    let mut table = timed_table(&server, 60_000).await;
 
     server.nodes[0].signal(Signal::STOP);
     table.players[0].send("move", json!({"round": 1, "ply": 0, "line": 0})).await;
