@@ -34,10 +34,9 @@ pub(super) const BEGIN_UNHURRIED: &str = "BEGIN; SET LOCAL lock_timeout = 0; SET
     SET LOCAL idle_in_transaction_session_timeout = '1min'; SELECT pg_advisory_xact_lock(hashtext('dots-and-boxes')); \
     CREATE TABLE IF NOT EXISTS format (number BIGINT NOT NULL)";
 
-/// A room that another node has locked counts as lost, so that it holds up no other. Its owner tries again.
-///
-/// So does a save that comes after its expiry, as from a node that froze. It would start the next player's clock in
-/// the past.
+/// Besides losing to a newer version, a save loses in two cases, and its node then decides again:
+/// - Another node has locked the room. Waiting would hold up the other saves.
+/// - It has expired, as when its node froze. It would start the next player's clock in the past.
 pub(super) const SWAP_PROGRESS: &str = "WITH saved (id, version, news, progress, expiry) AS (VALUES ROWS), \
     free AS (SELECT saved.* FROM saved JOIN room_progress old ON old.room_id = id AND old.version = saved.version - 1 \
     WHERE expiry > (SELECT now FROM service) FOR NO KEY UPDATE OF old SKIP LOCKED) \
@@ -106,7 +105,7 @@ impl Database {
 
     /// For saves. Their few statements go by primary key, and planning each anew would cost as much as running it.
     pub fn writer(&self) -> Pool {
-        // A scan that cannot be avoided then counts as so costly that JIT would compile it on every run.
+        // `service` has no index. With scans off, reading it gets a huge estimated cost, which would trigger JIT.
         let plan_once = "SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off; SET jit = off";
         self.pool_with(1, format!("{SESSION}; {plan_once}"))
     }
