@@ -1,4 +1,5 @@
-//! The engine's commands without the server: `cargo run --release -p dots-engine --example driver -- engine`.
+//! The engine's commands without the server: `cargo run --release -p dots-engine --example driver
+//! -- engine`.
 
 use clap::Parser;
 

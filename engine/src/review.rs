@@ -24,11 +24,20 @@ impl ReviewOptions {
     pub(crate) fn run(&self, output: impl Write) -> Result<()> {
         let (source, input): (_, io::Result<Box<dyn Read>>) = match self.file.to_str() {
             Some("-") => ("stdin".into(), Ok(Box::new(io::stdin()))),
-            _ => (self.file.display().to_string(), File::open(&self.file).map(|file| Box::new(file) as _)),
+            _ => (
+                self.file.display().to_string(),
+                File::open(&self.file).map(|file| Box::new(file) as _),
+            ),
         };
-        let transcript = input.map_err(Into::into).and_then(read).with_context(|| format!("cannot read {source}"))?;
+        let transcript = input
+            .map_err(Into::into)
+            .and_then(read)
+            .with_context(|| format!("cannot read {source}"))?;
         if transcript.size_assumed {
-            eprintln!("note: {source} gives no board size, so it is read as {}", transcript.game.grid());
+            eprintln!(
+                "note: {source} gives no board size, so it is read as {}",
+                transcript.game.grid()
+            );
         }
         Ok(print(transcript, self.json, output)?)
     }
@@ -37,24 +46,44 @@ impl ReviewOptions {
 fn read(input: impl Read) -> Result<Transcript> {
     let mut bytes = Vec::new();
     // UTF-16 takes twice the bytes, and what is still too long must be seen to be.
-    input.take(4 * Transcript::MAX_BYTES as u64).read_to_end(&mut bytes)?;
+    input
+        .take(4 * Transcript::MAX_BYTES as u64)
+        .read_to_end(&mut bytes)?;
     Ok(encoding_rs::UTF_8.decode(&bytes).0.parse()?)
 }
 
 fn print(
-    Transcript { game, names: [first, second], .. }: Transcript,
+    Transcript {
+        game,
+        names: [first, second],
+        ..
+    }: Transcript,
     json: bool,
     mut output: impl Write,
 ) -> io::Result<()> {
-    let names = [first.unwrap_or_else(|| "First".into()), second.unwrap_or_else(|| "Second".into())];
-    let report = Report { review: review(&game), voice: Voice { names, you: None } };
-    if json { writeln!(output, "{:#}", report.json()) } else { report.write_text(output) }
+    let names = [
+        first.unwrap_or_else(|| "First".into()),
+        second.unwrap_or_else(|| "Second".into()),
+    ];
+    let report = Report {
+        review: review(&game),
+        voice: Voice { names, you: None },
+    };
+    if json {
+        writeln!(output, "{:#}", report.json())
+    } else {
+        report.write_text(output)
+    }
 }
 
 fn review(game: &Game) -> Review {
-    let (oracle, mut findings, progress) = (Oracle::default(), Findings::default(), spinner("reviewing"));
+    let (oracle, mut findings, progress) =
+        (Oracle::default(), Findings::default(), spinner("reviewing"));
     while let Some(question) = Review::next_question(game, &findings) {
-        progress.set_message(format!("{} lines from the end", question.board.open_count()));
+        progress.set_message(format!(
+            "{} lines from the end",
+            question.board.open_count()
+        ));
         findings.record(question, oracle.answer(question));
     }
     progress.finish_and_clear();
@@ -75,18 +104,57 @@ impl Report {
     fn write_text(&self, mut output: impl Write) -> io::Result<()> {
         let Self { review, voice } = self;
         let (game, [first, second]) = (review.game(), &voice.names);
-        let state = if game.turn().is_some() { ", unfinished" } else { "" };
-        writeln!(output, "{first} {}–{} {second} on {}{state}", game.scores()[0], game.scores()[1], game.grid())?;
-        let deciding = review.deciding().map(|mistake| format!(" {}", self.explain(&mistake)));
-        writeln!(output, "{}{}\n", voice.summary(review), deciding.unwrap_or_default())?;
+        let state = if game.turn().is_some() {
+            ", unfinished"
+        } else {
+            ""
+        };
+        writeln!(
+            output,
+            "{first} {}–{} {second} on {}{state}",
+            game.scores()[0],
+            game.scores()[1],
+            game.grid()
+        )?;
+        let deciding = review
+            .deciding()
+            .map(|mistake| format!(" {}", self.explain(&mistake)));
+        writeln!(
+            output,
+            "{}{}\n",
+            voice.summary(review),
+            deciding.unwrap_or_default()
+        )?;
 
-        let width = voice.names.iter().map(|name| name.chars().count()).max().unwrap_or(0);
-        writeln!(output, "  0. {:width$} {:6} {}", "", "", voice.verdict_in(review, 0))?;
+        let width = voice
+            .names
+            .iter()
+            .map(|name| name.chars().count())
+            .max()
+            .unwrap_or(0);
+        writeln!(
+            output,
+            "  0. {:width$} {:6} {}",
+            "",
+            "",
+            voice.verdict_in(review, 0)
+        )?;
         for (index, ply) in game.plies().iter().enumerate() {
             let mistake = review.mistake(index);
-            let mark = mistake.map_or("", |mistake| if mistake.changes_result() { "??" } else { "?" });
-            let (name, line) = (voice.name(ply.seat), game.grid().coordinate(ply.line) + mark);
-            writeln!(output, "{:3}. {name:width$} {line:6} {}", index + 1, voice.verdict_in(review, index + 1))?;
+            let mark = mistake.map_or(
+                "",
+                |mistake| if mistake.changes_result() { "??" } else { "?" },
+            );
+            let (name, line) = (
+                voice.name(ply.seat),
+                game.grid().coordinate(ply.line) + mark,
+            );
+            writeln!(
+                output,
+                "{:3}. {name:width$} {line:6} {}",
+                index + 1,
+                voice.verdict_in(review, index + 1)
+            )?;
             if let Some(mistake) = mistake {
                 writeln!(output, "     {}", self.explain(&mistake))?;
             }
@@ -139,7 +207,8 @@ mod tests {
 
     /// Ann takes all of a chain of four, and so must open a chain of five.
     const GREEDY: &str = include_str!("../../tests/data/greedy.txt");
-    const EXPLANATION: &str = "Taking all four made Ann open the chain of five. Leave the last two and Ann wins 7–2.";
+    const EXPLANATION: &str =
+        "Taking all four made Ann open the chain of five. Leave the last two and Ann wins 7–2.";
 
     fn printed(record: &[u8], json: bool) -> String {
         let mut output = Vec::new();
@@ -150,8 +219,18 @@ mod tests {
     #[test]
     fn the_text_leads_with_the_deciding_line_and_gives_a_verdict_after_each() {
         let text = printed(GREEDY.as_bytes(), false);
-        assert!(text.starts_with(&format!("Ann 4–5 Bob on 3x3\nLine 17 decided the game. {EXPLANATION}\n")), "{text}");
-        assert!(text.contains(&format!(" 17. Ann e4??   Proven: Bob wins 5–4\n     {EXPLANATION}\n")), "{text}");
+        assert!(
+            text.starts_with(&format!(
+                "Ann 4–5 Bob on 3x3\nLine 17 decided the game. {EXPLANATION}\n"
+            )),
+            "{text}"
+        );
+        assert!(
+            text.contains(&format!(
+                " 17. Ann e4??   Proven: Bob wins 5–4\n     {EXPLANATION}\n"
+            )),
+            "{text}"
+        );
         assert_eq!(text.matches("Proven: ").count(), 25);
     }
 
@@ -159,34 +238,54 @@ mod tests {
     fn a_game_that_stopped_early_is_given_no_winner() {
         let resigned = r#"[Board "3x3"] [First "Ann"] [Second "Bob"] [Winner "First"] [Ending "Resigned"] b1 d1"#;
         let text = printed(resigned.as_bytes(), false);
-        assert!(text.contains("  0.            Best play: 6–3 to Bob\n"), "{text}");
+        assert!(
+            text.contains("  0.            Best play: 6–3 to Bob\n"),
+            "{text}"
+        );
         for claim in ["wins", "winning", "decided"] {
-            assert!(!text.contains(claim) && !printed(resigned.as_bytes(), true).contains(claim), "{text}");
+            assert!(
+                !text.contains(claim) && !printed(resigned.as_bytes(), true).contains(claim),
+                "{text}"
+            );
         }
     }
 
     #[test]
     fn the_json_holds_the_same_review() {
         let json: Value = serde_json::from_str(&printed(GREEDY.as_bytes(), true)).unwrap();
-        assert_eq!((&json["deciding"], &json["start"]), (&json!(17), &json!({ "proven": [3, 6] })));
+        assert_eq!(
+            (&json["deciding"], &json["start"]),
+            (&json!(17), &json!({ "proven": [3, 6] }))
+        );
         let mistake = json!({ "better": "g4", "cost": 3, "changes_result": true, "explanation": EXPLANATION });
         assert_eq!(json["moves"][16]["mistake"], mistake);
     }
 
     #[test]
     fn a_file_saved_as_utf_16_reads_the_same() {
-        let bytes: Vec<u8> = format!("\u{feff}{GREEDY}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let bytes: Vec<u8> = format!("\u{feff}{GREEDY}")
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect();
         assert_eq!(read(&bytes[..]).unwrap(), read(GREEDY.as_bytes()).unwrap());
     }
 
     #[test]
     fn endless_input_is_refused() {
-        assert_eq!(read(io::repeat(b' ')).unwrap_err().to_string(), "a game record is at most 16 KiB");
+        assert_eq!(
+            read(io::repeat(b' ')).unwrap_err().to_string(),
+            "a game record is at most 16 KiB"
+        );
     }
 
     #[test]
     fn a_missing_file_is_named() {
-        let error = ReviewOptions { file: "no-such-game.txt".into(), json: false }.run(io::sink()).unwrap_err();
+        let error = ReviewOptions {
+            file: "no-such-game.txt".into(),
+            json: false,
+        }
+        .run(io::sink())
+        .unwrap_err();
         assert_eq!(error.to_string(), "cannot read no-such-game.txt");
     }
 }

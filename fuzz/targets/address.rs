@@ -22,12 +22,16 @@ libfuzzer_sys::fuzz_target!(|address: &str| {
 });
 
 fn check_topic(name: &str) {
-    let Some(topic) = Topic::parse(name) else { return };
+    let Some(topic) = Topic::parse(name) else {
+        return;
+    };
     assert!(matches!(topic.route(), Route::Learn(name) if Topic::parse(&name) == Some(topic)));
 }
 
 fn check_study(query: &str) {
-    let Some(study) = Study::from_query(query) else { return };
+    let Some(study) = Study::from_query(query) else {
+        return;
+    };
     assert!(study.position().ply() <= study.game().ply());
     assert_eq!(Study::from_query(&study.query()), Some(study));
 }

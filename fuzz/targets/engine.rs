@@ -1,4 +1,5 @@
-//! The engine's requests: each gets one answer, which is a legal line or an error, whatever its letter case.
+//! The engine's requests: each gets one answer, which is a legal line or an error, whatever its
+//! letter case.
 #![no_main]
 
 #[path = "../../engine/src/protocol.rs"]
@@ -12,7 +13,11 @@ mod solve {
 
     impl SolveOptions {
         pub fn solve(&self, board: &dots_rules::Board) -> Result<Solution, Unsolved> {
-            Ok(Solution { value: 0, line: board.open_lines().next(), work: 0 })
+            Ok(Solution {
+                value: 0,
+                line: board.open_lines().next(),
+                work: 0,
+            })
         }
     }
 }
@@ -26,9 +31,16 @@ libfuzzer_sys::fuzz_target!(|requests: &[u8]| {
     let answers = serve(requests);
     assert_eq!(serve(&requests.to_ascii_uppercase()), answers);
 
-    let requests: Vec<_> = lowered.split('\n').filter(|request| !request.trim_ascii().is_empty()).collect();
+    let requests: Vec<_> = lowered
+        .split('\n')
+        .filter(|request| !request.trim_ascii().is_empty())
+        .collect();
     assert_eq!(answers.lines().count(), requests.len());
-    for (request, answer) in requests.iter().zip(answers.lines()).filter(|(_, answer)| !answer.starts_with("error ")) {
+    for (request, answer) in requests
+        .iter()
+        .zip(answers.lines())
+        .filter(|(_, answer)| !answer.starts_with("error "))
+    {
         let words: Vec<_> = request.split_whitespace().collect();
         let mut board = dots_rules::Board::new(words[1].parse().unwrap());
         let drawn = &words[if words[0] == "move" { 4 } else { 2 }..];

@@ -1,4 +1,5 @@
-//! A request's headers: nothing that a client writes can change whose request it is, or which site it came from.
+//! A request's headers: nothing that a client writes can change whose request it is, or which site
+//! it came from.
 #![no_main]
 
 use std::net::{IpAddr, Ipv4Addr};
@@ -18,7 +19,15 @@ libfuzzer_sys::fuzz_target!(|claim: &[u8]| {
 });
 
 fn headers(fields: &[(&'static str, &[u8])]) -> HeaderMap {
-    fields.iter().map(|(name, value)| (name.parse().unwrap(), HeaderValue::from_bytes(value).unwrap())).collect()
+    fields
+        .iter()
+        .map(|(name, value)| {
+            (
+                name.parse().unwrap(),
+                HeaderValue::from_bytes(value).unwrap(),
+            )
+        })
+        .collect()
 }
 
 fn check_forwarding(claim: &[u8]) {
@@ -35,19 +44,33 @@ fn check_forwarding(claim: &[u8]) {
 }
 
 fn check_origin(claim: &[u8]) {
-    let is_own = |origin: &[u8], host: &[u8]| is_own_origin(&headers(&[("origin", origin), ("host", host)]), None);
+    let is_own = |origin: &[u8], host: &[u8]| {
+        is_own_origin(&headers(&[("origin", origin), ("host", host)]), None)
+    };
     assert!(!is_own(b"null", claim));
     // Origins as browsers write them: the scheme, and a plain host with any port.
-    if claim.iter().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'.' | b'-' | b':')) {
+    if claim
+        .iter()
+        .all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'.' | b'-' | b':'))
+    {
         let origin = [b"https://", claim].concat();
-        assert!(!is_own(&origin, b"dots.test") || claim.split(|&byte| byte == b':').next() == Some(b"dots.test"));
+        assert!(
+            !is_own(&origin, b"dots.test")
+                || claim.split(|&byte| byte == b':').next() == Some(b"dots.test")
+        );
     }
     assert!(!(is_own(claim, b"dots.test") && is_own(claim, b"other.test")));
 }
 
 fn check_encodings(claim: &[u8]) {
     let takes_gzip = |offers: &[u8]| accepts(&headers(&[("accept-encoding", offers)]), "gzip");
-    assert!(!takes_gzip(claim) || claim.to_ascii_lowercase().windows(4).any(|name| name == b"gzip"));
+    assert!(
+        !takes_gzip(claim)
+            || claim
+                .to_ascii_lowercase()
+                .windows(4)
+                .any(|name| name == b"gzip")
+    );
     assert_eq!(takes_gzip(&claim.to_ascii_uppercase()), takes_gzip(claim));
     assert_eq!(takes_gzip(&[claim, b", br"].concat()), takes_gzip(claim));
 }

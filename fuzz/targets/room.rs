@@ -1,12 +1,14 @@
 //! Client messages, fed into a room, and a room's stored form.
 //!
-//! The input is steps, each ended by a newline. A step is a byte for who sends it, a byte for how much later, and a
-//! frame of JSON or MessagePack.
+//! The input is steps, each ended by a newline. A step is a byte for who sends it, a byte for how
+//! much later, and a frame of JSON or MessagePack.
 #![no_main]
 
 use std::time::Duration;
 
-use dots_and_boxes::fuzzing::{Act, Command, Decision, Moment, Patience, Player, PlayerId, Room, Situation, decode};
+use dots_and_boxes::fuzzing::{
+    Act, Command, Decision, Moment, Patience, Player, PlayerId, Room, Situation, decode,
+};
 use dots_protocol::{ClientMessage, GameId, Pace, RoomCode, ServerMessage, pack};
 use dots_rules::Grid;
 use tungstenite::Message;
@@ -21,10 +23,17 @@ const PATIENCE: Patience = Patience {
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let grid = Grid::square(1);
-    let mut room = Room::matched(grid, Pace::Relaxed.on(grid), [player(0), player(1)], Moment(0));
+    let mut room = Room::matched(
+        grid,
+        Pace::Relaxed.on(grid),
+        [player(0), player(1)],
+        Moment(0),
+    );
     let mut now = Moment(0);
     for step in input.split(|&byte| byte == b'\n') {
-        let [who, wait, frame @ ..] = step else { continue };
+        let [who, wait, frame @ ..] = step else {
+            continue;
+        };
         now = now + Duration::from_secs(wait.wrapping_sub(b'0').into());
         let online = [0b100, 0b1000, 0b100_0000, 0b1000_0000].map(|offline| who & offline == 0);
         let situation = Situation::certain(now, PATIENCE, online, GameId(1));
@@ -36,14 +45,24 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
 });
 
 fn player(id: u8) -> Player {
-    Player { id: PlayerId(id.into()), name: "Ann".into(), bot: false, rating: None }
+    Player {
+        id: PlayerId(id.into()),
+        name: "Ann".into(),
+        bot: false,
+        rating: None,
+    }
 }
 
 /// Whatever is read in one encoding means the same in both.
 fn read(frame: &[u8]) -> Option<ClientMessage> {
-    let text = str::from_utf8(frame).ok().and_then(|text| decode(&Message::text(text))?.ok());
+    let text = str::from_utf8(frame)
+        .ok()
+        .and_then(|text| decode(&Message::text(text))?.ok());
     let message = text.or_else(|| decode(&Message::binary(frame.to_vec()))?.ok())?;
-    for frame in [Message::text(serde_json::to_string(&message).unwrap()), Message::binary(pack(&message))] {
+    for frame in [
+        Message::text(serde_json::to_string(&message).unwrap()),
+        Message::binary(pack(&message)),
+    ] {
         assert_eq!(decode(&frame), Some(Ok(message.clone())));
     }
     Some(message)
@@ -78,8 +97,14 @@ fn serve(room: &mut Room, message: ClientMessage, sender: Player, situation: &Si
     match room.decide(&command, situation) {
         Ok(Decision::Change(news) | Decision::First(news)) => {
             room.tell(news, &PATIENCE, situation.now);
-            assert!(!news.is_only_progress() || room.encode_state() == before.encode_state(), "{news:?} goes unsaved");
-            assert_eq!(&Room::decode(&room.encode_state(), &room.encode_progress()).unwrap(), room);
+            assert!(
+                !news.is_only_progress() || room.encode_state() == before.encode_state(),
+                "{news:?} goes unsaved"
+            );
+            assert_eq!(
+                &Room::decode(&room.encode_state(), &room.encode_progress()).unwrap(),
+                room
+            );
             show(room, situation.now);
         }
         other => assert_eq!(*room, before, "changed by {other:?}"),
@@ -89,21 +114,35 @@ fn serve(room: &mut Room, message: ClientMessage, sender: Player, situation: &Si
 /// A snapshot replays to the room's own game.
 fn show(room: &Room, now: Moment) {
     let snapshot = room.snapshot(RoomCode::from_random(0), None, &PATIENCE, now);
-    assert!(matches!(&snapshot[0], ServerMessage::Room(view) if view.game().as_ref() == Some(room.game())));
+    assert!(
+        matches!(&snapshot[0], ServerMessage::Room(view) if view.game().as_ref() == Some(room.game()))
+    );
 }
 
-/// Overwrites a byte or two of the stored room. It is then refused, or is a room that can be shown and stored again.
+/// Overwrites a byte or two of the stored room. It is then refused, or is a room that can be shown
+/// and stored again.
 fn damage(room: &Room, input: &[u8]) {
-    let [.., first_at, first, second_at, second] = *input else { return };
+    let [.., first_at, first, second_at, second] = *input else {
+        return;
+    };
     let mut row = room.encode_state();
     let state_length = row.len();
     row.extend(room.encode_progress());
-    for (at, byte) in [(usize::from(first_at), first), (row.len().saturating_sub(second_at.into()), second)] {
-        row.iter_mut().skip(at).take(1).for_each(|stored| *stored = byte);
+    for (at, byte) in [
+        (usize::from(first_at), first),
+        (row.len().saturating_sub(second_at.into()), second),
+    ] {
+        row.iter_mut()
+            .skip(at)
+            .take(1)
+            .for_each(|stored| *stored = byte);
     }
     let (state, progress) = row.split_at(state_length);
     if let Ok(room) = Room::decode(state, progress) {
-        assert_eq!(Room::decode(&room.encode_state(), &room.encode_progress()).unwrap(), room);
+        assert_eq!(
+            Room::decode(&room.encode_state(), &room.encode_progress()).unwrap(),
+            room
+        );
         show(&room, room.wake_at(&PATIENCE, Moment(0)));
     }
 }

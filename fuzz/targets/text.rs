@@ -1,4 +1,5 @@
-//! What people type and paste: whatever is accepted reads back as itself, and names come out fit to show.
+//! What people type and paste: whatever is accepted reads back as itself, and names come out fit to
+//! show.
 #![no_main]
 
 use std::fmt::{Debug, Display};
@@ -25,16 +26,28 @@ fn reads_back<T: FromStr + Display + Debug + PartialEq>(text: &str) {
 }
 
 fn check_name(typed: &str) {
-    let Some(name) = clean_name(typed) else { return };
-    assert!(name.chars().count() <= 200 && name.trim() == name && is_inert(&name), "{name:?}");
+    let Some(name) = clean_name(typed) else {
+        return;
+    };
+    assert!(
+        name.chars().count() <= 200 && name.trim() == name && is_inert(&name),
+        "{name:?}"
+    );
     assert!(!name_look(&name).is_empty(), "{name:?} looks like nothing");
-    assert_eq!(clean_name(&name), Some(name), "saving a name again must not change it");
+    assert_eq!(
+        clean_name(&name),
+        Some(name),
+        "saving a name again must not change it"
+    );
 }
 
 fn check_transcript(text: &str) {
     match text.parse::<Transcript>() {
         Ok(Transcript { game, names, .. }) => {
-            assert!(names.iter().flatten().all(|name| is_inert(name)), "{names:?}");
+            assert!(
+                names.iter().flatten().all(|name| is_inert(name)),
+                "{names:?}"
+            );
             let export = format!("[Board \"{}\"]\n{}", game.grid(), game.notation());
             assert_eq!(export.parse().map(|read: Transcript| read.game), Ok(game));
         }
@@ -44,5 +57,7 @@ fn check_transcript(text: &str) {
 
 /// Nothing in it can steer a terminal, or turn the text around it.
 fn is_inert(text: &str) -> bool {
-    !text.chars().any(|c| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}'))
+    !text
+        .chars()
+        .any(|c| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}'))
 }

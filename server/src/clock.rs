@@ -19,7 +19,8 @@ pub const SLACK: Duration = Duration::from_millis(1500);
 /// With no room or event in use, the clock is saved this seldom, to spare the disk.
 const IDLE_SAVE: Duration = Duration::from_secs(60);
 
-/// After a restart the clock stands still for this much longer: the most that a page waits between retries.
+/// After a restart the clock stands still for this much longer: the most that a page waits between
+/// retries.
 const RETURN_TIME: Duration = Duration::from_secs(4);
 
 /// A point in service time, in milliseconds.
@@ -27,7 +28,8 @@ const RETURN_TIME: Duration = Duration::from_secs(4);
 pub struct Moment(pub i64);
 
 impl Moment {
-    /// Zero if `earlier` is later, as it can be after a crash has set the clock back to its last save.
+    /// Zero if `earlier` is later, as it can be after a crash has set the clock back to its last
+    /// save.
     pub fn since(self, earlier: Self) -> Duration {
         Duration::from_millis(self.0.saturating_sub(earlier.0).max(0) as u64)
     }
@@ -37,7 +39,10 @@ impl Add<Duration> for Moment {
     type Output = Self;
 
     fn add(self, span: Duration) -> Self {
-        Self(self.0.saturating_add(span.as_millis().try_into().unwrap_or(i64::MAX)))
+        Self(
+            self.0
+                .saturating_add(span.as_millis().try_into().unwrap_or(i64::MAX)),
+        )
     }
 }
 
@@ -56,7 +61,11 @@ pub struct ServiceClock {
 
 impl ServiceClock {
     pub fn resume(stored: Moment) -> Self {
-        let pause = if stored == Moment(0) { Duration::ZERO } else { RETURN_TIME };
+        let pause = if stored == Moment(0) {
+            Duration::ZERO
+        } else {
+            RETURN_TIME
+        };
         Self {
             confirmed: RwLock::new((stored, Instant::now() + pause)),
             started_at: stored,
@@ -77,7 +86,11 @@ impl ServiceClock {
 
     /// How much longer it stands still after a restart or an outage.
     pub fn pause_left(&self) -> Duration {
-        self.confirmed.read().expect("never poisoned").1.saturating_duration_since(Instant::now())
+        self.confirmed
+            .read()
+            .expect("never poisoned")
+            .1
+            .saturating_duration_since(Instant::now())
     }
 
     pub fn now(&self) -> Moment {
@@ -93,7 +106,8 @@ impl ServiceClock {
         *instant += elapsed;
     }
 
-    /// After an outage: goes back to the last moment confirmed, and gives players time to send their move again.
+    /// After an outage: goes back to the last moment confirmed, and gives players time to send
+    /// their move again.
     fn recover(&self) {
         self.confirmed.write().expect("never poisoned").1 = Instant::now() + RETURN_TIME;
     }
@@ -106,21 +120,28 @@ impl ServiceClock {
         !self.lost.load(Relaxed) && self.age() < 2 * SLACK
     }
 
-    /// A node that was frozen must not stamp a move with its old time: the next player would pay for the gap.
+    /// A node that was frozen must not stamp a move with its old time: the next player would pay
+    /// for the gap.
     pub async fn until_current(&self) -> Result<(), StoreError> {
         let give_up = Instant::now() + SLACK;
         while self.age() >= SLACK && !self.lost.load(Relaxed) && Instant::now() < give_up {
             sleep(TICK / 10).await;
         }
-        (self.age() < SLACK && self.is_following()).then_some(()).ok_or(StoreError)
+        (self.age() < SLACK && self.is_following())
+            .then_some(())
+            .ok_or(StoreError)
     }
 
-    /// Advances the time that all nodes share, and follows it. `restarted` if no other node was running.
+    /// Advances the time that all nodes share, and follows it. `restarted` if no other node was
+    /// running.
     pub async fn follow(&self, store: &Store, restarted: bool) -> Result<(), StoreError> {
-        let shared = store.advance_time(if restarted { Duration::ZERO } else { SLACK }, RETURN_TIME).await;
+        let shared = store
+            .advance_time(if restarted { Duration::ZERO } else { SLACK }, RETURN_TIME)
+            .await;
         self.lost.store(shared.is_err(), Relaxed);
         let shared = shared?;
-        *self.confirmed.write().expect("never poisoned") = (shared.now, Instant::now() + shared.pause);
+        *self.confirmed.write().expect("never poisoned") =
+            (shared.now, Instant::now() + shared.pause);
         self.run.store(shared.run, Relaxed);
         Ok(())
     }
@@ -138,7 +159,10 @@ pub async fn keep(app: &App) {
             continue;
         }
         let now = app.clock.now();
-        if app.rooms.count() + app.events.count() > 0 || now.since(saved) >= IDLE_SAVE || !app.store.is_healthy() {
+        if app.rooms.count() + app.events.count() > 0
+            || now.since(saved) >= IDLE_SAVE
+            || !app.store.is_healthy()
+        {
             let asked = Instant::now();
             if app.store.write(Write::ServiceTime(now)).await.is_err() || asked.elapsed() > STALL {
                 failed = true;
@@ -146,7 +170,11 @@ pub async fn keep(app: &App) {
             }
             saved = now;
         }
-        if std::mem::take(&mut failed) { app.clock.recover() } else { app.clock.confirm() }
+        if std::mem::take(&mut failed) {
+            app.clock.recover()
+        } else {
+            app.clock.confirm()
+        }
     }
 }
 
@@ -159,7 +187,10 @@ mod tests {
         let clock = ServiceClock::resume(Moment(7000));
         sleep(RETURN_TIME / 2).await;
         clock.confirm();
-        assert_eq!((clock.now(), clock.pause_left()), (Moment(7000), RETURN_TIME / 2));
+        assert_eq!(
+            (clock.now(), clock.pause_left()),
+            (Moment(7000), RETURN_TIME / 2)
+        );
         sleep(RETURN_TIME / 2).await;
         sleep(TICK).await;
         clock.confirm();

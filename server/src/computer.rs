@@ -13,7 +13,8 @@ use tokio::sync::{Semaphore, oneshot};
 
 /// From the asking to the answer, however crowded the pool is.
 const LONGEST_THOUGHT: Duration = Duration::from_secs(3);
-/// With less time left than this, Master gives way to Sharp, whose search is too small to need stopping.
+/// With less time left than this, Master gives way to Sharp, whose search is too small to need
+/// stopping.
 const SHORTEST_THOUGHT: Duration = Duration::from_millis(100);
 
 /// The more that ask at once, the less work each gets.
@@ -28,7 +29,11 @@ impl Computers {
     pub fn new() -> Self {
         let cores = available_parallelism().map_or(1, NonZero::get);
         let thread_count = cores.saturating_sub(1).max(1);
-        Self { thread_count, threads: Arc::new(Semaphore::new(thread_count)), asking: Arc::default() }
+        Self {
+            thread_count,
+            threads: Arc::new(Semaphore::new(thread_count)),
+            asking: Arc::default(),
+        }
     }
 
     /// How many are thinking, or waiting to.
@@ -37,7 +42,12 @@ impl Computers {
     }
 
     /// `time_left` is the seat's clock. Waiting for a thread is charged to it too.
-    pub async fn choose(&self, level: Level, game: Game, time_left: Option<Duration>) -> Option<Line> {
+    pub async fn choose(
+        &self,
+        level: Level,
+        game: Game,
+        time_left: Option<Duration>,
+    ) -> Option<Line> {
         if !searches(level) {
             return dots_ai::choose(level, &game, rand::random(), Effort::default());
         }
@@ -50,7 +60,8 @@ impl Computers {
         // When the room loses interest and drops this future, the search ends too.
         let (answer, answered) = oneshot::channel();
         let think = move || {
-            // On Linux this lowers the one thread, so that people's moves come first even on a single core.
+            // On Linux this lowers the one thread, so that people's moves come first even on a
+            // single core.
             #[cfg(target_os = "linux")]
             rustix::process::nice(10).ok();
             let stop = || answer.is_closed() || Instant::now() >= stop_at;
@@ -67,7 +78,10 @@ impl Computers {
             drop((thread, asker));
             answer.send(line)
         };
-        std::thread::Builder::new().name("computer".into()).spawn(think).ok()?;
+        std::thread::Builder::new()
+            .name("computer".into())
+            .spawn(think)
+            .ok()?;
         answered.await.ok()?
     }
 }
@@ -86,9 +100,12 @@ impl Drop for Asker {
     }
 }
 
-/// An even share of the clock for each line that the seat may still draw, with a reserve for saving them.
+/// An even share of the clock for each line that the seat may still draw, with a reserve for saving
+/// them.
 fn allowance(time_left: Option<Duration>, open_lines: usize) -> Duration {
-    time_left.map_or(LONGEST_THOUGHT, |left| LONGEST_THOUGHT.min(left / (open_lines as u32 / 2 + 8)))
+    time_left.map_or(LONGEST_THOUGHT, |left| {
+        LONGEST_THOUGHT.min(left / (open_lines as u32 / 2 + 8))
+    })
 }
 
 #[cfg(test)]
@@ -97,10 +114,12 @@ mod tests {
 
     #[test]
     fn a_computer_that_draws_every_line_still_has_time_left() {
-        for (clock, lines) in
-            [(1, 24), (10, 60), (60, 180)].map(|(seconds, lines)| (Duration::from_secs(seconds), lines))
+        for (clock, lines) in [(1, 24), (10, 60), (60, 180)]
+            .map(|(seconds, lines)| (Duration::from_secs(seconds), lines))
         {
-            let left = (1..=lines).rev().fold(clock, |left, open| left - allowance(Some(left), open));
+            let left = (1..=lines)
+                .rev()
+                .fold(clock, |left, open| left - allowance(Some(left), open));
             assert!(left > clock / 200 && allowance(Some(clock), lines) > clock / lines as u32);
         }
     }

@@ -20,14 +20,27 @@ pub fn start(settings: &Settings) {
     // A library may repeat itself without end, or quote a password.
     let own_lines = Targets::new().with_target(env!("CARGO_CRATE_NAME"), level);
     // Complaining of a full disk, to that same disk, would panic.
-    let log = tracing_subscriber::fmt().with_writer(stderr).with_target(false).log_internal_errors(false);
+    let log = tracing_subscriber::fmt()
+        .with_writer(stderr)
+        .with_target(false)
+        .log_internal_errors(false);
     match settings.log_format {
-        LogFormat::Text => log.with_ansi(stderr().is_terminal()).finish().with(own_lines).init(),
-        LogFormat::Json => log.json().flatten_event(true).finish().with(own_lines).init(),
+        LogFormat::Text => log
+            .with_ansi(stderr().is_terminal())
+            .finish()
+            .with(own_lines)
+            .init(),
+        LogFormat::Json => log
+            .json()
+            .flatten_event(true)
+            .finish()
+            .with(own_lines)
+            .init(),
     }
 }
 
-/// Whether a line of this kind may be logged now. It guards every line that a stranger or a fault could repeat.
+/// Whether a line of this kind may be logged now. It guards every line that a stranger or a fault
+/// could repeat.
 pub fn seldom(kind: &'static str) -> bool {
     const LINES_PER_MINUTE: NonZeroU32 = NonZeroU32::new(6).unwrap();
     static ALLOWANCE: LazyLock<DefaultKeyedRateLimiter<&str>> =

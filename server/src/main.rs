@@ -6,7 +6,9 @@ use std::process::ExitCode;
 
 use anyhow::{Context, bail, ensure};
 use clap::{Parser, Subcommand};
-use dots_and_boxes::{Server, Settings, admin, backup, check_folder, check_postgres, logs, move_to_postgres, restore};
+use dots_and_boxes::{
+    Server, Settings, admin, backup, check_folder, check_postgres, logs, move_to_postgres, restore,
+};
 use tokio::runtime::{Builder, Runtime};
 
 #[global_allocator]
@@ -77,7 +79,13 @@ fn main() -> ExitCode {
 /// On one core, threads that share out tasks only cost time.
 fn runtime() -> std::io::Result<Runtime> {
     let alone = std::thread::available_parallelism().is_ok_and(|cores| cores.get() == 1);
-    if alone { Builder::new_current_thread() } else { Builder::new_multi_thread() }.enable_all().build()
+    if alone {
+        Builder::new_current_thread()
+    } else {
+        Builder::new_multi_thread()
+    }
+    .enable_all()
+    .build()
 }
 
 async fn run(command: ServerCommand, settings: Settings) -> anyhow::Result<()> {
@@ -91,22 +99,36 @@ async fn run(command: ServerCommand, settings: Settings) -> anyhow::Result<()> {
                 Some(url) => check_postgres(url).await?,
                 None => check_folder(&settings.data_dir).await?,
             };
-            ensure!(!findings.has_damage(), "the database has damaged rows\n{}", findings.to_string().trim_end());
+            ensure!(
+                !findings.has_damage(),
+                "the database has damaged rows\n{}",
+                findings.to_string().trim_end()
+            );
             format!("No damage was found.\n{findings}")
         }
         ServerCommand::MoveToPostgres => {
-            let counts =
-                move_to_postgres(&settings.data_dir, &settings.database_url.context("set database_url first")?).await?;
-            counts.iter().map(|(table, rows)| format!("{rows:>10} rows of {table}\n")).collect()
+            let counts = move_to_postgres(
+                &settings.data_dir,
+                &settings.database_url.context("set database_url first")?,
+            )
+            .await?;
+            counts
+                .iter()
+                .map(|(table, rows)| format!("{rows:>10} rows of {table}\n"))
+                .collect()
         }
-        ServerCommand::Backup { .. } | ServerCommand::Restore { .. } if settings.database_url.is_some() => {
+        ServerCommand::Backup { .. } | ServerCommand::Restore { .. }
+            if settings.database_url.is_some() =>
+        {
             bail!("with database_url set, use PostgreSQL's own pg_dump and pg_restore")
         }
         ServerCommand::Backup { file } => {
             let findings = unless_stopped(backup(&settings.data_dir, &file)).await?;
             format!("Backed up to {}.\n{findings}", file.display())
         }
-        ServerCommand::Restore { file } => unless_stopped(restore(&settings.data_dir, &file)).await?.to_string(),
+        ServerCommand::Restore { file } => unless_stopped(restore(&settings.data_dir, &file))
+            .await?
+            .to_string(),
     };
     print(report.trim_end());
     Ok(())

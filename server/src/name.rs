@@ -27,14 +27,22 @@ const ANIMALS: &str = "Alpaca Badger Bison Crane Dolphin Falcon Finch Fox Gecko 
 
 /// The same for any two names that a reader could confuse.
 pub fn look(name: &str) -> String {
-    let folded = unicode_security::skeleton(name).collect::<String>().to_lowercase();
+    let folded = unicode_security::skeleton(name)
+        .collect::<String>()
+        .to_lowercase();
     unicode_security::skeleton(&folded)
         .filter(|&c| !c.is_whitespace() && !JOINERS.contains(&c) && c != EMOJI_STYLE)
         .collect()
 }
 
 pub fn generate() -> String {
-    let pick = |words: &'static str| *words.split(' ').collect::<Vec<_>>().choose(&mut rand::rng()).expect("not empty");
+    let pick = |words: &'static str| {
+        *words
+            .split(' ')
+            .collect::<Vec<_>>()
+            .choose(&mut rand::rng())
+            .expect("not empty")
+    };
     format!("{} {}", pick(ADJECTIVES), pick(ANIMALS))
 }
 
@@ -51,15 +59,25 @@ pub fn clean_title(typed: &str) -> Option<String> {
 fn clean_up_to(length: usize, typed: &str) -> Option<String> {
     // What is removed may leave neighbours that compose.
     let name = clean_once(length, typed)?;
-    if name == typed { Some(name) } else { clean_up_to(length, &name) }
+    if name == typed {
+        Some(name)
+    } else {
+        clean_up_to(length, &name)
+    }
 }
 
 fn clean_once(length: usize, typed: &str) -> Option<String> {
     let composed = ComposingNormalizerBorrowed::new_nfc().normalize(typed);
-    let words: Vec<_> = composed.split_whitespace().map(clean_word).filter(|word| !word.is_empty()).collect();
+    let words: Vec<_> = composed
+        .split_whitespace()
+        .map(clean_word)
+        .filter(|word| !word.is_empty())
+        .collect();
     let words = words.join(" ");
     let characters = words.graphemes(true).take(length);
-    let name: String = characters.flat_map(|character| character.chars().take(MAX_CODE_POINTS_PER_CHARACTER)).collect();
+    let name: String = characters
+        .flat_map(|character| character.chars().take(MAX_CODE_POINTS_PER_CHARACTER))
+        .collect();
     let name = name.trim_end().trim_end_matches(JOINERS);
     (!name.is_empty()).then(|| name.into())
 }
@@ -98,17 +116,32 @@ mod tests {
 
     #[test]
     fn real_names_are_kept_whole() {
-        for name in ["Zoë", "ليلى", "علی\u{200c}رضا", "山田 太郎", "Nguyễn", "लक्ष्मी", "👩‍👩‍👧‍👦 ❤️‍🔥", "<b>O'Neil</b>"]
-        {
+        for name in [
+            "Zoë",
+            "ليلى",
+            "علی\u{200c}رضا",
+            "山田 太郎",
+            "Nguyễn",
+            "लक्ष्मी",
+            "👩‍👩‍👧‍👦 ❤️‍🔥",
+            "<b>O'Neil</b>",
+        ] {
             assert_eq!(clean(name).as_deref(), Some(name));
         }
     }
 
     #[test]
     fn a_name_with_nothing_to_see_is_no_name() {
-        for name in
-            ["", " \t\r\n", "\u{200b}\u{200d}", "\u{3164}", "\u{2800}", "\u{202e}", "\u{301}\u{301}", "\u{fe0f}"]
-        {
+        for name in [
+            "",
+            " \t\r\n",
+            "\u{200b}\u{200d}",
+            "\u{3164}",
+            "\u{2800}",
+            "\u{202e}",
+            "\u{301}\u{301}",
+            "\u{fe0f}",
+        ] {
             assert_eq!(clean(name), None, "{name:?}");
         }
     }
@@ -118,7 +151,10 @@ mod tests {
         assert_eq!(clean("  Ann \n Lee\u{a0}").unwrap(), "Ann Lee");
         assert_eq!(clean("\u{202e}A\u{200d}n\u{200b}n\0").unwrap(), "Ann");
         assert_eq!(clean("Zoe\u{308}").unwrap(), "Zoë");
-        assert_eq!(clean(&format!("x{}", "\u{35b}".repeat(99))).unwrap(), "x\u{35b}\u{35b}\u{35b}");
+        assert_eq!(
+            clean(&format!("x{}", "\u{35b}".repeat(99))).unwrap(),
+            "x\u{35b}\u{35b}\u{35b}"
+        );
         assert_eq!(clean(&"名".repeat(999)).unwrap(), "名".repeat(20));
     }
 

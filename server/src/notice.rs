@@ -21,13 +21,18 @@ pub struct Board {
 
 impl Board {
     fn message(&self) -> [ServerMessage; 1] {
-        [ServerMessage::Notice { text: if self.paused { PAUSED } else { &self.posted }.into() }]
+        [ServerMessage::Notice {
+            text: if self.paused { PAUSED } else { &self.posted }.into(),
+        }]
     }
 }
 
 impl Notice {
     pub fn new(posted: String) -> Self {
-        Self(RwLock::new(Board { posted, paused: false }))
+        Self(RwLock::new(Board {
+            posted,
+            paused: false,
+        }))
     }
 
     pub fn greet(&self, outbox: &Outbox) {
@@ -43,7 +48,10 @@ impl Notice {
         change(&mut board);
         if board.message() != before {
             let everyone = app.signed_in.outboxes();
-            broadcast(&mut Frames::new(&board.message()), everyone.iter().map(|outbox| (None, outbox)));
+            broadcast(
+                &mut Frames::new(&board.message()),
+                everyone.iter().map(|outbox| (None, outbox)),
+            );
         }
     }
 }

@@ -17,7 +17,11 @@ pub async fn watch(app: &App) {
         let is_out = unready_for > PATIENCE;
         last_seen.take_if(|_| !is_out);
         app.notice.change(app, |board| board.paused = is_out);
-        left_behind_for = if is_out && service_goes_on(app, &mut last_seen).await { left_behind_for + 1 } else { 0 };
+        left_behind_for = if is_out && service_goes_on(app, &mut last_seen).await {
+            left_behind_for + 1
+        } else {
+            0
+        };
         if left_behind_for > 3 * PATIENCE {
             // Their clocks are running, so they must find a node that works.
             app.signed_in.dismiss_all();
@@ -29,13 +33,16 @@ pub async fn watch(app: &App) {
     }
 }
 
-/// Whether other nodes are serving. Without the database they say so; without NATS, service time is seen to move.
+/// Whether other nodes are serving. Without the database they say so; without NATS, service time is
+/// seen to move.
 async fn service_goes_on(app: &App, last_seen: &mut Option<Moment>) -> bool {
     match &app.cluster {
         None => false,
         Some(cluster) if cluster.bus.is_up() => cluster.another_is_ready(),
         Some(_) => {
-            let Ok((now, _)) = app.store.service().await else { return false };
+            let Ok((now, _)) = app.store.service().await else {
+                return false;
+            };
             now > *last_seen.get_or_insert(now) + PERIOD
         }
     }

@@ -22,12 +22,24 @@ pub struct Skill {
 
 impl Skill {
     pub fn shown(self) -> Rating {
-        Rating { value: self.rating.round() as i32, provisional: self.rated_games < ESTABLISHED.into(), change: None }
+        Rating {
+            value: self.rating.round() as i32,
+            provisional: self.rated_games < ESTABLISHED.into(),
+            change: None,
+        }
     }
 
     fn at(self, now: i64) -> Glicko2Rating {
-        let known = Glicko2Rating { rating: self.rating, deviation: self.deviation, volatility: self.volatility };
-        let idle_periods = if self.rated_games == 0 { 0 } else { (now - self.rated_at) / IDLE_PERIOD_S };
+        let known = Glicko2Rating {
+            rating: self.rating,
+            deviation: self.deviation,
+            volatility: self.volatility,
+        };
+        let idle_periods = if self.rated_games == 0 {
+            0
+        } else {
+            (now - self.rated_at) / IDLE_PERIOD_S
+        };
         (0..idle_periods).fold(known, |rating, _| decay_deviation(&rating))
     }
 }
@@ -39,27 +51,60 @@ pub fn after_game([first, second]: [Skill; 2], winner: Option<Seat>, now: i64) -
         Some(_) => Outcomes::LOSS,
         None => Outcomes::DRAW,
     };
-    let rated = glicko2(&first.at(now), &second.at(now), &outcome, &Glicko2Config::new());
-    [(first, rated.0), (second, rated.1)].map(|(old, Glicko2Rating { rating, deviation, volatility })| Skill {
-        // Glicko-2 can diverge when two players trade wins for long enough.
-        rating: rating.clamp(100.0, 4000.0),
-        deviation: deviation.min(350.0),
-        volatility: volatility.min(0.1),
-        rated_games: old.rated_games + 1,
-        rated_at: now,
-    })
+    let rated = glicko2(
+        &first.at(now),
+        &second.at(now),
+        &outcome,
+        &Glicko2Config::new(),
+    );
+    [(first, rated.0), (second, rated.1)].map(
+        |(
+            old,
+            Glicko2Rating {
+                rating,
+                deviation,
+                volatility,
+            },
+        )| Skill {
+            // Glicko-2 can diverge when two players trade wins for long enough.
+            rating: rating.clamp(100.0, 4000.0),
+            deviation: deviation.min(350.0),
+            volatility: volatility.min(0.1),
+            rated_games: old.rated_games + 1,
+            rated_at: now,
+        },
+    )
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    const SETTLED: Skill = Skill { rating: 1500.0, deviation: 60.0, volatility: 0.06, rated_games: 50, rated_at: 0 };
+    const SETTLED: Skill = Skill {
+        rating: 1500.0,
+        deviation: 60.0,
+        volatility: 0.06,
+        rated_games: 50,
+        rated_at: 0,
+    };
 
     #[test]
     fn a_rating_moves_further_after_a_long_break() {
         let gain = |now| {
-            after_game([SETTLED, Skill { rated_at: now, ..SETTLED }], Some(Seat::FIRST), now)[0].shown().value - 1500
+            after_game(
+                [
+                    SETTLED,
+                    Skill {
+                        rated_at: now,
+                        ..SETTLED
+                    },
+                ],
+                Some(Seat::FIRST),
+                now,
+            )[0]
+            .shown()
+            .value
+                - 1500
         };
         assert_eq!(gain(0), 10);
         assert!(gain(52 * IDLE_PERIOD_S) > 20);
@@ -67,14 +112,30 @@ mod tests {
 
     #[test]
     fn trading_wins_for_ever_stays_near_the_start() {
-        let skills = (0..300_000)
-            .fold([SETTLED; 2], |skills, game| after_game(skills, Some([Seat::FIRST, Seat::SECOND][game % 2]), 0));
-        assert!(skills.iter().all(|skill| (skill.rating - 1500.0).abs() < 50.0), "{skills:?}");
+        let skills = (0..300_000).fold([SETTLED; 2], |skills, game| {
+            after_game(skills, Some([Seat::FIRST, Seat::SECOND][game % 2]), 0)
+        });
+        assert!(
+            skills
+                .iter()
+                .all(|skill| (skill.rating - 1500.0).abs() < 50.0),
+            "{skills:?}"
+        );
     }
 
     #[test]
     fn a_tie_draws_ratings_together() {
-        let [high, low] = after_game([Skill { rating: 1700.0, ..SETTLED }, SETTLED], None, 0);
+        let [high, low] = after_game(
+            [
+                Skill {
+                    rating: 1700.0,
+                    ..SETTLED
+                },
+                SETTLED,
+            ],
+            None,
+            0,
+        );
         assert!(high.rating < 1700.0 && low.rating > 1500.0);
     }
 }

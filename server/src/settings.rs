@@ -1,4 +1,5 @@
-//! Settings: an optional TOML file, overridden by `DOTS_*` variables. `docs/settings.md` explains each.
+//! Settings: an optional TOML file, overridden by `DOTS_*` variables. `docs/settings.md` explains
+//! each.
 
 use std::net::{IpAddr, SocketAddr};
 use std::num::NonZeroU32;
@@ -46,10 +47,17 @@ pub struct Settings {
     pub listen: SocketAddr,
     pub admin_listen: Option<SocketAddr>,
     pub data_dir: PathBuf,
-    #[serde(deserialize_with = "at_most_one_url", serialize_with = "without_secrets")]
+    #[serde(
+        deserialize_with = "at_most_one_url",
+        serialize_with = "without_secrets"
+    )]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub database_url: Option<Url>,
-    #[serde(deserialize_with = "urls", serialize_with = "without_secrets", skip_serializing_if = "Vec::is_empty")]
+    #[serde(
+        deserialize_with = "urls",
+        serialize_with = "without_secrets",
+        skip_serializing_if = "Vec::is_empty"
+    )]
     pub nats_url: Vec<Url>,
     pub public_url: Option<Url>,
     #[serde(deserialize_with = "networks")]
@@ -108,7 +116,8 @@ pub enum LogLevel {
     Info,
 }
 
-/// Takes a list, or one string with commas. A bare address stands for the network that holds only it.
+/// Takes a list, or one string with commas. A bare address stands for the network that holds only
+/// it.
 fn networks<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<IpNet>, D::Error> {
     #[derive(Deserialize)]
     #[serde(untagged, expecting = "expected a list of addresses or networks")]
@@ -117,8 +126,14 @@ fn networks<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<IpNet>, D:
         WithCommas(String),
     }
     let parse = |text: &str| {
-        let network = text.parse().or_else(|_| text.parse::<IpAddr>().map(IpNet::from));
-        network.map_err(|_| D::Error::custom(format!("{text:?} is not an address or a network such as 10.0.0.0/8")))
+        let network = text
+            .parse()
+            .or_else(|_| text.parse::<IpAddr>().map(IpNet::from));
+        network.map_err(|_| {
+            D::Error::custom(format!(
+                "{text:?} is not an address or a network such as 10.0.0.0/8"
+            ))
+        })
     };
     match Given::deserialize(deserializer)? {
         Given::List(texts) => texts.iter().map(|text| parse(text.trim())).collect(),
@@ -128,25 +143,35 @@ fn networks<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<IpNet>, D:
 
 /// Separated by commas. A bad one is not repeated, since it may hold a password.
 fn urls<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Url>, D::Error> {
-    String::deserialize(deserializer)?.split(',').map(|url| url.parse().map_err(D::Error::custom)).collect()
+    String::deserialize(deserializer)?
+        .split(',')
+        .map(|url| url.parse().map_err(D::Error::custom))
+        .collect()
 }
 
 fn at_most_one_url<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Url>, D::Error> {
-    String::deserialize(deserializer)?.parse().map(Some).map_err(D::Error::custom)
+    String::deserialize(deserializer)?
+        .parse()
+        .map(Some)
+        .map_err(D::Error::custom)
 }
 
 fn is_database_parameter(name: &str) -> bool {
     DATABASE_PARAMETERS.contains(&name) || name.starts_with("options[") && name.ends_with(']')
 }
 
-/// A `/`, `?` or `#` in a password ends the host early, so that the password is read as a port and a path. The `@`
-/// that follows gives it away.
+/// A `/`, `?` or `#` in a password ends the host early, so that the password is read as a port and
+/// a path. The `@` that follows gives it away.
 fn check_credentials(setting: &str, url: &Url) -> anyhow::Result<()> {
-    let in_query = url
-        .query_pairs()
-        .any(|(name, value)| name.contains('@') || value.contains('@') && !is_database_parameter(&name));
+    let in_query = url.query_pairs().any(|(name, value)| {
+        name.contains('@') || value.contains('@') && !is_database_parameter(&name)
+    });
     ensure!(
-        !in_query && !url.path().contains('@') && !url.fragment().is_some_and(|fragment| fragment.contains('@')),
+        !in_query
+            && !url.path().contains('@')
+            && !url
+                .fragment()
+                .is_some_and(|fragment| fragment.contains('@')),
         "bad settings: {setting} has an @ after its host; in a user name or password, write / as %2F, ? as %3F, \
          # as %23 and @ as %40"
     );
@@ -175,14 +200,28 @@ fn without_secrets<'a, S: Serializer>(
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
     let hide = |url: &Url| {
-        let credentials = if url.username().is_empty() && url.password().is_none() { "" } else { "***@" };
-        format!("{}://{credentials}{}", url.scheme(), &url[Position::BeforeHost..Position::AfterPath])
+        let credentials = if url.username().is_empty() && url.password().is_none() {
+            ""
+        } else {
+            "***@"
+        };
+        format!(
+            "{}://{credentials}{}",
+            url.scheme(),
+            &url[Position::BeforeHost..Position::AfterPath]
+        )
     };
     serializer.serialize_str(&Vec::from_iter(urls.into_iter().map(hide)).join(","))
 }
 
-fn in_any_case<'de, D: Deserializer<'de>, T: DeserializeOwned>(deserializer: D) -> Result<T, D::Error> {
-    T::deserialize(String::deserialize(deserializer)?.to_lowercase().into_deserializer())
+fn in_any_case<'de, D: Deserializer<'de>, T: DeserializeOwned>(
+    deserializer: D,
+) -> Result<T, D::Error> {
+    T::deserialize(
+        String::deserialize(deserializer)?
+            .to_lowercase()
+            .into_deserializer(),
+    )
 }
 
 impl Default for Settings {
@@ -242,7 +281,9 @@ impl Settings {
     }
 
     pub(crate) fn trusts(&self, proxy: IpAddr) -> bool {
-        self.trusted_proxies.iter().any(|network| network.contains(&proxy))
+        self.trusted_proxies
+            .iter()
+            .any(|network| network.contains(&proxy))
     }
 
     /// As a settings file.
@@ -255,17 +296,31 @@ impl Settings {
         // Trimmed, since an environment file may have been saved with stray spaces or line ends.
         let text = |text: std::ffi::OsString| text.to_string_lossy().trim().to_owned();
         let environment = Environment::with_prefix("DOTS")
-            .source(Some(std::env::vars_os().map(|(name, value)| (text(name), text(value))).collect()))
+            .source(Some(
+                std::env::vars_os()
+                    .map(|(name, value)| (text(name), text(value)))
+                    .collect(),
+            ))
             .prefix_separator("_")
             .separator("__")
             .ignore_empty(true);
-        // Any other empty variable counts as unset. This one would start a new service in the default folder.
+        // Any other empty variable counts as unset. This one would start a new service in the
+        // default folder.
         if let Some(folder) = std::env::var_os("DOTS_DATA_DIR") {
-            let folder = folder.to_str().context("bad settings: data_dir (DOTS_DATA_DIR) is not UTF-8")?;
-            ensure!(!folder.trim().is_empty(), "bad settings: data_dir (DOTS_DATA_DIR) is empty");
+            let folder = folder
+                .to_str()
+                .context("bad settings: data_dir (DOTS_DATA_DIR) is not UTF-8")?;
+            ensure!(
+                !folder.trim().is_empty(),
+                "bad settings: data_dir (DOTS_DATA_DIR) is empty"
+            );
         }
         let mut settings: Self = Config::builder()
-            .add_source(File::from(path).format(FileFormat::Toml).required(file.is_some()))
+            .add_source(
+                File::from(path)
+                    .format(FileFormat::Toml)
+                    .required(file.is_some()),
+            )
             .add_source(environment)
             .build()
             .and_then(Config::try_deserialize)
@@ -282,16 +337,38 @@ impl Settings {
                 "bad settings: {name} must be above 0s, and at most 100 years"
             );
         }
-        ensure!(!settings.data_dir.to_string_lossy().trim().is_empty(), "bad settings: data_dir is empty");
-        settings.database_url.iter().try_for_each(check_database_url)?;
-        settings.nats_url.iter().try_for_each(|url| check_credentials("nats_url", url))?;
+        ensure!(
+            !settings.data_dir.to_string_lossy().trim().is_empty(),
+            "bad settings: data_dir is empty"
+        );
+        settings
+            .database_url
+            .iter()
+            .try_for_each(check_database_url)?;
+        settings
+            .nats_url
+            .iter()
+            .try_for_each(|url| check_credentials("nats_url", url))?;
         let is_nats = |url: &Url| matches!(url.scheme(), "nats" | "tls");
-        ensure!(settings.nats_url.iter().all(is_nats), "bad settings: nats_url must start with nats:// or tls://");
-        ensure!(settings.limits.connections > 0, "bad settings: limits.connections must be above 0");
+        ensure!(
+            settings.nats_url.iter().all(is_nats),
+            "bad settings: nats_url must start with nats:// or tls://"
+        );
+        ensure!(
+            settings.limits.connections > 0,
+            "bad settings: limits.connections must be above 0"
+        );
         if let Some(url) = &mut settings.public_url {
-            ensure!(matches!(url.scheme(), "http" | "https"), "bad settings: public_url must start with http(s)://");
-            let plain = url.username().is_empty() && url.query().or(url.fragment()).or(url.password()).is_none();
-            ensure!(plain, "bad settings: public_url may have a port and a path, but nothing more");
+            ensure!(
+                matches!(url.scheme(), "http" | "https"),
+                "bad settings: public_url must start with http(s)://"
+            );
+            let plain = url.username().is_empty()
+                && url.query().or(url.fragment()).or(url.password()).is_none();
+            ensure!(
+                plain,
+                "bad settings: public_url may have a port and a path, but nothing more"
+            );
             // Links are resolved against it, so it must name a folder.
             url.set_path(&format!("{}/", url.path().trim_end_matches('/')));
         }

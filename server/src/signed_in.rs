@@ -1,4 +1,5 @@
-//! The players who have a socket open: one copy of each, so that no socket acts on an old name or a revoked token.
+//! The players who have a socket open: one copy of each, so that no socket acts on an old name or a
+//! revoked token.
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
@@ -27,14 +28,21 @@ struct Entry {
 
 impl SignedIn {
     pub fn add(&self, player: Player, token: TokenHash, outbox: &Arc<Outbox>) {
-        let new = || Entry { player: player.clone(), token, outboxes: Outboxes::new() };
+        let new = || Entry {
+            player: player.clone(),
+            token,
+            outboxes: Outboxes::new(),
+        };
         let mut entry = self.players.entry(player.id).or_insert_with(new);
         (entry.player, entry.token) = (player, token);
         entry.outboxes.push(outbox.clone());
     }
 
     pub fn get(&self, id: PlayerId) -> Result<Player, Refusal> {
-        self.players.get(&id).map(|entry| entry.player.clone()).ok_or_else(no_player)
+        self.players
+            .get(&id)
+            .map(|entry| entry.player.clone())
+            .ok_or_else(no_player)
     }
 
     pub fn token(&self, id: PlayerId) -> Option<TokenHash> {
@@ -42,7 +50,9 @@ impl SignedIn {
     }
 
     pub fn socket_count(&self, id: PlayerId) -> usize {
-        self.players.get(&id).map_or(0, |entry| entry.outboxes.len())
+        self.players
+            .get(&id)
+            .map_or(0, |entry| entry.outboxes.len())
     }
 
     pub fn among(&self, mut ids: Vec<PlayerId>) -> Vec<PlayerId> {
@@ -56,7 +66,10 @@ impl SignedIn {
 
     /// Everyone's.
     pub fn outboxes(&self) -> Vec<Arc<Outbox>> {
-        self.players.iter().flat_map(|entry| entry.outboxes.clone()).collect()
+        self.players
+            .iter()
+            .flat_map(|entry| entry.outboxes.clone())
+            .collect()
     }
 
     /// Counts the sign-outs and changes of name, for a hello to see whether it has crossed one.
@@ -83,19 +96,28 @@ impl SignedIn {
         });
     }
 
-    /// From now on the player's sockets can do nothing new. They are closed when the result is dropped.
+    /// From now on the player's sockets can do nothing new. They are closed when the result is
+    /// dropped.
     pub fn sign_out(&self, id: PlayerId, why: Option<Refusal>) -> SignedOut {
         self.orders.fetch_add(1, SeqCst);
-        let outboxes = self.players.remove(&id).map(|(_, entry)| entry.outboxes).unwrap_or_default();
+        let outboxes = self
+            .players
+            .remove(&id)
+            .map(|(_, entry)| entry.outboxes)
+            .unwrap_or_default();
         if let Some(why) = why {
-            outboxes.iter().for_each(|outbox| outbox.refuse(why.clone()));
+            outboxes
+                .iter()
+                .for_each(|outbox| outbox.refuse(why.clone()));
         }
         SignedOut(outboxes)
     }
 
     /// Tells every client to call again.
     pub fn dismiss_all(&self) {
-        self.outboxes().iter().for_each(|outbox| outbox.close(CloseCode::Restart));
+        self.outboxes()
+            .iter()
+            .for_each(|outbox| outbox.close(CloseCode::Restart));
     }
 }
 

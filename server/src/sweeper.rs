@@ -1,4 +1,5 @@
-//! Acts on the deadlines of what nobody is attached to: rooms, events, and guests who never came back.
+//! Acts on the deadlines of what nobody is attached to: rooms, events, and guests who never came
+//! back.
 
 use std::collections::HashMap;
 use std::fmt::Display;
@@ -26,12 +27,21 @@ const RETRY_AFTER: Duration = Duration::from_secs(10);
 
 /// Rooms, events and players each have a loop of their own, so that none waits for another.
 pub async fn run(app: &Arc<App>) {
-    tokio::join!(run_rooms(app), run_events(app), run_players(app), tidy_limits(app));
+    tokio::join!(
+        run_rooms(app),
+        run_events(app),
+        run_players(app),
+        tidy_limits(app)
+    );
 }
 
 /// Waits until this node is the one that sweeps.
 async fn until_leader(app: &App) {
-    while app.cluster.as_ref().is_some_and(|cluster| !cluster.bus.is_up() || cluster.eldest() != cluster.bus.node) {
+    while app
+        .cluster
+        .as_ref()
+        .is_some_and(|cluster| !cluster.bus.is_up() || cluster.eldest() != cluster.bus.node)
+    {
         sleep(PERIOD).await;
     }
 }
@@ -40,8 +50,16 @@ async fn run_rooms(app: &Arc<App>) {
     let mut rooms = Sweep::new("room");
     loop {
         until_leader(app).await;
-        let due = app.store.rooms_due(app.clock.now()).await.unwrap_or_default();
-        rooms.visit(app, due, |app, code| async move { live::sweep(&app, code).await }).await;
+        let due = app
+            .store
+            .rooms_due(app.clock.now())
+            .await
+            .unwrap_or_default();
+        rooms
+            .visit(app, due, |app, code| async move {
+                live::sweep(&app, code).await
+            })
+            .await;
         sleep(PERIOD).await;
     }
 }
@@ -50,9 +68,17 @@ async fn run_events(app: &Arc<App>) {
     let mut events = Sweep::new("event");
     loop {
         until_leader(app).await;
-        let expired = app.store.events_expired(app.clock.now()).await.unwrap_or_default();
+        let expired = app
+            .store
+            .events_expired(app.clock.now())
+            .await
+            .unwrap_or_default();
         events.visit(app, expired, delete_event).await;
-        let due = app.store.events_due(app.clock.now()).await.unwrap_or_default();
+        let due = app
+            .store
+            .events_due(app.clock.now())
+            .await
+            .unwrap_or_default();
         events.visit(app, due, wake_event).await;
         sleep(PERIOD).await;
     }
@@ -63,7 +89,9 @@ async fn run_players(app: &Arc<App>) {
         until_leader(app).await;
         for (id, is_erased) in app.store.pending_removals().await.unwrap_or_default() {
             // What fails stays pending, and is tried again.
-            tokio::spawn(finish_removal(app.clone(), id, is_erased)).await.ok();
+            tokio::spawn(finish_removal(app.clone(), id, is_erased))
+                .await
+                .ok();
         }
         if sweep_guests(app).await < AT_ONCE / 2 {
             sleep(PERIOD).await;
@@ -86,18 +114,30 @@ struct Sweep<Code> {
 
 impl<Code: Copy + Eq + Hash + Display> Sweep<Code> {
     fn new(kind: &'static str) -> Self {
-        Self { kind, failed_at: HashMap::new() }
+        Self {
+            kind,
+            failed_at: HashMap::new(),
+        }
     }
 
-    async fn visit<Work>(&mut self, app: &Arc<App>, mut codes: Vec<Code>, work: impl Fn(Arc<App>, Code) -> Work)
-    where
+    async fn visit<Work>(
+        &mut self,
+        app: &Arc<App>,
+        mut codes: Vec<Code>,
+        work: impl Fn(Arc<App>, Code) -> Work,
+    ) where
         Work: Future<Output = Result<(), Refusal>> + Send + 'static,
     {
         self.failed_at.retain(|_, at| at.elapsed() < RETRY_AFTER);
         codes.retain(|code| !self.failed_at.contains_key(code));
         for codes in codes.chunks(AT_ONCE) {
             // A task for each, since a panic ends only its own task.
-            let outcomes = join_all(codes.iter().map(|&code| tokio::spawn(work(app.clone(), code)))).await;
+            let outcomes = join_all(
+                codes
+                    .iter()
+                    .map(|&code| tokio::spawn(work(app.clone(), code))),
+            )
+            .await;
             for (&code, outcome) in codes.iter().zip(outcomes) {
                 let cause = match outcome {
                     Ok(Ok(())) => continue,
@@ -124,12 +164,20 @@ async fn delete_event(app: Arc<App>, code: EventCode) -> Result<(), Refusal> {
 }
 
 async fn wake_event(app: Arc<App>, code: EventCode) -> Result<(), Refusal> {
-    let Some(row) = app.store.event(code).await? else { return Ok(()) };
+    let Some(row) = app.store.event(code).await? else {
+        return Ok(());
+    };
     let at = row.event.wake_at();
     if at.is_some_and(|at| at <= app.clock.now()) {
         return hosting::sweep(&app, code).await;
     }
-    app.store.write(Write::EventWakeAt { code, version: row.version, at }).await?;
+    app.store
+        .write(Write::EventWakeAt {
+            code,
+            version: row.version,
+            at,
+        })
+        .await?;
     Ok(())
 }
 
@@ -148,16 +196,31 @@ async fn finish_removal(app: Arc<App>, id: PlayerId, is_erased: bool) -> Result<
 async fn sweep_guests(app: &App) -> usize {
     let now = app.clock.now();
     let long_ago = Moment(now.0 - (Moment(0) + app.settings.guest_lifetime).0);
-    let due = app.store.guests_unseen_since(long_ago, AT_ONCE).await.unwrap_or_default();
-    let Some(here) = signed_in(app, due.iter().map(|guest| guest.id).collect()).await else { return 0 };
-    let fate = |Guest { id, seen_at, on_record, has_rooms }| {
+    let due = app
+        .store
+        .guests_unseen_since(long_ago, AT_ONCE)
+        .await
+        .unwrap_or_default();
+    let Some(here) = signed_in(app, due.iter().map(|guest| guest.id).collect()).await else {
+        return 0;
+    };
+    let fate = |Guest {
+                    id,
+                    seen_at,
+                    on_record,
+                    has_rooms,
+                }| {
         if on_record || has_rooms || here.contains(&id) {
             Write::Seen(id, (!on_record).then_some(now))
         } else {
             Write::ForgetGuest(id, seen_at)
         }
     };
-    join_all(due.into_iter().map(|guest| app.store.write(fate(guest)))).await.iter().flatten().count()
+    join_all(due.into_iter().map(|guest| app.store.write(fate(guest))))
+        .await
+        .iter()
+        .flatten()
+        .count()
 }
 
 /// Those of them who have a socket on any node. None unless every node has said.
@@ -167,7 +230,9 @@ async fn signed_in(app: &App, ids: Vec<PlayerId>) -> Option<Vec<PlayerId>> {
         let answers = cluster.ask(Question::SignedIn(ids)).await;
         (cluster.hears_everyone() && answers.len() + 1 >= cluster.node_count()).then_some(())?;
         for answer in answers {
-            let Answer::SignedIn(theirs) = answer else { return None };
+            let Answer::SignedIn(theirs) = answer else {
+                return None;
+            };
             found.extend(theirs);
         }
     }
@@ -184,13 +249,22 @@ mod tests {
     #[tokio::test]
     async fn a_panic_ends_only_its_own_visit_and_is_not_repeated_at_once() {
         let folder = tempfile::tempdir().unwrap();
-        let settings =
-            Settings { listen: ([127, 0, 0, 1], 0).into(), data_dir: folder.path().into(), ..Settings::default() };
+        let settings = Settings {
+            listen: ([127, 0, 0, 1], 0).into(),
+            data_dir: folder.path().into(),
+            ..Settings::default()
+        };
         let app = Server::bind(settings).await.unwrap().app;
         let (mut sweep, visited) = (Sweep::new("room"), Mutex::new(Vec::new()));
         let work = |_, code: u8| {
             visited.lock().unwrap().push(code);
-            async move { if code == 2 { panic!("a bug in one room") } else { Ok(()) } }
+            async move {
+                if code == 2 {
+                    panic!("a bug in one room")
+                } else {
+                    Ok(())
+                }
+            }
         };
         sweep.visit(&app, vec![1, 2, 3], &work).await;
         sweep.visit(&app, vec![1, 2, 3], &work).await;

@@ -1,4 +1,5 @@
-//! Matchmaking and queries at scale, through the socket and HTTP of the binary in `SERVER_BINARY`. Run by `make bench`.
+//! Matchmaking and queries at scale, through the socket and HTTP of the binary in `SERVER_BINARY`.
+//! Run by `make bench`.
 
 #[allow(dead_code, unused_imports, reason = "shared with the socket tests")]
 #[path = "../sockets/support/mod.rs"]
@@ -16,7 +17,8 @@ const SEEKERS: usize = 2000;
 const LIVE_GAMES: usize = 500;
 const SAMPLES: usize = 200;
 
-/// Copies the one real game a million times, among 100,000 players. One of them is in every tenth game.
+/// Copies the one real game a million times, among 100,000 players. One of them is in every tenth
+/// game.
 const FILL: &str = "
     CREATE TEMP TABLE n AS WITH RECURSIVE n(i) AS (SELECT 2 UNION ALL SELECT i + 1 FROM n WHERE i <= 1000000) SELECT i FROM n;
     INSERT INTO players (id, token_hash, name, bot, rating, rated_games, established)
@@ -39,16 +41,27 @@ fn report(what: &str, time: Duration) {
 
 async fn seekers() {
     let server = Server::alone(&[]).await;
-    let mut crowd: Vec<_> = stream::iter(0..SEEKERS).map(|_| server.client()).buffered(64).collect().await;
+    let mut crowd: Vec<_> = stream::iter(0..SEEKERS)
+        .map(|_| server.client())
+        .buffered(64)
+        .collect()
+        .await;
     let started = Instant::now();
-    let rooms =
-        join_all(crowd.iter_mut().map(|client| client.ask("seek", json!({"cols": 5, "rows": 5}), "room"))).await;
-    report("2,000 seekers, until the last has a game", started.elapsed());
+    let rooms = join_all(
+        crowd
+            .iter_mut()
+            .map(|client| client.ask("seek", json!({"cols": 5, "rows": 5}), "room")),
+    )
+    .await;
+    report(
+        "2,000 seekers, until the last has a game",
+        started.elapsed(),
+    );
 
     let mut seats = HashMap::<_, u64>::new();
-    rooms
-        .iter()
-        .for_each(|room| *seats.entry(room["code"].to_string()).or_default() += 1 << room["seat"].as_u64().unwrap());
+    rooms.iter().for_each(|room| {
+        *seats.entry(room["code"].to_string()).or_default() += 1 << room["seat"].as_u64().unwrap()
+    });
     assert!(seats.len() == SEEKERS / 2 && seats.values().all(|&taken| taken == 0b11));
     join_all(crowd.iter_mut().map(|client| client.heard_nothing())).await;
 }
@@ -74,7 +87,10 @@ async fn queries() {
     let mut database = server.database().await;
     sqlx::raw_sql(FILL).execute(&mut database).await.unwrap();
     let select = "SELECT printf('%016x', id) FROM games WHERE number % 5000 = 0";
-    let ids: Vec<String> = sqlx::query_scalar(select).fetch_all(&mut database).await.unwrap();
+    let ids: Vec<String> = sqlx::query_scalar(select)
+        .fetch_all(&mut database)
+        .await
+        .unwrap();
     sqlx::Connection::close(database).await.unwrap();
 
     let started = Instant::now();
@@ -83,13 +99,23 @@ async fn queries() {
     report("start-up with a million games", started.elapsed());
 
     let listed = async |_| {
-        Table::seat([server.client().await, server.client().await], json!({"cols": 5, "rows": 5, "listed": true})).await
+        Table::seat(
+            [server.client().await, server.client().await],
+            json!({"cols": 5, "rows": 5, "listed": true}),
+        )
+        .await
     };
-    let _live: Vec<_> = stream::iter(0..LIVE_GAMES).map(listed).buffered(64).collect().await;
+    let _live: Vec<_> = stream::iter(0..LIVE_GAMES)
+        .map(listed)
+        .buffered(64)
+        .collect()
+        .await;
     let mut client = server.twin(&table.players[0]).await;
     sample("history", async |index| {
         assert_eq!(
-            client.ask("my_games", json!({"before": ids[index]}), "my_games").await["history"]
+            client
+                .ask("my_games", json!({"before": ids[index]}), "my_games")
+                .await["history"]
                 .as_array()
                 .unwrap()
                 .len(),
@@ -98,16 +124,41 @@ async fn queries() {
     })
     .await;
     sample("leaderboard", async |_| {
-        assert_eq!(client.ask("leaderboard", json!({}), "leaderboard").await["players"].as_array().unwrap().len(), 50);
+        assert_eq!(
+            client.ask("leaderboard", json!({}), "leaderboard").await["players"]
+                .as_array()
+                .unwrap()
+                .len(),
+            50
+        );
     })
     .await;
     sample("replay", async |index| {
-        assert_eq!(client.ask("replay", json!({"id": ids[index]}), "replay").await["id"], ids[index]);
+        assert_eq!(
+            client
+                .ask("replay", json!({"id": ids[index]}), "replay")
+                .await["id"],
+            ids[index]
+        );
     })
     .await;
     for (what, suffix) in [("replay page", ""), ("replay picture", ".png")] {
-        sample(what, async |index| assert_eq!(server.get(&format!("/g/{}{suffix}", ids[index])).await.status, 200))
-            .await;
+        sample(what, async |index| {
+            assert_eq!(
+                server
+                    .get(&format!("/g/{}{suffix}", ids[index]))
+                    .await
+                    .status,
+                200
+            )
+        })
+        .await;
     }
-    sample("lobby", async |_| assert_eq!(client.ask("lobby", json!({}), "lobby").await["playing"], LIVE_GAMES)).await;
+    sample("lobby", async |_| {
+        assert_eq!(
+            client.ask("lobby", json!({}), "lobby").await["playing"],
+            LIVE_GAMES
+        )
+    })
+    .await;
 }

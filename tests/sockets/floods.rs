@@ -37,7 +37,11 @@ async fn oversized_nested_and_malformed_messages_are_refused_with_flat_memory() 
         Message::binary([&unknown_field[..], b"\xdd\xff\xff\xff\xff"].concat()),
         Message::binary(&b"\x81\xa4join\x81\xa4code\xdb\xff\xff\xff\xff"[..]),
         Message::text("[".repeat(16_000)),
-        Message::text(format!(r#"{{"ping":{{"x":{}{}}}}}"#, "[".repeat(8000), "]".repeat(8000))),
+        Message::text(format!(
+            r#"{{"ping":{{"x":{}{}}}}}"#,
+            "[".repeat(8000),
+            "]".repeat(8000)
+        )),
         Message::text(r#"{"move":{"round":1e999}}"#),
         Message::binary(vec![0; 1 << 20]),
     ];
@@ -48,7 +52,11 @@ async fn oversized_nested_and_malformed_messages_are_refused_with_flat_memory() 
                 client.socket.send(frame.clone()).await.unwrap();
                 assert_eq!(client.expect("error").await["code"], "bad_message");
             }
-            assert_eq!(client.receive().await, None, "an oversized message ends the socket");
+            assert_eq!(
+                client.receive().await,
+                None,
+                "an oversized message ends the socket"
+            );
         }
     };
     assert!(beside_a_game(&server, trouble).await < FLAT_KIB);
@@ -60,7 +68,10 @@ async fn a_message_that_never_ends_is_cut_off() {
     let trouble = async {
         let (mut client, empty_fragment) = (server.client().await, [0, 0x80, 1, 2, 3, 4]);
         let stream = client.socket.get_mut();
-        stream.write_all(&[&[2, 0x80, 1, 2, 3, 4], &empty_fragment.repeat(20_000)[..]].concat()).await.unwrap();
+        stream
+            .write_all(&[&[2, 0x80, 1, 2, 3, 4], &empty_fragment.repeat(20_000)[..]].concat())
+            .await
+            .unwrap();
         assert_eq!(client.receive().await, None);
     };
     beside_a_game(&server, trouble).await;
@@ -74,7 +85,10 @@ async fn a_flood_that_never_reads_backs_up_to_its_sender() {
         while client.socket.feed(frame.clone()).await.is_ok() {}
         panic!("dropped");
     };
-    let frames = [Message::text(format!(r#"{{"ping":{{}}}}{}"#, " ".repeat(8000))), Message::Ping(vec![0; 125].into())];
+    let frames = [
+        Message::text(format!(r#"{{"ping":{{}}}}{}"#, " ".repeat(8000))),
+        Message::Ping(vec![0; 125].into()),
+    ];
     let trouble = async {
         tokio::select! {
             _ = join_all(frames.iter().cycle().take(10).cloned().map(&flood)) => {}
@@ -87,8 +101,13 @@ async fn a_flood_that_never_reads_backs_up_to_its_sender() {
 #[tokio::test]
 async fn an_oversized_request_is_refused() {
     let server = Server::start().await;
-    let mut stream = TcpStream::connect(("127.0.0.1", server.port)).await.unwrap();
-    stream.write_all(format!("GET / HTTP/1.1\r\nCookie: {}", "x".repeat(32 * 1024)).as_bytes()).await.unwrap();
+    let mut stream = TcpStream::connect(("127.0.0.1", server.port))
+        .await
+        .unwrap();
+    stream
+        .write_all(format!("GET / HTTP/1.1\r\nCookie: {}", "x".repeat(32 * 1024)).as_bytes())
+        .await
+        .unwrap();
     let mut status = [0; 12];
     stream.read_exact(&mut status).await.unwrap();
     assert_eq!(&status, b"HTTP/1.1 431");
@@ -100,7 +119,11 @@ async fn two_thousand_sockets_keep_to_the_published_memory() {
     rlimit::increase_nofile_limit(u64::MAX).unwrap();
     let server = Server::alone(&[]).await;
     let seat = async |count| {
-        stream::iter(0..count / 2).map(|_| Table::new(&server, 5, 5)).buffered(16).collect::<Vec<_>>().await
+        stream::iter(0..count / 2)
+            .map(|_| Table::new(&server, 5, 5))
+            .buffered(16)
+            .collect::<Vec<_>>()
+            .await
     };
     let mut tables = seat(200).await;
     let growth = beside_a_game(&server, async { tables.extend(seat(SOCKETS).await) }).await;
@@ -113,15 +136,22 @@ async fn a_watcher_who_stops_reading_is_dropped_while_the_game_goes_on() {
     let mut table = Table::new(&server, 2, 2).await;
     let small = TcpSocket::new_v4().unwrap();
     small.set_recv_buffer_size(1024).unwrap();
-    let stream = small.connect(([127, 0, 0, 1], server.port).into()).await.unwrap();
+    let stream = small
+        .connect(([127, 0, 0, 1], server.port).into())
+        .await
+        .unwrap();
     let mut watcher = Client::over(stream, Encoding::Json, &[]).await.unwrap();
     watcher.hello(json!({})).await;
-    watcher.ask("watch", json!({"code": table.code}), "room").await;
+    watcher
+        .ask("watch", json!({"code": table.code}), "room")
+        .await;
 
     while server.metric("dots_slow_readers_total").await == 0.0 {
         table.draw_all(&Vec::from_iter(0..12)).await;
         table.both("ended").await;
         table.rematch().await;
     }
-    table.players[0].until("presence", json!({"online": [true, true], "watchers": 0})).await;
+    table.players[0]
+        .until("presence", json!({"online": [true, true], "watchers": 0}))
+        .await;
 }

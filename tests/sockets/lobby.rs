@@ -4,8 +4,11 @@ use serde_json::{Value, json};
 use crate::support::{Client, ONE_BOX, Server, Table};
 
 async fn listed(server: &Server, side: u8) -> Table {
-    Table::seat([server.client().await, server.client().await], json!({"cols": side, "rows": side, "listed": true}))
-        .await
+    Table::seat(
+        [server.client().await, server.client().await],
+        json!({"cols": side, "rows": side, "listed": true}),
+    )
+    .await
 }
 
 async fn lobby_where(viewer: &mut Client, test: impl Fn(&Value) -> bool) -> Value {
@@ -22,7 +25,9 @@ async fn the_lobby_follows_public_games_and_never_shows_an_unlisted_one() {
     let server = Server::start().await;
     let mut private = Table::new(&server, 3, 3).await;
     let (mut host, mut private_host) = (server.client().await, server.client().await);
-    let open = host.create(json!({"cols": 4, "rows": 4, "listed": true})).await;
+    let open = host
+        .create(json!({"cols": 4, "rows": 4, "listed": true}))
+        .await;
     private_host.create(json!({"cols": 4, "rows": 4})).await;
     let mut public = Table::matched(&server, json!({"cols": 3, "rows": 3})).await;
 
@@ -30,9 +35,18 @@ async fn the_lobby_follows_public_games_and_never_shows_an_unlisted_one() {
     viewer.send("lobby", json!({})).await;
     private.draw(1).await;
     public.draw(7).await;
-    let lobby = lobby_where(&mut viewer, |lobby| lobby["games"][0]["game"]["moves"] == json!([7])).await;
-    let codes =
-        |list: &str| lobby[list].as_array().unwrap().iter().map(|room| room["code"].clone()).collect::<Vec<_>>();
+    let lobby = lobby_where(&mut viewer, |lobby| {
+        lobby["games"][0]["game"]["moves"] == json!([7])
+    })
+    .await;
+    let codes = |list: &str| {
+        lobby[list]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|room| room["code"].clone())
+            .collect::<Vec<_>>()
+    };
     assert_eq!(
         (codes("games"), codes("open"), &lobby["playing"]),
         (vec![json!(public.code)], vec![json!(open)], &json!(1))
@@ -53,7 +67,10 @@ async fn the_featured_game_is_shown_to_its_end_and_then_rolls_on() {
     first.draw_all(&ONE_BOX).await;
     let lobby = lobby_where(&mut viewer, |lobby| lobby["games"][0]["over"] == true).await;
     assert_eq!(lobby["games"][0]["game"]["moves"], json!(ONE_BOX));
-    lobby_where(&mut viewer, |lobby| lobby["games"][0]["code"] == better.code).await;
+    lobby_where(&mut viewer, |lobby| {
+        lobby["games"][0]["code"] == better.code
+    })
+    .await;
 }
 
 #[tokio::test]
@@ -66,13 +83,22 @@ async fn departed_phones_leave_nothing_behind() {
 
     let mut viewer = server.client().await;
     assert!(viewer.ask("lobby", json!({}), "lobby").await["sockets"].as_u64() > Some(1));
-    let empty = json!({"games": [], "open": [], "seeks": [], "playing": 0, "rooms": 0, "sockets": 1});
+    let empty =
+        json!({"games": [], "open": [], "seeks": [], "playing": 0, "rooms": 0, "sockets": 1});
     lobby_where(&mut viewer, |lobby| *lobby == empty).await;
     for ghost in &ghosts {
-        let gone = async || (server.get(&format!("/r/{}", ghost.code)).await.status == 404).then_some(());
+        let gone =
+            async || (server.get(&format!("/r/{}", ghost.code)).await.status == 404).then_some(());
         crate::support::eventually(gone).await;
     }
-    assert_eq!(server.client().await.refused("watch", json!({"code": ghosts[0].code})).await, "no_room");
+    assert_eq!(
+        server
+            .client()
+            .await
+            .refused("watch", json!({"code": ghosts[0].code}))
+            .await,
+        "no_room"
+    );
 }
 
 #[tokio::test]
@@ -80,14 +106,32 @@ async fn players_send_preset_reactions_only_and_not_too_often() {
     let server = Server::start().await;
     let mut table = Table::new(&server, 2, 2).await;
     let mut watcher = server.client().await;
-    watcher.ask("watch", json!({"code": table.code}), "room").await;
-    assert_eq!(watcher.refused("react", json!({"reaction": "wow"})).await, "not_seated");
-    assert_eq!(table.players[1].refused("react", json!({"reaction": "you stink"})).await, "bad_message");
+    watcher
+        .ask("watch", json!({"code": table.code}), "room")
+        .await;
+    assert_eq!(
+        watcher.refused("react", json!({"reaction": "wow"})).await,
+        "not_seated"
+    );
+    assert_eq!(
+        table.players[1]
+            .refused("react", json!({"reaction": "you stink"}))
+            .await,
+        "bad_message"
+    );
 
     for _ in 0..2 {
-        table.players[1].send("react", json!({"reaction": "good_game"})).await;
+        table.players[1]
+            .send("react", json!({"reaction": "good_game"}))
+            .await;
     }
-    assert_eq!(table.both("reacted").await, json!({"seat": 1, "reaction": "good_game"}));
-    assert_eq!(table.players[1].expect("error").await["code"], "rate_limited");
+    assert_eq!(
+        table.both("reacted").await,
+        json!({"seat": 1, "reaction": "good_game"})
+    );
+    assert_eq!(
+        table.players[1].expect("error").await["code"],
+        "rate_limited"
+    );
     watcher.expect("reacted").await;
 }

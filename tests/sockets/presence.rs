@@ -9,9 +9,16 @@ fn presence(online: [bool; 2], watchers: u8) -> Value {
 #[tokio::test]
 async fn a_seat_is_online_while_any_of_its_sockets_is() {
     let server = Server::start().await;
-    let Table { code, players: [mut host, guest], .. } = Table::new(&server, 2, 2).await;
+    let Table {
+        code,
+        players: [mut host, guest],
+        ..
+    } = Table::new(&server, 2, 2).await;
     let mut tab = server.twin(&guest).await;
-    assert_eq!(tab.ask("visit", json!({"code": code}), "room").await["seat"], 1);
+    assert_eq!(
+        tab.ask("visit", json!({"code": code}), "room").await["seat"],
+        1
+    );
     drop(guest);
     let mut watcher = server.client().await;
     watcher.ask("watch", json!({"code": code}), "room").await;
@@ -24,7 +31,10 @@ async fn a_seat_is_online_while_any_of_its_sockets_is() {
 #[tokio::test]
 async fn a_socket_that_stops_answering_is_offline_until_it_speaks() {
     let server = Server::with(&[("HEARTBEAT", "300ms")]).await;
-    let Table { players: [mut host, mut guest], .. } = Table::new(&server, 2, 2).await;
+    let Table {
+        players: [mut host, mut guest],
+        ..
+    } = Table::new(&server, 2, 2).await;
     // The guest reads nothing, so it answers no ping.
     host.until("presence", presence([true, false], 0)).await;
     guest.send("ping", json!({})).await;
@@ -40,21 +50,39 @@ async fn the_room_and_its_seat_wait_for_a_host_who_has_left() {
     server.restart().await;
 
     let mut friend = server.client().await;
-    assert_eq!(friend.ask("join", json!({"code": code}), "room").await["seat"], 1);
+    assert_eq!(
+        friend.ask("join", json!({"code": code}), "room").await["seat"],
+        1
+    );
     friend.until("presence", presence([false, true], 0)).await;
-    let room = server.twin(&host).await.ask("join", json!({"code": code}), "room").await;
-    assert_eq!((&room["seat"], &room["phase"]), (&json!(0), &json!("playing")));
+    let room = server
+        .twin(&host)
+        .await
+        .ask("join", json!({"code": code}), "room")
+        .await;
+    assert_eq!(
+        (&room["seat"], &room["phase"]),
+        (&json!(0), &json!("playing"))
+    );
 }
 
 #[tokio::test]
 async fn entering_another_room_leaves_the_first_but_keeps_the_seat() {
     let server = Server::start().await;
-    let Table { code, players: [mut host, mut guest], .. } = Table::new(&server, 2, 2).await;
+    let Table {
+        code,
+        players: [mut host, mut guest],
+        ..
+    } = Table::new(&server, 2, 2).await;
     guest.create(json!({"cols": 3, "rows": 3})).await;
-    host.ask("move", json!({"round": 1, "ply": 0, "line": 4}), "moved").await;
+    host.ask("move", json!({"round": 1, "ply": 0, "line": 4}), "moved")
+        .await;
     guest.heard_nothing().await;
 
-    assert_eq!(guest.ask("watch", json!({"code": code}), "room").await["seat"], Value::Null);
+    assert_eq!(
+        guest.ask("watch", json!({"code": code}), "room").await["seat"],
+        Value::Null
+    );
     let room = guest.ask("join", json!({"code": code}), "room").await;
     assert_eq!((&room["seat"], &room["moves"]), (&json!(1), &json!([4])));
 }
@@ -71,7 +99,10 @@ async fn a_rematch_offer_leaves_with_its_sender() {
     assert_eq!(guest.expect("offers").await, json!({"rematch": [0]}));
     host.create(json!({"cols": 3, "rows": 3})).await;
     assert_eq!(guest.expect("offers").await, json!({"rematch": []}));
-    assert_eq!(guest.ask("rematch", json!({"round": 1}), "offers").await, json!({"rematch": [1]}));
+    assert_eq!(
+        guest.ask("rematch", json!({"round": 1}), "offers").await,
+        json!({"rematch": [1]})
+    );
     let room = server.look(&table.code).await;
     assert_eq!((&room["round"], &room["result"]), (&json!(1), &result));
 }

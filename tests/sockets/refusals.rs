@@ -9,7 +9,11 @@ async fn every_refusal_has_its_code_and_changes_nothing() {
     let server = Server::start().await;
     for encoding in [Encoding::MessagePack, Encoding::Json] {
         let player = || server.greeted(encoding, json!({}));
-        let mut table = Table::seat([player().await, player().await], json!({"cols": 2, "rows": 2})).await;
+        let mut table = Table::seat(
+            [player().await, player().await],
+            json!({"cols": 2, "rows": 2}),
+        )
+        .await;
         table.draw(5).await;
         let before = server.look(&table.code).await;
         let line = |round, ply, line: i64| json!({"round": round, "ply": ply, "line": line});
@@ -24,28 +28,53 @@ async fn every_refusal_has_its_code_and_changes_nothing() {
             ("move", line(1, 1, 65536), "bad_line"),
             ("move", line(1, 1, 5), "line_taken"),
             ("move", json!({"round": 1, "ply": 1}), "bad_message"),
-            ("move", json!({"round": 1, "ply": 1, "line": "0"}), "bad_message"),
+            (
+                "move",
+                json!({"round": 1, "ply": 1, "line": "0"}),
+                "bad_message",
+            ),
             ("resign", json!({"round": 2}), "stale"),
             ("rematch", json!({}), "stale"),
             ("create", json!({"cols": 0, "rows": 5}), "bad_board"),
             ("create", json!({"cols": 5, "rows": 10}), "bad_board"),
             ("create", json!({"cols": 261, "rows": -5}), "bad_board"),
-            ("create", json!({"cols": 5, "rows": 5, "seats": 5}), "bad_setup"),
-            ("create", json!({"cols": 5, "rows": 5, "computer": "oracle"}), "bad_message"),
+            (
+                "create",
+                json!({"cols": 5, "rows": 5, "seats": 5}),
+                "bad_setup",
+            ),
+            (
+                "create",
+                json!({"cols": 5, "rows": 5, "computer": "oracle"}),
+                "bad_message",
+            ),
             ("join", json!({"code": "AAAAAA"}), "no_room"),
             ("watch", json!({"code": "?"}), "no_room"),
             ("hello", json!({"version": 1}), "bad_message"),
             ("tick", json!({}), "bad_message"),
         ] {
-            assert_eq!(mover.refused(kind, body.clone()).await, code, "{kind} {body}");
+            assert_eq!(
+                mover.refused(kind, body.clone()).await,
+                code,
+                "{kind} {body}"
+            );
         }
         assert_eq!(idle.refused("move", line(1, 1, 0)).await, "not_your_turn");
 
         let mut third = player().await;
         assert_eq!(third.refused("move", line(1, 1, 0)).await, "not_seated");
-        assert_eq!(third.refused("join", json!({"code": table.code})).await, "room_full");
-        third.ask("watch", json!({"code": table.code}), "room").await;
-        for (kind, body) in [("move", line(1, 1, 0)), ("resign", json!({})), ("rematch", json!({}))] {
+        assert_eq!(
+            third.refused("join", json!({"code": table.code})).await,
+            "room_full"
+        );
+        third
+            .ask("watch", json!({"code": table.code}), "room")
+            .await;
+        for (kind, body) in [
+            ("move", line(1, 1, 0)),
+            ("resign", json!({})),
+            ("rematch", json!({})),
+        ] {
             assert_eq!(third.refused(kind, body).await, "not_seated");
         }
 
@@ -58,11 +87,24 @@ async fn every_refusal_has_its_code_and_changes_nothing() {
 async fn nothing_is_served_before_a_good_hello() {
     let server = Server::start().await;
     let mut client = server.socket(Encoding::Json).await;
-    assert_eq!(client.refused("create", json!({"cols": 5, "rows": 5})).await, "bad_message");
-    assert_eq!(client.refused("hello", json!({"version": 2})).await, "bad_version");
+    assert_eq!(
+        client
+            .refused("create", json!({"cols": 5, "rows": 5}))
+            .await,
+        "bad_message"
+    );
+    assert_eq!(
+        client.refused("hello", json!({"version": 2})).await,
+        "bad_version"
+    );
     client.hello(json!({})).await;
     client.create(json!({"cols": 5, "rows": 5})).await;
-    assert_eq!(client.refused("move", json!({"round": 1, "ply": 0, "line": 0})).await, "not_started");
+    assert_eq!(
+        client
+            .refused("move", json!({"round": 1, "ply": 0, "line": 0}))
+            .await,
+        "not_started"
+    );
 }
 
 #[tokio::test]

@@ -113,13 +113,17 @@ impl App {
 
     /// As [`App::show`], for a sheet that uses nothing of the present screen and so can stay open.
     pub fn show_under_sheet(self, route: Route) {
-        // Entering a room by choice ends the wait for a stranger, so that nobody is pulled out of a game.
+        // Entering a room by choice ends the wait for a stranger, so that nobody is pulled out of a
+        // game.
         self.seeking.stop();
         self.route.set(route);
     }
 
     pub fn open_sheet(self, title: &'static str, body: impl Fn() -> View + 'static) {
-        self.sheet.set(Some(Sheet { title, body: Rc::new(body) }));
+        self.sheet.set(Some(Sheet {
+            title,
+            body: Rc::new(body),
+        }));
     }
 
     pub fn close_sheet(self) {
@@ -131,6 +135,7 @@ impl App {
     /// Shows a passing message, which screen readers also read out.
     pub fn notify(self, message: impl Into<String>) {
         self.toast.set(message.into());
-        self.toast_timer.set(TOAST_MS, move || self.toast.set(String::new()));
+        self.toast_timer
+            .set(TOAST_MS, move || self.toast.set(String::new()));
     }
 }

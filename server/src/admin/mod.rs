@@ -27,16 +27,25 @@ const UPKEEP: Duration = Duration::from_secs(5);
 pub(crate) async fn serve(app: &Arc<App>, listener: TcpListener, recorder: PrometheusHandle) {
     let scraped = recorder.clone();
     let scrape = async move |State(app): State<Arc<App>>| {
-        ([(CONTENT_TYPE, "text/plain; version=0.0.4")], metrics::render(&app, &scraped))
+        (
+            [(CONTENT_TYPE, "text/plain; version=0.0.4")],
+            metrics::render(&app, &scraped),
+        )
     };
-    let router = Router::new().route("/metrics", get(scrape)).route("/orders", post(obey)).merge(http::health());
+    let router = Router::new()
+        .route("/metrics", get(scrape))
+        .route("/orders", post(obey))
+        .merge(http::health());
     let upkeep = async {
         loop {
             tokio::time::sleep(UPKEEP).await;
             recorder.run_upkeep();
         }
     };
-    tokio::join!(http::listen(app, listener, router.with_state(app.clone())), upkeep);
+    tokio::join!(
+        http::listen(app, listener, router.with_state(app.clone())),
+        upkeep
+    );
 }
 
 async fn obey(
@@ -46,7 +55,10 @@ async fn obey(
     body: Bytes,
 ) -> Result<String, (StatusCode, String)> {
     // A web page can make the operator's browser post here, but not without naming its origin.
-    if !arrival.peer.is_loopback() || headers.contains_key(ORIGIN) || headers.contains_key(http::FORWARDED_FOR) {
+    if !arrival.peer.is_loopback()
+        || headers.contains_key(ORIGIN)
+        || headers.contains_key(http::FORWARDED_FOR)
+    {
         return Err((
             StatusCode::FORBIDDEN,
             "orders are taken only from the command line on the server's machine".into(),
@@ -56,6 +68,8 @@ async fn obey(
     let order: Order = serde_json::from_slice(&body).map_err(|cause| refused(cause.to_string()))?;
     tracing::info!(?order, "the operator gave an order");
     // A task of its own, so that it is finished even if the operator hangs up.
-    let outcome = tokio::spawn(order.carry_out(app)).await.map_err(|cause| refused(cause.to_string()))?;
+    let outcome = tokio::spawn(order.carry_out(app))
+        .await
+        .map_err(|cause| refused(cause.to_string()))?;
     outcome.map_err(|refusal| refused(refusal.message))
 }

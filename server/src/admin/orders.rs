@@ -43,38 +43,63 @@ pub enum Order {
 impl Order {
     /// Returns what to print.
     pub(super) async fn carry_out(self, app: Arc<App>) -> Result<String, Refusal> {
-        let found =
-            |changed: bool| changed.then_some(()).ok_or_else(|| Reason::NoPlayer.because("no player has this id"));
+        let found = |changed: bool| {
+            changed
+                .then_some(())
+                .ok_or_else(|| Reason::NoPlayer.because("no player has this id"))
+        };
         app.expect_bus()?;
         match self {
             Self::Rooms => {
                 let mut rooms = room_lines(&app).await;
                 for answer in app.ask_other_nodes(Question::Rooms).await {
-                    let Answer::Rooms(theirs) = answer else { continue };
+                    let Answer::Rooms(theirs) = answer else {
+                        continue;
+                    };
                     rooms.extend(theirs);
                 }
                 rooms.sort();
                 let mut listed = HashSet::new();
-                let lines = rooms.into_iter().filter(|room| listed.insert(room.code.clone())).map(|room| room.text);
-                Ok(table("CODE    BOARD  PHASE    WATCHERS  PLAYERS", lines, "No room is in use."))
+                let lines = rooms
+                    .into_iter()
+                    .filter(|room| listed.insert(room.code.clone()))
+                    .map(|room| room.text);
+                Ok(table(
+                    "CODE    BOARD  PHASE    WATCHERS  PLAYERS",
+                    lines,
+                    "No room is in use.",
+                ))
             }
             Self::Close { code } => close(&app, &code).await,
             Self::Discard { name } => {
-                let key = row_key(&name).or_else(|_| name.parse().map(|GameId(id)| RowKey::Game(id)));
+                let key =
+                    row_key(&name).or_else(|_| name.parse().map(|GameId(id)| RowKey::Game(id)));
                 match key {
-                    Ok(key) if app.store.write(Write::Discard(key)).await? => Ok(format!("The {key} is deleted.")),
-                    _ => Err(Reason::BadMessage.because("nothing of this name is set aside; `check` lists what is")),
+                    Ok(key) if app.store.write(Write::Discard(key)).await? => {
+                        Ok(format!("The {key} is deleted."))
+                    }
+                    _ => Err(Reason::BadMessage
+                        .because("nothing of this name is set aside; `check` lists what is")),
                 }
             }
             Self::Players { name } => {
                 let accounts = app.store.accounts_named(name.trim(), MOST_PLAYERS).await?;
                 let lines = accounts.iter().map(player_line);
-                Ok(table("ID                RATING  NAME", lines, "No player has such a name."))
+                Ok(table(
+                    "ID                RATING  NAME",
+                    lines,
+                    "No player has such a name.",
+                ))
             }
             Self::Rename { id, name } => {
                 let name = player::check_name(&name)?;
                 found(app.store.write(Write::LockName(id, name.clone())).await?)?;
-                let player = app.store.player(id).await?.ok_or_else(player::no_player)?.unrated();
+                let player = app
+                    .store
+                    .player(id)
+                    .await?
+                    .ok_or_else(player::no_player)?
+                    .unrated();
                 player::spread(&app, player.clone()).await;
                 live::tell(&app, &app.store.rooms_of(id).await?, Command::Greet(player)).await?;
                 Ok(format!("Player {id} is now {name}."))
@@ -87,14 +112,22 @@ impl Order {
             }
             Self::Unban { id } => {
                 found(app.store.write(Write::Ban(id, false)).await?)?;
-                Ok(format!("Player {id} may play, under a name of their choice."))
+                Ok(format!(
+                    "Player {id} may play, under a name of their choice."
+                ))
             }
             Self::Notice { text } => {
-                let text = Vec::from_iter(text.iter().flat_map(|words| words.split_whitespace())).join(" ");
+                let text = Vec::from_iter(text.iter().flat_map(|words| words.split_whitespace()))
+                    .join(" ");
                 if text.chars().count() > LONGEST_NOTICE {
-                    return Err(Reason::BadMessage.because(format!("a notice is at most {LONGEST_NOTICE} characters")));
+                    return Err(Reason::BadMessage
+                        .because(format!("a notice is at most {LONGEST_NOTICE} characters")));
                 }
-                let done = if text.is_empty() { "The notice is down." } else { "The notice is up." };
+                let done = if text.is_empty() {
+                    "The notice is down."
+                } else {
+                    "The notice is up."
+                };
                 notice::post(&app, text).await?;
                 Ok(done.into())
             }
@@ -104,14 +137,20 @@ impl Order {
 
 /// Reads the code of an event or of a room.
 fn row_key(code: &str) -> Result<RowKey, Refusal> {
-    let room = |_| code.parse().map(RowKey::Room).map_err(|cause| Reason::NoRoom.because(cause));
+    let room = |_| {
+        code.parse()
+            .map(RowKey::Room)
+            .map_err(|cause| Reason::NoRoom.because(cause))
+    };
     code.parse().map(RowKey::Event).or_else(room)
 }
 
 async fn close(app: &Arc<App>, code: &str) -> Result<String, Refusal> {
     let key = row_key(code)?;
     let explain = |error: StoreError| match app.store.is_newer(key) {
-        true => Reason::Unavailable.because(format!("the {key} is from a newer release, and only that can close it")),
+        true => Reason::Unavailable.because(format!(
+            "the {key} is from a newer release, and only that can close it"
+        )),
         false => error.into(),
     };
     let missing = match key {
@@ -127,14 +166,20 @@ async fn close(app: &Arc<App>, code: &str) -> Result<String, Refusal> {
         _ => live::no_room(),
     };
     if app.store.is_set_aside(key).await? {
-        return Ok(format!("The {key} is closed: it was damaged, and has been set aside."));
+        return Ok(format!(
+            "The {key} is closed: it was damaged, and has been set aside."
+        ));
     }
     Err(missing)
 }
 
 fn table(heading: &str, lines: impl Iterator<Item = String>, if_empty: &str) -> String {
     let lines = Vec::from_iter(lines).join("\n");
-    if lines.is_empty() { if_empty.into() } else { format!("{heading}\n{lines}") }
+    if lines.is_empty() {
+        if_empty.into()
+    } else {
+        format!("{heading}\n{lines}")
+    }
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -159,13 +204,22 @@ pub(crate) async fn room_lines(app: &App) -> Vec<RoomLine> {
 
 fn room_line((code, room, presence): &(RoomCode, Room, Presence)) -> String {
     let people = room.people().map(|(seat, player)| {
-        let away = if presence.online[seat.index()] { "" } else { ", away" };
+        let away = if presence.online[seat.index()] {
+            ""
+        } else {
+            ", away"
+        };
         format!("{} ({}{away})", player.name, player.id)
     });
-    let computers =
-        room.game().seats().iter().filter(|&seat| !room.has_stand_in(seat)).filter_map(|seat| room.computer_in(seat));
+    let computers = room
+        .game()
+        .seats()
+        .iter()
+        .filter(|&seat| !room.has_stand_in(seat))
+        .filter_map(|seat| room.computer_in(seat));
     let players =
-        Vec::from_iter(people.chain(computers.map(|level| format!("{} (computer)", level.name())))).join(", ");
+        Vec::from_iter(people.chain(computers.map(|level| format!("{} (computer)", level.name()))))
+            .join(", ");
     format!(
         "{code}  {:<5}  {:<7}  {:>8}  {players}",
         room.game().grid().to_string(),
@@ -175,6 +229,9 @@ fn room_line((code, room, presence): &(RoomCode, Room, Presence)) -> String {
 }
 
 fn player_line(Account { player, banned, .. }: &Account) -> String {
-    let (rating, remark) = (player.rating.map_or(0, |rating| rating.value), if *banned { " (banned)" } else { "" });
+    let (rating, remark) = (
+        player.rating.map_or(0, |rating| rating.value),
+        if *banned { " (banned)" } else { "" },
+    );
     format!("{}  {rating:>6}  {}{remark}", player.id, player.name)
 }

@@ -29,23 +29,38 @@ pub struct Bus {
 }
 
 impl Bus {
-    /// `service` keeps this cluster's subjects apart from any other's. The first URL's credentials serve for all.
+    /// `service` keeps this cluster's subjects apart from any other's. The first URL's credentials
+    /// serve for all.
     ///
     /// If NATS cannot be reached, the bus is down until it can. Being refused by NATS is an error.
     pub async fn connect(urls: &[Url], service: &str) -> anyhow::Result<Self> {
-        let servers = urls.iter().map(|url| ServerAddr::from_url(url.clone())).collect::<Result<Vec<_>, _>>()?;
-        let is_unreachable =
-            |kind| matches!(kind, ConnectErrorKind::Io | ConnectErrorKind::TimedOut | ConnectErrorKind::Dns);
+        let servers = urls
+            .iter()
+            .map(|url| ServerAddr::from_url(url.clone()))
+            .collect::<Result<Vec<_>, _>>()?;
+        let is_unreachable = |kind| {
+            matches!(
+                kind,
+                ConnectErrorKind::Io | ConnectErrorKind::TimedOut | ConnectErrorKind::Dns
+            )
+        };
         let client = match Self::options(urls).connect(&servers).await {
             Err(error) if is_unreachable(error.kind()) => {
                 tracing::warn!(%error, "cannot reach NATS; this node is not ready until it can");
-                Self::options(urls).retry_on_initial_connect().connect(&servers).await?
+                Self::options(urls)
+                    .retry_on_initial_connect()
+                    .connect(&servers)
+                    .await?
             }
             outcome => outcome?,
         };
         let born = SystemTime::now().duration_since(UNIX_EPOCH)?.as_millis() as u64;
         let node = NodeId(born << 20 | rand::random_range(..1u64 << 20));
-        Ok(Self { client, prefix: format!("dots.{service}"), node })
+        Ok(Self {
+            client,
+            prefix: format!("dots.{service}"),
+            node,
+        })
     }
 
     fn options(urls: &[Url]) -> ConnectOptions {
@@ -53,15 +68,23 @@ impl Bus {
         let options = match (urls[0].username(), urls[0].password()) {
             ("", _) => ConnectOptions::new(),
             (token, None) => ConnectOptions::with_token(decode(token)),
-            (user, Some(password)) => ConnectOptions::with_user_and_password(decode(user), decode(password)),
+            (user, Some(password)) => {
+                ConnectOptions::with_user_and_password(decode(user), decode(password))
+            }
         };
         let log = async |event: Event| {
             if seldom("nats") {
                 tracing::info!(%event, "NATS");
             }
         };
-        let options = options.name("dots-and-boxes").no_echo().client_capacity(MOST_UNSENT).event_callback(log);
-        options.ping_interval(PING_EVERY).reconnect_delay_callback(|failures| RECONNECT_EVERY * (failures > 1).into())
+        let options = options
+            .name("dots-and-boxes")
+            .no_echo()
+            .client_capacity(MOST_UNSENT)
+            .event_callback(log);
+        options
+            .ping_interval(PING_EVERY)
+            .reconnect_delay_callback(|failures| RECONNECT_EVERY * (failures > 1).into())
     }
 
     pub fn is_up(&self) -> bool {
@@ -78,7 +101,10 @@ impl Bus {
     }
 
     fn node_subject(&self, node: Option<NodeId>) -> String {
-        node.map_or_else(|| format!("{}.all", self.prefix), |NodeId(node)| format!("{}.node.{node:x}", self.prefix))
+        node.map_or_else(
+            || format!("{}.all", self.prefix),
+            |NodeId(node)| format!("{}.node.{node:x}", self.prefix),
+        )
     }
 
     /// Never waits. What cannot leave now is dropped, since it would be out of date when it could.
@@ -91,7 +117,9 @@ impl Bus {
 
     /// Waits, briefly, until all that has been told has left.
     pub async fn flush(&self) {
-        tokio::time::timeout(PING_EVERY, self.client.flush()).await.ok();
+        tokio::time::timeout(PING_EVERY, self.client.flush())
+            .await
+            .ok();
     }
 
     pub async fn hear_room<T: DeserializeOwned>(
@@ -114,6 +142,7 @@ impl Bus {
         subject: String,
     ) -> anyhow::Result<impl Stream<Item = (NodeId, T)> + use<T>> {
         let messages = self.client.subscribe(subject).await?;
-        Ok(messages.filter_map(|message| std::future::ready(rmp_serde::from_slice(&message.payload).ok())))
+        Ok(messages
+            .filter_map(|message| std::future::ready(rmp_serde::from_slice(&message.payload).ok())))
     }
 }

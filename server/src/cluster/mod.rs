@@ -21,7 +21,8 @@ use crate::{App, live, player};
 
 const HEARTBEAT: Duration = Duration::from_millis(500);
 const PRESUMED_DEAD: Duration = Duration::from_millis(2500);
-/// After this node has been deaf, the time for the others to reconnect and say again who is with them.
+/// After this node has been deaf, the time for the others to reconnect and say again who is with
+/// them.
 const RECOVERY: Duration = Duration::from_secs(5);
 /// How long a starting node listens for the others.
 const INTRODUCTION: Duration = Duration::from_millis(150);
@@ -47,10 +48,22 @@ pub type Words = BoxStream<'static, (NodeId, Word)>;
 impl Cluster {
     pub async fn join(urls: &[Url], service: &str) -> anyhow::Result<(Self, Words)> {
         let bus = Bus::connect(urls, service).await?;
-        let mut words =
-            futures::stream::select(bus.hear_nodes(None).await?, bus.hear_nodes(Some(bus.node)).await?).boxed();
-        let nodes = Nodes { others: HashMap::new(), last_beat: Instant::now(), deaf_until: Instant::now() };
-        let cluster = Self { bus, seeks: Relay::default(), nodes: Mutex::new(nodes), asking: DashMap::new() };
+        let mut words = futures::stream::select(
+            bus.hear_nodes(None).await?,
+            bus.hear_nodes(Some(bus.node)).await?,
+        )
+        .boxed();
+        let nodes = Nodes {
+            others: HashMap::new(),
+            last_beat: Instant::now(),
+            deaf_until: Instant::now(),
+        };
+        let cluster = Self {
+            bus,
+            seeks: Relay::default(),
+            nodes: Mutex::new(nodes),
+            asking: DashMap::new(),
+        };
 
         cluster.bus.tell_node(None, &Word::Hello);
         let mut replies = words.by_ref().take_until(Box::pin(sleep(INTRODUCTION)));
@@ -86,7 +99,9 @@ impl Cluster {
     /// False while this node is cut off or has just been frozen, and for a while after.
     pub fn hears_everyone(&self) -> bool {
         let nodes = self.nodes();
-        self.bus.is_up() && Instant::now() >= nodes.deaf_until && nodes.last_beat.elapsed() < 3 * HEARTBEAT
+        self.bus.is_up()
+            && Instant::now() >= nodes.deaf_until
+            && nodes.last_beat.elapsed() < 3 * HEARTBEAT
     }
 
     /// The oldest node that is ready. It does the pairing and the sweeping.
@@ -100,20 +115,28 @@ impl Cluster {
 
     /// The answers of the other nodes that give one in time.
     pub async fn ask(&self, question: Question) -> Vec<Answer> {
-        let (serial, (sender, mut arriving), mut answers) = (rand::random(), mpsc::unbounded_channel(), Vec::new());
+        let (serial, (sender, mut arriving), mut answers) =
+            (rand::random(), mpsc::unbounded_channel(), Vec::new());
         self.asking.retain(|_, asker| !asker.is_closed());
         self.asking.insert(serial, sender);
         self.bus.tell_node(None, &Word::Ask { serial, question });
         let expected = self.node_count() - 1;
-        let gather =
-            async { while answers.len() < expected && arriving.recv_many(&mut answers, expected).await > 0 {} };
+        let gather = async {
+            while answers.len() < expected && arriving.recv_many(&mut answers, expected).await > 0 {
+            }
+        };
         timeout(ANSWER_PATIENCE, gather).await.ok();
         answers
     }
 
     async fn beat(&self, app: &App) {
         loop {
-            self.bus.tell_node(None, &Word::Heartbeat { ready: app.is_ready() });
+            self.bus.tell_node(
+                None,
+                &Word::Heartbeat {
+                    ready: app.is_ready(),
+                },
+            );
             app.store.set_node_count(self.node_count());
             sleep(HEARTBEAT).await;
             let (mut nodes, now) = (self.nodes(), Instant::now());
@@ -121,11 +144,14 @@ impl Cluster {
                 nodes.deaf_until = now + RECOVERY;
             }
             nodes.last_beat = now;
-            nodes.others.retain(|_, (heard, _)| now < *heard + PRESUMED_DEAD);
+            nodes
+                .others
+                .retain(|_, (heard, _)| now < *heard + PRESUMED_DEAD);
         }
     }
 
-    /// What is said to all nodes is said once, so a node that has been deaf reads it from the store instead.
+    /// What is said to all nodes is said once, so a node that has been deaf reads it from the store
+    /// instead.
     async fn make_up_for_deafness(&self, app: &Arc<App>) {
         let mut made_up_to = self.nodes().deaf_until;
         loop {
@@ -147,7 +173,9 @@ impl Cluster {
     /// All that a node does because it is one of several.
     pub async fn run(&self, app: &Arc<App>, words: Words) {
         tokio::join!(
-            words.map(|(node, word)| self.heed(app, node, word)).collect::<()>(),
+            words
+                .map(|(node, word)| self.heed(app, node, word))
+                .collect::<()>(),
             self.beat(app),
             self.make_up_for_deafness(app),
             self.seeks.repeat(app, self),

@@ -16,13 +16,24 @@ use crate::{App, admin};
 #[serde(rename_all = "snake_case")]
 pub enum Word {
     Hello,
-    Heartbeat { ready: bool },
+    Heartbeat {
+        ready: bool,
+    },
     Farewell,
-    SignOut { player: PlayerId, why: Option<Refusal> },
+    SignOut {
+        player: PlayerId,
+        why: Option<Refusal>,
+    },
     Seek(SeekWord),
     Event(EventWord),
-    Ask { serial: u64, question: Question },
-    Answer { serial: u64, answer: Answer },
+    Ask {
+        serial: u64,
+        question: Question,
+    },
+    Answer {
+        serial: u64,
+        answer: Answer,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -32,7 +43,8 @@ pub enum Question {
     Rooms,
     /// Which of these have a socket open.
     SignedIn(Vec<PlayerId>),
-    // Asked and not just told, so that it holds on every node by the time that its maker has an answer.
+    // Asked and not just told, so that it holds on every node by the time that its maker has an
+    // answer.
     Update(Player),
     Post(String),
 }
@@ -62,20 +74,29 @@ impl Question {
 impl Cluster {
     pub(super) fn heed(&self, app: &Arc<App>, from: NodeId, word: Word) {
         match word {
-            Word::Hello => self.bus.tell_node(Some(from), &Word::Heartbeat { ready: app.is_ready() }),
+            Word::Hello => self.bus.tell_node(
+                Some(from),
+                &Word::Heartbeat {
+                    ready: app.is_ready(),
+                },
+            ),
             Word::Heartbeat { ready } => self.note_heartbeat(from, ready),
             Word::Farewell => drop(self.nodes().others.remove(&from)),
             Word::SignOut { player, why } => drop(app.signed_in.sign_out(player, why)),
             Word::Seek(word) => self.seeks.heed(app, self, from, word),
             Word::Event(word) => app.events.hear(from, word),
-            Word::Answer { serial, answer } => drop(self.asking.get(&serial).map(|asker| asker.send(answer))),
+            Word::Answer { serial, answer } => {
+                drop(self.asking.get(&serial).map(|asker| asker.send(answer)))
+            }
             Word::Ask { serial, question } => {
                 let app = app.clone();
                 tokio::spawn(async move {
                     let answer = question.answer(&app).await;
-                    app.cluster
-                        .as_ref()
-                        .inspect(|cluster| cluster.bus.tell_node(Some(from), &Word::Answer { serial, answer }));
+                    app.cluster.as_ref().inspect(|cluster| {
+                        cluster
+                            .bus
+                            .tell_node(Some(from), &Word::Answer { serial, answer })
+                    });
                 });
             }
         }

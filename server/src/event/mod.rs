@@ -1,5 +1,5 @@
-//! An event as a plain value: who has entered, who plays whom, and the scores. Like a room, it is given the time, and
-//! knows no socket or database. `hosting` runs it.
+//! An event as a plain value: who has entered, who plays whom, and the scores. Like a room, it is
+//! given the time, and knows no socket or database. `hosting` runs it.
 
 mod games;
 mod orders;
@@ -105,17 +105,22 @@ impl Entrant {
 
 impl Event {
     pub fn create(setup: &EventSetup, organiser: PlayerId) -> Result<Self, Refusal> {
-        let length_ms = u32::try_from(setup.length_ms).ok().filter(|length| LENGTHS_MS.contains(length));
+        let length_ms = u32::try_from(setup.length_ms)
+            .ok()
+            .filter(|length| LENGTHS_MS.contains(length));
         // The others think for so long that a few events could keep the server's computers busy.
-        let computer = Some(setup.computer.unwrap_or(Level::Classic)).filter(|level| Level::FOR_GROUPS.contains(level));
+        let computer = Some(setup.computer.unwrap_or(Level::Classic))
+            .filter(|level| Level::FOR_GROUPS.contains(level));
         Ok(Self {
             title: setup.title.as_deref().and_then(name::clean_title),
             grid: Grid::new(setup.cols, setup.rows)?,
             clock: setup.clock.map(check_time_control).transpose()?,
-            computer: computer
-                .ok_or_else(|| Reason::BadSetup.because("an event's computer is Rookie, Classic or Steady"))?,
-            length_ms: length_ms
-                .ok_or_else(|| Reason::BadSetup.because("an event lasts from a minute to six hours"))?,
+            computer: computer.ok_or_else(|| {
+                Reason::BadSetup.because("an event's computer is Rookie, Classic or Steady")
+            })?,
+            length_ms: length_ms.ok_or_else(|| {
+                Reason::BadSetup.because("an event lasts from a minute to six hours")
+            })?,
             organiser: Some(organiser),
             stage: Stage::Waiting,
             pauses: Pauses::default(),
@@ -146,7 +151,9 @@ impl Event {
 
     /// Those who have entered since an earlier state of this event.
     pub fn newcomers(&self, earlier: &Self) -> impl Iterator<Item = PlayerId> {
-        self.entrants[earlier.size()..].iter().filter_map(|entrant| entrant.player)
+        self.entrants[earlier.size()..]
+            .iter()
+            .filter_map(|entrant| entrant.player)
     }
 
     pub fn phase(&self) -> EventPhase {
@@ -169,10 +176,13 @@ impl Event {
     }
 
     fn run_from(&mut self, now: Moment) {
-        self.stage = Stage::Running { until: now + Duration::from_millis(self.left_ms(now).into()) };
+        self.stage = Stage::Running {
+            until: now + Duration::from_millis(self.left_ms(now).into()),
+        };
     }
 
-    /// When the event must take a turn, even if nobody follows it. That time stays due until the event has ended.
+    /// When the event must take a turn, even if nobody follows it. That time stays due until the
+    /// event has ended.
     pub fn wake_at(&self) -> Option<Moment> {
         match self.stage {
             Stage::Running { until } => Some(until),
@@ -193,6 +203,8 @@ impl Event {
 
     /// Those who have not been removed, with their numbers.
     fn field(&self) -> impl Iterator<Item = (u32, &Entrant)> {
-        (0..).zip(&self.entrants).filter(|(_, entrant)| !entrant.removed)
+        (0..)
+            .zip(&self.entrants)
+            .filter(|(_, entrant)| !entrant.removed)
     }
 }

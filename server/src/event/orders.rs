@@ -1,4 +1,5 @@
-//! What entrants and the organiser can ask of an event. An order that is given twice does no more than once.
+//! What entrants and the organiser can ask of an event. An order that is given twice does no more
+//! than once.
 
 use dots_protocol::{Reason, Refusal, RoomCode};
 
@@ -40,7 +41,10 @@ pub enum Order {
 impl Event {
     /// A refusal changes nothing.
     pub fn obey(&mut self, asker: PlayerId, order: &Order, now: Moment) -> Result<(), Refusal> {
-        let own = (0..).zip(&self.entrants).find(|(_, entrant)| entrant.player == Some(asker)).map(|(own, _)| own);
+        let own = (0..)
+            .zip(&self.entrants)
+            .find(|(_, entrant)| entrant.player == Some(asker))
+            .map(|(own, _)| own);
         let is_for_anyone = match *order {
             Order::Rest { entrant, .. } => entrant.is_none() || entrant == own,
             ref other => matches!(other, Order::Join { .. } | Order::Erase),
@@ -53,16 +57,31 @@ impl Event {
             (Order::Join { .. } | Order::Start | Order::Pause, Stage::Closed { .. }) => {
                 return Err(Reason::Stale.because("this event is over"));
             }
-            (Order::Pause, Stage::Waiting) => return Err(Reason::Stale.because("this event has not started")),
+            (Order::Pause, Stage::Waiting) => {
+                return Err(Reason::Stale.because("this event has not started"));
+            }
             (Order::Start, _) => self.run_from(now),
-            (Order::Pause, _) => self.stage = Stage::Paused { left_ms: self.left_ms(now) },
+            (Order::Pause, _) => {
+                self.stage = Stage::Paused {
+                    left_ms: self.left_ms(now),
+                }
+            }
             (&Order::End { now }, _) => self.close(now),
             (&Order::Join { ref name, bot }, _) => {
-                self.join(Entrant { player: Some(asker), bot, ..Entrant::default() }, own, name)?;
+                self.join(
+                    Entrant {
+                        player: Some(asker),
+                        bot,
+                        ..Entrant::default()
+                    },
+                    own,
+                    name,
+                )?;
             }
             (&Order::Rest { entrant, resting }, _) => {
-                let number =
-                    entrant.or(own).ok_or_else(|| Reason::NotSeated.because("you have not entered this event"))?;
+                let number = entrant
+                    .or(own)
+                    .ok_or_else(|| Reason::NotSeated.because("you have not entered this event"))?;
                 self.still_in(number)?.resting = resting;
             }
             (&Order::Rename { entrant, ref name }, _) => {
@@ -70,7 +89,11 @@ impl Event {
                 let entrant = self.still_in(entrant)?;
                 (entrant.name, entrant.look, entrant.name_locked) = (name, look, true);
             }
-            (&Order::Remove { entrant }, _) => self.entrants.get_mut(entrant as usize).ok_or_else(no_entrant)?.remove(),
+            (&Order::Remove { entrant }, _) => self
+                .entrants
+                .get_mut(entrant as usize)
+                .ok_or_else(no_entrant)?
+                .remove(),
             (&Order::Void(room), _) => self.void_result(room)?,
             (Order::Erase, _) => self.erase(asker, own),
         }
@@ -81,45 +104,69 @@ impl Event {
         Ok(())
     }
 
-    /// An end during a pause calls off the games under way, since their players are not at their boards.
+    /// An end during a pause calls off the games under way, since their players are not at their
+    /// boards.
     fn close(&mut self, call_off: bool) {
-        let is_stopped = matches!(self.stage, Stage::Paused { .. } | Stage::Closed { called_off: true });
-        self.stage = Stage::Closed { called_off: call_off || is_stopped };
+        let is_stopped = matches!(
+            self.stage,
+            Stage::Paused { .. } | Stage::Closed { called_off: true }
+        );
+        self.stage = Stage::Closed {
+            called_off: call_off || is_stopped,
+        };
     }
 
     fn join(&mut self, newcomer: Entrant, own: Option<u32>, typed: &str) -> Result<(), Refusal> {
         match own.map(|own| self.entrant(own)) {
             Some(known) if known.removed => {
-                return Err(Reason::NotAllowed.because("the organiser has removed you from this event"));
+                return Err(
+                    Reason::NotAllowed.because("the organiser has removed you from this event")
+                );
             }
-            Some(known) if known.name_locked && name::clean(typed).as_ref() != Some(&known.name) => {
+            Some(known)
+                if known.name_locked && name::clean(typed).as_ref() != Some(&known.name) =>
+            {
                 return Err(Reason::NotAllowed.because("your name was set by the organiser"));
             }
             None if self.size() >= MOST_ENTRANTS => {
-                return Err(Reason::RoomFull.because(format!("an event takes at most {MOST_ENTRANTS} entrants")));
+                return Err(Reason::RoomFull
+                    .because(format!("an event takes at most {MOST_ENTRANTS} entrants")));
             }
             _ => {}
         }
         let (name, look) = self.check_name(typed, own)?;
         match own.map(|own| &mut self.entrants[own as usize]) {
             Some(known) => (known.name, known.look) = (name, look),
-            None => self.entrants.push(Entrant { name, look, ..newcomer }),
+            None => self.entrants.push(Entrant {
+                name,
+                look,
+                ..newcomer
+            }),
         }
         Ok(())
     }
 
-    /// Returns the name and its look. In the standings there is nothing else to tell two people apart.
+    /// Returns the name and its look. In the standings there is nothing else to tell two people
+    /// apart.
     fn check_name(&self, typed: &str, owner: Option<u32>) -> Result<(String, String), Refusal> {
         let name = player::check_name(typed)?;
         let look = name::look(&name);
-        if self.field().any(|(number, entrant)| entrant.look == look && Some(number) != owner) {
-            return Err(Reason::BadName.because("someone here already has that name; add an initial"));
+        if self
+            .field()
+            .any(|(number, entrant)| entrant.look == look && Some(number) != owner)
+        {
+            return Err(
+                Reason::BadName.because("someone here already has that name; add an initial")
+            );
         }
         Ok((name, look))
     }
 
     fn still_in(&mut self, number: u32) -> Result<&mut Entrant, Refusal> {
-        self.entrants.get_mut(number as usize).filter(|entrant| !entrant.removed).ok_or_else(no_entrant)
+        self.entrants
+            .get_mut(number as usize)
+            .filter(|entrant| !entrant.removed)
+            .ok_or_else(no_entrant)
     }
 
     fn erase(&mut self, player: PlayerId, own: Option<u32>) {
@@ -127,7 +174,11 @@ impl Event {
             entrant.remove();
             entrant.player = None;
         }
-        if self.organiser.take_if(|organiser| *organiser == player).is_some() {
+        if self
+            .organiser
+            .take_if(|organiser| *organiser == player)
+            .is_some()
+        {
             self.title = None;
             self.close(false);
         }
@@ -137,7 +188,11 @@ impl Event {
 impl Entrant {
     /// Only the player is kept, to keep them out.
     fn remove(&mut self) {
-        *self = Self { player: self.player, removed: true, ..Self::default() };
+        *self = Self {
+            player: self.player,
+            removed: true,
+            ..Self::default()
+        };
     }
 }
 

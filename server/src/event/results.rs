@@ -5,7 +5,8 @@ use dots_rules::{Seat, Seats};
 
 use super::{Entrant, Event, Side, Table};
 
-/// A class plays a few hundred games. An event is saved whole, so it cannot keep every game of a far larger field.
+/// A class plays a few hundred games. An event is saved whole, so it cannot keep every game of a
+/// far larger field.
 const RESULTS_KEPT: usize = 2000;
 
 /// A game as the standings count it.
@@ -24,12 +25,16 @@ pub(super) struct CountedGame {
 impl CountedGame {
     /// Two for a win, and one for a tie.
     pub fn points(&self, seat: Seat) -> u32 {
-        self.winner.map_or(1, |winner| if winner == seat { 2 } else { 0 })
+        self.winner
+            .map_or(1, |winner| if winner == seat { 2 } else { 0 })
     }
 
     /// The entrants who played, with their seats.
     pub fn entrants(&self) -> impl Iterator<Item = (Seat, u32)> + use<> {
-        Seats::TWO.iter().zip(self.sides).filter_map(|(seat, side)| Some((seat, side?)))
+        Seats::TWO
+            .iter()
+            .zip(self.sides)
+            .filter_map(|(seat, side)| Some((seat, side?)))
     }
 
     /// The entrant's count of wins, ties or losses, whichever this game adds to.
@@ -46,7 +51,14 @@ impl Event {
     pub(super) fn add_result(&mut self, table: Table, result: &Ended) {
         let Table { room, sides } = table;
         let boxes = self.boxes_counted(result);
-        let game = CountedGame { room, sides, winner: result.winner, boxes, reason: result.reason, void: false };
+        let game = CountedGame {
+            room,
+            sides,
+            winner: result.winner,
+            boxes,
+            reason: result.reason,
+            void: false,
+        };
         for (seat, number) in game.entrants() {
             let entrant = &mut self.entrants[number as usize];
             *game.tally(seat, entrant) += 1;
@@ -54,15 +66,19 @@ impl Event {
         }
         self.played += 1;
         self.results.push(game);
-        self.results.drain(..self.results.len().saturating_sub(RESULTS_KEPT));
+        self.results
+            .drain(..self.results.len().saturating_sub(RESULTS_KEPT));
     }
 
-    /// Whoever wins a game that was not played out gets every box that the loser does not hold, and at least a
-    /// majority. Otherwise a quitter would push the winner down the tie-break.
+    /// Whoever wins a game that was not played out gets every box that the loser does not hold, and
+    /// at least a majority. Otherwise a quitter would push the winner down the tie-break.
     fn boxes_counted(&self, result: &Ended) -> [u8; 2] {
         let mut boxes = [result.scores[0], result.scores[1]];
         if let Some(winner) = result.winner {
-            let (all, held_by_loser) = (self.grid.cell_count(), boxes[Seats::TWO.after(winner).index()]);
+            let (all, held_by_loser) = (
+                self.grid.cell_count(),
+                boxes[Seats::TWO.after(winner).index()],
+            );
             boxes[winner.index()] = all.saturating_sub(held_by_loser).max(all / 2 + 1);
         }
         boxes
@@ -71,7 +87,9 @@ impl Event {
     /// Takes a game out of the standings. Doing so again changes nothing.
     pub(super) fn void_result(&mut self, room: RoomCode) -> Result<(), Refusal> {
         let game = self.results.iter_mut().rfind(|game| game.room == room);
-        let game = game.ok_or_else(|| Reason::NoGame.because("that is not one of this event's latest results"))?;
+        let game = game.ok_or_else(|| {
+            Reason::NoGame.because("that is not one of this event's latest results")
+        })?;
         if std::mem::replace(&mut game.void, true) {
             return Ok(());
         }
@@ -80,7 +98,9 @@ impl Event {
             let entrant = &mut self.entrants[number as usize];
             let tally = game.tally(seat, entrant);
             *tally = tally.saturating_sub(1);
-            entrant.boxes = entrant.boxes.saturating_sub(game.boxes[seat.index()].into());
+            entrant.boxes = entrant
+                .boxes
+                .saturating_sub(game.boxes[seat.index()].into());
         }
         self.played = self.played.saturating_sub(1);
         Ok(())

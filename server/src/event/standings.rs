@@ -37,7 +37,11 @@ impl Standings {
         self.results.iter().rev().filter_map(move |game| {
             let (seat, _) = game.entrants().find(|&(_, number)| number == entrant)?;
             let opponent = match game.sides[Seats::TWO.after(seat).index()] {
-                Some(number) => self.lines.iter().find(|line| line.number == number).map(|line| line.name.clone()),
+                Some(number) => self
+                    .lines
+                    .iter()
+                    .find(|line| line.number == number)
+                    .map(|line| line.name.clone()),
                 None => Some(self.computer.name().into()),
             };
             Some(EntrantResult {
@@ -53,7 +57,9 @@ impl Standings {
     /// Those with this in their name, in any case.
     pub fn named(&self, part: &str) -> impl Iterator<Item = &EntrantView> {
         let part = part.trim().to_lowercase();
-        self.lines.iter().filter(move |line| line.name.to_lowercase().contains(&part))
+        self.lines
+            .iter()
+            .filter(move |line| line.name.to_lowercase().contains(&part))
     }
 }
 
@@ -61,14 +67,34 @@ impl Event {
     pub fn standings(&self, online: &HashSet<PlayerId>) -> Standings {
         let (mut ranked, rooms) = (Vec::from_iter(self.field()), self.whereabouts());
         let score = |entrant: &Entrant| (entrant.points(), entrant.boxes);
-        ranked.sort_by_key(|(_, entrant)| (Reverse(score(entrant)), entrant.wins + entrant.ties + entrant.losses == 0));
+        ranked.sort_by_key(|(_, entrant)| {
+            (
+                Reverse(score(entrant)),
+                entrant.wins + entrant.ties + entrant.losses == 0,
+            )
+        });
 
-        let mut index: HashMap<_, _> =
-            self.entrants.iter().filter_map(|entrant| Some((entrant.player?, None))).collect();
+        let mut index: HashMap<_, _> = self
+            .entrants
+            .iter()
+            .filter_map(|entrant| Some((entrant.player?, None)))
+            .collect();
         let mut lines = Vec::with_capacity(ranked.len());
         for equals in ranked.chunk_by(|(_, one), (_, other)| score(one) == score(other)) {
             let place = lines.len() as u32 + 1;
-            for &(number, entrant @ &Entrant { player, wins, ties, losses, boxes, resting, .. }) in equals {
+            for &(
+                number,
+                entrant @ &Entrant {
+                    player,
+                    wins,
+                    ties,
+                    losses,
+                    boxes,
+                    resting,
+                    ..
+                },
+            ) in equals
+            {
                 index.extend(player.map(|player| (player, Some(lines.len()))));
                 lines.push(EntrantView {
                     number,
@@ -85,7 +111,13 @@ impl Event {
                 });
             }
         }
-        Standings { lines, index, organiser: self.organiser, results: self.results.clone(), computer: self.computer }
+        Standings {
+            lines,
+            index,
+            organiser: self.organiser,
+            results: self.results.clone(),
+            computer: self.computer,
+        }
     }
 
     pub fn view(&self, code: EventCode, standings: &Standings, now: Moment) -> EventView {

@@ -4,17 +4,29 @@ use dots_rules::Seats;
 
 use super::{CountedGame, Entrant, Event, Stage, Table};
 use crate::clock::Moment;
-use crate::format::event::{StoredCountedGame, StoredEntrant, StoredEvent, StoredStage, StoredTable};
+use crate::format::event::{
+    StoredCountedGame, StoredEntrant, StoredEvent, StoredStage, StoredTable,
+};
 use crate::format::{self, Unreadable, damaged};
 use crate::player::PlayerId;
 use crate::room::Pauses;
 
 impl Event {
     pub fn encode(&self) -> Vec<u8> {
-        let table = |table: &Table| StoredTable { room: table.room.into(), sides: table.sides };
+        let table = |table: &Table| StoredTable {
+            room: table.room.into(),
+            sides: table.sides,
+        };
         let result = |game: &CountedGame| {
             let winner = game.winner.map(|seat| seat.index() as u8);
-            StoredCountedGame(game.room.into(), game.sides, winner, game.boxes, game.reason.into(), game.void)
+            StoredCountedGame(
+                game.room.into(),
+                game.sides,
+                winner,
+                game.boxes,
+                game.reason.into(),
+                game.void,
+            )
         };
         format::encode(&StoredEvent {
             title: self.title.clone(),
@@ -35,10 +47,24 @@ impl Event {
 
     pub fn decode(bytes: &[u8]) -> Result<Self, Unreadable> {
         let stored: StoredEvent = format::decode(bytes)?;
-        let table = |table: StoredTable| Ok(Table { room: table.room.parse().map_err(damaged)?, sides: table.sides });
+        let table = |table: StoredTable| {
+            Ok(Table {
+                room: table.room.parse().map_err(damaged)?,
+                sides: table.sides,
+            })
+        };
         let result = |StoredCountedGame(room, sides, winner, boxes, reason, void)| {
-            let winner = winner.map(|seat| format::seat(seat, Seats::TWO)).transpose()?;
-            Ok(CountedGame { room: room.parse().map_err(damaged)?, sides, winner, boxes, reason: reason.into(), void })
+            let winner = winner
+                .map(|seat| format::seat(seat, Seats::TWO))
+                .transpose()?;
+            Ok(CountedGame {
+                room: room.parse().map_err(damaged)?,
+                sides,
+                winner,
+                boxes,
+                reason: reason.into(),
+                void,
+            })
         };
         let event = Self {
             title: stored.title,
@@ -50,13 +76,29 @@ impl Event {
             stage: stored.stage.into(),
             pauses: Pauses(stored.pauses),
             entrants: stored.entrants.into_iter().map(Into::into).collect(),
-            tables: stored.tables.into_iter().map(table).collect::<Result<_, Unreadable>>()?,
+            tables: stored
+                .tables
+                .into_iter()
+                .map(table)
+                .collect::<Result<_, Unreadable>>()?,
             played: stored.played,
-            results: stored.results.into_iter().map(result).collect::<Result<_, Unreadable>>()?,
+            results: stored
+                .results
+                .into_iter()
+                .map(result)
+                .collect::<Result<_, Unreadable>>()?,
             later_fields: stored.unknown,
         };
-        let sides = event.tables.iter().map(|table| table.sides).chain(event.results.iter().map(|game| game.sides));
-        if sides.flatten().flatten().any(|number| number as usize >= event.size()) {
+        let sides = event
+            .tables
+            .iter()
+            .map(|table| table.sides)
+            .chain(event.results.iter().map(|game| game.sides));
+        if sides
+            .flatten()
+            .flatten()
+            .any(|number| number as usize >= event.size())
+        {
             return Err(damaged("a game names an entrant who is not there"));
         }
         Ok(event)
@@ -78,7 +120,9 @@ impl From<StoredStage> for Stage {
     fn from(stored: StoredStage) -> Self {
         match stored {
             StoredStage::Waiting => Self::Waiting,
-            StoredStage::Running { until } => Self::Running { until: Moment(until) },
+            StoredStage::Running { until } => Self::Running {
+                until: Moment(until),
+            },
             StoredStage::Paused { left_ms } => Self::Paused { left_ms },
             StoredStage::Closed { called_off } => Self::Closed { called_off },
         }

@@ -1,4 +1,5 @@
-//! An event, as the `events.state` column keeps it. Entrants are numbered by their place in its list.
+//! An event, as the `events.state` column keeps it. Entrants are numbered by their place in its
+//! list.
 
 use std::borrow::Cow;
 
@@ -67,7 +68,14 @@ pub struct StoredTable {
     pub sides: StoredSides,
 }
 
-/// The room's code, the sides, the winning seat, the boxes by seat, the ending, and whether it is void.
-/// It has no field names, since an event keeps thousands.
+/// The room's code, the sides, the winning seat, the boxes by seat, the ending, and whether it is
+/// void. It has no field names, since an event keeps thousands.
 #[derive(Serialize, Deserialize)]
-pub struct StoredCountedGame(pub String, pub StoredSides, pub Option<u8>, pub [u8; 2], pub StoredReason, pub bool);
+pub struct StoredCountedGame(
+    pub String,
+    pub StoredSides,
+    pub Option<u8>,
+    pub [u8; 2],
+    pub StoredReason,
+    pub bool,
+);

@@ -35,7 +35,11 @@ impl GameRecord {
         super::encode(&StoredGame {
             ended_at: self.ended_at,
             game: self.game.clone().into(),
-            computers: self.computers.iter().map(|level| level.map(Into::into)).collect(),
+            computers: self
+                .computers
+                .iter()
+                .map(|level| level.map(Into::into))
+                .collect(),
             clock: self.clock.map(Into::into),
             winner: self.winner.map(|seat| seat.index() as u8),
             reason: self.reason.into(),
@@ -51,9 +55,16 @@ impl GameRecord {
         }
         Ok(Self {
             ended_at: stored.ended_at,
-            computers: stored.computers.into_iter().map(|level| level.map(Into::into)).collect(),
+            computers: stored
+                .computers
+                .into_iter()
+                .map(|level| level.map(Into::into))
+                .collect(),
             clock: stored.clock.map(Into::into),
-            winner: stored.winner.map(|winner| super::seat(winner, game.seats)).transpose()?,
+            winner: stored
+                .winner
+                .map(|winner| super::seat(winner, game.seats))
+                .transpose()?,
             reason: stored.reason.into(),
             game,
         })
@@ -71,13 +82,24 @@ mod tests {
         let fixture: serde_json::Value = serde_json::from_str(include_str!("game-1.json")).unwrap();
         let record = GameRecord {
             ended_at: 1_798_903_800,
-            game: Record { grid: Grid::new(2, 1).unwrap(), seats: Seats::TWO, first: Seat::SECOND, moves: vec![0, 2] },
+            game: Record {
+                grid: Grid::new(2, 1).unwrap(),
+                seats: Seats::TWO,
+                first: Seat::SECOND,
+                moves: vec![0, 2],
+            },
             computers: vec![None, Some(Level::Steady)],
-            clock: Some(TimeControl { base_ms: 60_000, increment_ms: 1000 }),
+            clock: Some(TimeControl {
+                base_ms: 60_000,
+                increment_ms: 1000,
+            }),
             winner: Some(Seat::SECOND),
             reason: EndReason::Timeout,
         };
-        assert_eq!(GameRecord::decode(&dots_protocol::pack(&fixture)).unwrap(), record);
+        assert_eq!(
+            GameRecord::decode(&dots_protocol::pack(&fixture)).unwrap(),
+            record
+        );
         super::super::assert_keeps(&rmp_serde::from_slice(&record.encode()).unwrap(), &fixture);
     }
 }

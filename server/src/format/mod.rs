@@ -1,8 +1,9 @@
 //! The stored forms of rooms, events and games: MessagePack with named fields, under the key `v1`.
 //!
-//! These types are plain data, apart from the domain's, so that no change to the domain can alter what is stored.
-//! A released field never changes its name or its meaning. A later format may add optional fields at the top level of
-//! a value, which older nodes carry along unread. Any other change takes a new key, which older nodes leave untouched.
+//! These types are plain data, apart from the domain's, so that no change to the domain can alter
+//! what is stored. A released field never changes its name or its meaning. A later format may add
+//! optional fields at the top level of a value, which older nodes carry along unread. Any other
+//! change takes a new key, which older nodes leave untouched.
 
 pub mod event;
 mod game;
@@ -33,7 +34,11 @@ impl From<Error> for Unreadable {
     fn from(error: Error) -> Self {
         match error {
             // Serde tells of a name that it does not know only in words.
-            Error::Syntax(why) if why.starts_with("unknown variant") || why.starts_with("unknown field") => Self::Newer,
+            Error::Syntax(why)
+                if why.starts_with("unknown variant") || why.starts_with("unknown field") =>
+            {
+                Self::Newer
+            }
             other => Self::Damaged(other.to_string()),
         }
     }
@@ -65,7 +70,9 @@ pub fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, Unreadable> 
 #[cfg(test)]
 pub fn assert_keeps(newer: &serde_json::Value, older: &serde_json::Value) {
     match older.as_object() {
-        Some(fields) => fields.iter().for_each(|(name, field)| assert_keeps(&newer[name], field)),
+        Some(fields) => fields
+            .iter()
+            .for_each(|(name, field)| assert_keeps(&newer[name], field)),
         None => assert_eq!(newer, older),
     }
 }

@@ -1,5 +1,6 @@
-//! A room, as two values. Its progress is all that a move changes, and is kept apart so that a move writes little.
-//! Seats are numbers from 0, players are their ids, and moments are milliseconds of service time.
+//! A room, as two values. Its progress is all that a move changes, and is kept apart so that a move
+//! writes little. Seats are numbers from 0, players are their ids, and moments are milliseconds of
+//! service time.
 
 use std::borrow::Cow;
 
@@ -46,7 +47,8 @@ pub struct StoredState {
 #[derive(Serialize, Deserialize)]
 pub struct StoredProgress<'a> {
     // Format 1.
-    /// A byte for each line of the board. A row that keeps its size is overwritten in place, which is far cheaper.
+    /// A byte for each line of the board. A row that keeps its size is overwritten in place, which
+    /// is far cheaper.
     #[serde(with = "serde_bytes")]
     pub moves: &'a [u8],
     pub turn_began: i64,
@@ -69,7 +71,12 @@ pub struct StoredProgress<'a> {
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum StoredOccupant {
-    Person { id: i64, name: String, bot: bool, rating: Option<StoredRating> },
+    Person {
+        id: i64,
+        name: String,
+        bot: bool,
+        rating: Option<StoredRating>,
+    },
     Computer(StoredLevel),
     Erased,
     Vacated,

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Unreadable, damaged};
 
-/// Declares a stored enum whose variants are named as a domain enum's are today, with conversions both ways.
-/// A variant that is added to the domain is then a compile error here.
+/// Declares a stored enum whose variants are named as a domain enum's are today, with conversions
+/// both ways. A variant that is added to the domain is then a compile error here.
 macro_rules! stored_enum {
     ($stored:ident for $domain:ty: $($variant:ident),+) => {
         #[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
@@ -41,7 +41,10 @@ pub struct StoredGrid {
 
 impl From<Grid> for StoredGrid {
     fn from(grid: Grid) -> Self {
-        Self { cols: grid.cols(), rows: grid.rows() }
+        Self {
+            cols: grid.cols(),
+            rows: grid.rows(),
+        }
     }
 }
 
@@ -63,17 +66,44 @@ pub struct StoredRecord {
 }
 
 impl From<Record> for StoredRecord {
-    fn from(Record { grid, seats, first, moves }: Record) -> Self {
-        Self { grid: grid.into(), seats: seats.count() as u8, first: first.index() as u8, moves }
+    fn from(
+        Record {
+            grid,
+            seats,
+            first,
+            moves,
+        }: Record,
+    ) -> Self {
+        Self {
+            grid: grid.into(),
+            seats: seats.count() as u8,
+            first: first.index() as u8,
+            moves,
+        }
     }
 }
 
 impl TryFrom<StoredRecord> for Record {
     type Error = Unreadable;
 
-    fn try_from(StoredRecord { grid, seats, first, moves }: StoredRecord) -> Result<Self, Unreadable> {
-        let (seats, first) = (seats.try_into().map_err(damaged)?, first.try_into().map_err(damaged)?);
-        Ok(Self { grid: grid.try_into()?, seats, first, moves })
+    fn try_from(
+        StoredRecord {
+            grid,
+            seats,
+            first,
+            moves,
+        }: StoredRecord,
+    ) -> Result<Self, Unreadable> {
+        let (seats, first) = (
+            seats.try_into().map_err(damaged)?,
+            first.try_into().map_err(damaged)?,
+        );
+        Ok(Self {
+            grid: grid.try_into()?,
+            seats,
+            first,
+            moves,
+        })
     }
 }
 
@@ -85,18 +115,37 @@ pub struct StoredControl {
 }
 
 impl From<TimeControl> for StoredControl {
-    fn from(TimeControl { base_ms, increment_ms }: TimeControl) -> Self {
-        Self { base_ms, increment_ms }
+    fn from(
+        TimeControl {
+            base_ms,
+            increment_ms,
+        }: TimeControl,
+    ) -> Self {
+        Self {
+            base_ms,
+            increment_ms,
+        }
     }
 }
 
 impl From<StoredControl> for TimeControl {
-    fn from(StoredControl { base_ms, increment_ms }: StoredControl) -> Self {
-        Self { base_ms, increment_ms }
+    fn from(
+        StoredControl {
+            base_ms,
+            increment_ms,
+        }: StoredControl,
+    ) -> Self {
+        Self {
+            base_ms,
+            increment_ms,
+        }
     }
 }
 
 /// Reads a seat's number, in a game with this many seats.
 pub fn seat(number: u8, seats: dots_rules::Seats) -> Result<dots_rules::Seat, Unreadable> {
-    seats.iter().nth(number.into()).ok_or_else(|| damaged(format!("it names seat {number}, which it does not have")))
+    seats
+        .iter()
+        .nth(number.into())
+        .ok_or_else(|| damaged(format!("it names seat {number}, which it does not have")))
 }

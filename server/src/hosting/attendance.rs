@@ -39,18 +39,32 @@ impl Attendance {
         audience.admit(id, Attendee::new(player, address, outbox.clone()));
         audience.brief(id);
         drop(audience);
-        Ok(Self { venue, id, address, is_player: player.is_some() })
+        Ok(Self {
+            venue,
+            id,
+            address,
+            is_player: player.is_some(),
+        })
     }
 
     pub async fn order(&self, asker: PlayerId, order: Order) -> Result<(), Refusal> {
-        self.venue.ask(Some((asker, order)), Some(self.address)).await?;
+        self.venue
+            .ask(Some((asker, order)), Some(self.address))
+            .await?;
         self.venue.audience().brief(self.id);
         Ok(())
     }
 
     pub async fn find(&self, name: &str) -> Result<ServerMessage, Refusal> {
         let scene = self.venue.ask(None, Some(self.address)).await?;
-        Ok(ServerMessage::Found { entrants: scene.standings.named(name).take(LONGEST_LIST).cloned().collect() })
+        Ok(ServerMessage::Found {
+            entrants: scene
+                .standings
+                .named(name)
+                .take(LONGEST_LIST)
+                .cloned()
+                .collect(),
+        })
     }
 
     /// For the organiser alone.
@@ -59,7 +73,14 @@ impl Attendance {
         if !scene.standings.role(Some(asker)).organiser {
             return Err(Reason::NotAllowed.because("only the event's organiser may do that"));
         }
-        Ok(ServerMessage::Results { entrant, games: scene.standings.results_of(entrant).take(LONGEST_LIST).collect() })
+        Ok(ServerMessage::Results {
+            entrant,
+            games: scene
+                .standings
+                .results_of(entrant)
+                .take(LONGEST_LIST)
+                .collect(),
+        })
     }
 
     pub fn code(&self) -> EventCode {
@@ -68,7 +89,13 @@ impl Attendance {
 
     /// The game that this entrant has been told to go to.
     pub fn room(&self) -> Option<RoomCode> {
-        self.venue.audience().attendee(self.id)?.role.entrant.as_ref()?.room
+        self.venue
+            .audience()
+            .attendee(self.id)?
+            .role
+            .entrant
+            .as_ref()?
+            .room
     }
 
     pub fn set_answering(&self, answering: bool) {

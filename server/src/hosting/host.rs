@@ -1,4 +1,5 @@
-//! An event's task. In each turn it counts finished games, obeys orders and pairs, and saves all that as one version.
+//! An event's task. In each turn it counts finished games, obeys orders and pairs, and saves all
+//! that as one version.
 
 use std::collections::HashSet;
 use std::net::IpAddr;
@@ -19,7 +20,8 @@ use crate::{App, live, matchmaker};
 
 /// From one turn to the next, unless a job comes first.
 pub const TICK: Duration = Duration::from_millis(400);
-/// A save writes the whole event, so a larger one takes turns less often. None then costs the disk over 1 MB/s.
+/// A save writes the whole event, so a larger one takes turns less often. None then costs the disk
+/// over 1 MB/s.
 const SPACING_PER_BYTE: Duration = Duration::from_micros(1);
 /// For the limits, a turn of an event this large counts as one game.
 const BYTES_PER_GAME: f64 = 400_000.0;
@@ -56,14 +58,18 @@ impl Host {
     pub async fn run(mut self, venue: Weak<Venue>, mut queue: mpsc::UnboundedReceiver<Job>) {
         let (mut jobs, mut began) = (Vec::new(), Instant::now());
         loop {
-            timeout_at(began + TICK, queue.recv_many(&mut jobs, usize::MAX)).await.ok();
-            // Held through the turn and its spacing, so that a node has one task at work on an event.
+            timeout_at(began + TICK, queue.recv_many(&mut jobs, usize::MAX))
+                .await
+                .ok();
+            // Held through the turn and its spacing, so that a node has one task at work on an
+            // event.
             let Some(venue) = venue.upgrade() else { return };
             began = Instant::now();
             let outcome = self.turn(&venue, &jobs).await;
             for (index, job) in jobs.drain(..).enumerate() {
                 let verdict = outcome.as_ref().map_err(Clone::clone);
-                let verdict = verdict.and_then(|(scene, verdicts)| verdicts[index].clone().map(|()| scene.clone()));
+                let verdict = verdict
+                    .and_then(|(scene, verdicts)| verdicts[index].clone().map(|()| scene.clone()));
                 job.answer.map(|answer| answer.send(verdict));
             }
             sleep_until(began + LEAST_SPACING.max(SPACING_PER_BYTE * self.bytes())).await;
@@ -74,33 +80,52 @@ impl Host {
         self.row.as_ref().map_or(0, |row| row.bytes as u32)
     }
 
-    async fn turn(&mut self, venue: &Venue, jobs: &[Job]) -> Result<(Arc<Scene>, Verdicts), Refusal> {
+    async fn turn(
+        &mut self,
+        venue: &Venue,
+        jobs: &[Job],
+    ) -> Result<(Arc<Scene>, Verdicts), Refusal> {
         let Venue { app, code, .. } = venue;
         if app.is_stopping() {
             return Err(StoreError.into());
         }
         app.expect_to_save().await?;
-        let sponsor = venue.audience().sponsor(app, jobs.iter().filter_map(|job| job.address))?;
-        self.checked.take_if(|at| !jobs.is_empty() || app.cluster.is_some() && at.elapsed() >= CHECK_EVERY);
+        let sponsor = venue
+            .audience()
+            .sponsor(app, jobs.iter().filter_map(|job| job.address))?;
+        self.checked
+            .take_if(|at| !jobs.is_empty() || app.cluster.is_some() && at.elapsed() >= CHECK_EVERY);
 
         let here = venue.audience().present();
         let online = venue.remote().everyone(app, &here);
         let (verdicts, games) = self.commit(venue, jobs, &online).await?;
         if let Some(sponsor) = sponsor {
-            app.limits.charge_event(sponsor, games as f64 + f64::from(self.bytes()) / BYTES_PER_GAME);
+            app.limits.charge_event(
+                sponsor,
+                games as f64 + f64::from(self.bytes()) / BYTES_PER_GAME,
+            );
         }
         let EventRow { version, event, .. } = self.row.as_ref().expect("it was committed");
         venue.remote().report(app, *code, *version, here);
         tell_rooms(app, event.called_off().collect(), Command::CallOff);
         tell_rooms(app, event.deserted(&online).collect(), Command::EventClosed);
         if self.pauses != event.pauses() {
-            live::tell(app, &Vec::from_iter(event.rooms()), Command::Pause(event.pauses())).await?;
+            live::tell(
+                app,
+                &Vec::from_iter(event.rooms()),
+                Command::Pause(event.pauses()),
+            )
+            .await?;
             self.pauses = event.pauses();
         }
 
         let standings = event.standings(&online);
         let is_watched = venue.audience().is_watched();
-        let boards = if is_watched { self.boards.update(app, &standings).await? } else { Vec::new() };
+        let boards = if is_watched {
+            self.boards.update(app, &standings).await?
+        } else {
+            Vec::new()
+        };
         let view = event.view(*code, &standings, app.clock.now());
         Ok((venue.audience().show(view, standings, boards), verdicts))
     }
@@ -124,10 +149,18 @@ impl Host {
             };
 
             let mut event = row.event.clone();
-            event.count(&app.store.ended_among(&Vec::from_iter(event.rooms())).await?);
+            event.count(
+                &app.store
+                    .ended_among(&Vec::from_iter(event.rooms()))
+                    .await?,
+            );
             let now = app.clock.now();
             event.heed_time(now);
-            let obey = |job: &Job| job.order.as_ref().map_or(Ok(()), |(asker, order)| event.obey(*asker, order, now));
+            let obey = |job: &Job| {
+                job.order
+                    .as_ref()
+                    .map_or(Ok(()), |(asker, order)| event.obey(*asker, order, now))
+            };
             let verdicts = jobs.iter().map(obey).collect();
             let rooms = seat_the_free(venue, &mut event, online, &mut self.bench).await?;
             if event == row.event {
@@ -135,19 +168,40 @@ impl Host {
             }
 
             let (games, players) = (rooms.len(), event.newcomers(&row.event).collect());
-            let paired: Vec<_> = rooms.iter().flat_map(|(_, room)| room.stakeholders()).collect();
+            let paired: Vec<_> = rooms
+                .iter()
+                .flat_map(|(_, room)| room.stakeholders())
+                .collect();
             let rooms = rooms
                 .into_iter()
-                .map(|(code, room)| NewRoom::new(code, &room, room.wake_at(&app.settings.patience(), now)))
+                .map(|(code, room)| {
+                    NewRoom::new(code, &room, room.wake_at(&app.settings.patience(), now))
+                })
                 .collect();
-            let save = EventSave::new(*code, row.version + 1, &event, now + app.settings.room_lifetime, players, rooms);
+            let save = EventSave::new(
+                *code,
+                row.version + 1,
+                &event,
+                now + app.settings.room_lifetime,
+                players,
+                rooms,
+            );
             let (bytes, checked) = (save.bytes, self.checked.take());
             if app.store.write(Write::Event(Box::new(save))).await? {
-                paired.into_iter().for_each(|player| matchmaker::cancel_player(app, player));
+                paired
+                    .into_iter()
+                    .for_each(|player| matchmaker::cancel_player(app, player));
                 for (room, command) in event.relabellings(&row.event) {
                     tell_rooms(app, vec![room], command);
                 }
-                (*row, self.checked) = (EventRow { version: row.version + 1, event, bytes }, checked);
+                (*row, self.checked) = (
+                    EventRow {
+                        version: row.version + 1,
+                        event,
+                        bytes,
+                    },
+                    checked,
+                );
                 return Ok((verdicts, games));
             }
         }
@@ -163,21 +217,37 @@ async fn seat_the_free(
     bench: &mut Bench,
 ) -> Result<Vec<(RoomCode, Room)>, StoreError> {
     let Venue { app, code, .. } = venue;
-    // While people are still coming back, or not yet heard of, the first few would get only each other.
+    // While people are still coming back, or not yet heard of, the first few would get only each
+    // other.
     let is_everyone_back = app.clock.pause_left().is_zero() && venue.remote().knows_everyone(app);
     if event.phase() == EventPhase::Running && !is_everyone_back {
         return Ok(Vec::new());
     }
     // Whoever is on a clock elsewhere is paired once that game is over.
-    let elsewhere = app.store.live_clocks(&event.free_players(online), app.clock.now()).await?;
-    let available = online.iter().copied().filter(|player| !elsewhere.contains_key(player)).collect();
+    let elsewhere = app
+        .store
+        .live_clocks(&event.free_players(online), app.clock.now())
+        .await?;
+    let available = online
+        .iter()
+        .copied()
+        .filter(|player| !elsewhere.contains_key(player))
+        .collect();
     let games = event.pair(&available, bench, app.clock.now(), &mut rand::rng());
     // A game whose code turns out to be taken is paired again in the next turn.
-    let codes: HashSet<_> = games.iter().map(|_| RoomCode::from_random(rand::random())).collect();
+    let codes: HashSet<_> = games
+        .iter()
+        .map(|_| RoomCode::from_random(rand::random()))
+        .collect();
     let codes = Vec::from_iter(codes);
     let taken = app.store.ended_among(&codes).await?;
-    let rooms = codes.into_iter().filter(|room| !taken.contains_key(room)).zip(games);
-    Ok(rooms.map(|(room, sides)| (room, event.seat(*code, room, sides, app.clock.now()))).collect())
+    let rooms = codes
+        .into_iter()
+        .filter(|room| !taken.contains_key(room))
+        .zip(games);
+    Ok(rooms
+        .map(|(room, sides)| (room, event.seat(*code, room, sides, app.clock.now())))
+        .collect())
 }
 
 /// In the background, so that no slow room holds up the event.

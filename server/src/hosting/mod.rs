@@ -1,5 +1,6 @@
-//! The events in use. Each has a task that keeps it going, for as long as anyone on this node follows it.
-//! No node owns an event: each works on a copy, and the store's compare-and-swap settles every race.
+//! The events in use. Each has a task that keeps it going, for as long as anyone on this node
+//! follows it. No node owns an event: each works on a copy, and the store's compare-and-swap
+//! settles every race.
 
 mod attendance;
 mod audience;
@@ -60,7 +61,13 @@ impl Venue {
         entry.upgrade().unwrap_or_else(|| {
             let (jobs, queue) = mpsc::unbounded_channel();
             let (audience, remote) = Default::default();
-            let venue = Arc::new(Self { app: app.clone(), code, jobs, audience, remote });
+            let venue = Arc::new(Self {
+                app: app.clone(),
+                code,
+                jobs,
+                audience,
+                remote,
+            });
             *entry = Arc::downgrade(&venue);
             tokio::spawn(Host::default().run(entry.clone(), queue));
             venue
@@ -68,9 +75,19 @@ impl Venue {
     }
 
     /// Returns the event once it is up to date, and the order, if any, is on disk.
-    async fn ask(&self, order: Option<(PlayerId, Order)>, address: Option<IpAddr>) -> Result<Arc<Scene>, Refusal> {
+    async fn ask(
+        &self,
+        order: Option<(PlayerId, Order)>,
+        address: Option<IpAddr>,
+    ) -> Result<Arc<Scene>, Refusal> {
         let (answer, answered) = oneshot::channel();
-        self.jobs.send(Job { order, address, answer: Some(answer) }).ok();
+        self.jobs
+            .send(Job {
+                order,
+                address,
+                answer: Some(answer),
+            })
+            .ok();
         answered.await.unwrap_or(Err(StoreError.into()))
     }
 
@@ -86,7 +103,10 @@ impl Venue {
 impl Drop for Venue {
     fn drop(&mut self) {
         self.remote().take_leave(&self.app, self.code);
-        self.app.events.0.remove_if(&self.code, |_, venue| venue.strong_count() == 0);
+        self.app
+            .events
+            .0
+            .remove_if(&self.code, |_, venue| venue.strong_count() == 0);
     }
 }
 
@@ -95,12 +115,23 @@ pub fn no_event() -> Refusal {
 }
 
 /// Stores a new event. If the request is a repeat, returns the event that it made before.
-pub async fn create(app: &App, event: &Event, request: Option<RequestId>) -> Result<EventCode, Refusal> {
+pub async fn create(
+    app: &App,
+    event: &Event,
+    request: Option<RequestId>,
+) -> Result<EventCode, Refusal> {
     let mut codes = Codes::new(request);
     loop {
         let code = EventCode(codes.next());
         let expires_at = app.clock.now() + app.settings.room_lifetime;
-        let save = EventSave::new(code, 1, event, expires_at, Vec::from_iter(event.organiser()), Vec::new());
+        let save = EventSave::new(
+            code,
+            1,
+            event,
+            expires_at,
+            Vec::from_iter(event.organiser()),
+            Vec::new(),
+        );
         if app.store.write(Write::Event(Box::new(save))).await? {
             return Ok(code);
         }
@@ -125,7 +156,10 @@ pub async fn sweep(app: &Arc<App>, code: EventCode) -> Result<(), Refusal> {
 /// Takes a player, and their name, out of every event.
 pub async fn erase(app: &Arc<App>, player: PlayerId) -> Result<(), Refusal> {
     for code in app.store.readable_events_of(player).await? {
-        match Venue::find(app, code).ask(Some((player, Order::Erase)), None).await {
+        match Venue::find(app, code)
+            .ask(Some((player, Order::Erase)), None)
+            .await
+        {
             Err(refusal) if refusal.code != Reason::NoEvent => return Err(refusal),
             _ => {}
         }
@@ -135,7 +169,11 @@ pub async fn erase(app: &Arc<App>, player: PlayerId) -> Result<(), Refusal> {
 
 /// Deletes an event. Its games under way are left to finish.
 pub async fn close(app: &Arc<App>, code: EventCode) -> Result<(), Refusal> {
-    app.store.write(Write::DeleteEvent(code)).await?.then_some(()).ok_or_else(no_event)?;
+    app.store
+        .write(Write::DeleteEvent(code))
+        .await?
+        .then_some(())
+        .ok_or_else(no_event)?;
     // This tells its audience here. Other nodes find out by themselves.
     Venue::find(app, code).ask(None, None).await.ok();
     Ok(())

@@ -1,4 +1,5 @@
-//! What nodes tell each other of an event: who is with them, and that there is a new version. Any word may be lost.
+//! What nodes tell each other of an event: who is with them, and that there is a new version. Any
+//! word may be lost.
 
 use std::collections::{HashMap, HashSet};
 use std::time::Duration;
@@ -46,24 +47,45 @@ impl Remote {
 
     /// Who is present, here or on any other node.
     pub fn everyone(&mut self, app: &App, here: &HashSet<PlayerId>) -> HashSet<PlayerId> {
-        let is_alive = |node| app.cluster.as_ref().is_some_and(|cluster| cluster.is_alive(node));
-        self.others.retain(|&node, (_, heard)| heard.elapsed() < BELIEVE_FOR && is_alive(node));
-        self.others.values().flat_map(|(present, _)| present).chain(here).copied().collect()
+        let is_alive = |node| {
+            app.cluster
+                .as_ref()
+                .is_some_and(|cluster| cluster.is_alive(node))
+        };
+        self.others
+            .retain(|&node, (_, heard)| heard.elapsed() < BELIEVE_FOR && is_alive(node));
+        self.others
+            .values()
+            .flat_map(|(present, _)| present)
+            .chain(here)
+            .copied()
+            .collect()
     }
 
     pub fn knows_everyone(&self, app: &App) -> bool {
         let has_called_roll = self.roll_called.is_some_and(|at| at.elapsed() >= ROLL_CALL);
-        app.cluster.as_ref().is_none_or(|cluster| has_called_roll && cluster.hears_everyone())
+        app.cluster
+            .as_ref()
+            .is_none_or(|cluster| has_called_roll && cluster.hears_everyone())
     }
 
     pub fn report(&mut self, app: &App, code: EventCode, version: i64, present: HashSet<PlayerId>) {
         if app.cluster.is_none() {
             return;
         }
-        let word = EventWord { code, version, present, wants_yours: self.roll_called.is_none() };
+        let word = EventWord {
+            code,
+            version,
+            present,
+            wants_yours: self.roll_called.is_none(),
+        };
         self.version = self.version.max(version);
         self.roll_called.get_or_insert_with(Instant::now);
-        if self.told.as_ref().is_none_or(|(told, at)| *told != word || at.elapsed() >= REPEAT_EVERY) {
+        if self
+            .told
+            .as_ref()
+            .is_none_or(|(told, at)| *told != word || at.elapsed() >= REPEAT_EVERY)
+        {
             app.tell_other_nodes(Word::Event(word.clone()));
             self.told = Some((word, Instant::now()));
         }

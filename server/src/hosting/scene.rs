@@ -26,7 +26,12 @@ pub(super) struct Part {
 }
 
 impl Scene {
-    pub(super) fn after(last: Option<&Self>, view: EventView, standings: Standings, games: Vec<Listing>) -> Self {
+    pub(super) fn after(
+        last: Option<&Self>,
+        view: EventView,
+        standings: Standings,
+        games: Vec<Listing>,
+    ) -> Self {
         let serial = last.map_or(1, |last| last.serial + 1);
         let entrants = standings.lines.iter().take(LONGEST_LIST).cloned().collect();
         let messages = [
@@ -39,17 +44,25 @@ impl Scene {
             standings,
             serial,
             phase_since: serial,
-            parts: messages.map(|message| Part { message: [message], since: serial }),
+            parts: messages.map(|message| Part {
+                message: [message],
+                since: serial,
+            }),
         };
         let Some(last) = last else { return scene };
 
         if last.view.phase == scene.view.phase {
             scene.phase_since = last.phase_since;
         }
-        let roughly = |view: &EventView| EventView { left_ms: view.left_ms / CORRECT_TIME_EVERY_MS, ..view.clone() };
+        let roughly = |view: &EventView| EventView {
+            left_ms: view.left_ms / CORRECT_TIME_EVERY_MS,
+            ..view.clone()
+        };
         for (part, old) in scene.parts.iter_mut().zip(&last.parts) {
             let is_same = match (&part.message, &old.message) {
-                ([ServerMessage::Event(new)], [ServerMessage::Event(old)]) => roughly(new) == roughly(old),
+                ([ServerMessage::Event(new)], [ServerMessage::Event(old)]) => {
+                    roughly(new) == roughly(old)
+                }
                 (new, old) => new == old,
             };
             if is_same {

@@ -17,13 +17,26 @@ struct Asset {
 static ASSETS: &[Asset] = include!(concat!(env!("OUT_DIR"), "/assets.rs"));
 
 pub async fn serve(uri: Uri, request: HeaderMap) -> Response {
-    let Some(asset) = ASSETS.iter().find(|asset| uri.path().strip_prefix('/') == Some(asset.path)) else {
+    let Some(asset) = ASSETS
+        .iter()
+        .find(|asset| uri.path().strip_prefix('/') == Some(asset.path))
+    else {
         return (StatusCode::NOT_FOUND, "There is nothing at this address.\n").into_response();
     };
-    let caching = if asset.path.starts_with("assets/") { "public, max-age=31536000, immutable" } else { "no-cache" };
-    let headers = [(CONTENT_TYPE, media_type(asset.path)), (CACHE_CONTROL, caching), (VARY, "accept-encoding")];
+    let caching = if asset.path.starts_with("assets/") {
+        "public, max-age=31536000, immutable"
+    } else {
+        "no-cache"
+    };
+    let headers = [
+        (CONTENT_TYPE, media_type(asset.path)),
+        (CACHE_CONTROL, caching),
+        (VARY, "accept-encoding"),
+    ];
     let mut encodings = [("br", asset.brotli), ("gzip", asset.gzip)].into_iter();
-    match encodings.find(|(encoding, body)| accepts(&request, encoding) && body.len() < asset.plain.len()) {
+    match encodings
+        .find(|(encoding, body)| accepts(&request, encoding) && body.len() < asset.plain.len())
+    {
         Some((encoding, body)) => (headers, [(CONTENT_ENCODING, encoding)], body).into_response(),
         None => (headers, asset.plain).into_response(),
     }

@@ -31,34 +31,68 @@ pub async fn upgrade(
     let response = match create_response_with_body(&request, Body::empty) {
         Ok(response) => response,
         Err(cause) => {
-            let was_stripped = !headers.contains_key(UPGRADE) && (proxied || headers.contains_key("sec-websocket-key"));
+            let was_stripped = !headers.contains_key(UPGRADE)
+                && (proxied || headers.contains_key("sec-websocket-key"));
             if was_stripped && seldom("upgrade") {
-                tracing::warn!("a socket failed: the proxy in front must pass the Upgrade and Connection headers on");
+                tracing::warn!(
+                    "a socket failed: the proxy in front must pass the Upgrade and Connection headers on"
+                );
             }
-            return (StatusCode::BAD_REQUEST, format!("not a WebSocket upgrade: {cause}\n")).into_response();
+            return (
+                StatusCode::BAD_REQUEST,
+                format!("not a WebSocket upgrade: {cause}\n"),
+            )
+                .into_response();
         }
     };
     if !is_own_origin(headers, app.settings.public_url.as_ref()) {
         if seldom("origin") {
-            let [origin, host] = [origin, text(HOST)].map(|text| format!("{:.100}", text.unwrap_or_default()));
-            tracing::warn!(origin, host, "refused a socket from another site; if it is yours, set public_url");
+            let [origin, host] =
+                [origin, text(HOST)].map(|text| format!("{:.100}", text.unwrap_or_default()));
+            tracing::warn!(
+                origin,
+                host,
+                "refused a socket from another site; if it is yours, set public_url"
+            );
         }
-        return (StatusCode::FORBIDDEN, "This socket is for this site's own pages, and for bots.\n").into_response();
+        return (
+            StatusCode::FORBIDDEN,
+            "This socket is for this site's own pages, and for bots.\n",
+        )
+            .into_response();
     }
 
     // Behind a proxy, the connection has so far counted as the proxy's.
-    let arrival = match (address != arrival.peer).then(|| Arrival::request(&app, address)).transpose() {
+    let arrival = match (address != arrival.peer)
+        .then(|| Arrival::request(&app, address))
+        .transpose()
+    {
         Ok(own) => own.map_or(arrival, Arc::new),
         Err(refusal) => return (StatusCode::TOO_MANY_REQUESTS, refusal.message).into_response(),
     };
-    let on_localhost = !proxied && address.is_loopback() && origin.is_some_and(address::is_local_origin);
+    let on_localhost =
+        !proxied && address.is_loopback() && origin.is_some_and(address::is_local_origin);
     let upgrade = hyper::upgrade::on(request);
     let greet = async move {
         // Taking the bare stream back lets go of hyper's buffers.
-        let Ok(Ok(parts)) = upgrade.await.map(|upgraded| upgraded.downcast::<TokioIo<TcpStream>>()) else { return };
+        let Ok(Ok(parts)) = upgrade
+            .await
+            .map(|upgraded| upgraded.downcast::<TokioIo<TcpStream>>())
+        else {
+            return;
+        };
         let (stream, already_read) = (parts.io.into_inner(), parts.read_buf.to_vec());
         drop(parts.read_buf);
-        socket::accept(app, stream, already_read, Visitor { address, on_localhost }).await;
+        socket::accept(
+            app,
+            stream,
+            already_read,
+            Visitor {
+                address,
+                on_localhost,
+            },
+        )
+        .await;
     };
     // Boxed, or each future that wraps it would hold room for another copy.
     let greet = Box::pin(greet);

@@ -25,8 +25,8 @@ const BACKLOG: u32 = 8192;
 const FIRST_REQUEST_TIMEOUT: Duration = Duration::from_secs(15);
 /// A connection is dropped this long after its latest request, however slowly it reads or writes.
 ///
-/// A proxy must be the one to close an idle connection, or it may send a request just as this end closes. Most do so
-/// within two minutes.
+/// A proxy must be the one to close an idle connection, or it may send a request just as this end
+/// closes. Most do so within two minutes.
 const KEEP_ALIVE: Duration = Duration::from_secs(125);
 /// The same for a trusted proxy. Some cloud load balancers keep idle connections for ten minutes.
 const PROXY_KEEP_ALIVE: Duration = Duration::from_secs(620);
@@ -35,15 +35,22 @@ const MAX_HEAD: usize = 32 * 1024;
 const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 /// A burst of new connections lets the games have a turn after this many.
 const ACCEPTS_PER_TURN: u32 = 16;
-/// With this many on their way in, the rest are let in more slowly: waiting in the backlog costs no memory here.
+/// With this many on their way in, the rest are let in more slowly: waiting in the backlog costs no
+/// memory here.
 const THRONG: usize = 1024;
 const THRONG_PAUSE: Duration = Duration::from_millis(1);
 
 pub fn bind(address: SocketAddr) -> io::Result<TcpListener> {
-    let socket = if address.is_ipv4() { TcpSocket::new_v4()? } else { TcpSocket::new_v6()? };
-    // On Unix this lets a restart take the port at once; on Windows it would let two servers share it.
+    let socket = if address.is_ipv4() {
+        TcpSocket::new_v4()?
+    } else {
+        TcpSocket::new_v6()?
+    };
+    // On Unix this lets a restart take the port at once; on Windows it would let two servers share
+    // it.
     socket.set_reuseaddr(cfg!(unix))?;
-    // Every connection inherits this. Without it, Linux holds megabytes for each one that stops reading.
+    // Every connection inherits this. Without it, Linux holds megabytes for each one that stops
+    // reading.
     #[cfg(target_os = "linux")]
     socket2::SockRef::from(&socket).set_tcp_notsent_lowat(16 * 1024)?;
     socket.bind(address)?;
@@ -57,7 +64,11 @@ pub async fn listen(app: &Arc<App>, listener: TcpListener, router: Router) {
             match listener.accept().await {
                 Ok((stream, peer)) => match Arrival::request(app, peer.ip().to_canonical()) {
                     Ok(arrival) => {
-                        let keep_alive = if app.settings.trusts(arrival.peer) { PROXY_KEEP_ALIVE } else { KEEP_ALIVE };
+                        let keep_alive = if app.settings.trusts(arrival.peer) {
+                            PROXY_KEEP_ALIVE
+                        } else {
+                            KEEP_ALIVE
+                        };
                         tokio::spawn(serve(stream, Arc::new(arrival), router.clone(), keep_alive));
                     }
                     Err(refusal) => turn_away(stream, &refusal.message).unwrap_or_default(),
@@ -70,12 +81,18 @@ pub async fn listen(app: &Arc<App>, listener: TcpListener, router: Router) {
                 }
             }
         }
-        if Arrival::count(app) > THRONG { sleep(THRONG_PAUSE).await } else { tokio::task::yield_now().await }
+        if Arrival::count(app) > THRONG {
+            sleep(THRONG_PAUSE).await
+        } else {
+            tokio::task::yield_now().await
+        }
     }
 }
 
 fn turn_away(stream: TcpStream, why: &str) -> io::Result<()> {
-    stream.into_std()?.write_all(format!("HTTP/1.0 429 Too Many Requests\r\n\r\n{why}\n").as_bytes())
+    stream
+        .into_std()?
+        .write_all(format!("HTTP/1.0 429 Too Many Requests\r\n\r\n{why}\n").as_bytes())
 }
 
 async fn serve(stream: TcpStream, arrival: Arc<Arrival>, router: Router, keep_alive: Duration) {
@@ -88,10 +105,17 @@ async fn serve(stream: TcpStream, arrival: Arc<Arrival>, router: Router, keep_al
     });
     let connection = async {
         // Until it speaks, a connection needs none of hyper's buffers.
-        let Ok(()) = stream.readable().await else { return };
+        let Ok(()) = stream.readable().await else {
+            return;
+        };
         let mut http = http1::Builder::new();
         http.header_read_timeout(None).max_buf_size(MAX_HEAD);
-        Box::pin(http.serve_connection(TokioIo::new(stream), service).with_upgrades()).await.ok();
+        Box::pin(
+            http.serve_connection(TokioIo::new(stream), service)
+                .with_upgrades(),
+        )
+        .await
+        .ok();
     };
     let bounded = async {
         tokio::select! {

@@ -31,17 +31,25 @@ const SAFETY_HEADERS: [(&str, &str); 4] = [
     ("x-content-type-options", "nosniff"),
     ("x-frame-options", "DENY"),
     ("referrer-policy", "same-origin"),
-    ("permissions-policy", "camera=(), microphone=(), geolocation=(), payment=()"),
+    (
+        "permissions-policy",
+        "camera=(), microphone=(), geolocation=(), payment=()",
+    ),
 ];
-/// For all but pages, which have their own. A worker runs under the policy that came with its script.
-const POLICY: &str = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; frame-ancestors 'none'";
+/// For all but pages, which have their own. A worker runs under the policy that came with its
+/// script.
+const POLICY: &str =
+    "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; frame-ancestors 'none'";
 
 /// Whose request this is: the peer or, if that is a trusted proxy, whoever it speaks for.
 #[derive(Clone, Copy)]
 struct ClientAddress(IpAddr);
 
 pub fn site(app: &Arc<App>) -> Router {
-    let routes = pages::routes().route("/ws", get(door::upgrade)).merge(session::routes()).merge(health());
+    let routes = pages::routes()
+        .route("/ws", get(door::upgrade))
+        .merge(session::routes())
+        .merge(health());
     let routes = routes.fallback(get(assets::serve));
     // Nested, because a layer can change the path only before it is routed.
     let routes = Router::new().fallback_service(routes.with_state(app.clone()));
@@ -53,7 +61,9 @@ pub fn health() -> Router<Arc<App>> {
         true => (StatusCode::OK, "ready\n"),
         false => (StatusCode::SERVICE_UNAVAILABLE, "cannot save\n"),
     };
-    Router::new().route("/healthz", get("ok\n")).route("/readyz", get(ready))
+    Router::new()
+        .route("/healthz", get("ok\n"))
+        .route("/readyz", get(ready))
 }
 
 async fn guard(
@@ -64,27 +74,47 @@ async fn guard(
 ) -> Response {
     let (peer, settings) = (arrival.peer, &app.settings);
     let address = headers::client_address(peer, request.headers(), |hop| settings.trusts(hop));
-    if request.headers().contains_key(FORWARDED_FOR) && !settings.trusts(peer) && seldom("untrusted") {
+    if request.headers().contains_key(FORWARDED_FOR)
+        && !settings.trusts(peer)
+        && seldom("untrusted")
+    {
         tracing::warn!(%peer, "ignored X-Forwarded-For; if this is your proxy, add it to trusted_proxies");
     }
     request.extensions_mut().insert(ClientAddress(address));
 
-    let mut response = match app.limits.spend(Costly::Request, address).map(|()| strip_prefix(&app, &mut request)) {
+    let mut response = match app
+        .limits
+        .spend(Costly::Request, address)
+        .map(|()| strip_prefix(&app, &mut request))
+    {
         Err(refusal) => (StatusCode::TOO_MANY_REQUESTS, refusal.message).into_response(),
         Ok(Some(redirect)) => redirect.into_response(),
         Ok(None) => next.run(request).await,
     };
-    counter!("dots_http_requests_total", "status" => response.status().as_str().to_owned()).increment(1);
+    counter!("dots_http_requests_total", "status" => response.status().as_str().to_owned())
+        .increment(1);
     if response.status() != StatusCode::SWITCHING_PROTOCOLS {
         let headers = response.headers_mut();
         for (name, value) in SAFETY_HEADERS {
             headers.insert(name, HeaderValue::from_static(value));
         }
-        headers.entry(CONTENT_SECURITY_POLICY).or_insert(HeaderValue::from_static(POLICY));
-        if settings.public_url.as_ref().is_some_and(|url| url.scheme() == "https") {
-            headers.insert(STRICT_TRANSPORT_SECURITY, HeaderValue::from_static("max-age=31536000"));
+        headers
+            .entry(CONTENT_SECURITY_POLICY)
+            .or_insert(HeaderValue::from_static(POLICY));
+        if settings
+            .public_url
+            .as_ref()
+            .is_some_and(|url| url.scheme() == "https")
+        {
+            headers.insert(
+                STRICT_TRANSPORT_SECURITY,
+                HeaderValue::from_static("max-age=31536000"),
+            );
             // On plain http a browser would only complain of this.
-            headers.insert("cross-origin-opener-policy", HeaderValue::from_static("same-origin"));
+            headers.insert(
+                "cross-origin-opener-policy",
+                HeaderValue::from_static("same-origin"),
+            );
         }
     }
     response
@@ -93,7 +123,11 @@ async fn guard(
 /// Takes the public URL's path off a request, unless a proxy has already done so.
 fn strip_prefix(app: &App, request: &mut Request) -> Option<Redirect> {
     let folder = app.settings.public_url.as_ref()?.path();
-    match request.uri().path().strip_prefix(folder.trim_end_matches('/'))? {
+    match request
+        .uri()
+        .path()
+        .strip_prefix(folder.trim_end_matches('/'))?
+    {
         "" => return Some(Redirect::permanent(folder)),
         rest if rest.starts_with('/') => *request.uri_mut() = rest.parse().ok()?,
         _ => {}

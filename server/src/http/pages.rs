@@ -1,4 +1,5 @@
-//! The HTML pages: a shell drawn at build time, under a head that link previews read. A request changes nothing.
+//! The HTML pages: a shell drawn at build time, under a head that link previews read. A request
+//! changes nothing.
 
 use std::sync::Arc;
 
@@ -43,21 +44,40 @@ struct Head {
 
 impl Head {
     fn titled(title: impl Into<String>) -> Self {
-        Self { title: title.into(), description: PITCH.into(), image: None }
+        Self {
+            title: title.into(),
+            description: PITCH.into(),
+            image: None,
+        }
     }
 }
 
 pub fn routes() -> Router<Arc<App>> {
     let browse = |title: &'static str| {
-        get(async move |uri: Uri| page(BROWSE, &uri, Ok(Head::titled(format!("{title} · {PRODUCT}")))))
+        get(async move |uri: Uri| {
+            page(
+                BROWSE,
+                &uri,
+                Ok(Head::titled(format!("{title} · {PRODUCT}"))),
+            )
+        })
     };
     Router::new()
-        .route("/", get(async |uri: Uri| page(HOME, &uri, Ok(Head::titled(PRODUCT)))))
+        .route(
+            "/",
+            get(async |uri: Uri| page(HOME, &uri, Ok(Head::titled(PRODUCT)))),
+        )
         .route("/r/{code}", get(room))
         .route("/r/{code}/", get(room))
         .route(
             "/events",
-            get(async |uri: Uri| page(EVENTS, &uri, Ok(Head::titled(format!("Host an event · {PRODUCT}"))))),
+            get(async |uri: Uri| {
+                page(
+                    EVENTS,
+                    &uri,
+                    Ok(Head::titled(format!("Host an event · {PRODUCT}"))),
+                )
+            }),
         )
         .route("/e", get(event_page))
         .route("/e/", get(event_page))
@@ -93,11 +113,19 @@ async fn room(
 }
 
 fn room_title(room: &Room) -> String {
-    let names = Vec::from_iter(room.players().into_iter().flatten().map(|player| player.name)).join(" vs ");
+    let names = Vec::from_iter(
+        room.players()
+            .into_iter()
+            .flatten()
+            .map(|player| player.name),
+    )
+    .join(" vs ");
     let (cols, rows) = (room.game().grid().cols(), room.game().grid().rows());
     match (room.phase(), room.people().next()) {
         (Phase::Waiting, None) => format!("You are invited to {cols}×{rows} {PRODUCT}"),
-        (Phase::Waiting, Some((_, first))) => format!("{} invites you to {cols}×{rows} {PRODUCT}", first.name),
+        (Phase::Waiting, Some((_, first))) => {
+            format!("{} invites you to {cols}×{rows} {PRODUCT}", first.name)
+        }
         (Phase::Playing | Phase::Ended, _) => format!("{names} at {cols}×{rows} {PRODUCT}"),
     }
 }
@@ -109,11 +137,15 @@ async fn event(
     Path(name): Path<String>,
     uri: Uri,
 ) -> Response {
-    let Some(code) = name.strip_suffix(".csv") else { return event_page(uri).await };
+    let Some(code) = name.strip_suffix(".csv") else {
+        return event_page(uri).await;
+    };
     let found = async {
         let code = code.parse().map_err(|_| hosting::no_event())?;
         app.limits.try_code(address)?;
-        hosting::look(&app, code, address).await.inspect_err(|refusal| app.limits.note_miss(refusal, address))
+        hosting::look(&app, code, address)
+            .await
+            .inspect_err(|refusal| app.limits.note_miss(refusal, address))
     };
     match found.await {
         Ok(scene) => standings::download(&scene),
@@ -121,9 +153,14 @@ async fn event(
     }
 }
 
-/// It looks nothing up: a whole school opens it at once, and a link's preview has no need of a class's name.
+/// It looks nothing up: a whole school opens it at once, and a link's preview has no need of a
+/// class's name.
 async fn event_page(uri: Uri) -> Response {
-    page(EVENTS, &uri, Ok(Head::titled(format!("Join a {PRODUCT} event"))))
+    page(
+        EVENTS,
+        &uri,
+        Ok(Head::titled(format!("Join a {PRODUCT} event"))),
+    )
 }
 
 /// A finished game's page, or with `.txt` or `.png` its export or its picture.
@@ -138,7 +175,8 @@ async fn game(
     let found = async {
         app.limits.spend(Costly::Lookup, address)?;
         let found = queries::replay(&app, id).await?;
-        let game = Game::try_from(found.game.clone()).map_err(|cause| Reason::Unavailable.because(cause))?;
+        let game = Game::try_from(found.game.clone())
+            .map_err(|cause| Reason::Unavailable.because(cause))?;
         Ok::<_, Refusal>((found, game))
     };
     match (format, found.await) {
@@ -152,13 +190,24 @@ async fn game(
             }),
         ),
         ("txt", Ok((found, game))) => replay::export(&found, &game).into_response(),
-        ("png", Ok((_, game))) => match tokio::task::spawn_blocking(move || replay::picture(&game)).await {
-            Ok(Ok(picture)) => {
-                ([(CONTENT_TYPE, "image/png"), (CACHE_CONTROL, "public, max-age=31536000")], picture).into_response()
+        ("png", Ok((_, game))) => {
+            match tokio::task::spawn_blocking(move || replay::picture(&game)).await {
+                Ok(Ok(picture)) => (
+                    [
+                        (CONTENT_TYPE, "image/png"),
+                        (CACHE_CONTROL, "public, max-age=31536000"),
+                    ],
+                    picture,
+                )
+                    .into_response(),
+                _ => StatusCode::INTERNAL_SERVER_ERROR.into_response(),
             }
-            _ => StatusCode::INTERNAL_SERVER_ERROR.into_response(),
-        },
-        (_, Ok(_)) => (StatusCode::NOT_FOUND, "A game comes as a page, .txt or .png.\n").into_response(),
+        }
+        (_, Ok(_)) => (
+            StatusCode::NOT_FOUND,
+            "A game comes as a page, .txt or .png.\n",
+        )
+            .into_response(),
         (_, Err(refusal)) => (status(&refusal), refusal.message).into_response(),
     }
 }
@@ -166,9 +215,16 @@ async fn game(
 /// Previews need absolute addresses.
 fn site_url(app: &App, request: &HeaderMap) -> String {
     let header = |name: &str| request.get(name).and_then(|value| value.to_str().ok());
-    let scheme = if header("x-forwarded-proto") == Some("https") { "https" } else { "http" };
+    let scheme = if header("x-forwarded-proto") == Some("https") {
+        "https"
+    } else {
+        "http"
+    };
     let as_asked = || format!("{scheme}://{}/", header(HOST.as_str()).unwrap_or_default());
-    app.settings.public_url.as_ref().map_or_else(as_asked, ToString::to_string)
+    app.settings
+        .public_url
+        .as_ref()
+        .map_or_else(as_asked, ToString::to_string)
 }
 
 fn status(refusal: &Refusal) -> StatusCode {
@@ -182,18 +238,35 @@ fn status(refusal: &Refusal) -> StatusCode {
 /// A refusal still gets the page, which then explains it.
 fn page(shell: &str, uri: &Uri, head: Result<Head, Refusal>) -> Response {
     let status = head.as_ref().map_or_else(status, |_| StatusCode::OK);
-    let Head { title, description, image } = head.unwrap_or_else(|_| Head::titled(PRODUCT));
+    let Head {
+        title,
+        description,
+        image,
+    } = head.unwrap_or_else(|_| Head::titled(PRODUCT));
     // Relative, so that the site works under whatever prefix a proxy puts it.
     let base = format!("./{}", "../".repeat(uri.path().matches('/').count() - 1));
-    let meta = |attribute: &str, content: &str| format!(r#"<meta {attribute} content="{}">"#, escape(content));
+    let meta = |attribute: &str, content: &str| {
+        format!(r#"<meta {attribute} content="{}">"#, escape(content))
+    };
     let mut head = format!(r#"<base href="{base}"><title>{}</title>"#, escape(&title));
     head += &meta(r#"property="og:title""#, &title);
     head += &meta(r#"property="og:site_name""#, PRODUCT);
-    head += &meta(r#"name="description" property="og:description""#, &description);
+    head += &meta(
+        r#"name="description" property="og:description""#,
+        &description,
+    );
     if let Some(image) = image {
         head += &meta(r#"property="og:image""#, &image);
         head += &meta(r#"name="twitter:card""#, "summary_large_image");
     }
-    let headers = [(CACHE_CONTROL, "no-cache"), (CONTENT_SECURITY_POLICY, POLICY)];
-    (status, headers, Html(shell.replacen("<!--head-->", &head, 1))).into_response()
+    let headers = [
+        (CACHE_CONTROL, "no-cache"),
+        (CONTENT_SECURITY_POLICY, POLICY),
+    ];
+    (
+        status,
+        headers,
+        Html(shell.replacen("<!--head-->", &head, 1)),
+    )
+        .into_response()
 }

@@ -13,30 +13,64 @@ const BYTE_ORDER_MARK: &str = "\u{feff}";
 pub fn download(scene: &Scene) -> Response {
     let headers = [
         (CONTENT_TYPE, "text/csv; charset=utf-8".into()),
-        (CONTENT_DISPOSITION, format!("attachment; filename=\"standings-{}.csv\"", scene.view.code)),
+        (
+            CONTENT_DISPOSITION,
+            format!("attachment; filename=\"standings-{}.csv\"", scene.view.code),
+        ),
         (CACHE_CONTROL, "no-store".to_owned()),
     ];
-    (headers, table(&scene.standings.lines).expect("a vector takes any length")).into_response()
+    (
+        headers,
+        table(&scene.standings.lines).expect("a vector takes any length"),
+    )
+        .into_response()
 }
 
-/// The name comes first, so that its quotes hold even in a spreadsheet that splits rows at semicolons.
+/// The name comes first, so that its quotes hold even in a spreadsheet that splits rows at
+/// semicolons.
 fn table(lines: &[EntrantView]) -> anyhow::Result<Vec<u8>> {
     let mut file = WriterBuilder::new()
         .quote_style(QuoteStyle::NonNumeric)
         .terminator(Terminator::CRLF)
         .from_writer(Vec::from(BYTE_ORDER_MARK));
-    file.write_record(["Name", "Place", "Points", "Games", "Wins", "Ties", "Losses", "Boxes"])?;
-    for &EntrantView { ref name, place, points, wins, ties, losses, boxes, .. } in lines {
+    file.write_record([
+        "Name", "Place", "Points", "Games", "Wins", "Ties", "Losses", "Boxes",
+    ])?;
+    for &EntrantView {
+        ref name,
+        place,
+        points,
+        wins,
+        ties,
+        losses,
+        boxes,
+        ..
+    } in lines
+    {
         let games = wins + ties + losses;
         // As on the page, nobody has a place until a game of theirs has counted.
         let place = (games > 0).then_some(place);
-        file.serialize((as_text(name), place, points, games, wins, ties, losses, boxes))?;
+        file.serialize((
+            as_text(name),
+            place,
+            points,
+            games,
+            wins,
+            ties,
+            losses,
+            boxes,
+        ))?;
     }
     Ok(file.into_inner()?)
 }
 
 /// An apostrophe keeps a spreadsheet from reading a name as a formula, a number or a truth value.
 fn as_text(name: &str) -> String {
-    let is_plain = name.starts_with(char::is_alphabetic) && name.to_lowercase().parse::<bool>().is_err();
-    if is_plain { name.into() } else { format!("'{name}") }
+    let is_plain =
+        name.starts_with(char::is_alphabetic) && name.to_lowercase().parse::<bool>().is_err();
+    if is_plain {
+        name.into()
+    } else {
+        format!("'{name}")
+    }
 }

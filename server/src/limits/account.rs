@@ -10,7 +10,8 @@ use super::{ADDRESSES_PER_SITE, network, site};
 
 const HOUR: Duration = Duration::from_hours(1);
 
-/// Each network may run up an hour's allowance. All that it takes beyond that must be waited off first.
+/// Each network may run up an hour's allowance. All that it takes beyond that must be waited off
+/// first.
 pub struct Accounts {
     price: Duration,
     paid_off_at: DashMap<IpAddr, Instant>,
@@ -18,7 +19,10 @@ pub struct Accounts {
 
 impl Accounts {
     pub fn new(per_hour: NonZeroU32) -> Self {
-        Self { price: HOUR / per_hour.get(), paid_off_at: DashMap::new() }
+        Self {
+            price: HOUR / per_hour.get(),
+            paid_off_at: DashMap::new(),
+        }
     }
 
     pub fn is_overdrawn(&self, address: IpAddr) -> bool {

@@ -29,7 +29,12 @@ impl Sockets {
     pub(super) fn new(wanted: usize, files: usize) -> Self {
         let files = files.saturating_sub(OWN_FILES);
         let capacity = wanted.min(files.saturating_mul(PERCENT_FOR_SOCKETS) / 100);
-        Self { capacity, files, open: AtomicUsize::new(0), by_network: Tally::default() }
+        Self {
+            capacity,
+            files,
+            open: AtomicUsize::new(0),
+            by_network: Tally::default(),
+        }
     }
 
     pub fn count(&self) -> usize {
@@ -53,7 +58,11 @@ pub struct Admission {
 }
 
 impl Admission {
-    pub async fn request(app: &Arc<App>, address: IpAddr, known: Option<PlayerId>) -> Result<Self, Refusal> {
+    pub async fn request(
+        app: &Arc<App>,
+        address: IpAddr,
+        known: Option<PlayerId>,
+    ) -> Result<Self, Refusal> {
         let (settings, sockets) = (&app.limits.settings, &app.limits.sockets);
         let own_sockets = known.map_or(0, |id| app.signed_in.socket_count(id));
         if settings.enabled && own_sockets >= SOCKETS_PER_PLAYER {
@@ -61,13 +70,20 @@ impl Admission {
             return Err(Reason::RateLimited.because("you have too many tabs or sockets open"));
         }
 
-        let admission = Self { app: app.clone(), address };
-        let (overall, from_there) = (sockets.open.fetch_add(1, Relaxed) + 1, sockets.by_network.add(address));
+        let admission = Self {
+            app: app.clone(),
+            address,
+        };
+        let (overall, from_there) = (
+            sockets.open.fetch_add(1, Relaxed) + 1,
+            sockets.by_network.add(address),
+        );
         let is_over = |count: usize, limit: usize, playing| {
             count > limit.saturating_add(if playing { reserve(limit) } else { 0 })
         };
         let over = |playing| {
-            let per_address = settings.enabled && is_over(from_there, settings.connections_per_address, playing);
+            let per_address =
+                settings.enabled && is_over(from_there, settings.connections_per_address, playing);
             (is_over(overall, sockets.capacity, playing), per_address)
         };
         // The old socket may not be known dead yet, but one player cannot take up the reserve.
@@ -76,7 +92,11 @@ impl Admission {
             None => false,
         };
         match over(playing) {
-            (true, _) => Err(full("connections", "this server is full; try again in a minute", address)),
+            (true, _) => Err(full(
+                "connections",
+                "this server is full; try again in a minute",
+                address,
+            )),
             (_, true) => Err(too_many("connections_per_address", "connections", address)),
             _ => Ok(admission),
         }

@@ -46,8 +46,16 @@ impl Arrival {
     pub fn request(app: &Arc<App>, peer: IpAddr) -> Result<Self, Refusal> {
         let (limits, evicted) = (&app.limits, CancellationToken::new());
         let from_there = limits.arrivals.by_network.add(peer);
-        let mut arrival = Self { app: app.clone(), peer, number: 0, evicted: evicted.clone() };
-        let allowed = limits.settings.connections_per_address.max(FEWEST_PER_ADDRESS);
+        let mut arrival = Self {
+            app: app.clone(),
+            peer,
+            number: 0,
+            evicted: evicted.clone(),
+        };
+        let allowed = limits
+            .settings
+            .connections_per_address
+            .max(FEWEST_PER_ADDRESS);
         if limits.settings.enabled && from_there > allowed && !app.settings.trusts(peer) {
             return Err(too_many("arrivals_per_address", "connections", peer));
         }
@@ -58,7 +66,9 @@ impl Arrival {
         line.oldest_first.insert(arrival.number, evicted);
         if line.oldest_first.len() > limits.sockets.spare_files().clamp(FEWEST, MOST) {
             note("arrivals", peer);
-            line.oldest_first.pop_first().inspect(|(_, oldest)| oldest.cancel());
+            line.oldest_first
+                .pop_first()
+                .inspect(|(_, oldest)| oldest.cancel());
         }
         drop(line);
         Ok(arrival)
@@ -73,13 +83,23 @@ impl Arrival {
     }
 
     pub fn evict_all(app: &App) {
-        app.limits.arrivals.line().oldest_first.values().for_each(CancellationToken::cancel);
+        app.limits
+            .arrivals
+            .line()
+            .oldest_first
+            .values()
+            .for_each(CancellationToken::cancel);
     }
 }
 
 impl Drop for Arrival {
     fn drop(&mut self) {
-        self.app.limits.arrivals.line().oldest_first.remove(&self.number);
+        self.app
+            .limits
+            .arrivals
+            .line()
+            .oldest_first
+            .remove(&self.number);
         self.app.limits.arrivals.by_network.remove(self.peer);
     }
 }

@@ -22,7 +22,8 @@ pub use pace::Pace;
 use crate::logs::seldom;
 use crate::settings::LimitSettings;
 
-/// One IPv6 customer may hold a whole /48. That gets the allowance of this many addresses, not of 65,536.
+/// One IPv6 customer may hold a whole /48. That gets the allowance of this many addresses, not of
+/// 65,536.
 const ADDRESSES_PER_SITE: NonZeroU32 = NonZeroU32::new(4).unwrap();
 
 /// What is counted per address.
@@ -52,7 +53,8 @@ pub struct Limits {
     arrivals: Arrivals,
     /// Indexed by [`Costly`].
     rates: [Rate; 5],
-    /// Whoever is overdrawn may try no code at all. If right ones still worked, guessing could go on.
+    /// Whoever is overdrawn may try no code at all. If right ones still worked, guessing could go
+    /// on.
     wrong_codes: Accounts,
     event_games: Accounts,
     messages: DefaultKeyedRateLimiter<IpAddr>,
@@ -63,24 +65,56 @@ impl Limits {
     pub fn new(settings: &LimitSettings, files: usize) -> Self {
         let (hourly, minutely) = (Quota::per_hour, Quota::per_minute);
         let rate = |setting, what, quota: Quota| {
-            let faster = Quota::with_period(quota.replenish_interval() / ADDRESSES_PER_SITE.get()).unwrap_or(quota);
-            let per_site =
-                RateLimiter::keyed(faster.allow_burst(quota.burst_size().saturating_mul(ADDRESSES_PER_SITE)));
-            Rate { setting, what, per_address: RateLimiter::keyed(quota), per_site, overall: None }
+            let faster = Quota::with_period(quota.replenish_interval() / ADDRESSES_PER_SITE.get())
+                .unwrap_or(quota);
+            let per_site = RateLimiter::keyed(
+                faster.allow_burst(quota.burst_size().saturating_mul(ADDRESSES_PER_SITE)),
+            );
+            Rate {
+                setting,
+                what,
+                per_address: RateLimiter::keyed(quota),
+                per_site,
+                overall: None,
+            }
         };
-        let overall = |setting, count: NonZeroU32| Some((setting, RateLimiter::direct(hourly(count))));
+        let overall =
+            |setting, count: NonZeroU32| Some((setting, RateLimiter::direct(hourly(count))));
         let rates = [
             Rate {
-                overall: overall("players_per_hour_overall", settings.players_per_hour_overall),
-                ..rate("players_per_hour", "new players", hourly(settings.players_per_hour))
+                overall: overall(
+                    "players_per_hour_overall",
+                    settings.players_per_hour_overall,
+                ),
+                ..rate(
+                    "players_per_hour",
+                    "new players",
+                    hourly(settings.players_per_hour),
+                )
             },
             Rate {
                 overall: overall("rooms_per_hour_overall", settings.rooms_per_hour_overall),
-                ..rate("rooms_per_hour", "new rooms", hourly(settings.rooms_per_hour))
+                ..rate(
+                    "rooms_per_hour",
+                    "new rooms",
+                    hourly(settings.rooms_per_hour),
+                )
             },
-            rate("rematches_per_hour", "rematches", hourly(settings.rematches_per_hour)),
-            rate("lookups_per_minute", "rooms and games asked for", minutely(settings.lookups_per_minute)),
-            rate("requests_per_minute", "requests", minutely(settings.requests_per_minute)),
+            rate(
+                "rematches_per_hour",
+                "rematches",
+                hourly(settings.rematches_per_hour),
+            ),
+            rate(
+                "lookups_per_minute",
+                "rooms and games asked for",
+                minutely(settings.lookups_per_minute),
+            ),
+            rate(
+                "requests_per_minute",
+                "requests",
+                minutely(settings.requests_per_minute),
+            ),
         ];
         Self {
             settings: settings.clone(),
@@ -94,15 +128,27 @@ impl Limits {
     }
 
     pub fn spend(&self, what: Costly, address: IpAddr) -> Result<(), Refusal> {
-        let Rate { setting, what, per_address, per_site, overall } = &self.rates[what as usize];
+        let Rate {
+            setting,
+            what,
+            per_address,
+            per_site,
+            overall,
+        } = &self.rates[what as usize];
         if !self.settings.enabled {
             Ok(())
         } else if per_address.check_key(&network(address)).is_err()
             || site(address).is_some_and(|site| per_site.check_key(&site).is_err())
         {
             Err(too_many(setting, what, address))
-        } else if let Some((setting, _)) = overall.as_ref().filter(|(_, rate)| rate.check().is_err()) {
-            Err(full(setting, "this server is too busy for more; try again in a minute", address))
+        } else if let Some((setting, _)) =
+            overall.as_ref().filter(|(_, rate)| rate.check().is_err())
+        {
+            Err(full(
+                setting,
+                "this server is too busy for more; try again in a minute",
+                address,
+            ))
         } else {
             Ok(())
         }
@@ -122,12 +168,20 @@ impl Limits {
         }
     }
 
-    /// The first of an event's followers who can afford its next turn. None if there are no followers.
-    pub fn event_sponsor(&self, followers: impl Iterator<Item = IpAddr>) -> Result<Option<IpAddr>, Refusal> {
+    /// The first of an event's followers who can afford its next turn. None if there are no
+    /// followers.
+    pub fn event_sponsor(
+        &self,
+        followers: impl Iterator<Item = IpAddr>,
+    ) -> Result<Option<IpAddr>, Refusal> {
         let mut followers = followers.peekable();
-        let Some(&first) = followers.peek() else { return Ok(None) };
+        let Some(&first) = followers.peek() else {
+            return Ok(None);
+        };
         let sponsor = followers.find(|&address| !self.event_games.is_overdrawn(address));
-        sponsor.map(Some).ok_or_else(|| too_many("event_games_per_hour", "games in events", first))
+        sponsor
+            .map(Some)
+            .ok_or_else(|| too_many("event_games_per_hour", "games in events", first))
     }
 
     pub fn charge_event(&self, sponsor: IpAddr, games: f64) {
@@ -141,12 +195,21 @@ impl Limits {
         if busy < self.settings.computers {
             return Ok(());
         }
-        Err(full("computers", "the server's computer players are all busy; the one on your device is free", address))
+        Err(full(
+            "computers",
+            "the server's computer players are all busy; the one on your device is free",
+            address,
+        ))
     }
 
     /// Forgets the addresses whose allowance is whole again.
     pub fn tidy(&self) {
-        for rate in self.rates.iter().flat_map(|rate| [&rate.per_address, &rate.per_site]).chain([&self.messages]) {
+        for rate in self
+            .rates
+            .iter()
+            .flat_map(|rate| [&rate.per_address, &rate.per_site])
+            .chain([&self.messages])
+        {
             rate.retain_recent();
             rate.shrink_to_fit();
         }
@@ -157,7 +220,9 @@ impl Limits {
 
 fn too_many(limit: &'static str, what: &str, address: IpAddr) -> Refusal {
     note(limit, address);
-    Reason::RateLimited.because(format!("too many {what} from your network; try again in a minute"))
+    Reason::RateLimited.because(format!(
+        "too many {what} from your network; try again in a minute"
+    ))
 }
 
 fn full(limit: &'static str, why: &str, address: IpAddr) -> Refusal {
@@ -182,7 +247,9 @@ fn network(address: IpAddr) -> IpAddr {
 
 /// The last address of the /48, which is thus no key that [`network`] gives.
 fn site(address: IpAddr) -> Option<IpAddr> {
-    let IpAddr::V6(ip) = address.to_canonical() else { return None };
+    let IpAddr::V6(ip) = address.to_canonical() else {
+        return None;
+    };
     Some(Ipv6Addr::from_bits(ip.to_bits() | u128::MAX >> 48).into())
 }
 
@@ -191,10 +258,21 @@ fn site(address: IpAddr) -> Option<IpAddr> {
 struct Tally(DashMap<IpAddr, usize>);
 
 impl Tally {
-    /// Returns the new count for the address or, if that is more, its share of the count for its site.
+    /// Returns the new count for the address or, if that is more, its share of the count for its
+    /// site.
     fn add(&self, address: IpAddr) -> usize {
-        let add = |key| *self.0.entry(key).and_modify(|count| *count += 1).or_insert(1);
-        add(network(address)).max(site(address).map_or(0, add).div_ceil(ADDRESSES_PER_SITE.get() as usize))
+        let add = |key| {
+            *self
+                .0
+                .entry(key)
+                .and_modify(|count| *count += 1)
+                .or_insert(1)
+        };
+        add(network(address)).max(
+            site(address)
+                .map_or(0, add)
+                .div_ceil(ADDRESSES_PER_SITE.get() as usize),
+        )
     }
 
     fn remove(&self, address: IpAddr) {

@@ -19,7 +19,8 @@ use crate::room::{Command, News};
 pub const PRESENCE_SPACING: Duration = Duration::from_millis(250);
 /// A mere change in the size of a great crowd waits longer, since all of it must be told.
 const SPACING_PER_WATCHER: Duration = Duration::from_micros(500);
-/// While service time stands still, an alarm that is nearly due stays so. This keeps it from spinning.
+/// While service time stands still, an alarm that is nearly due stays so. This keeps it from
+/// spinning.
 const SHORTEST_ALARM: Duration = Duration::from_millis(10);
 /// How long a room leaves a failing store alone.
 const RETRY_PAUSE: Duration = Duration::from_millis(500);
@@ -149,7 +150,12 @@ impl LiveRoom {
             None if self.ledger.is_certain() => return,
             None => app.clock.now() + RETRY_PAUSE,
         };
-        if self.chores.alarm.as_ref().is_none_or(|(set_for, _)| at < *set_for) {
+        if self
+            .chores
+            .alarm
+            .as_ref()
+            .is_none_or(|(set_for, _)| at < *set_for)
+        {
             let wait = at.since(app.clock.now()).max(SHORTEST_ALARM);
             let ring = async move {
                 sleep(wait).await;
@@ -163,11 +169,24 @@ impl LiveRoom {
         if news.intersects(News::MOVED | News::ENDED | News::SNAPSHOT) {
             self.chores.thinking = None;
         }
-        let Some(room) = self.ledger.row().map(|row| &row.room).filter(|_| self.chores.thinking.is_none()) else {
+        let Some(room) = self
+            .ledger
+            .row()
+            .map(|row| &row.room)
+            .filter(|_| self.chores.thinking.is_none())
+        else {
             return;
         };
-        let Some((seat, level)) = room.computer_to_move() else { return };
-        if self.hall.app.is_stopping() || self.hall.remote.as_ref().is_some_and(|remote| !remote.thinks) {
+        let Some((seat, level)) = room.computer_to_move() else {
+            return;
+        };
+        if self.hall.app.is_stopping()
+            || self
+                .hall
+                .remote
+                .as_ref()
+                .is_some_and(|remote| !remote.thinks)
+        {
             return;
         }
         let (app, game, round) = (self.hall.app.clone(), room.game().clone(), room.round());
@@ -178,27 +197,57 @@ impl LiveRoom {
             if line.is_none() {
                 sleep(RETRY_PAUSE).await;
             }
-            Due::Thought(line.map(|line| Command::ComputerMove(seat, Move { round, ply, line: line.number().into() })))
+            Due::Thought(line.map(|line| {
+                Command::ComputerMove(
+                    seat,
+                    Move {
+                        round,
+                        ply,
+                        line: line.number().into(),
+                    },
+                )
+            }))
         };
         self.chores.thinking = Some(self.chores.send_errand(true, think));
     }
 
     fn tell_presence(&mut self) {
         let (chores, hall) = (&mut self.chores, &self.hall);
-        let Some(row) = self.ledger.row().filter(|_| chores.presence_stale && !hall.members.is_empty()) else { return };
-        let (now, Company { online, watchers, .. }) = (Instant::now(), hall.company());
+        let Some(row) = self
+            .ledger
+            .row()
+            .filter(|_| chores.presence_stale && !hall.members.is_empty())
+        else {
+            return;
+        };
+        let (
+            now,
+            Company {
+                online, watchers, ..
+            },
+        ) = (Instant::now(), hall.company());
         if hall.remote.is_some() {
             // Not before other nodes have had time to say who is with them.
             chores.told.get_or_insert((now, online));
         }
         let at = chores.told.map_or(now, |(told_at, was_online)| {
-            let crowd = if online == was_online { watchers as u32 } else { 0 };
+            let crowd = if online == was_online {
+                watchers as u32
+            } else {
+                0
+            };
             told_at + PRESENCE_SPACING.max(SPACING_PER_WATCHER * crowd)
         });
         if at <= now {
-            (chores.presence_stale, chores.presence, chores.told) = (false, None, Some((now, online)));
-            hall.members.tell_all(&[ServerMessage::Presence(hall.presence(&row.room))]);
-        } else if chores.presence.as_ref().is_none_or(|(set_for, _)| at < *set_for) {
+            (chores.presence_stale, chores.presence, chores.told) =
+                (false, None, Some((now, online)));
+            hall.members
+                .tell_all(&[ServerMessage::Presence(hall.presence(&row.room))]);
+        } else if chores
+            .presence
+            .as_ref()
+            .is_none_or(|(set_for, _)| at < *set_for)
+        {
             let wait = async move {
                 sleep_until(at).await;
                 Due::Presence
@@ -209,7 +258,11 @@ impl LiveRoom {
 
     fn report_company(&mut self) {
         let hall = &mut self.hall;
-        if let Some(word) = hall.remote.as_mut().and_then(|remote| remote.report(hall.members.company())) {
+        if let Some(word) = hall
+            .remote
+            .as_mut()
+            .and_then(|remote| remote.report(hall.members.company()))
+        {
             hall.tell_other_nodes(|| word);
         }
     }
@@ -220,10 +273,20 @@ impl LiveRoom {
         let is_ours = || {
             let elsewhere = hall.remote.as_ref().zip(hall.app.cluster.as_ref());
             hall.members.company().attended
-                && !elsewhere.is_some_and(|(remote, cluster)| remote.leaves_listing_to_others(cluster.bus.node))
+                && !elsewhere.is_some_and(|(remote, cluster)| {
+                    remote.leaves_listing_to_others(cluster.bus.node)
+                })
         };
-        match self.ledger.row().filter(|row| row.room.is_listed() && is_ours()) {
-            Some(row) => hall.app.lobby.listings.post(&mut hall.post, hall.code, row, news),
+        match self
+            .ledger
+            .row()
+            .filter(|row| row.room.is_listed() && is_ours())
+        {
+            Some(row) => hall
+                .app
+                .lobby
+                .listings
+                .post(&mut hall.post, hall.code, row, news),
             None => hall.app.lobby.listings.take_down(&mut hall.post),
         }
     }

@@ -12,19 +12,28 @@ pub struct RequestId {
     pub number: u32,
 }
 
-/// The codes to try, until one is free. A repeated request tries the same codes on any node, and so finds what it made
-/// before. Nobody can predict them, since a player's id is random and never leaves the server.
+/// The codes to try, until one is free. A repeated request tries the same codes on any node, and so
+/// finds what it made before. Nobody can predict them, since a player's id is random and never
+/// leaves the server.
 pub struct Codes([u8; 32]);
 
 impl Codes {
     pub fn new(request: Option<RequestId>) -> Self {
-        Self(request.map_or_else(rand::random, |RequestId { player, number }| {
-            Sha256::new().chain_update(player.0.to_be_bytes()).chain_update(number.to_be_bytes()).finalize().into()
-        }))
+        Self(
+            request.map_or_else(rand::random, |RequestId { player, number }| {
+                Sha256::new()
+                    .chain_update(player.0.to_be_bytes())
+                    .chain_update(number.to_be_bytes())
+                    .finalize()
+                    .into()
+            }),
+        )
     }
 
     pub fn next(&mut self) -> RoomCode {
         self.0 = Sha256::digest(self.0).into();
-        RoomCode::from_random(u64::from_be_bytes(*self.0.first_chunk().expect("a hash has 32 bytes")))
+        RoomCode::from_random(u64::from_be_bytes(
+            *self.0.first_chunk().expect("a hash has 32 bytes"),
+        ))
     }
 }

@@ -35,14 +35,26 @@ pub struct Hall {
 impl Hall {
     /// Who is in the room, on any node.
     pub fn company(&self) -> Company {
-        self.remote.iter().flat_map(|remote| remote.others()).fold(self.members.company(), Company::with)
+        self.remote
+            .iter()
+            .flat_map(|remote| remote.others())
+            .fold(self.members.company(), Company::with)
     }
 
     pub fn presence(&self, room: &Room) -> Presence {
-        let Company { online, watchers, .. } = self.company();
+        let Company {
+            online, watchers, ..
+        } = self.company();
         let is_computer = |seat| room.computer_in(seat).is_some() && !room.has_stand_in(seat);
-        let online = room.game().seats().iter().map(|seat| online[seat.index()] || is_computer(seat));
-        Presence { online: online.collect(), watchers }
+        let online = room
+            .game()
+            .seats()
+            .iter()
+            .map(|seat| online[seat.index()] || is_computer(seat));
+        Presence {
+            online: online.collect(),
+            watchers,
+        }
     }
 
     pub fn tell_other_nodes(&self, word: impl FnOnce() -> RoomWord) {
@@ -55,19 +67,46 @@ impl Hall {
 impl World for Hall {
     fn situation(&mut self) -> Situation {
         let (now, patience) = (self.app.clock.now(), self.app.settings.patience());
-        let company = self.remote.iter().map(|remote| remote.unread()).fold(self.company(), Company::with);
-        let (online, looking) = (company.online, std::array::from_fn(|seat| company.is_looking(seat)));
+        let company = self
+            .remote
+            .iter()
+            .map(|remote| remote.unread())
+            .fold(self.company(), Company::with);
+        let (online, looking) = (
+            company.online,
+            std::array::from_fn(|seat| company.is_looking(seat)),
+        );
         self.seen_online = std::array::from_fn(|seat| self.seen_online[seat] || online[seat]);
-        // A room hears at once when someone leaves. Whoever it has never seen was lost in a restart.
-        let last_online = self.seen_online.map(|seen| if seen { now } else { self.app.clock.started_at() });
+        // A room hears at once when someone leaves. Whoever it has never seen was lost in a
+        // restart.
+        let last_online = self.seen_online.map(|seen| {
+            if seen {
+                now
+            } else {
+                self.app.clock.started_at()
+            }
+        });
         let has_called_roll = self.remote.as_ref().is_some_and(|remote| remote.is_known);
-        let presence_known =
-            self.app.cluster.as_ref().is_none_or(|cluster| has_called_roll && cluster.hears_everyone());
-        Situation { now, patience, online, looking, last_online, presence_known, game_id: GameId(rand::random()) }
+        let presence_known = self
+            .app
+            .cluster
+            .as_ref()
+            .is_none_or(|cluster| has_called_roll && cluster.hears_everyone());
+        Situation {
+            now,
+            patience,
+            online,
+            looking,
+            last_online,
+            presence_known,
+            game_id: GameId(rand::random()),
+        }
     }
 
     async fn load(&mut self) -> Result<Option<RoomRow>, StoreError> {
-        self.remote.iter_mut().for_each(|remote| remote.thinks = true);
+        self.remote
+            .iter_mut()
+            .for_each(|remote| remote.thinks = true);
         self.app.store.room(self.code).await
     }
 
@@ -81,13 +120,28 @@ impl World for Hall {
     }
 
     async fn delete(&mut self, id: i64, version: i64) {
-        if let Ok(true) = self.app.store.write(Write::DeleteRoom { id, version }).await {
+        if let Ok(true) = self
+            .app
+            .store
+            .write(Write::DeleteRoom { id, version })
+            .await
+        {
             self.tell_other_nodes(|| RoomWord::Gone);
         }
     }
 
     async fn ratings(&mut self, game: GameId) -> Option<Vec<Option<Rating>>> {
-        Some(self.app.store.replay(game).await.ok()??.players.iter().map(|player| player.rating).collect())
+        Some(
+            self.app
+                .store
+                .replay(game)
+                .await
+                .ok()??
+                .players
+                .iter()
+                .map(|player| player.rating)
+                .collect(),
+        )
     }
 
     fn is_shared(&self) -> bool {
@@ -105,13 +159,21 @@ impl World for Hall {
     }
 
     fn publish(&mut self, row: &RoomRow) {
-        self.remote.iter_mut().for_each(|remote| remote.thinks = true);
+        self.remote
+            .iter_mut()
+            .for_each(|remote| remote.thinks = true);
         self.tell_other_nodes(|| RoomWord::Saved(row.pack()));
         if row.news.contains(News::MOVED) {
             counter!("dots_moves_total").increment(1);
         }
-        if let Some(result) = row.news.contains(News::ENDED).then(|| row.room.result()).flatten() {
-            counter!("dots_rounds_total", "reason" => crate::metrics::label(result.reason)).increment(1);
+        if let Some(result) = row
+            .news
+            .contains(News::ENDED)
+            .then(|| row.room.result())
+            .flatten()
+        {
+            counter!("dots_rounds_total", "reason" => crate::metrics::label(result.reason))
+                .increment(1);
         }
     }
 
@@ -119,10 +181,15 @@ impl World for Hall {
         self.news |= news;
         let (now, patience) = (self.app.clock.now(), &self.app.settings.patience());
         if news.contains(News::SNAPSHOT) {
-            self.members.tell_snapshot(room, |reader| room.snapshot(self.code, reader, patience, now));
-            // Whoever sees a round begin here must not be pulled out of it by a seek in another tab.
+            self.members.tell_snapshot(room, |reader| {
+                room.snapshot(self.code, reader, patience, now)
+            });
+            // Whoever sees a round begin here must not be pulled out of it by a seek in another
+            // tab.
             let online = self.members.company().online;
-            let players = room.people().filter(|(seat, _)| online[seat.index()] && room.phase() == Phase::Playing);
+            let players = room
+                .people()
+                .filter(|(seat, _)| online[seat.index()] && room.phase() == Phase::Playing);
             players.for_each(|(_, player)| matchmaker::cancel_player(&self.app, player.id));
         } else {
             self.members.tell_all(&room.tell(news, patience, now));

@@ -7,7 +7,8 @@ use crate::clock::Moment;
 use crate::room::{Command, Decision, News, Situation};
 use crate::store::{RoomRow, RoomSave, StoreError};
 
-/// How often a command is tried against a store that fails, and how often against other nodes that win.
+/// How often a command is tried against a store that fails, and how often against other nodes that
+/// win.
 const ATTEMPTS: usize = 4;
 const RACES: usize = 100;
 
@@ -37,7 +38,8 @@ pub trait World {
 pub struct Ledger {
     /// Its version is the last one announced. None if there is no such room.
     row: Option<RoomRow>,
-    /// Whether `row` is a committed version: not before the first load, during a save, or after one has failed.
+    /// Whether `row` is a committed version: not before the first load, during a save, or after one
+    /// has failed.
     certain: bool,
 }
 
@@ -72,7 +74,8 @@ impl Ledger {
         self.certain
     }
 
-    /// Returns the move, if the command only repeats one. `begun` is what [`Ledger::finish`] gave back, if anything.
+    /// Returns the move, if the command only repeats one. `begun` is what [`Ledger::finish`] gave
+    /// back, if anything.
     pub async fn execute(
         &mut self,
         command: &Command,
@@ -80,18 +83,25 @@ impl Ledger {
         world: &mut impl World,
     ) -> Result<Option<Moved>, Refusal> {
         let outcome = self.commit(command, begun, world).await;
-        // The ratings were counted with the round's end. This only copies them to where the room shows them.
+        // The ratings were counted with the round's end. This only copies them to where the room
+        // shows them.
         if let Some(game) = self.row().and_then(|row| row.room.awaited_ratings())
             && let Some(ratings) = world.ratings(game).await
         {
-            self.commit(&Command::Rated(game, ratings), None, world).await.ok();
+            self.commit(&Command::Rated(game, ratings), None, world)
+                .await
+                .ok();
         }
         outcome
     }
 
-    /// The first step of [`Ledger::execute`], for a caller who saves the change and then calls [`Ledger::finish`].
-    /// None, with nothing done, unless the command gives something to save.
-    pub fn begin(&mut self, command: &Command, world: &mut impl World) -> Option<(RoomSave, Proposal)> {
+    /// The first step of [`Ledger::execute`], for a caller who saves the change and then calls
+    /// [`Ledger::finish`]. None, with nothing done, unless the command gives something to save.
+    pub fn begin(
+        &mut self,
+        command: &Command,
+        world: &mut impl World,
+    ) -> Option<(RoomSave, Proposal)> {
         match self.certain.then(|| self.decide(command, world))? {
             Ok(Step::Save(save, proposal)) => Some((save, proposal)),
             _ => None,
@@ -141,7 +151,8 @@ impl Ledger {
                     Err(refusal) => return Err(refusal),
                 },
             };
-            // Among nodes a loss is routine, and certain. Alone, it only says that some save in the commit lost.
+            // Among nodes a loss is routine, and certain. Alone, it only says that some save in the
+            // commit lost.
             let is_in_doubt = outcome.is_err() || !world.is_shared();
             if matches!(outcome, Ok(true)) || is_in_doubt && self.was_saved_anyway(world).await {
                 self.accept(&proposal, world);
@@ -149,7 +160,11 @@ impl Ledger {
                     return Ok(None);
                 }
             }
-            *if outcome.is_ok() { &mut races } else { &mut attempts } += 1;
+            *if outcome.is_ok() {
+                &mut races
+            } else {
+                &mut attempts
+            } += 1;
         }
         Err(StoreError.into())
     }
@@ -159,7 +174,12 @@ impl Ledger {
         let (news, is_last) = match row.room.decide(command, &situation)? {
             Decision::Nothing => return Ok(Step::Done(None)),
             Decision::Repeat(moved) => return Ok(Step::Done(Some(moved))),
-            Decision::Delete => return Ok(Step::Delete { id: row.id, version: row.version }),
+            Decision::Delete => {
+                return Ok(Step::Delete {
+                    id: row.id,
+                    version: row.version,
+                });
+            }
             Decision::Change(news) => (news, true),
             Decision::First(news) => (news, false),
         };
@@ -167,7 +187,14 @@ impl Ledger {
         // A time that has come may since have been put off, by the sweeper of another node.
         let wake_at = Some(row.room.wake_at(&situation.patience, situation.now))
             .filter(|&at| at < row.wake_at || row.wake_at <= situation.now);
-        Ok(Step::Save(RoomSave::new(row, news, situation.now, wake_at), Proposal { news, wake_at, is_last }))
+        Ok(Step::Save(
+            RoomSave::new(row, news, situation.now, wake_at),
+            Proposal {
+                news,
+                wake_at,
+                is_last,
+            },
+        ))
     }
 
     fn accept(&mut self, proposal: &Proposal, world: &mut impl World) {
@@ -180,9 +207,9 @@ impl Ledger {
 
     async fn was_saved_anyway(&self, world: &mut impl World) -> bool {
         let stored = world.load().await.ok().flatten();
-        stored
-            .zip(self.row.as_ref())
-            .is_some_and(|(stored, row)| stored.version == row.version + 1 && stored.room == row.room)
+        stored.zip(self.row.as_ref()).is_some_and(|(stored, row)| {
+            stored.version == row.version + 1 && stored.room == row.room
+        })
     }
 
     /// Makes the next command load the room.
@@ -193,7 +220,11 @@ impl Ledger {
     /// Takes in the versions that other nodes have sent.
     pub fn catch_up(&mut self, world: &mut impl World) {
         while let Some(row) = world.overheard() {
-            if self.row.as_ref().map_or(!self.certain, |told| row.version > told.version) {
+            if self
+                .row
+                .as_ref()
+                .map_or(!self.certain, |told| row.version > told.version)
+            {
                 self.adopt(row, world);
             }
         }
@@ -201,14 +232,24 @@ impl Ledger {
 
     async fn reload(&mut self, world: &mut impl World) -> Result<(), StoreError> {
         let stored = world.load().await?;
-        // First, since they may fill the gap up to what is stored, and so spare everyone a snapshot.
+        // First, since they may fill the gap up to what is stored, and so spare everyone a
+        // snapshot.
         self.catch_up(world);
-        if stored.as_ref().zip(self.row.as_ref()).is_some_and(|(stored, told)| stored.version > told.version + 1) {
+        if stored
+            .as_ref()
+            .zip(self.row.as_ref())
+            .is_some_and(|(stored, told)| stored.version > told.version + 1)
+        {
             world.await_stragglers().await;
             self.catch_up(world);
         }
         match stored {
-            Some(row) if self.certain && self.row.as_ref().is_some_and(|told| told.version >= row.version) => {}
+            Some(row)
+                if self.certain
+                    && self
+                        .row
+                        .as_ref()
+                        .is_some_and(|told| told.version >= row.version) => {}
             Some(row) => self.adopt(row, world),
             None => {
                 (self.row, self.certain) = (None, true);

@@ -14,7 +14,8 @@ use crate::player::PlayerId;
 use crate::room::{Messages, Room};
 use crate::socket::{Frames, Outbox, broadcast};
 
-/// One stay of one socket in one room. A player's new socket often comes before the old one is known dead.
+/// One stay of one socket in one room. A player's new socket often comes before the old one is
+/// known dead.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct MemberId(u64);
 
@@ -38,7 +39,14 @@ pub struct Member {
 
 impl Member {
     pub fn new(player: Option<PlayerId>, hidden: bool, outbox: Arc<Outbox>) -> Self {
-        Self { id: MemberId::next(), player, seat: None, answering: true, hidden, outbox }
+        Self {
+            id: MemberId::next(),
+            player,
+            seat: None,
+            answering: true,
+            hidden,
+            outbox,
+        }
     }
 
     pub fn tell(&self, messages: &[ServerMessage]) {
@@ -68,14 +76,17 @@ impl Company {
         let online = std::array::from_fn(|seat| self.online[seat] || other.online[seat]);
         Self {
             online,
-            hidden: std::array::from_fn(|seat| online[seat] && !self.is_looking(seat) && !other.is_looking(seat)),
+            hidden: std::array::from_fn(|seat| {
+                online[seat] && !self.is_looking(seat) && !other.is_looking(seat)
+            }),
             watchers: self.watchers + other.watchers,
             attended: self.attended || other.attended,
         }
     }
 }
 
-/// Players and the host are kept apart, so that they hear first, and so that presence costs nothing per watcher.
+/// Players and the host are kept apart, so that they hear first, and so that presence costs nothing
+/// per watcher.
 #[derive(Default)]
 pub struct Members {
     principals: SmallVec<[Member; 2]>,
@@ -106,7 +117,10 @@ impl Members {
     /// Returns the seat that has thereby lost its last socket.
     pub fn remove(&mut self, id: MemberId) -> Option<Seat> {
         self.crowd.remove(&id);
-        let seat = self.principals.remove(self.principals.iter().position(|member| member.id == id)?).seat;
+        let seat = self
+            .principals
+            .remove(self.principals.iter().position(|member| member.id == id)?)
+            .seat;
         seat.filter(|_| self.principals.iter().all(|member| member.seat != seat))
     }
 
@@ -117,7 +131,12 @@ impl Members {
     }
 
     pub fn set_hidden(&mut self, id: MemberId, hidden: bool) {
-        if let Some(member) = self.principals.iter_mut().find(|member| member.id == id).or(self.crowd.get_mut(&id)) {
+        if let Some(member) = self
+            .principals
+            .iter_mut()
+            .find(|member| member.id == id)
+            .or(self.crowd.get_mut(&id))
+        {
             member.hidden = hidden;
         }
     }
@@ -127,12 +146,16 @@ impl Members {
     }
 
     pub fn company(&self) -> Company {
-        let mut company = Company { watchers: self.crowd.len(), ..Company::default() };
+        let mut company = Company {
+            watchers: self.crowd.len(),
+            ..Company::default()
+        };
         for member in &self.principals {
             company.attended |= member.answering;
             match member.seat {
                 Some(seat) if member.answering => {
-                    company.hidden[seat.index()] = member.hidden && !company.is_looking(seat.index());
+                    company.hidden[seat.index()] =
+                        member.hidden && !company.is_looking(seat.index());
                     company.online[seat.index()] = true;
                 }
                 Some(_) => {}
@@ -144,19 +167,34 @@ impl Members {
 
     pub fn tell_all(&self, messages: &[ServerMessage]) {
         let mut frames = Frames::new(messages);
-        // Players hear at once. Whoever has opened socket upon socket hears on the older ones with the crowd.
-        let (surplus, newest) = self.principals.split_at(self.principals.len().saturating_sub(2 * Seats::MAX));
-        newest.iter().for_each(|member| member.outbox.relay(member.id, &mut frames));
+        // Players hear at once. Whoever has opened socket upon socket hears on the older ones with
+        // the crowd.
+        let (surplus, newest) = self
+            .principals
+            .split_at(self.principals.len().saturating_sub(2 * Seats::MAX));
+        newest
+            .iter()
+            .for_each(|member| member.outbox.relay(member.id, &mut frames));
         tell_crowd(&mut frames, surplus.iter().chain(self.crowd.values()));
     }
 
-    /// Sends everyone the whole room as they see it, after seating them anew: a seat may have changed hands.
+    /// Sends everyone the whole room as they see it, after seating them anew: a seat may have
+    /// changed hands.
     pub fn tell_snapshot(&mut self, room: &Room, snapshot: impl Fn(Option<PlayerId>) -> Messages) {
-        let newly_seated =
-            self.crowd.extract_if(|_, member| member.player.is_some_and(|id| room.seat_of(id).is_some()));
-        let movers: Vec<_> = self.principals.drain(..).chain(newly_seated.map(|(_, member)| member)).collect();
-        movers.into_iter().for_each(|member| self.place(member, room));
-        self.principals.iter().for_each(|member| member.tell(&snapshot(member.player)));
+        let newly_seated = self
+            .crowd
+            .extract_if(|_, member| member.player.is_some_and(|id| room.seat_of(id).is_some()));
+        let movers: Vec<_> = self
+            .principals
+            .drain(..)
+            .chain(newly_seated.map(|(_, member)| member))
+            .collect();
+        movers
+            .into_iter()
+            .for_each(|member| self.place(member, room));
+        self.principals
+            .iter()
+            .for_each(|member| member.tell(&snapshot(member.player)));
         if !self.crowd.is_empty() {
             tell_crowd(&mut Frames::new(&snapshot(None)), self.crowd.values());
         }
@@ -164,10 +202,16 @@ impl Members {
 
     /// Makes everyone reconnect.
     pub fn disconnect(&self) {
-        self.principals.iter().chain(self.crowd.values()).for_each(|member| member.outbox.abandon());
+        self.principals
+            .iter()
+            .chain(self.crowd.values())
+            .for_each(|member| member.outbox.abandon());
     }
 }
 
 fn tell_crowd<'a>(frames: &mut Frames, crowd: impl Iterator<Item = &'a Member>) {
-    broadcast(frames, crowd.map(|member| (Some(member.id), &member.outbox)));
+    broadcast(
+        frames,
+        crowd.map(|member| (Some(member.id), &member.outbox)),
+    );
 }

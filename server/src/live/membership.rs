@@ -47,20 +47,32 @@ impl Membership {
         outbox: &Arc<Outbox>,
     ) -> Result<Self, Refusal> {
         app.expect_to_save().await?;
-        let member = Member::new((entry != Entry::Watch).then_some(player.id), hidden, outbox.clone());
-        let command = if entry == Entry::Join { Command::Join(player) } else { Command::Greet(player) };
+        let member = Member::new(
+            (entry != Entry::Watch).then_some(player.id),
+            hidden,
+            outbox.clone(),
+        );
+        let command = if entry == Entry::Join {
+            Command::Join(player)
+        } else {
+            Command::Greet(player)
+        };
         let (room, id) = (find(app, code), member.id);
         let stay = Held::wait_for(&room).await.enter(member, command).await?;
         Ok(Self { room, id, stay })
     }
 
-    /// Returns true as soon as a change is on its way to the store. The store then finishes the job, which spares
-    /// waking this task again; until it has, the room is held, so the socket's next act waits its turn.
+    /// Returns true as soon as a change is on its way to the store. The store then finishes the
+    /// job, which spares waking this task again; until it has, the room is held, so the socket's
+    /// next act waits its turn.
     pub async fn act(&mut self, app: &App, act: Act) -> Result<bool, Refusal> {
         app.expect_to_save().await?;
         let (mut room, id) = (Held::wait_for(&self.room).await, self.id);
         self.stay = room.stay(id);
-        if matches!(act, Act::Claim { .. } | Act::FreeSeat(_) | Act::StandIn { .. }) {
+        if matches!(
+            act,
+            Act::Claim { .. } | Act::FreeSeat(_) | Act::StandIn { .. }
+        ) {
             Box::pin(room.finish_roll_call()).await;
         }
         let command = room.command(id, act)?;
@@ -71,7 +83,9 @@ impl Membership {
         let Some((save, proposal)) = ledger.begin(&command, hall) else {
             return Box::pin(room.act(id, &command, None)).await.map(|()| false);
         };
-        app.store.save_then(save, move |outcome| finish(room, id, command, (proposal, outcome)));
+        app.store.save_then(save, move |outcome| {
+            finish(room, id, command, (proposal, outcome))
+        });
         Ok(true)
     }
 
@@ -89,26 +103,40 @@ impl Membership {
     }
 
     pub async fn rename(&self, player: Player) -> Result<(), Refusal> {
-        Held::wait_for(&self.room).await.run(Command::Greet(player)).await
+        Held::wait_for(&self.room)
+            .await
+            .run(Command::Greet(player))
+            .await
     }
 
     pub async fn set_hidden(&self, hidden: bool) {
-        Held::wait_for(&self.room).await.set_hidden(self.id, hidden).await;
+        Held::wait_for(&self.room)
+            .await
+            .set_hidden(self.id, hidden)
+            .await;
     }
 
     pub async fn set_answering(&self, answering: bool) {
         if self.stay.seated {
-            Held::wait_for(&self.room).await.set_answering(self.id, answering).await;
+            Held::wait_for(&self.room)
+                .await
+                .set_answering(self.id, answering)
+                .await;
         }
     }
 }
 
 fn finish(mut room: Held, id: MemberId, command: Command, verdict: Verdict) {
     let LiveRoom { ledger, hall, .. } = &mut *room;
-    let Some(verdict) = ledger.finish(verdict, hall) else { return };
+    let Some(verdict) = ledger.finish(verdict, hall) else {
+        return;
+    };
     tokio::spawn(async move {
         if let Err(refusal) = room.act(id, &command, Some(verdict)).await {
-            room.hall.members.principal(id).inspect(|sender| sender.outbox.refuse(refusal));
+            room.hall
+                .members
+                .principal(id)
+                .inspect(|sender| sender.outbox.refuse(refusal));
         }
     });
 }

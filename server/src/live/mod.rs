@@ -39,7 +39,9 @@ impl Rooms {
     }
 
     fn all(&self) -> impl Iterator<Item = Arc<Mutex<LiveRoom>>> + use<> {
-        Vec::from_iter(self.0.iter().map(|entry| entry.clone())).into_iter().filter_map(|room| room.upgrade())
+        Vec::from_iter(self.0.iter().map(|entry| entry.clone()))
+            .into_iter()
+            .filter_map(|room| room.upgrade())
     }
 
     /// Every room in use, as it is now.
@@ -47,7 +49,11 @@ impl Rooms {
         let mut census = Vec::new();
         for room in self.all() {
             let LiveRoom { ledger, hall, .. } = &*room.lock().await;
-            census.extend(ledger.row().map(|row| (hall.code, row.room.clone(), hall.presence(&row.room))));
+            census.extend(
+                ledger
+                    .row()
+                    .map(|row| (hall.code, row.room.clone(), hall.presence(&row.room))),
+            );
         }
         census
     }
@@ -60,13 +66,17 @@ impl Rooms {
                 && let Some(row) = ledger.row().filter(|row| row.room.flag().is_some())
             {
                 let (patience, now) = (hall.app.settings.patience(), hall.app.clock.now());
-                contain_panic(|| hall.members.tell_all(&row.room.tell(News::TIMERS, &patience, now)));
+                contain_panic(|| {
+                    hall.members
+                        .tell_all(&row.room.tell(News::TIMERS, &patience, now))
+                });
             }
         }
     }
 }
 
-/// For work on one room in a task that serves them all: a bug in that room must not end the process.
+/// For work on one room in a task that serves them all: a bug in that room must not end the
+/// process.
 fn contain_panic(work: impl FnOnce()) {
     std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).ok();
 }
@@ -74,7 +84,8 @@ fn contain_panic(work: impl FnOnce()) {
 fn find(app: &Arc<App>, code: RoomCode) -> Arc<Mutex<LiveRoom>> {
     let mut entry = app.rooms.0.entry(code).or_default();
     entry.upgrade().unwrap_or_else(|| {
-        let room = Arc::new_cyclic(|this| Mutex::new(LiveRoom::new(app.clone(), code, this.clone())));
+        let room =
+            Arc::new_cyclic(|this| Mutex::new(LiveRoom::new(app.clone(), code, this.clone())));
         *entry = Arc::downgrade(&room);
         room
     })
@@ -85,12 +96,20 @@ pub fn no_room() -> Refusal {
 }
 
 /// Stores a new room. If the request is a repeat, returns the room that it made before.
-pub async fn create(app: &App, room: &Room, request: Option<RequestId>) -> Result<RoomCode, Refusal> {
+pub async fn create(
+    app: &App,
+    room: &Room,
+    request: Option<RequestId>,
+) -> Result<RoomCode, Refusal> {
     let wake_at = room.wake_at(&app.settings.patience(), app.clock.now());
     let mut codes = Codes::new(request);
     loop {
         let code = codes.next();
-        if app.store.write(Write::NewRoom(NewRoom::new(code, room, wake_at))).await? {
+        if app
+            .store
+            .write(Write::NewRoom(NewRoom::new(code, room, wake_at)))
+            .await?
+        {
             return Ok(code);
         }
         if let Some(request) = request
@@ -104,9 +123,19 @@ pub async fn create(app: &App, room: &Room, request: Option<RequestId>) -> Resul
 /// Gives rooms a command that comes from no member. A room that is gone has obeyed.
 pub async fn tell(app: &Arc<App>, codes: &[RoomCode], command: Command) -> Result<(), Refusal> {
     const AT_ONCE: usize = 256;
-    let tell = async |&code: &RoomCode| unless_gone(Held::wait_for(&find(app, code)).await.run(command.clone()).await);
+    let tell = async |&code: &RoomCode| {
+        unless_gone(
+            Held::wait_for(&find(app, code))
+                .await
+                .run(command.clone())
+                .await,
+        )
+    };
     for codes in codes.chunks(AT_ONCE) {
-        futures::future::join_all(codes.iter().map(&tell)).await.into_iter().collect::<Result<(), _>>()?;
+        futures::future::join_all(codes.iter().map(&tell))
+            .await
+            .into_iter()
+            .collect::<Result<(), _>>()?;
     }
     Ok(())
 }
@@ -122,5 +151,11 @@ pub fn abort(app: &Arc<App>, code: RoomCode) {
 }
 
 fn unless_gone(outcome: Result<(), Refusal>) -> Result<(), Refusal> {
-    outcome.or_else(|refusal| if refusal.code == Reason::NoRoom { Ok(()) } else { Err(refusal) })
+    outcome.or_else(|refusal| {
+        if refusal.code == Reason::NoRoom {
+            Ok(())
+        } else {
+            Err(refusal)
+        }
+    })
 }

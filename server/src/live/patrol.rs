@@ -1,4 +1,5 @@
-//! Makes up, once a second, for whatever other nodes said that was lost, or died before they could say.
+//! Makes up, once a second, for whatever other nodes said that was lost, or died before they could
+//! say.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -16,8 +17,14 @@ pub async fn patrol(app: &App) {
         for room in app.rooms.all() {
             tokio::task::consume_budget().await;
             // A room that is busy is saving or loading, which tells it as much.
-            let Some(mut live) = Held::if_free(&room) else { continue };
-            held.extend(live.ledger.row().map(|row| (row.id, row.version, Arc::downgrade(&room))));
+            let Some(mut live) = Held::if_free(&room) else {
+                continue;
+            };
+            held.extend(
+                live.ledger
+                    .row()
+                    .map(|row| (row.id, row.version, Arc::downgrade(&room))),
+            );
             super::contain_panic(move || {
                 if live.review_company() {
                     tokio::spawn(async move { live.company_changed(Command::Tick).await });
@@ -25,10 +32,18 @@ pub async fn patrol(app: &App) {
             });
         }
 
-        let Ok(stored) = app.store.versions(&Vec::from_iter(held.iter().map(|&(id, ..)| id))).await else { continue };
+        let Ok(stored) = app
+            .store
+            .versions(&Vec::from_iter(held.iter().map(|&(id, ..)| id)))
+            .await
+        else {
+            continue;
+        };
         for (id, version, room) in held {
             let stored = stored.get(&id).copied().unwrap_or(i64::MAX);
-            let Some(room) = room.upgrade().filter(|_| stored > version) else { continue };
+            let Some(room) = room.upgrade().filter(|_| stored > version) else {
+                continue;
+            };
             tokio::spawn(async move {
                 let mut live = Held::wait_for(&room).await;
                 if live.ledger.row().is_some_and(|row| row.version < stored) {

@@ -1,4 +1,5 @@
-//! A room's link to its copies on other nodes. Any word may be lost, so none is needed: see `patrol.rs`.
+//! A room's link to its copies on other nodes. Any word may be lost, so none is needed: see
+//! `patrol.rs`.
 
 use std::sync::{Arc, Mutex, MutexGuard, Weak};
 use std::time::Duration;
@@ -34,7 +35,8 @@ pub enum RoomWord {
 type Inbox = Arc<Mutex<Vec<(NodeId, RoomWord)>>>;
 
 pub struct Remote {
-    /// Filled without the room's lock, so that a command which has lost a race finds the winner's version here.
+    /// Filled without the room's lock, so that a command which has lost a race finds the winner's
+    /// version here.
     inbox: Inbox,
     _listening: oneshot::Sender<()>,
     others: Vec<(NodeId, Company, Instant)>,
@@ -63,7 +65,13 @@ impl Remote {
             }
             std::future::ready(())
         }));
-        cluster.bus.tell_room(code, &RoomWord::Company { company: Company::default(), wants_yours: true });
+        cluster.bus.tell_room(
+            code,
+            &RoomWord::Company {
+                company: Company::default(),
+                wants_yours: true,
+            },
+        );
         let roll_call_ends = Instant::now() + ROLL_CALL;
         let others = Vec::new();
         Some(Box::new(Self {
@@ -83,8 +91,12 @@ impl Remote {
 
     pub fn next_row(&mut self) -> Option<RoomRow> {
         let mut inbox = self.inbox();
-        let place = inbox.iter().position(|(_, word)| matches!(word, RoomWord::Saved(_)))?;
-        let (_, RoomWord::Saved(row)) = inbox.remove(place) else { return None };
+        let place = inbox
+            .iter()
+            .position(|(_, word)| matches!(word, RoomWord::Saved(_)))?;
+        let (_, RoomWord::Saved(row)) = inbox.remove(place) else {
+            return None;
+        };
         drop(inbox);
         self.thinks = false;
         row.unpack().ok()
@@ -97,22 +109,33 @@ impl Remote {
     /// What has been said since, to a room that has been too busy to take it in.
     pub fn unread(&self) -> Company {
         let said = |(_, word): &(_, RoomWord)| {
-            if let RoomWord::Company { company, .. } = word { Some(*company) } else { None }
+            if let RoomWord::Company { company, .. } = word {
+                Some(*company)
+            } else {
+                None
+            }
         };
-        self.inbox().iter().filter_map(said).fold(Company::default(), Company::with)
+        self.inbox()
+            .iter()
+            .filter_map(said)
+            .fold(Company::default(), Company::with)
     }
 
     /// Of the nodes that have its players, the oldest lists a room in the lobby.
     pub fn leaves_listing_to_others(&self, own: NodeId) -> bool {
-        self.others.iter().any(|&(node, company, _)| company.attended && node < own)
+        self.others
+            .iter()
+            .any(|&(node, company, _)| company.attended && node < own)
     }
 
-    /// Forgets the nodes that have fallen silent. Returns whether the room must think again about who is here.
+    /// Forgets the nodes that have fallen silent. Returns whether the room must think again about
+    /// who is here.
     pub fn review(&mut self, cluster: &Cluster) -> bool {
         let (now, before) = (Instant::now(), (self.is_known, self.others.len()));
         self.is_known = now >= self.roll_call_ends && cluster.hears_everyone();
         if self.is_known {
-            self.others.retain(|&(node, _, heard)| now < heard + BELIEVE_FOR && cluster.is_alive(node));
+            self.others
+                .retain(|&(node, _, heard)| now < heard + BELIEVE_FOR && cluster.is_alive(node));
         }
         (self.is_known, self.others.len()) != before
     }
@@ -121,8 +144,11 @@ impl Remote {
     pub fn report(&mut self, company: Company) -> Option<RoomWord> {
         let now = Instant::now();
         let is_due = self.told.is_none_or(|(told, at)| {
-            let only_the_crowd_changed =
-                Company { watchers: company.watchers, ..told } == company && company.watchers > 0;
+            let only_the_crowd_changed = Company {
+                watchers: company.watchers,
+                ..told
+            } == company
+                && company.watchers > 0;
             if told == company {
                 now >= at + REPEAT_EVERY
             } else {
@@ -131,7 +157,10 @@ impl Remote {
         });
         is_due.then(|| {
             self.told = Some((company, now));
-            RoomWord::Company { company, wants_yours: false }
+            RoomWord::Company {
+                company,
+                wants_yours: false,
+            }
         })
     }
 }
@@ -140,24 +169,40 @@ impl LiveRoom {
     /// Takes in all that other nodes have sent.
     pub async fn catch_up(&mut self) {
         self.ledger.catch_up(&mut self.hall);
-        let (Some(remote), members) = (&mut self.hall.remote, &self.hall.members) else { return };
+        let (Some(remote), members) = (&mut self.hall.remote, &self.hall.members) else {
+            return;
+        };
         let mut company_changed = false;
-        let words: Vec<_> = remote.inbox().extract_if(.., |(_, word)| !matches!(word, RoomWord::Saved(_))).collect();
+        let words: Vec<_> = remote
+            .inbox()
+            .extract_if(.., |(_, word)| !matches!(word, RoomWord::Saved(_)))
+            .collect();
         for (node, word) in words {
             match word {
                 RoomWord::Saved(_) => {}
                 RoomWord::Gone => self.ledger.doubt(),
-                RoomWord::Reacted { seat, reaction } => members.tell_all(&[ServerMessage::Reacted { seat, reaction }]),
-                RoomWord::Company { company, wants_yours } => {
-                    let old = remote.others.extract_if(.., |(other, ..)| *other == node).next();
+                RoomWord::Reacted { seat, reaction } => {
+                    members.tell_all(&[ServerMessage::Reacted { seat, reaction }])
+                }
+                RoomWord::Company {
+                    company,
+                    wants_yours,
+                } => {
+                    let old = remote
+                        .others
+                        .extract_if(.., |(other, ..)| *other == node)
+                        .next();
                     company_changed |= old.map(|(_, old, _)| old).unwrap_or_default() != company;
-                    remote.others.extend((company != Company::default()).then(|| (node, company, Instant::now())));
+                    remote.others.extend(
+                        (company != Company::default()).then(|| (node, company, Instant::now())),
+                    );
                     remote.told.take_if(|_| wants_yours);
                 }
             }
         }
         self.chores.company_changed |= company_changed;
-        // A rematch or a clock may have been waiting for someone whom only this node knew to be here.
+        // A rematch or a clock may have been waiting for someone whom only this node knew to be
+        // here.
         if company_changed || !self.ledger.is_certain() || !self.hall.news.is_only_progress() {
             self.run(Command::Tick).await.ok();
         }
@@ -165,7 +210,14 @@ impl LiveRoom {
 
     /// For an act that depends on someone's absence, in a room that this node has only just loaded.
     pub async fn finish_roll_call(&mut self) {
-        let Some(ends) = self.hall.remote.as_ref().map(|remote| remote.roll_call_ends) else { return };
+        let Some(ends) = self
+            .hall
+            .remote
+            .as_ref()
+            .map(|remote| remote.roll_call_ends)
+        else {
+            return;
+        };
         sleep_until(ends).await;
         self.catch_up().await;
         self.chores.company_changed |= self.review_company();

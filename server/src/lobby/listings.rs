@@ -53,10 +53,20 @@ pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl Listings {
     /// Shows a room as it is after this news.
-    pub fn post(&self, post: &mut Post, code: RoomCode, RoomRow { id, room, .. }: &RoomRow, news: News) {
+    pub fn post(
+        &self,
+        post: &mut Post,
+        code: RoomCode,
+        RoomRow { id, room, .. }: &RoomRow,
+        news: News,
+    ) {
         if let Some((_, posted)) = post.0.as_ref().filter(|_| news.is_only_progress()) {
             let moves = &mut lock(posted).game.moves;
-            return moves.extend(room.game().plies()[moves.len()..].iter().map(|ply| ply.line.number()));
+            return moves.extend(
+                room.game().plies()[moves.len()..]
+                    .iter()
+                    .map(|ply| ply.line.number()),
+            );
         }
 
         let mut board = lock(&self.0);
@@ -69,7 +79,10 @@ impl Listings {
             }
             None => Arc::new(Mutex::new(listing)),
         };
-        let ratings = room.people().filter_map(|(_, player)| player.rating).map(|rating| rating.value);
+        let ratings = room
+            .people()
+            .filter_map(|(_, player)| player.rating)
+            .map(|rating| rating.value);
         let rank = (Reverse(ratings.min().unwrap_or(UNRATED)), *id);
         post.0 = Some((rank, posted.clone()));
         match room.phase() {
@@ -97,15 +110,30 @@ impl Board {
     fn roll_featured(&mut self, since: Moment) {
         let now = Instant::now();
         let is_live = |featured: &Featured| {
-            self.playing.get(&featured.rank).is_some_and(|live| Arc::ptr_eq(live, &featured.posted))
+            self.playing
+                .get(&featured.rank)
+                .is_some_and(|live| Arc::ptr_eq(live, &featured.posted))
         };
         if let Some(featured) = self.featured.as_mut().filter(|featured| !is_live(featured)) {
-            let linger = if lock(&featured.posted).over { LINGER } else { Duration::ZERO };
+            let linger = if lock(&featured.posted).over {
+                LINGER
+            } else {
+                Duration::ZERO
+            };
             featured.until.get_or_insert(now + linger);
         }
-        if self.featured.as_ref().is_none_or(|featured| featured.until.is_some_and(|until| now >= until)) {
+        if self
+            .featured
+            .as_ref()
+            .is_none_or(|featured| featured.until.is_some_and(|until| now >= until))
+        {
             let best = self.playing.first_key_value();
-            self.featured = best.map(|(&rank, posted)| Featured { rank, posted: posted.clone(), since, until: None });
+            self.featured = best.map(|(&rank, posted)| Featured {
+                rank,
+                posted: posted.clone(),
+                since,
+                until: None,
+            });
         }
     }
 }
@@ -124,13 +152,23 @@ pub struct Digest {
 }
 
 pub fn digest(app: &App) -> Digest {
-    let (seeks, rooms, sockets) = (app.matchmaker.waiting(SHOWN), app.rooms.count(), app.limits.sockets.count());
+    let (seeks, rooms, sockets) = (
+        app.matchmaker.waiting(SHOWN),
+        app.rooms.count(),
+        app.limits.sockets.count(),
+    );
     let best = |list: &BTreeMap<Rank, Posted>| {
-        list.iter().take(SHOWN).map(|(&rank, posted)| (rank, lock(posted).clone())).collect()
+        list.iter()
+            .take(SHOWN)
+            .map(|(&rank, posted)| (rank, lock(posted).clone()))
+            .collect()
     };
     let mut board = lock(&app.lobby.listings.0);
     board.roll_featured(app.clock.now());
-    let featured = board.featured.as_ref().map(|featured| (featured.since, lock(&featured.posted).clone()));
+    let featured = board
+        .featured
+        .as_ref()
+        .map(|featured| (featured.since, lock(&featured.posted).clone()));
     Digest {
         featured,
         games: best(&board.playing),

@@ -50,16 +50,28 @@ async fn view(app: &App) -> View {
     let began = Instant::now();
     let mut digests = vec![digest(app)];
     for answer in app.ask_other_nodes(Question::Lobby).await {
-        let Answer::Lobby(theirs) = answer else { continue };
+        let Answer::Lobby(theirs) = answer else {
+            continue;
+        };
         digests.push(*theirs);
     }
-    latest.insert((began, Arc::new([ServerMessage::Lobby(Box::new(merge(digests)))]))).1.clone()
+    latest
+        .insert((
+            began,
+            Arc::new([ServerMessage::Lobby(Box::new(merge(digests)))]),
+        ))
+        .1
+        .clone()
 }
 
 /// The game that has been featured longest keeps that place.
 fn merge(digests: Vec<Digest>) -> dots_protocol::Lobby {
-    let (mut lobby, mut featured, mut games, mut open) =
-        (dots_protocol::Lobby::default(), Vec::new(), Vec::new(), Vec::new());
+    let (mut lobby, mut featured, mut games, mut open) = (
+        dots_protocol::Lobby::default(),
+        Vec::new(),
+        Vec::new(),
+        Vec::new(),
+    );
     for digest in digests {
         featured.extend(digest.featured);
         games.extend(digest.games);
@@ -70,15 +82,27 @@ fn merge(digests: Vec<Digest>) -> dots_protocol::Lobby {
         lobby.sockets += digest.sockets;
     }
     lobby.seeks.truncate(SHOWN);
-    let featured = featured.into_iter().min_by_key(|&(since, _)| since).map(|(_, listing)| listing);
-    dots_protocol::Lobby { games: best(featured, games), open: best(None, open), ..lobby }
+    let featured = featured
+        .into_iter()
+        .min_by_key(|&(since, _)| since)
+        .map(|(_, listing)| listing);
+    dots_protocol::Lobby {
+        games: best(featured, games),
+        open: best(None, open),
+        ..lobby
+    }
 }
 
 fn best(first: Option<Listing>, mut ranked: Vec<(Rank, Listing)>) -> Vec<Listing> {
     ranked.sort_by_key(|&(rank, _)| rank);
     let mut shown = HashSet::new();
-    let listings = first.into_iter().chain(ranked.into_iter().map(|(_, listing)| listing));
-    listings.filter(|listing| shown.insert(listing.code)).take(SHOWN).collect()
+    let listings = first
+        .into_iter()
+        .chain(ranked.into_iter().map(|(_, listing)| listing));
+    listings
+        .filter(|listing| shown.insert(listing.code))
+        .take(SHOWN)
+        .collect()
 }
 
 pub async fn broadcast(app: &App) {
@@ -91,9 +115,11 @@ pub async fn broadcast(app: &App) {
         let lobby = view(app).await;
         let changed = last.as_ref() != Some(&lobby);
         let mut viewers = lock(&app.lobby.viewers);
-        let due = viewers.iter_mut().filter_map(|(&id, Viewer { outbox, is_new })| {
-            (std::mem::take(is_new) || changed).then_some((Some(id), &*outbox))
-        });
+        let due = viewers
+            .iter_mut()
+            .filter_map(|(&id, Viewer { outbox, is_new })| {
+                (std::mem::take(is_new) || changed).then_some((Some(id), &*outbox))
+            });
         socket::broadcast(&mut Frames::new(&**last.insert(lobby)), due);
     }
 }
@@ -109,8 +135,17 @@ impl Viewing {
         let (id, lobby) = (MemberId::next(), view(app).await);
         outbox.follow(id);
         outbox.send(&*lobby);
-        lock(&app.lobby.viewers).insert(id, Viewer { outbox: outbox.clone(), is_new: true });
-        Self { app: app.clone(), id }
+        lock(&app.lobby.viewers).insert(
+            id,
+            Viewer {
+                outbox: outbox.clone(),
+                is_new: true,
+            },
+        );
+        Self {
+            app: app.clone(),
+            id,
+        }
     }
 }
 

@@ -36,7 +36,13 @@ pub struct Terms {
 impl Terms {
     pub fn of(player: &Player, seek: Seek) -> Result<Self, Refusal> {
         let grid = Grid::new(seek.cols, seek.rows)?;
-        Ok(Self { grid, clock: seek.clock.map_or(Ok(Pace::default().on(grid)), check_time_control)?, bot: player.bot })
+        Ok(Self {
+            grid,
+            clock: seek
+                .clock
+                .map_or(Ok(Pace::default().on(grid)), check_time_control)?,
+            bot: player.bot,
+        })
     }
 }
 
@@ -48,8 +54,9 @@ struct Queue {
     /// A player has one seek at most, and so never meets themself.
     by_player: HashMap<PlayerId, u64>,
     pools: HashMap<Terms, Pool>,
-    /// Those who have been paired, and whose game the store does not show yet. They cannot seek, so that the check for
-    /// a live clock and the save that follows it never overlap with another pairing of theirs.
+    /// Those who have been paired, and whose game the store does not show yet. They cannot seek, so
+    /// that the check for a live clock and the save that follows it never overlap with another
+    /// pairing of theirs.
     starting: HashSet<PlayerId>,
 }
 
@@ -83,7 +90,8 @@ impl Ticket {
 }
 
 impl Drop for Ticket {
-    /// A game that its player will never hear of is aborted, so that the opponent need not wait for them.
+    /// A game that its player will never hear of is aborted, so that the opponent need not wait for
+    /// them.
     fn drop(&mut self) {
         self.withdraw();
         self.paired.close();
@@ -95,7 +103,10 @@ impl Drop for Ticket {
 
 impl Queue {
     fn take(&mut self, number: u64) -> Option<Seeker> {
-        let seeker = self.seekers.iter_mut().find_map(|seekers| seekers.remove(&number))?;
+        let seeker = self
+            .seekers
+            .iter_mut()
+            .find_map(|seekers| seekers.remove(&number))?;
         self.by_player.remove(&seeker.player.id);
         if let Some(pool) = self.pools.get_mut(&seeker.terms) {
             pool.remove(seeker.place);
@@ -131,13 +142,21 @@ impl Matchmaker {
 
     /// The people who have waited longest.
     pub fn waiting(&self, most: usize) -> Vec<SeekView> {
-        let view = |Seeker { player, terms: Terms { grid, clock, .. }, .. }: &Seeker| SeekView {
+        let view = |Seeker {
+                        player,
+                        terms: Terms { grid, clock, .. },
+                        ..
+                    }: &Seeker| SeekView {
             player: player.view(),
             cols: grid.cols(),
             rows: grid.rows(),
             clock: *clock,
         };
-        self.queue().seekers[0].values().take(most).map(view).collect()
+        self.queue().seekers[0]
+            .values()
+            .take(most)
+            .map(view)
+            .collect()
     }
 }
 
@@ -153,10 +172,19 @@ pub fn cancel_player(app: &Arc<App>, id: PlayerId) {
 pub async fn seek(app: &Arc<App>, player: Player, terms: Terms) -> Ticket {
     let (sender, paired) = oneshot::channel();
     let number = match &app.cluster {
-        Some(cluster) => cluster.seeks.send(app, cluster, player, terms, sender).await,
+        Some(cluster) => {
+            cluster
+                .seeks
+                .send(app, cluster, player, terms, sender)
+                .await
+        }
         None => enqueue(app, player, terms, sender),
     };
-    Ticket { app: app.clone(), number, paired }
+    Ticket {
+        app: app.clone(),
+        number,
+        paired,
+    }
 }
 
 fn enqueue(app: &Arc<App>, player: Player, terms: Terms, paired: Paired) -> u64 {
@@ -165,13 +193,30 @@ fn enqueue(app: &Arc<App>, player: Player, terms: Terms, paired: Paired) -> u64 
     queue.issued += 1;
     let number = queue.issued;
     if queue.starting.contains(&player.id) && !player.bot {
-        paired.send(Err(Reason::NotAllowed.because("you have just been paired for another game"))).ok();
+        paired
+            .send(Err(
+                Reason::NotAllowed.because("you have just been paired for another game")
+            ))
+            .ok();
         return number;
     }
     let place = (player.rating.map_or(0, |rating| rating.value), number);
     queue.by_player.insert(player.id, number);
-    queue.seekers[usize::from(terms.bot)].insert(number, Seeker { player, terms, place, paired });
-    if let Some(partner) = queue.pools.entry(terms).or_default().arrive(place, Instant::now()) {
+    queue.seekers[usize::from(terms.bot)].insert(
+        number,
+        Seeker {
+            player,
+            terms,
+            place,
+            paired,
+        },
+    );
+    if let Some(partner) = queue
+        .pools
+        .entry(terms)
+        .or_default()
+        .arrive(place, Instant::now())
+    {
         queue.pair(app, [partner, place]);
     }
     number
@@ -181,7 +226,11 @@ pub async fn widen(app: &Arc<App>) {
     loop {
         tokio::time::sleep(WIDEN_EVERY).await;
         let (mut queue, now) = (app.matchmaker.queue(), Instant::now());
-        let pairs: Vec<_> = queue.pools.values_mut().flat_map(|pool| pool.widen(now)).collect();
+        let pairs: Vec<_> = queue
+            .pools
+            .values_mut()
+            .flat_map(|pool| pool.widen(now))
+            .collect();
         for places in pairs {
             queue.pair(app, places);
         }
@@ -190,7 +239,12 @@ pub async fn widen(app: &Arc<App>) {
 
 async fn start_game(app: Arc<App>, mut seekers: [Seeker; 2]) {
     seekers.shuffle(&mut rand::rng());
-    let code = create_room(&app, seekers.each_ref().map(|seeker| seeker.player.clone()), seekers[0].terms).await;
+    let code = create_room(
+        &app,
+        seekers.each_ref().map(|seeker| seeker.player.clone()),
+        seekers[0].terms,
+    )
+    .await;
     for seeker in seekers {
         app.matchmaker.queue().starting.remove(&seeker.player.id);
         deliver(&app, Some(seeker.paired), code.clone());
@@ -199,10 +253,22 @@ async fn start_game(app: Arc<App>, mut seekers: [Seeker; 2]) {
 
 async fn create_room(app: &App, players: [Player; 2], terms: Terms) -> Result<RoomCode, Refusal> {
     // Each was free when they asked, but a game of theirs may have been saved since.
-    if !app.store.live_clocks(&players.each_ref().map(|player| player.id), app.clock.now()).await?.is_empty() {
-        return Err(Reason::NotAllowed.because("one of you has just begun another game; please look again"));
+    if !app
+        .store
+        .live_clocks(&players.each_ref().map(|player| player.id), app.clock.now())
+        .await?
+        .is_empty()
+    {
+        return Err(
+            Reason::NotAllowed.because("one of you has just begun another game; please look again")
+        );
     }
-    live::create(app, &Room::matched(terms.grid, terms.clock, players, app.clock.now()), None).await
+    live::create(
+        app,
+        &Room::matched(terms.grid, terms.clock, players, app.clock.now()),
+        None,
+    )
+    .await
 }
 
 /// A game that a seeker is no longer there to hear of is aborted.

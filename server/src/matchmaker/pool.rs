@@ -1,4 +1,5 @@
-//! Those who wait for the same kind of game, paired by rating in a window that widens with the wait.
+//! Those who wait for the same kind of game, paired by rating in a window that widens with the
+//! wait.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -30,9 +31,17 @@ impl Pool {
 
     /// Returns the nearer neighbour that will do, if any; else the newcomer waits.
     pub fn arrive(&mut self, place: Place, now: Instant) -> Option<Place> {
-        let neighbours = [self.0.range(..place).next_back(), self.0.range(place..).next()].into_iter().flatten();
-        let willing = neighbours.filter(|&(other, &since)| other.0.abs_diff(place.0) <= window(now - since));
-        let partner = willing.map(|(&other, _)| other).min_by_key(|other| other.0.abs_diff(place.0));
+        let neighbours = [
+            self.0.range(..place).next_back(),
+            self.0.range(place..).next(),
+        ]
+        .into_iter()
+        .flatten();
+        let willing =
+            neighbours.filter(|&(other, &since)| other.0.abs_diff(place.0) <= window(now - since));
+        let partner = willing
+            .map(|(&other, _)| other)
+            .min_by_key(|other| other.0.abs_diff(place.0));
         match partner {
             Some(partner) => self.0.remove(&partner),
             None => self.0.insert(place, now),
@@ -45,8 +54,9 @@ impl Pool {
         let mut pairs = Vec::new();
         let mut unpaired: Option<(Place, Instant)> = None;
         for (&place, &since) in &self.0 {
-            match unpaired.take().filter(|&(below, began)| below.0.abs_diff(place.0) <= window(now - since.min(began)))
-            {
+            match unpaired.take().filter(|&(below, began)| {
+                below.0.abs_diff(place.0) <= window(now - since.min(began))
+            }) {
                 Some((below, _)) => pairs.push([below, place]),
                 None => unpaired = Some((place, since)),
             }
@@ -63,7 +73,10 @@ mod tests {
     #[test]
     fn a_newcomer_gets_the_nearest_rating_in_reach() {
         let (mut pool, now) = (Pool::default(), Instant::now());
-        assert_eq!([(1400, 0), (1560, 1), (2000, 2)].map(|place| pool.arrive(place, now)), [None; 3]);
+        assert_eq!(
+            [(1400, 0), (1560, 1), (2000, 2)].map(|place| pool.arrive(place, now)),
+            [None; 3]
+        );
         assert_eq!(pool.arrive((1500, 3), now), Some((1560, 1)));
         assert_eq!(pool.arrive((1500, 4), now), Some((1400, 0)));
         assert_eq!(pool.arrive((1500, 5), now), None);
@@ -75,7 +88,10 @@ mod tests {
         pool.arrive((1200, 0), start);
         pool.arrive((1800, 1), start + Duration::from_secs(8));
         assert!(pool.widen(start + Duration::from_secs(9)).is_empty());
-        assert_eq!(pool.widen(start + Duration::from_secs(10)), [[(1200, 0), (1800, 1)]]);
+        assert_eq!(
+            pool.widen(start + Duration::from_secs(10)),
+            [[(1200, 0), (1800, 1)]]
+        );
         assert!(pool.is_empty());
     }
 }

@@ -1,4 +1,5 @@
-//! What happens when people are offline: the countdown for one who keeps others waiting, and the wait when all have gone.
+//! What happens when people are offline: the countdown for one who keeps others waiting, and the
+//! wait when all have gone.
 
 use std::time::Duration;
 
@@ -20,11 +21,16 @@ impl Room {
     /// Who is away, and when their countdown ends. None during an outage, when it stands still.
     pub(super) fn awaited_return(&self, patience: &Patience) -> Option<(Seat, Moment)> {
         let absence = self.absence.filter(|_| self.outage_since.is_none())?;
-        let wait = if self.is_group() { patience.stand_in } else { patience.absence };
+        let wait = if self.is_group() {
+            patience.stand_in
+        } else {
+            patience.absence
+        };
         Some((absence.seat, absence.since + wait))
     }
 
-    /// The same, if the room acts on it by itself. In a quick match that is for the opponent to choose.
+    /// The same, if the room acts on it by itself. In a quick match that is for the opponent to
+    /// choose.
     pub(super) fn forfeit_due(&self, patience: &Patience) -> Option<(Seat, Moment)> {
         self.awaited_return(patience).filter(|_| !self.rated)
     }
@@ -41,14 +47,20 @@ impl Room {
         self.end_outage_after(situation.patience.outage, situation)
     }
 
-    /// Ends a game in which everyone has been offline for this long. It counts for nothing, unless the last to leave
-    /// had already waited out the other's countdown.
-    pub(super) fn end_outage_after(&mut self, wait: Duration, situation: &Situation) -> Option<News> {
+    /// Ends a game in which everyone has been offline for this long. It counts for nothing, unless
+    /// the last to leave had already waited out the other's countdown.
+    pub(super) fn end_outage_after(
+        &mut self,
+        wait: Duration,
+        situation: &Situation,
+    ) -> Option<News> {
         let began = self.outage_since?;
         if situation.now < began + wait || self.is_anyone_online(situation) {
             return None;
         }
-        let waited_out = self.absence.filter(|absence| began >= absence.since + situation.patience.absence);
+        let waited_out = self
+            .absence
+            .filter(|absence| began >= absence.since + situation.patience.absence);
         Some(match waited_out {
             Some(absence) => self.defeat(absence.seat, EndReason::Abandoned, situation),
             None => self.abort(AbortCause::Outage, None, situation),
@@ -57,25 +69,33 @@ impl Room {
 
     /// A computer does not count: it is never kept waiting.
     fn is_anyone_online(&self, situation: &Situation) -> bool {
-        self.people().any(|(seat, _)| situation.online[seat.index()])
+        self.people()
+            .any(|(seat, _)| situation.online[seat.index()])
     }
 
-    /// Whether an absence costs anything here and now. Friends with no clock wait for each other for as long as they like.
+    /// Whether an absence costs anything here and now. Friends with no clock wait for each other
+    /// for as long as they like.
     fn counts_absence(&self) -> bool {
         let is_timed_group = self.is_group() && self.clocks.is_some();
         match self.phase() {
             Phase::Waiting => false,
-            Phase::Playing => is_timed_group || self.expects_promptness() && self.yet_to_move().is_none(),
+            Phase::Playing => {
+                is_timed_group || self.expects_promptness() && self.yet_to_move().is_none()
+            }
             Phase::Ended => is_timed_group && !self.rematch.is_empty(),
         }
     }
 
     /// Whether the player to move is waiting for someone, or nobody is here at all.
     pub(super) fn is_turn_suspended(&self) -> bool {
-        self.outage_since.is_some() || self.absence.is_some_and(|absence| Some(absence.seat) != self.turn())
+        self.outage_since.is_some()
+            || self
+                .absence
+                .is_some_and(|absence| Some(absence.seat) != self.turn())
     }
 
-    /// Brings the countdown and the outage up to date with who is online. Returns whether either changed.
+    /// Brings the countdown and the outage up to date with who is online. Returns whether either
+    /// changed.
     pub(super) fn note_absence(&mut self, situation: &Situation) -> bool {
         let before = (self.absence, self.outage_since);
         let was_suspended = self.is_turn_suspended();
@@ -97,14 +117,21 @@ impl Room {
         if let (Some(began), Some(absence)) = (self.outage_since.take(), &mut self.absence) {
             absence.since = absence.since + situation.now.since(began);
         }
-        self.absence.take_if(|absence| situation.online[absence.seat.index()]);
+        self.absence
+            .take_if(|absence| situation.online[absence.seat.index()]);
         if self.absence.is_none() {
-            let absent = self.active_seats().find(|&seat| situation.is_absent(seat) && !self.awaits_first_sight(seat));
-            self.absence = absent.map(|seat| Absence { seat, since: situation.now });
+            let absent = self
+                .active_seats()
+                .find(|&seat| situation.is_absent(seat) && !self.awaits_first_sight(seat));
+            self.absence = absent.map(|seat| Absence {
+                seat,
+                since: situation.now,
+            });
         }
     }
 
-    /// Everyone has gone, as when a classroom's network fails. Whoever was noticed first must not pay for that.
+    /// Everyone has gone, as when a classroom's network fails. Whoever was noticed first must not
+    /// pay for that.
     fn begin_outage(&mut self, situation: &Situation) {
         if !self.is_paired() {
             self.absence = None;

@@ -25,7 +25,8 @@ pub enum Command {
     Abort,
     /// The room's event no longer wants this game.
     CallOff,
-    /// The room's event has run out of time, and waits only briefly for a game that everyone has left.
+    /// The room's event has run out of time, and waits only briefly for a game that everyone has
+    /// left.
     EventClosed,
     /// The room's event has been paused or resumed.
     Pause(Pauses),
@@ -84,8 +85,21 @@ pub struct Situation {
 impl Situation {
     /// A world in which nothing is uncertain, and whoever is online is also looking.
     #[cfg(any(test, feature = "fuzzing"))]
-    pub fn certain(now: Moment, patience: Patience, online: [bool; Seats::MAX], game_id: GameId) -> Self {
-        Self { now, patience, online, looking: online, last_online: [now; Seats::MAX], presence_known: true, game_id }
+    pub fn certain(
+        now: Moment,
+        patience: Patience,
+        online: [bool; Seats::MAX],
+        game_id: GameId,
+    ) -> Self {
+        Self {
+            now,
+            patience,
+            online,
+            looking: online,
+            last_online: [now; Seats::MAX],
+            presence_known: true,
+            game_id,
+        }
     }
 
     pub(super) fn is_absent(&self, seat: Seat) -> bool {
@@ -100,7 +114,8 @@ pub enum Decision {
     Repeat(Moved),
     /// The room has changed. Save it, and only then tell anyone.
     Change(News),
-    /// The round had to end first, or a computer to stand in. Save and tell that, then decide the command again.
+    /// The round had to end first, or a computer to stand in. Save and tell that, then decide the
+    /// command again.
     First(News),
     Delete,
 }
@@ -130,7 +145,11 @@ impl News {
 
 impl Room {
     /// Only [`Decision::Change`] and [`Decision::First`] leave the room changed.
-    pub fn decide(&mut self, command: &Command, situation: &Situation) -> Result<Decision, Refusal> {
+    pub fn decide(
+        &mut self,
+        command: &Command,
+        situation: &Situation,
+    ) -> Result<Decision, Refusal> {
         if situation.now >= self.expiry(&situation.patience) || self.is_deleted_by(command) {
             return Ok(Decision::Delete);
         }
@@ -144,27 +163,48 @@ impl Room {
         }
 
         // Checked first, so that a late timer cannot rescue a late move.
-        let lag = mover.filter(|&(seat, ..)| self.turn() == Some(seat)).map(|(.., lag)| lag);
-        if let Some(ended) = self.end_if_overdue(lag, situation).or_else(|| self.end_if_erased(command, situation)) {
+        let lag = mover
+            .filter(|&(seat, ..)| self.turn() == Some(seat))
+            .map(|(.., lag)| lag);
+        if let Some(ended) = self
+            .end_if_overdue(lag, situation)
+            .or_else(|| self.end_if_erased(command, situation))
+        {
             return Ok(Decision::First(ended | News::TIMERS));
         }
         let mut news = match *command {
             Command::Join(ref player) => self.join(player, situation)?,
             Command::Greet(ref player) => self.greet(player),
-            Command::Act(id, Act::Move(line, lag)) => self.draw(self.playing(id)?, line, lag, situation)?,
-            Command::ComputerMove(seat, _) if self.computer_to_move().is_none_or(|(due, _)| due != seat) => {
+            Command::Act(id, Act::Move(line, lag)) => {
+                self.draw(self.playing(id)?, line, lag, situation)?
+            }
+            Command::ComputerMove(seat, _)
+                if self.computer_to_move().is_none_or(|(due, _)| due != seat) =>
+            {
                 News::empty()
             }
-            Command::ComputerMove(seat, line) => self.draw(seat, line, Duration::ZERO, situation)?,
-            Command::Act(id, Act::Resign { round }) => self.resign(self.playing(id)?, round, situation)?,
-            Command::Act(id, Act::Abort { round }) => self.request_abort(self.playing(id)?, round, situation)?,
+            Command::ComputerMove(seat, line) => {
+                self.draw(seat, line, Duration::ZERO, situation)?
+            }
+            Command::Act(id, Act::Resign { round }) => {
+                self.resign(self.playing(id)?, round, situation)?
+            }
+            Command::Act(id, Act::Abort { round }) => {
+                self.request_abort(self.playing(id)?, round, situation)?
+            }
             Command::Act(id, Act::StandIn { round, seat }) => {
                 self.seated(id)?;
                 self.request_stand_in(seat, round, situation)?
             }
-            Command::Act(id, Act::Rematch { round }) => self.offer_rematch(self.seated(id)?, round)?,
-            Command::Act(id, Act::Claim { round, choice }) => self.claim(self.seated(id)?, round, choice, situation)?,
-            Command::Act(_, Act::Configure(ref wish)) => self.configure(&wish.0, &wish.1, situation)?,
+            Command::Act(id, Act::Rematch { round }) => {
+                self.offer_rematch(self.seated(id)?, round)?
+            }
+            Command::Act(id, Act::Claim { round, choice }) => {
+                self.claim(self.seated(id)?, round, choice, situation)?
+            }
+            Command::Act(_, Act::Configure(ref wish)) => {
+                self.configure(&wish.0, &wish.1, situation)?
+            }
             Command::Act(id, Act::Start(computer)) => self.start_early(id, computer, situation)?,
             Command::Act(id, Act::Leave) => self.leave(self.seated(id)?, situation)?,
             Command::Act(id, Act::FreeSeat(seat)) => self.free_seat(id, seat, situation)?,
@@ -174,11 +214,15 @@ impl Room {
             Command::Erase(id) => self.erase(id, situation),
             Command::Pause(pauses) => self.heed_pauses(pauses, situation.now),
             Command::Relabel(id, ref name) => self.relabel(id, name),
-            Command::Abort if self.is_abortable() => self.abort(AbortCause::CalledOff, None, situation),
-            Command::CallOff if self.turn().is_some() => self.abort(AbortCause::CalledOff, None, situation),
-            Command::EventClosed => {
-                self.end_outage_after(situation.patience.absence, situation).unwrap_or(News::empty())
+            Command::Abort if self.is_abortable() => {
+                self.abort(AbortCause::CalledOff, None, situation)
             }
+            Command::CallOff if self.turn().is_some() => {
+                self.abort(AbortCause::CalledOff, None, situation)
+            }
+            Command::EventClosed => self
+                .end_outage_after(situation.patience.absence, situation)
+                .unwrap_or(News::empty()),
             Command::Abort | Command::CallOff | Command::Close | Command::Tick => News::empty(),
         };
 
@@ -186,8 +230,13 @@ impl Room {
         news |= self.welcome_back(situation);
         news |= self.start_agreed_rematch(situation);
         news |= News::TIMERS.when(self.update_clocks(situation));
-        news |= News::TIMERS.when(self.note_absence(situation) || self.clocks.is_some() && !news.is_empty());
-        Ok(if news.is_empty() { Decision::Nothing } else { Decision::Change(news) })
+        news |= News::TIMERS
+            .when(self.note_absence(situation) || self.clocks.is_some() && !news.is_empty());
+        Ok(if news.is_empty() {
+            Decision::Nothing
+        } else {
+            Decision::Change(news)
+        })
     }
 
     fn is_deleted_by(&self, command: &Command) -> bool {
@@ -197,10 +246,15 @@ impl Room {
         }
     }
 
-    /// One on one, to be erased is to resign. An event calls the game off, as it does for anyone who is removed.
+    /// One on one, to be erased is to resign. An event calls the game off, as it does for anyone
+    /// who is removed.
     fn end_if_erased(&mut self, command: &Command, situation: &Situation) -> Option<News> {
-        let Command::Erase(id) = *command else { return None };
-        let seat = self.seat_of(id).filter(|_| !self.is_group() && self.turn().is_some())?;
+        let Command::Erase(id) = *command else {
+            return None;
+        };
+        let seat = self
+            .seat_of(id)
+            .filter(|_| !self.is_group() && self.turn().is_some())?;
         Some(match self.event {
             Some(_) => self.abort(AbortCause::CalledOff, None, situation),
             None => self.give_up(seat, situation),
@@ -213,7 +267,9 @@ impl Room {
 
     fn playing(&self, id: PlayerId) -> Result<Seat, Refusal> {
         let seat = Some(self.seated(id)?).filter(|&seat| !self.has_stand_in(seat));
-        seat.ok_or_else(|| Reason::NotAllowed.because("a computer is playing your seat until the next round"))
+        seat.ok_or_else(|| {
+            Reason::NotAllowed.because("a computer is playing your seat until the next round")
+        })
     }
 }
 

@@ -1,5 +1,5 @@
-//! A room as a pure state machine: a command and the time go in, and news of what changed comes out.
-//! It knows no socket, clock or database.
+//! A room as a pure state machine: a command and the time go in, and news of what changed comes
+//! out. It knows no socket, clock or database.
 
 mod absence;
 mod clocks;
@@ -48,7 +48,8 @@ pub struct Room {
     /// Who has left a group during this round.
     departures: Vec<Departure>,
     result: Option<Ended>,
-    /// By seat, who finished the round of `result`. Kept for groups, whose seats can change hands afterwards.
+    /// By seat, who finished the round of `result`. Kept for groups, whose seats can change hands
+    /// afterwards.
     played_by: Vec<Participant>,
     /// Rounds won, by seat.
     series: Vec<u32>,
@@ -84,22 +85,37 @@ impl Room {
         let grid = Grid::new(setup.cols, setup.rows)?;
         let seats = Seats::of(setup.seats.unwrap_or(2));
         let seats = seats.ok_or_else(|| Reason::BadSetup.because("a room has 2, 3 or 4 seats"))?;
-        let computer = setup.computer.map(|level| check_level(level, seats)).transpose()?;
+        let computer = setup
+            .computer
+            .map(|level| check_level(level, seats))
+            .transpose()?;
         let computers = usize::try_from(setup.computers.unwrap_or(computer.is_some().into())).ok();
-        let computers = computers.filter(|&count| count < seats.count() && (count == 0 || computer.is_some()));
-        let computers = computers
-            .ok_or_else(|| Reason::BadSetup.because("computers need a level, and must leave a seat for a person"))?;
+        let computers =
+            computers.filter(|&count| count < seats.count() && (count == 0 || computer.is_some()));
+        let computers = computers.ok_or_else(|| {
+            Reason::BadSetup.because("computers need a level, and must leave a seat for a person")
+        })?;
         let clock = setup.clock.map(check_time_control).transpose()?;
 
         let mut room = Self::new(grid, seats, clock, now);
-        room.seats[0] = (setup.sit != Some(false)).then(|| Occupant::Person(host.clone().unrated()));
+        room.seats[0] =
+            (setup.sit != Some(false)).then(|| Occupant::Person(host.clone().unrated()));
         room.seats[seats.count() - computers..].fill(computer.map(Occupant::Computer));
-        Ok(Self { host: Some(host.id), listed: setup.listed == Some(true), ..room })
+        Ok(Self {
+            host: Some(host.id),
+            listed: setup.listed == Some(true),
+            ..room
+        })
     }
 
     pub fn matched(grid: Grid, clock: TimeControl, players: [Player; 2], now: Moment) -> Self {
         let seats = players.map(|player| Some(Occupant::Person(player))).into();
-        Self { seats, listed: true, rated: true, ..Self::new(grid, Seats::TWO, Some(clock), now) }
+        Self {
+            seats,
+            listed: true,
+            rated: true,
+            ..Self::new(grid, Seats::TWO, Some(clock), now)
+        }
     }
 
     /// The first side opens.
@@ -115,7 +131,12 @@ impl Room {
             Contender::Entrant(player) => Some(Occupant::Person(player)),
             Contender::Computer(level) => Some(Occupant::Computer(level)),
         });
-        Self { seats: seats.into(), event: Some(event), pauses, ..Self::new(grid, Seats::TWO, clock, now) }
+        Self {
+            seats: seats.into(),
+            event: Some(event),
+            pauses,
+            ..Self::new(grid, Seats::TWO, clock, now)
+        }
     }
 
     fn new(grid: Grid, seats: Seats, clock: Option<TimeControl>, now: Moment) -> Self {
@@ -191,16 +212,25 @@ impl Room {
     }
 
     pub fn people(&self) -> impl Iterator<Item = (Seat, &Player)> {
-        self.game.seats().iter().zip(&self.seats).filter_map(|(seat, occupant)| match occupant {
-            Some(Occupant::Person(player)) => Some((seat, player)),
-            _ => None,
-        })
+        self.game
+            .seats()
+            .iter()
+            .zip(&self.seats)
+            .filter_map(|(seat, occupant)| match occupant {
+                Some(Occupant::Person(player)) => Some((seat, player)),
+                _ => None,
+            })
     }
 
-    /// Everyone whom this room names, once each: its players, its host, and whoever has left since its result.
+    /// Everyone whom this room names, once each: its players, its host, and whoever has left since
+    /// its result.
     pub fn stakeholders(&self) -> impl Iterator<Item = PlayerId> {
         let seated = self.people().map(|(_, player)| player.id);
-        let in_result = self.played_by.iter().filter_map(Participant::player).map(|player| player.id);
+        let in_result = self
+            .played_by
+            .iter()
+            .filter_map(Participant::player)
+            .map(|player| player.id);
         let mut ids: SmallVec<[_; 4]> = seated.chain(self.host).chain(in_result).collect();
         ids.sort_by_key(|id| id.0);
         ids.dedup();
@@ -208,7 +238,9 @@ impl Room {
     }
 
     pub fn seat_of(&self, id: PlayerId) -> Option<Seat> {
-        self.people().find(|(_, player)| player.id == id).map(|(seat, _)| seat)
+        self.people()
+            .find(|(_, player)| player.id == id)
+            .map(|(seat, _)| seat)
     }
 
     pub fn computer_in(&self, seat: Seat) -> Option<Level> {
@@ -227,5 +259,7 @@ impl Room {
 
 fn check_level(level: Level, seats: Seats) -> Result<Level, Refusal> {
     let suits = !seats.is_group() || Level::FOR_GROUPS.contains(&level);
-    suits.then_some(level).ok_or_else(|| Reason::BadSetup.because(format!("{} plays only one on one", level.name())))
+    suits
+        .then_some(level)
+        .ok_or_else(|| Reason::BadSetup.because(format!("{} plays only one on one", level.name())))
 }

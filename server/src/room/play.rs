@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use dots_protocol::{AbortCause, Awaited, Claim, EndReason, GameId, Move, Moved, Phase, Rating, Reason, Refusal};
+use dots_protocol::{
+    AbortCause, Awaited, Claim, EndReason, GameId, Move, Moved, Phase, Rating, Reason, Refusal,
+};
 use dots_rules::{Game, Seat};
 
 use super::clocks::Clocks;
@@ -21,7 +23,9 @@ impl Room {
         let Move { round, ply, line } = request;
         self.expect(Some(round), Phase::Playing)?;
         if ply != self.game.ply() {
-            return Err(Reason::Stale.because(format!("the next ply is {}, not {ply}", self.game.ply())));
+            return Err(
+                Reason::Stale.because(format!("the next ply is {}, not {ply}", self.game.ply()))
+            );
         }
         if self.game.turn() != Some(seat) {
             return Err(Reason::NotYourTurn.because("it is not your turn"));
@@ -35,16 +39,32 @@ impl Room {
     }
 
     pub(super) fn already_made(&self, seat: Seat, retry: &Move) -> Option<Moved> {
-        let made = self.game.plies().get(retry.ply).filter(|_| retry.round == self.round)?;
-        (made.seat == seat && i64::from(made.line.number()) == retry.line).then(|| self.moved(retry.ply))
+        let made = self
+            .game
+            .plies()
+            .get(retry.ply)
+            .filter(|_| retry.round == self.round)?;
+        (made.seat == seat && i64::from(made.line.number()) == retry.line)
+            .then(|| self.moved(retry.ply))
     }
 
     pub(super) fn moved(&self, ply: usize) -> Moved {
         let made = self.game.plies()[ply];
-        Moved { round: self.round, ply, line: made.line.number(), seat: made.seat, next: made.next }
+        Moved {
+            round: self.round,
+            ply,
+            line: made.line.number(),
+            seat: made.seat,
+            next: made.next,
+        }
     }
 
-    pub(super) fn resign(&mut self, seat: Seat, round: Option<u32>, situation: &Situation) -> Result<News, Refusal> {
+    pub(super) fn resign(
+        &mut self,
+        seat: Seat,
+        round: Option<u32>,
+        situation: &Situation,
+    ) -> Result<News, Refusal> {
         self.expect(round, Phase::Playing)?;
         Ok(self.give_up(seat, situation))
     }
@@ -81,12 +101,17 @@ impl Room {
         situation: &Situation,
     ) -> Result<News, Refusal> {
         self.expect(round, Phase::Playing)?;
-        let absent = self.countdown(&situation.patience, situation.now).filter(|countdown| {
-            let gone = countdown.seat != seat && situation.is_absent(countdown.seat);
-            self.rated && gone && countdown.awaited == Awaited::Return && countdown.left_ms == 0
-        });
-        let absent =
-            absent.ok_or_else(|| Reason::NotAllowed.because("your opponent has not been away for long enough"))?.seat;
+        let absent = self
+            .countdown(&situation.patience, situation.now)
+            .filter(|countdown| {
+                let gone = countdown.seat != seat && situation.is_absent(countdown.seat);
+                self.rated && gone && countdown.awaited == Awaited::Return && countdown.left_ms == 0
+            });
+        let absent = absent
+            .ok_or_else(|| {
+                Reason::NotAllowed.because("your opponent has not been away for long enough")
+            })?
+            .seat;
         Ok(match choice {
             Claim::Win => self.defeat(absent, EndReason::Abandoned, situation),
             Claim::Computer => {
@@ -100,8 +125,13 @@ impl Room {
 
     /// The finished round whose ratings have been counted, but are not yet shown here.
     pub fn awaited_ratings(&self) -> Option<GameId> {
-        let unmoved = |(_, player): (Seat, &Player)| player.rating.is_none_or(|rating| rating.change.is_none());
-        self.result.as_ref()?.game.filter(|_| self.rated && self.people().any(unmoved))
+        let unmoved = |(_, player): (Seat, &Player)| {
+            player.rating.is_none_or(|rating| rating.change.is_none())
+        };
+        self.result
+            .as_ref()?
+            .game
+            .filter(|_| self.rated && self.people().any(unmoved))
     }
 
     pub(super) fn show_ratings(&mut self, game: GameId, ratings: &[Option<Rating>]) -> News {
@@ -120,7 +150,11 @@ impl Room {
         }
     }
 
-    pub(super) fn offer_rematch(&mut self, seat: Seat, round: Option<u32>) -> Result<News, Refusal> {
+    pub(super) fn offer_rematch(
+        &mut self,
+        seat: Seat,
+        round: Option<u32>,
+    ) -> Result<News, Refusal> {
         self.expect(round, Phase::Ended)?;
         if self.event.is_some() {
             return Err(Reason::NotAllowed.because("the event chooses your next opponent"));
@@ -143,30 +177,52 @@ impl Room {
     pub(super) fn start_agreed_rematch(&mut self, situation: &Situation) -> News {
         let agrees = |seat: Seat| self.has_offered_rematch(seat) && situation.online[seat.index()];
         if !self.rematch.iter().any(|&seat| agrees(seat))
-            || !self.people().all(|(seat, _)| agrees(seat) || !self.has_a_say(seat, situation))
+            || !self
+                .people()
+                .all(|(seat, _)| agrees(seat) || !self.has_a_say(seat, situation))
         {
             return News::empty();
         }
         // The room no longer names whoever has left since the last result.
-        let news = if self.is_group() { News::SEATS } else { News::SNAPSHOT };
+        let news = if self.is_group() {
+            News::SEATS
+        } else {
+            News::SNAPSHOT
+        };
         self.begin_next_round(situation);
         news
     }
 
     pub(super) fn begin_next_round(&mut self, situation: &Situation) {
         let seats = self.game.seats();
-        self.round += u32::from(self.result.take().is_some_and(|result| result.reason != EndReason::Aborted));
+        self.round += u32::from(
+            self.result
+                .take()
+                .is_some_and(|result| result.reason != EndReason::Aborted),
+        );
         self.game = Game::new(self.game.grid(), seats, seats.opener(self.round));
-        self.clocks = self.time_control().map(|control| Clocks::new(control, seats));
+        self.clocks = self
+            .time_control()
+            .map(|control| Clocks::new(control, seats));
         self.turn_began = situation.now;
         self.rematch.clear();
         self.played_by.clear();
         self.renew_stand_ins(situation);
-        self.set_ratings(|_, rating| rating.map(|rating| Rating { change: None, ..rating }));
+        self.set_ratings(|_, rating| {
+            rating.map(|rating| Rating {
+                change: None,
+                ..rating
+            })
+        });
     }
 
     pub(super) fn withdraw_offer(&mut self, seat: Seat) -> News {
-        News::OFFERS.when(self.rematch.extract_if(.., |offered| *offered == seat).count() > 0)
+        News::OFFERS.when(
+            self.rematch
+                .extract_if(.., |offered| *offered == seat)
+                .count()
+                > 0,
+        )
     }
 
     pub(super) fn expect(&self, round: Option<u32>, phase: Phase) -> Result<(), Refusal> {
@@ -175,7 +231,9 @@ impl Room {
         }
         match self.phase() {
             actual if actual == phase => Ok(()),
-            Phase::Waiting => Err(Reason::NotStarted.because("the game starts when every seat is taken")),
+            Phase::Waiting => {
+                Err(Reason::NotStarted.because("the game starts when every seat is taken"))
+            }
             Phase::Playing => Err(Reason::Stale.because("this round is still being played")),
             Phase::Ended => Err(Reason::Stale.because("this round is over")),
         }

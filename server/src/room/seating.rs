@@ -28,7 +28,8 @@ impl Room {
         self.game.seats().iter().find(|&seat| self.is_vacant(seat))
     }
 
-    /// Whether [`Command::Join`](super::Command::Join) would give this player a seat that they do not hold yet.
+    /// Whether [`Command::Join`](super::Command::Join) would give this player a seat that they do
+    /// not hold yet.
     pub fn would_seat(&self, id: PlayerId) -> bool {
         self.seat_of(id).is_none() && self.vacancy().is_some()
     }
@@ -37,14 +38,21 @@ impl Room {
         if self.seat_of(player.id).is_some() {
             return Ok(self.greet(player));
         }
-        let vacancy =
-            self.vacancy().ok_or_else(|| Reason::RoomFull.because("every seat is taken, but you can watch"))?;
-        let departure = self.departures.extract_if(.., |departure| departure.player == player.id).next();
-        let own_seat = departure.and_then(|departure| departure.seat).filter(|&seat| self.is_vacant(seat));
+        let vacancy = self
+            .vacancy()
+            .ok_or_else(|| Reason::RoomFull.because("every seat is taken, but you can watch"))?;
+        let departure = self
+            .departures
+            .extract_if(.., |departure| departure.player == player.id)
+            .next();
+        let own_seat = departure
+            .and_then(|departure| departure.seat)
+            .filter(|&seat| self.is_vacant(seat));
         let seat = own_seat.unwrap_or(vacancy);
 
         self.settle_clock(situation.now);
-        (self.seats[seat.index()], self.series[seat.index()]) = (Some(Occupant::Person(player.clone().unrated())), 0);
+        (self.seats[seat.index()], self.series[seat.index()]) =
+            (Some(Occupant::Person(player.clone().unrated())), 0);
         if departure.is_none() {
             self.hand_over_clock(seat);
         } else if own_seat.is_none() {
@@ -78,21 +86,35 @@ impl Room {
             _ => false,
         };
         let is_seat_changed = self.seats.iter_mut().flatten().any(amend);
-        let is_result_changed = self.played_by.iter_mut().any(|participant| amend(&mut participant.occupant));
+        let is_result_changed = self
+            .played_by
+            .iter_mut()
+            .any(|participant| amend(&mut participant.occupant));
         News::PLAYERS.when(is_seat_changed) | News::SNAPSHOT.when(is_result_changed)
     }
 
     /// Whether it still waits for its first players.
     fn is_new(&self) -> bool {
-        self.phase() == Phase::Waiting && self.round == 1 && self.game.ply() == 0 && self.result.is_none()
+        self.phase() == Phase::Waiting
+            && self.round == 1
+            && self.game.ply() == 0
+            && self.result.is_none()
     }
 
-    pub(super) fn configure(&mut self, setup: &Setup, host: &Player, situation: &Situation) -> Result<News, Refusal> {
+    pub(super) fn configure(
+        &mut self,
+        setup: &Setup,
+        host: &Player,
+        situation: &Situation,
+    ) -> Result<News, Refusal> {
         self.expect_host(host.id)?;
         if !self.is_new() || self.stakeholders().any(|id| id != host.id) {
             return Err(Reason::Stale.because("someone has already joined"));
         }
-        *self = Self { later_fields: self.later_fields.clone(), ..Self::create(setup, host, situation.now)? };
+        *self = Self {
+            later_fields: self.later_fields.clone(),
+            ..Self::create(setup, host, situation.now)?
+        };
         Ok(News::SEATS)
     }
 
@@ -109,13 +131,23 @@ impl Room {
         }
         if let Some(level) = computer {
             let computer = Occupant::Computer(check_level(level, self.game.seats())?);
-            self.seats.iter_mut().filter(|seat| seat.is_none()).for_each(|seat| *seat = Some(computer.clone()));
+            self.seats
+                .iter_mut()
+                .filter(|seat| seat.is_none())
+                .for_each(|seat| *seat = Some(computer.clone()));
             self.turn_began = situation.now;
             return Ok(News::SEATS);
         }
-        let taken: SmallVec<_> = self.seats.iter().filter(|seat| seat.is_some()).cloned().collect();
+        let taken: SmallVec<_> = self
+            .seats
+            .iter()
+            .filter(|seat| seat.is_some())
+            .cloned()
+            .collect();
         let seats = Seats::of(taken.len());
-        let seats = seats.ok_or_else(|| Reason::NotAllowed.because("a game needs two players; add a computer"))?;
+        let seats = seats.ok_or_else(|| {
+            Reason::NotAllowed.because("a game needs two players; add a computer")
+        })?;
         let smaller = Self::new(self.game.grid(), seats, self.time_control(), situation.now);
         *self = Self {
             seats: taken,
@@ -134,11 +166,20 @@ impl Room {
         Ok(self.vacate(seat, situation))
     }
 
-    pub(super) fn free_seat(&mut self, asker: PlayerId, seat: Seat, situation: &Situation) -> Result<News, Refusal> {
+    pub(super) fn free_seat(
+        &mut self,
+        asker: PlayerId,
+        seat: Seat,
+        situation: &Situation,
+    ) -> Result<News, Refusal> {
         self.expect_host(asker)?;
         let is_fair = || self.is_new() || situation.is_absent(seat);
-        if !self.people().any(|(held, player)| held == seat && player.id != asker && is_fair()) {
-            return Err(Reason::NotAllowed.because("only the seat of someone else who is offline can be freed"));
+        if !self
+            .people()
+            .any(|(held, player)| held == seat && player.id != asker && is_fair())
+        {
+            return Err(Reason::NotAllowed
+                .because("only the seat of someone else who is offline can be freed"));
         }
         Ok(self.vacate(seat, situation))
     }
@@ -163,10 +204,16 @@ impl Room {
     }
 
     fn note_departure(&mut self, seat: Seat) {
-        let Some(Occupant::Person(player)) = &self.seats[seat.index()] else { return };
+        let Some(Occupant::Person(player)) = &self.seats[seat.index()] else {
+            return;
+        };
         if self.phase() == Phase::Playing {
-            self.departures.push(Departure { player: player.id, seat: (!self.is_out_of_round(seat)).then_some(seat) });
-            self.departures.drain(..self.departures.len().saturating_sub(DEPARTURES_KEPT));
+            self.departures.push(Departure {
+                player: player.id,
+                seat: (!self.is_out_of_round(seat)).then_some(seat),
+            });
+            self.departures
+                .drain(..self.departures.len().saturating_sub(DEPARTURES_KEPT));
         }
     }
 
@@ -189,6 +236,8 @@ impl Room {
     }
 
     fn expect_host(&self, id: PlayerId) -> Result<(), Refusal> {
-        self.is_host(id).then_some(()).ok_or_else(|| Reason::NotAllowed.because("only the room's host may do that"))
+        self.is_host(id)
+            .then_some(())
+            .ok_or_else(|| Reason::NotAllowed.because("only the room's host may do that"))
     }
 }

@@ -30,7 +30,9 @@ impl Room {
 
     /// The people who play for themselves.
     pub(super) fn active_seats(&self) -> impl Iterator<Item = Seat> {
-        self.people().map(|(seat, _)| seat).filter(|&seat| !self.has_stand_in(seat))
+        self.people()
+            .map(|(seat, _)| seat)
+            .filter(|&seat| !self.has_stand_in(seat))
     }
 
     /// Whether a rematch waits for this person.
@@ -40,7 +42,10 @@ impl Room {
 
     /// Whether this person has resigned the round, or run out of time in it.
     pub(super) fn is_out_of_round(&self, seat: Seat) -> bool {
-        self.stand_ins.contains(&StandIn { seat, until: Until::NextRound })
+        self.stand_ins.contains(&StandIn {
+            seat,
+            until: Until::NextRound,
+        })
     }
 
     /// Those who are here ask for a computer to play for someone who is not.
@@ -50,14 +55,23 @@ impl Room {
         round: Option<u32>,
         situation: &Situation,
     ) -> Result<News, Refusal> {
-        self.expect(round, if self.result.is_some() { Phase::Ended } else { Phase::Playing })?;
+        self.expect(
+            round,
+            if self.result.is_some() {
+                Phase::Ended
+            } else {
+                Phase::Playing
+            },
+        )?;
         if self.has_stand_in(seat) {
             return Ok(News::empty());
         }
         let has_not_come = || self.awaits_first_sight(seat) && !situation.looking[seat.index()];
-        let is_away = self.active_seats().any(|active| active == seat) && (situation.is_absent(seat) || has_not_come());
+        let is_away = self.active_seats().any(|active| active == seat)
+            && (situation.is_absent(seat) || has_not_come());
         if !self.is_group() || !is_away {
-            return Err(Reason::NotAllowed.because("a computer stands in only in a group, for someone who is away"));
+            return Err(Reason::NotAllowed
+                .because("a computer stands in only in a group, for someone who is away"));
         }
         Ok(self.stand_in_for(seat, Until::Return, situation.now))
     }
@@ -77,7 +91,9 @@ impl Room {
 
     /// Gives back the seats of those who have the game on screen again.
     pub(super) fn welcome_back(&mut self, situation: &Situation) -> News {
-        let is_back = |stand_in: &&StandIn| stand_in.until == Until::Return && situation.looking[stand_in.seat.index()];
+        let is_back = |stand_in: &&StandIn| {
+            stand_in.until == Until::Return && situation.looking[stand_in.seat.index()]
+        };
         let mut news = News::empty();
         while let Some(&StandIn { seat, .. }) = self.stand_ins.iter().find(is_back) {
             self.clear_seat_of_its_past(seat, situation.now);
@@ -88,7 +104,15 @@ impl Room {
 
     /// For a new round, in which only those who are away need one.
     pub(super) fn renew_stand_ins(&mut self, situation: &Situation) {
-        let away = self.stand_ins.iter().filter(|stand_in| !self.has_a_say(stand_in.seat, situation));
-        self.stand_ins = away.map(|stand_in| StandIn { seat: stand_in.seat, until: Until::Return }).collect();
+        let away = self
+            .stand_ins
+            .iter()
+            .filter(|stand_in| !self.has_a_say(stand_in.seat, situation));
+        self.stand_ins = away
+            .map(|stand_in| StandIn {
+                seat: stand_in.seat,
+                until: Until::Return,
+            })
+            .collect();
     }
 }

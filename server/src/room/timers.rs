@@ -1,4 +1,5 @@
-//! A room's deadlines: the wait for a first line, the end of a turn's time, and the room's own expiry.
+//! A room's deadlines: the wait for a first line, the end of a turn's time, and the room's own
+//! expiry.
 
 use std::time::Duration;
 
@@ -12,7 +13,8 @@ use crate::clock::{Moment, millis};
 const LONGEST_EVENT_TURN: Duration = Duration::from_mins(LONGEST_TURN_MINUTES);
 /// If a computer has not moved by then, whoever was thinking for it is taken to have died.
 const COMPUTER_PATIENCE: Duration = Duration::from_secs(5);
-/// A room with a live clock is always woken within this time, so the store can find such rooms without reading others.
+/// A room with a live clock is always woken within this time, so the store can find such rooms
+/// without reading others.
 pub const LIVE_WAKE_WITHIN: Duration = Duration::from_hours(1);
 
 /// How long a room waits.
@@ -26,7 +28,8 @@ pub struct Patience {
     pub outage: Duration,
 }
 
-/// How often an event has been paused or resumed. Being a count, it lets a room tell old news from new.
+/// How often an event has been paused or resumed. Being a count, it lets a room tell old news from
+/// new.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
 pub struct Pauses(pub u32);
 
@@ -43,18 +46,29 @@ impl Pauses {
 impl Room {
     /// When a [`Command::Tick`](super::Command::Tick) will next change something.
     pub fn deadline(&self, patience: &Patience) -> Moment {
-        let no_show = self.yet_to_move().map(|_| self.turn_began + patience.first_move);
+        let no_show = self
+            .yet_to_move()
+            .map(|_| self.turn_began + patience.first_move);
         let timeout = self.turn_limit().map(|(_, at)| at + MAX_LAG);
         let forfeit = self.forfeit_due(patience).map(|(_, at)| at);
         let outage = self.outage_since.map(|since| since + patience.outage);
-        [no_show, timeout, forfeit, outage].into_iter().flatten().fold(self.expiry(patience), Moment::min)
+        [no_show, timeout, forfeit, outage]
+            .into_iter()
+            .flatten()
+            .fold(self.expiry(patience), Moment::min)
     }
 
     /// When the room must be loaded, even if nobody asks for it.
     pub fn wake_at(&self, patience: &Patience, now: Moment) -> Moment {
         let computer = self.computer_to_move().map(|_| now + COMPUTER_PATIENCE);
-        let live = self.players_on_live_clock().next().map(|_| now + LIVE_WAKE_WITHIN);
-        [computer, live].into_iter().flatten().fold(self.deadline(patience), Moment::min)
+        let live = self
+            .players_on_live_clock()
+            .next()
+            .map(|_| now + LIVE_WAKE_WITHIN);
+        [computer, live]
+            .into_iter()
+            .flatten()
+            .fold(self.deadline(patience), Moment::min)
     }
 
     pub(super) fn expiry(&self, patience: &Patience) -> Moment {
@@ -66,7 +80,10 @@ impl Room {
             return self.flag();
         }
         let is_limited = self.expects_promptness() && !self.is_turn_suspended();
-        Some((self.turn().filter(|_| is_limited)?, self.turn_began + LONGEST_EVENT_TURN))
+        Some((
+            self.turn().filter(|_| is_limited)?,
+            self.turn_began + LONGEST_EVENT_TURN,
+        ))
     }
 
     /// Whether the server paired the players, and one of them has drawn no line yet.
@@ -76,7 +93,8 @@ impl Room {
 
     /// The seat to move, while the wait for its first line runs.
     pub(super) fn yet_to_move(&self) -> Option<Seat> {
-        self.turn().filter(|_| self.expects_promptness() && self.is_abortable())
+        self.turn()
+            .filter(|_| self.expects_promptness() && self.is_abortable())
     }
 
     pub(super) fn expects_promptness(&self) -> bool {
@@ -94,7 +112,11 @@ impl Room {
     }
 
     /// `lag` is that of the mover's own move. Without one, a move may still be on its way.
-    pub(super) fn end_if_overdue(&mut self, lag: Option<Duration>, situation: &Situation) -> Option<News> {
+    pub(super) fn end_if_overdue(
+        &mut self,
+        lag: Option<Duration>,
+        situation: &Situation,
+    ) -> Option<News> {
         if let Some(seat) = self.yet_to_move()
             && situation.now >= self.turn_began + situation.patience.first_move
         {
@@ -105,7 +127,8 @@ impl Room {
         }
         let (seat, at) = self.turn_limit()?;
         let is_overdue = situation.now >= at + lag.unwrap_or(MAX_LAG).min(MAX_LAG);
-        // Nobody loses on time to someone who has gone. While that is unknown a timer waits, but a late move cannot.
+        // Nobody loses on time to someone who has gone. While that is unknown a timer waits, but a
+        // late move cannot.
         let has_winner = self.seat_needed_online().is_none_or(|needed| match lag {
             Some(_) => !situation.is_absent(needed),
             None => situation.online[needed.index()],
@@ -115,9 +138,16 @@ impl Room {
 
     pub fn countdown(&self, patience: &Patience, now: Moment) -> Option<Countdown> {
         let (awaited, (seat, until)) = match self.yet_to_move() {
-            Some(seat) => (Awaited::FirstMove, (seat, self.turn_began + patience.first_move)),
+            Some(seat) => (
+                Awaited::FirstMove,
+                (seat, self.turn_began + patience.first_move),
+            ),
             None => (Awaited::Return, self.awaited_return(patience)?),
         };
-        Some(Countdown { seat, awaited, left_ms: millis(until.since(now)) })
+        Some(Countdown {
+            seat,
+            awaited,
+            left_ms: millis(until.since(now)),
+        })
     }
 }

@@ -13,10 +13,19 @@ use crate::player::{self, PlayerId};
 pub type Messages = SmallVec<[ServerMessage; 2]>;
 
 impl Room {
-    /// The messages that bring a reader who knows nothing up to date. `reader` is none for a watcher.
-    pub fn snapshot(&self, code: RoomCode, reader: Option<PlayerId>, patience: &Patience, now: Moment) -> Messages {
+    /// The messages that bring a reader who knows nothing up to date. `reader` is none for a
+    /// watcher.
+    pub fn snapshot(
+        &self,
+        code: RoomCode,
+        reader: Option<PlayerId>,
+        patience: &Patience,
+        now: Moment,
+    ) -> Messages {
         let mut messages = Messages::new();
-        messages.push(ServerMessage::Room(Box::new(self.view(code, reader, patience, now))));
+        messages.push(ServerMessage::Room(Box::new(
+            self.view(code, reader, patience, now),
+        )));
         messages.extend(self.tell(News::OFFERS.when(!self.rematch.is_empty()), patience, now));
         messages
     }
@@ -31,19 +40,31 @@ impl Room {
             messages.extend(self.result.clone().map(ServerMessage::Ended));
         }
         if news.contains(News::PLAYERS) {
-            messages.push(ServerMessage::Players { players: self.players() });
+            messages.push(ServerMessage::Players {
+                players: self.players(),
+            });
         }
         if news.contains(News::OFFERS) {
-            messages.push(ServerMessage::Offers { rematch: self.rematch.clone() });
+            messages.push(ServerMessage::Offers {
+                rematch: self.rematch.clone(),
+            });
         }
         if news.contains(News::TIMERS) {
-            messages
-                .push(ServerMessage::Timers { clock: self.clock_view(now), countdown: self.countdown(patience, now) });
+            messages.push(ServerMessage::Timers {
+                clock: self.clock_view(now),
+                countdown: self.countdown(patience, now),
+            });
         }
         messages
     }
 
-    fn view(&self, code: RoomCode, reader: Option<PlayerId>, patience: &Patience, now: Moment) -> RoomView {
+    fn view(
+        &self,
+        code: RoomCode,
+        reader: Option<PlayerId>,
+        patience: &Patience,
+        now: Moment,
+    ) -> RoomView {
         RoomView {
             code,
             cols: self.game.grid().cols(),
@@ -93,18 +114,26 @@ impl Room {
         }
         let mut players: Vec<_> = self.played_by.iter().map(Participant::view).collect();
         distinguished(players.iter_mut());
-        let is_readers =
-            |seat: &Seat| self.played_by[seat.index()].player().is_some_and(|player| Some(player.id) == reader);
-        Some(Lineup { players, seat: self.game.seats().iter().find(is_readers) })
+        let is_readers = |seat: &Seat| {
+            self.played_by[seat.index()]
+                .player()
+                .is_some_and(|player| Some(player.id) == reader)
+        };
+        Some(Lineup {
+            players,
+            seat: self.game.seats().iter().find(is_readers),
+        })
     }
 }
 
 impl Participant {
     fn view(&self) -> PlayerView {
         match self.occupant {
-            Occupant::Person(ref player) => {
-                PlayerView { computer: self.stand_in.then_some(STAND_IN), stand_in: self.stand_in, ..player.view() }
-            }
+            Occupant::Person(ref player) => PlayerView {
+                computer: self.stand_in.then_some(STAND_IN),
+                stand_in: self.stand_in,
+                ..player.view()
+            },
             Occupant::Computer(level) => level.into(),
             Occupant::Vacated => STAND_IN.into(),
             Occupant::Erased => player::erased(),

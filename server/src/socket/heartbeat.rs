@@ -7,7 +7,8 @@ use tokio::time::Instant;
 use super::Outbox;
 use crate::live::Stay;
 
-/// In heartbeats: how often a socket without a seat is pinged, when a seat shows as offline, and when to hang up.
+/// In heartbeats: how often a socket without a seat is pinged, when a seat shows as offline, and
+/// when to hang up.
 const UNSEATED_PING_BEATS: u32 = 4;
 const OFFLINE_BEATS: u32 = 2;
 const HANG_UP_BEATS: u32 = 12;
@@ -31,10 +32,17 @@ pub enum Pulse {
 
 impl Heartbeat {
     pub fn new(beat: Duration) -> Self {
-        Self { beat, since: Instant::now(), silent_beats: 0, last_ping: None, awaiting_pong: false }
+        Self {
+            beat,
+            since: Instant::now(),
+            silent_beats: 0,
+            last_ping: None,
+            awaiting_pong: false,
+        }
     }
 
-    /// When to [`check`](Self::check). A frame only puts that off, so no timer need be reset for it.
+    /// When to [`check`](Self::check). A frame only puts that off, so no timer need be reset for
+    /// it.
     pub fn due(&self) -> Instant {
         self.since + self.beat
     }
@@ -62,12 +70,19 @@ impl Heartbeat {
 
     /// The round trip, if this pong was asked for.
     pub fn pong(&mut self) -> Option<Duration> {
-        self.last_ping.filter(|_| std::mem::take(&mut self.awaiting_pong)).map(|sent| sent.elapsed())
+        self.last_ping
+            .filter(|_| std::mem::take(&mut self.awaiting_pong))
+            .map(|sent| sent.elapsed())
     }
 
     /// Keeps the round trip fresh where a clock depends on it.
     pub fn measure(&mut self, stay: Stay, outbox: &Outbox) {
-        if stay.seated && stay.timed && self.last_ping.is_none_or(|sent| sent.elapsed() >= MEASURE_EVERY) {
+        if stay.seated
+            && stay.timed
+            && self
+                .last_ping
+                .is_none_or(|sent| sent.elapsed() >= MEASURE_EVERY)
+        {
             self.ping(outbox);
         }
     }

@@ -50,14 +50,27 @@ pub async fn accept(app: Arc<App>, stream: TcpStream, already_read: Vec<u8>, vis
         .write_buffer_size(0)
         .max_frame_size(Some(MAX_MESSAGE))
         .max_message_size(Some(MAX_MESSAGE));
-    let stream =
-        WebSocketStream::from_partially_read(Wire::new(stream), already_read, Role::Server, Some(config)).await;
-    let mut socket = Socket { stream, pace: Pace::new(&app.limits), address: visitor.address, app };
+    let stream = WebSocketStream::from_partially_read(
+        Wire::new(stream),
+        already_read,
+        Role::Server,
+        Some(config),
+    )
+    .await;
+    let mut socket = Socket {
+        stream,
+        pace: Pace::new(&app.limits),
+        address: visitor.address,
+        app,
+    };
 
     let greeted = timeout(HELLO_TIMEOUT, socket.await_hello(visitor)).await;
-    match greeted
-        .unwrap_or_else(|_| Err(socket.refuse(Reason::BadMessage.because("no hello came in time"), CloseCode::Policy)))
-    {
+    match greeted.unwrap_or_else(|_| {
+        Err(socket.refuse(
+            Reason::BadMessage.because("no hello came in time"),
+            CloseCode::Policy,
+        ))
+    }) {
         Ok((session, admission)) => socket.spawn(session, admission),
         Err(code) => socket.close(code).await,
     }
@@ -80,8 +93,18 @@ impl Socket {
                 self.outbox().use_json(frame.is_text());
             }
             let outcome = match self.read(frame) {
-                Ok(Some(ClientMessage::Hello { version, token, name, bot })) => {
-                    let hello = Hello { version, token, name, bot: bot == Some(true) };
+                Ok(Some(ClientMessage::Hello {
+                    version,
+                    token,
+                    name,
+                    bot,
+                })) => {
+                    let hello = Hello {
+                        version,
+                        token,
+                        name,
+                        bot: bot == Some(true),
+                    };
                     match Session::open(&self.app, visitor, self.outbox(), hello).await {
                         Ok(opened) => return Ok(opened),
                         Err(refusal) if refusal.code == Reason::BadVersion => Err(refusal),
@@ -112,7 +135,10 @@ impl Socket {
 
     /// Serves messages, each to its end before the next, until there is a reason to close.
     /// What is rare is boxed, so that an idle socket does not hold the memory for it.
-    async fn serve(&mut self, session: &mut Session) -> Result<std::convert::Infallible, CloseCode> {
+    async fn serve(
+        &mut self,
+        session: &mut Session,
+    ) -> Result<std::convert::Infallible, CloseCode> {
         let mut heartbeat = Heartbeat::new(self.app.settings.heartbeat);
         let mut alarm = pin!(sleep_until(heartbeat.due()));
         loop {
@@ -156,7 +182,11 @@ impl Socket {
         }
     }
 
-    async fn answer(&mut self, session: &mut Session, message: Result<Option<ClientMessage>, Refusal>) {
+    async fn answer(
+        &mut self,
+        session: &mut Session,
+        message: Result<Option<ClientMessage>, Refusal>,
+    ) {
         if let Some(message) = message.transpose() {
             session.settle().await;
             let outcome = async { session.serve(message?).await }.await;
@@ -171,14 +201,18 @@ impl Socket {
 
     /// The frame, or the reason to close.
     fn open(&mut self, next: Option<Result<Message, Error>>) -> Result<Message, CloseCode> {
-        let broken = |cause: String, code| Err(self.refuse(Reason::BadMessage.because(cause), code));
+        let broken =
+            |cause: String, code| Err(self.refuse(Reason::BadMessage.because(cause), code));
         match next {
             Some(Ok(Message::Close(_))) => Err(CloseCode::Normal),
             Some(Ok(frame)) => Ok(frame),
-            Some(Err(Error::Capacity(_))) => {
-                broken(format!("a message is at most {MAX_MESSAGE} bytes"), CloseCode::Size)
+            Some(Err(Error::Capacity(_))) => broken(
+                format!("a message is at most {MAX_MESSAGE} bytes"),
+                CloseCode::Size,
+            ),
+            Some(Err(Error::Utf8(_))) => {
+                broken("a text frame must be UTF-8".into(), CloseCode::Invalid)
             }
-            Some(Err(Error::Utf8(_))) => broken("a text frame must be UTF-8".into(), CloseCode::Invalid),
             Some(Err(Error::Protocol(_))) => Err(CloseCode::Protocol),
             Some(Err(_)) | None => Err(CloseCode::Away),
         }
@@ -188,7 +222,11 @@ impl Socket {
     fn read(&mut self, frame: Message) -> Result<Option<ClientMessage>, Refusal> {
         let bytes = std::mem::take(&mut self.stream.get_mut().unfinished);
         let message = decode(&frame);
-        let allowed = self.pace.spend(matches!(message, Some(Ok(ClientMessage::Move(_)))), bytes, self.address);
+        let allowed = self.pace.spend(
+            matches!(message, Some(Ok(ClientMessage::Move(_)))),
+            bytes,
+            self.address,
+        );
         message.map(|message| allowed.and(message)).transpose()
     }
 
@@ -211,6 +249,8 @@ impl Socket {
 
     async fn close(&mut self, code: CloseCode) {
         self.outbox().close(code);
-        timeout(CLOSE_TIMEOUT, self.stream.get_ref().linger()).await.ok();
+        timeout(CLOSE_TIMEOUT, self.stream.get_ref().linger())
+            .await
+            .ok();
     }
 }

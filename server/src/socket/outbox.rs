@@ -1,4 +1,5 @@
-//! The way out of one socket. Whoever has news writes it at once, which spares waking the socket's own task.
+//! The way out of one socket. Whoever has news writes it at once, which spares waking the socket's
+//! own task.
 
 use std::collections::VecDeque;
 use std::io::{ErrorKind, IoSlice};
@@ -16,10 +17,12 @@ use tokio_tungstenite::tungstenite::protocol::frame::coding::{CloseCode, Control
 use super::frames::{self, Frames};
 use crate::live::MemberId;
 
-/// More than the longest round. A reader this far behind is dropped, and gets the whole room when it returns.
+/// More than the longest round. A reader this far behind is dropped, and gets the whole room when
+/// it returns.
 const MAX_WAITING: usize = 256;
 const MAX_WAITING_BYTES: usize = 256 * 1024;
-/// With this much waiting, a socket's own messages are not read, so that it cannot flood itself out.
+/// With this much waiting, a socket's own messages are not read, so that it cannot flood itself
+/// out.
 const BUSY: usize = 32;
 const BUSY_BYTES: usize = 16 * 1024;
 
@@ -62,7 +65,10 @@ impl Queue {
         while let Some(sent) = self.waiting.pop_front_if(|front| front.len() <= written) {
             written -= sent.len();
         }
-        self.waiting.iter_mut().take(1).for_each(|front| front.advance(written));
+        self.waiting
+            .iter_mut()
+            .take(1)
+            .for_each(|front| front.advance(written));
     }
 
     fn give_up(&mut self) {
@@ -77,7 +83,10 @@ impl Queue {
 
 impl Outbox {
     pub(super) fn new(stream: TcpStream) -> Self {
-        Self { stream, queue: Mutex::default() }
+        Self {
+            stream,
+            queue: Mutex::default(),
+        }
     }
 
     fn queue(&self) -> MutexGuard<'_, Queue> {
@@ -116,7 +125,10 @@ impl Outbox {
 
     pub fn close(&self, code: CloseCode) {
         let mut queue = self.queue();
-        self.write(&mut queue, &frames::control(Control::Close, &u16::from(code).to_be_bytes()));
+        self.write(
+            &mut queue,
+            &frames::control(Control::Close, &u16::from(code).to_be_bytes()),
+        );
         queue.closed = true;
         queue.wake_owner();
     }
@@ -136,7 +148,11 @@ impl Outbox {
     fn write(&self, queue: &mut Queue, bytes: &[u8]) {
         let is_next = queue.waiting.is_empty() && !queue.closed;
         // There is nearly always room, so this does not ask the reactor first.
-        let written = if is_next { SockRef::from(&self.stream).send(bytes).unwrap_or(0) } else { 0 };
+        let written = if is_next {
+            SockRef::from(&self.stream).send(bytes).unwrap_or(0)
+        } else {
+            0
+        };
         if written < bytes.len() {
             queue.push(Bytes::copy_from_slice(&bytes[written..]));
             self.flush_or_hand_over(queue);
@@ -155,8 +171,13 @@ impl Outbox {
             let written = if queue.waiting.len() == 1 {
                 self.stream.try_write(front)
             } else {
-                let slices = queue.waiting.iter().take(FRAMES_PER_WRITE).map(|bytes| IoSlice::new(bytes));
-                self.stream.try_write_vectored(&SmallVec::<[_; FRAMES_PER_WRITE]>::from_iter(slices))
+                let slices = queue
+                    .waiting
+                    .iter()
+                    .take(FRAMES_PER_WRITE)
+                    .map(|bytes| IoSlice::new(bytes));
+                self.stream
+                    .try_write_vectored(&SmallVec::<[_; FRAMES_PER_WRITE]>::from_iter(slices))
             };
             match written {
                 Ok(written) => queue.advance(written),
@@ -180,23 +201,35 @@ impl Outbox {
         self.poll_flush_queue(&mut self.queue(), context)
     }
 
-    /// For the socket's own task, before each read. Pending while too much is waiting; else whether it is open.
+    /// For the socket's own task, before each read. Pending while too much is waiting; else whether
+    /// it is open.
     pub(super) fn poll_attend(&self, context: &mut Context) -> Poll<bool> {
         let mut queue = self.queue();
-        if !queue.owner.as_ref().is_some_and(|owner| owner.will_wake(context.waker())) {
+        if !queue
+            .owner
+            .as_ref()
+            .is_some_and(|owner| owner.will_wake(context.waker()))
+        {
             queue.owner = Some(context.waker().clone());
         }
         let blocked = self.poll_flush_queue(&mut queue, context).is_pending();
-        if blocked && !queue.closed && (queue.waiting.len() >= BUSY || queue.waiting_bytes >= BUSY_BYTES) {
+        if blocked
+            && !queue.closed
+            && (queue.waiting.len() >= BUSY || queue.waiting_bytes >= BUSY_BYTES)
+        {
             return Poll::Pending;
         }
         Poll::Ready(!queue.closed)
     }
 }
 
-/// Queues the frames for any number of readers, each while it still follows as that member, and writes them in the
-/// background. A crowd thus never holds up players, and what piles up for one reader leaves in one write.
-pub fn broadcast<'a>(frames: &mut Frames, readers: impl Iterator<Item = (Option<MemberId>, &'a Arc<Outbox>)>) {
+/// Queues the frames for any number of readers, each while it still follows as that member, and
+/// writes them in the background. A crowd thus never holds up players, and what piles up for one
+/// reader leaves in one write.
+pub fn broadcast<'a>(
+    frames: &mut Frames,
+    readers: impl Iterator<Item = (Option<MemberId>, &'a Arc<Outbox>)>,
+) {
     let mut shared: [Option<Bytes>; 2] = [None, None];
     let post = |&(member, outbox): &(Option<MemberId>, &Arc<Outbox>)| {
         let mut queue = outbox.queue();
@@ -204,12 +237,17 @@ pub fn broadcast<'a>(frames: &mut Frames, readers: impl Iterator<Item = (Option<
         let wanted = member.is_none() || member == queue.following;
         if wanted {
             let encode = || Bytes::copy_from_slice(frames.bytes(queue.json));
-            let bytes = shared[usize::from(queue.json)].get_or_insert_with(encode).clone();
+            let bytes = shared[usize::from(queue.json)]
+                .get_or_insert_with(encode)
+                .clone();
             queue.push(bytes);
         }
         wanted && unattended
     };
-    let mut due = readers.filter(post).map(|(_, outbox)| outbox.clone()).peekable();
+    let mut due = readers
+        .filter(post)
+        .map(|(_, outbox)| outbox.clone())
+        .peekable();
     while due.peek().is_some() {
         let outboxes: Vec<_> = due.by_ref().take(READERS_PER_TASK).collect();
         tokio::spawn(async move {

@@ -16,12 +16,14 @@ const WORK_PREFIX: &str = "dots-unfinished-backup-";
 /// A file in that folder, which is locked for as long as its backup is running.
 const WORK_LOCK: &str = "lock";
 
-/// Safe beside a running server. The file appears only once it is whole. Returns the rows in it that cannot be read.
+/// Safe beside a running server. The file appears only once it is whole. Returns the rows in it
+/// that cannot be read.
 pub async fn backup(folder: &Path, to: &Path) -> anyhow::Result<Findings> {
     ensure!(!to.exists(), "{} already exists", to.display());
     let to = std::path::absolute(to)?;
     let beside = to.parent().context("that is no file's name")?;
-    let (work, _lock) = work_folder(beside).with_context(|| format!("cannot write in {}", beside.display()))?;
+    let (work, _lock) =
+        work_folder(beside).with_context(|| format!("cannot write in {}", beside.display()))?;
 
     let file = NamedTempFile::new_in(&work)?;
     copy(&folder.join(FILE_NAME), file.path()).await?;
@@ -44,7 +46,9 @@ fn work_folder(parent: &Path) -> std::io::Result<(TempDir, File)> {
             fs::remove_dir_all(entry.path()).ok();
         }
     }
-    let work = tempfile::Builder::new().prefix(WORK_PREFIX).tempdir_in(parent)?;
+    let work = tempfile::Builder::new()
+        .prefix(WORK_PREFIX)
+        .tempdir_in(parent)?;
     // Locked before it has its name, so that another backup never takes this one for abandoned.
     let lock = NamedTempFile::new_in(&work)?;
     lock.as_file().lock()?;
@@ -56,7 +60,10 @@ fn work_folder(parent: &Path) -> std::io::Result<(TempDir, File)> {
 pub(super) async fn copy(database: &Path, to: &Path) -> anyhow::Result<()> {
     let fill = async {
         let source = sqlite::open_existing(database).await?;
-        let vacuum = sql!("VACUUM INTO $1", to.to_str().context("the path is not UTF-8")?);
+        let vacuum = sql!(
+            "VACUUM INTO $1",
+            to.to_str().context("the path is not UTF-8")?
+        );
         source.connection().await?.execute(vacuum).await?;
         source.close().await;
 
@@ -68,5 +75,6 @@ pub(super) async fn copy(database: &Path, to: &Path) -> anyhow::Result<()> {
             None => Ok(()),
         }
     };
-    fill.await.with_context(|| format!("cannot copy {}", database.display()))
+    fill.await
+        .with_context(|| format!("cannot copy {}", database.display()))
 }

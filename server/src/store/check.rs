@@ -1,4 +1,5 @@
-//! Looking through a whole database for damage. It changes nothing, and is safe beside a running server.
+//! Looking through a whole database for damage. It changes nothing, and is safe beside a running
+//! server.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -20,7 +21,8 @@ use crate::room::Room;
 const PAGE: usize = 1000;
 const EVENT_PAGE: usize = 16;
 
-/// The rows that cannot be read, by kind and name, such as `room K7M2QX`. It is displayed as a line for each.
+/// The rows that cannot be read, by kind and name, such as `room K7M2QX`. It is displayed as a line
+/// for each.
 #[derive(Default)]
 pub struct Findings {
     damaged: BTreeMap<String, String>,
@@ -38,7 +40,8 @@ impl Findings {
             Ok(_) => {}
             Err(Unreadable::Newer) => self.newer.push(format!("{kind} {name}")),
             Err(Unreadable::Damaged(cause)) => {
-                self.damaged.insert(format!("{kind} {name}"), format!("is damaged: {cause}"));
+                self.damaged
+                    .insert(format!("{kind} {name}"), format!("is damaged: {cause}"));
             }
         }
     }
@@ -49,7 +52,12 @@ impl fmt::Display for Findings {
         for (row, what) in &self.damaged {
             writeln!(f, "The {row} {what}")?;
         }
-        self.newer.iter().try_for_each(|row| writeln!(f, "The {row} is from a newer release, and is left as it is."))
+        self.newer.iter().try_for_each(|row| {
+            writeln!(
+                f,
+                "The {row} is from a newer release, and is left as it is."
+            )
+        })
     }
 }
 
@@ -63,12 +71,17 @@ pub async fn check_folder(folder: &Path) -> anyhow::Result<Findings> {
         }
         Ok(rows(&database).await?)
     };
-    check.await.with_context(|| format!("{} fails the check", file.display()))
+    check
+        .await
+        .with_context(|| format!("{} fails the check", file.display()))
 }
 
 /// Checks the rows only. PostgreSQL's own `pg_amcheck` checks its files.
 pub async fn check_postgres(url: &Url) -> anyhow::Result<Findings> {
-    let database = postgres::Database::reach(url).await.context("cannot use database_url")?.pool(1);
+    let database = postgres::Database::reach(url)
+        .await
+        .context("cannot use database_url")?
+        .pool(1);
     schema::expect_ours(&mut database.connection().await?).await?;
     Ok(rows(&database).await?)
 }
@@ -79,31 +92,54 @@ pub(super) async fn rows(database: &Pool) -> sqlx::Result<Findings> {
 
     let rooms = "SELECT id, code, state, progress FROM rooms LEFT JOIN room_progress ON room_id = id \
         WHERE id > $1 ORDER BY id LIMIT $2";
-    for_each_row(database, rooms, PAGE, |(id, code, state, progress): (_, String, Vec<u8>, Option<Vec<u8>>)| {
-        findings.note("room", code, Room::decode(&state, &progress.unwrap_or_default()));
-        id
-    })
+    for_each_row(
+        database,
+        rooms,
+        PAGE,
+        |(id, code, state, progress): (_, String, Vec<u8>, Option<Vec<u8>>)| {
+            findings.note(
+                "room",
+                code,
+                Room::decode(&state, &progress.unwrap_or_default()),
+            );
+            id
+        },
+    )
     .await?;
 
     let events = "SELECT id, code, state FROM events WHERE id > $1 ORDER BY id LIMIT $2";
-    for_each_row(database, events, EVENT_PAGE, |(id, code, state): (_, String, Vec<u8>)| {
-        findings.note("event", code, Event::decode(&state));
-        id
-    })
+    for_each_row(
+        database,
+        events,
+        EVENT_PAGE,
+        |(id, code, state): (_, String, Vec<u8>)| {
+            findings.note("event", code, Event::decode(&state));
+            id
+        },
+    )
     .await?;
 
     let games = "SELECT number, id, record FROM games WHERE number > $1 ORDER BY number LIMIT $2";
-    for_each_row(database, games, PAGE, |(number, id, record): (_, i64, Vec<u8>)| {
-        findings.note("game", GameId(id), GameRecord::decode(&record));
-        number
-    })
+    for_each_row(
+        database,
+        games,
+        PAGE,
+        |(number, id, record): (_, i64, Vec<u8>)| {
+            findings.note("game", GameId(id), GameRecord::decode(&record));
+            number
+        },
+    )
     .await?;
 
     if schema::has_table(&mut database.connection().await?, "set_aside").await? {
-        for (kind, name, cause) in
-            database.rows::<(String, String, String)>(sql!("SELECT kind, name, cause FROM set_aside")).await?
+        for (kind, name, cause) in database
+            .rows::<(String, String, String)>(sql!("SELECT kind, name, cause FROM set_aside"))
+            .await?
         {
-            findings.damaged.insert(format!("{kind} {name}"), format!("is damaged, and has been set aside: {cause}"));
+            findings.damaged.insert(
+                format!("{kind} {name}"),
+                format!("is damaged, and has been set aside: {cause}"),
+            );
         }
     }
     Ok(findings)

@@ -1,4 +1,5 @@
-//! The database: SQLite for one node, or PostgreSQL for several. A node has one writer and a few readers.
+//! The database: SQLite for one node, or PostgreSQL for several. A node has one writer and a few
+//! readers.
 
 mod archive;
 mod backup;
@@ -57,12 +58,14 @@ use crate::logs::seldom;
 const ROWS_PER_STATEMENT: usize = 128;
 /// A failing disk may hang instead of giving an error.
 pub const STALL: Duration = Duration::from_secs(5);
-/// A database up to this size is checked in full before the server starts. That takes well under a second.
+/// A database up to this size is checked in full before the server starts. That takes well under a
+/// second.
 const CHECKED_BEFORE_START: u64 = 32 << 20;
 
 pub struct Store {
     readers: Pool,
-    /// For lists and archives, so that no amount of browsing holds up someone on their way to a game.
+    /// For lists and archives, so that no amount of browsing holds up someone on their way to a
+    /// game.
     browsers: Pool,
     /// For shared service time, which must not wait behind anything.
     clock: Pool,
@@ -92,7 +95,10 @@ impl Status {
 
     fn note_damage(&self, damage: &str) {
         if !self.damaged.swap(true, Relaxed) {
-            tracing::error!(damage, "the database is damaged, so play is paused. With the server stopped, {REMEDY}");
+            tracing::error!(
+                damage,
+                "the database is damaged, so play is paused. With the server stopped, {REMEDY}"
+            );
         }
     }
 
@@ -134,7 +140,8 @@ impl From<StoreError> for Refusal {
 }
 
 impl Store {
-    /// Opens SQLite in a data folder. It fails, and changes nothing, if the database has been lost or is damaged.
+    /// Opens SQLite in a data folder. It fails, and changes nothing, if the database has been lost
+    /// or is damaged.
     pub async fn in_folder(folder: &Path) -> anyhow::Result<Self> {
         let folder = DataFolder::claim(folder)?;
         folder.expect_or_create_database().await?;
@@ -148,18 +155,26 @@ impl Store {
             readers.close().await;
             Ok(())
         };
-        inspect.await.map_err(|cause: anyhow::Error| match cause.is::<std::io::Error>() {
-            true => cause.context(FILE_NAME),
-            false => anyhow!("{FILE_NAME}: {cause:#}. {REMEDY}"),
-        })?;
+        inspect
+            .await
+            .map_err(|cause: anyhow::Error| match cause.is::<std::io::Error>() {
+                true => cause.context(FILE_NAME),
+                false => anyhow!("{FILE_NAME}: {cause:#}. {REMEDY}"),
+            })?;
 
         let writer = sqlite::writer(&file).await.context(FILE_NAME)?;
         let readers = sqlite::readers(&file);
-        let store = Self::start(writer, [readers.clone(), sqlite::readers(&file), readers], Some(folder));
+        let store = Self::start(
+            writer,
+            [readers.clone(), sqlite::readers(&file), readers],
+            Some(folder),
+        );
         if !is_small {
             let status = store.status.clone();
             tokio::spawn(async move {
-                if let Ok(Some(damage)) = sqlite::find_damage(&sqlite::readers(&file), Depth::Pages).await {
+                if let Ok(Some(damage)) =
+                    sqlite::find_damage(&sqlite::readers(&file), Depth::Pages).await
+                {
                     status.note_damage(&damage);
                 }
             });
@@ -170,14 +185,43 @@ impl Store {
     /// Opens PostgreSQL, and brings its tables up to date.
     pub async fn at_url(url: &Url) -> anyhow::Result<Self> {
         let database = postgres::Database::open(url).await?;
-        Ok(Self::start(database.writer(), [8, 2, 1].map(|size| database.pool(size)), None))
+        Ok(Self::start(
+            database.writer(),
+            [8, 2, 1].map(|size| database.pool(size)),
+            None,
+        ))
     }
 
-    fn start(pool: Pool, [readers, browsers, clock]: [Pool; 3], folder: Option<DataFolder>) -> Self {
-        let (saves, writes, status) = (mpsc::unbounded_channel(), mpsc::unbounded_channel(), Arc::<Status>::default());
-        tokio::spawn(Writer { pool, saves: saves.1, writes: writes.1, status: status.clone() }.run());
+    fn start(
+        pool: Pool,
+        [readers, browsers, clock]: [Pool; 3],
+        folder: Option<DataFolder>,
+    ) -> Self {
+        let (saves, writes, status) = (
+            mpsc::unbounded_channel(),
+            mpsc::unbounded_channel(),
+            Arc::<Status>::default(),
+        );
+        tokio::spawn(
+            Writer {
+                pool,
+                saves: saves.1,
+                writes: writes.1,
+                status: status.clone(),
+            }
+            .run(),
+        );
         let newer = DashSet::new();
-        Self { readers, browsers, clock, saves: saves.0, writes: writes.0, status, newer, _folder: folder }
+        Self {
+            readers,
+            browsers,
+            clock,
+            saves: saves.0,
+            writes: writes.0,
+            status,
+            newer,
+            _folder: folder,
+        }
     }
 
     /// Whether the last commit worked, and no damage has been found.
@@ -187,7 +231,9 @@ impl Store {
     }
 
     pub fn is_stalled(&self) -> bool {
-        self.status.committing().is_some_and(|began| began.elapsed() > STALL)
+        self.status
+            .committing()
+            .is_some_and(|began| began.elapsed() > STALL)
     }
 
     pub fn set_node_count(&self, nodes: usize) {
@@ -196,7 +242,11 @@ impl Store {
 
     /// Service time, and the operator's notice.
     pub async fn service(&self) -> Result<(Moment, String), StoreError> {
-        let (now, notice) = self.clock.row(sql!("SELECT now, notice FROM service")).await?.ok_or(StoreError)?;
+        let (now, notice) = self
+            .clock
+            .row(sql!("SELECT now, notice FROM service"))
+            .await?
+            .ok_or(StoreError)?;
         Ok((Moment(now), notice))
     }
 
@@ -206,12 +256,16 @@ impl Store {
         match &self.readers {
             Pool::Sqlite(_) => drop(self.writes.send((write, done))),
             // Here it may have to wait for another node's lock, and no move should wait with it.
-            shared => drop(tokio::spawn(writer::write_alone(shared.clone(), (write, done)))),
+            shared => drop(tokio::spawn(writer::write_alone(
+                shared.clone(),
+                (write, done),
+            ))),
         }
         outcome.await.unwrap_or(Err(StoreError))
     }
 
-    /// Replaces the room's previous version. Anything but `Ok(true)` leaves the outcome in doubt: load the room to see.
+    /// Replaces the room's previous version. Anything but `Ok(true)` leaves the outcome in doubt:
+    /// load the room to see.
     pub async fn save(&self, save: RoomSave) -> Result<bool, StoreError> {
         let (done, outcome) = oneshot::channel();
         self.save_then(save, |won| done.send(won).unwrap_or_default());
@@ -219,7 +273,11 @@ impl Store {
     }
 
     /// As [`Store::save`], with no task waiting.
-    pub fn save_then(&self, save: RoomSave, then: impl FnOnce(Result<bool, StoreError>) + Send + 'static) {
+    pub fn save_then(
+        &self,
+        save: RoomSave,
+        then: impl FnOnce(Result<bool, StoreError>) + Send + 'static,
+    ) {
         if let Err(mpsc::error::SendError((_, then))) = self.saves.send((save, Box::new(then))) {
             then(Err(StoreError));
         }

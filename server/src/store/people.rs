@@ -26,7 +26,17 @@ pub struct Guest {
     pub has_rooms: bool,
 }
 
-type AccountRow = (i64, String, bool, f64, bool, bool, bool, Option<i64>, Vec<u8>);
+type AccountRow = (
+    i64,
+    String,
+    bool,
+    f64,
+    bool,
+    bool,
+    bool,
+    Option<i64>,
+    Vec<u8>,
+);
 
 macro_rules! select_accounts {
     ($which:literal) => {
@@ -38,10 +48,27 @@ macro_rules! select_accounts {
 }
 
 impl From<AccountRow> for Account {
-    fn from((id, name, bot, rating, established, banned, name_locked, seen_at, token_hash): AccountRow) -> Self {
-        let rating = Some(Rating { value: rating.round() as i32, provisional: !established, change: None });
-        let player = Player { id: PlayerId(id), name, bot, rating };
-        Self { player, banned, name_locked, seen_at: seen_at.map(Moment), token_hash }
+    fn from(
+        (id, name, bot, rating, established, banned, name_locked, seen_at, token_hash): AccountRow,
+    ) -> Self {
+        let rating = Some(Rating {
+            value: rating.round() as i32,
+            provisional: !established,
+            change: None,
+        });
+        let player = Player {
+            id: PlayerId(id),
+            name,
+            bot,
+            rating,
+        };
+        Self {
+            player,
+            banned,
+            name_locked,
+            seen_at: seen_at.map(Moment),
+            token_hash,
+        }
     }
 }
 
@@ -54,7 +81,10 @@ impl Account {
 
 impl Store {
     pub async fn player(&self, id: PlayerId) -> Result<Option<Player>, StoreError> {
-        let row: Option<AccountRow> = self.readers.row(sql!(select_accounts!("id = $1"), id)).await?;
+        let row: Option<AccountRow> = self
+            .readers
+            .row(sql!(select_accounts!("id = $1"), id))
+            .await?;
         Ok(row.map(|row| Account::from(row).player))
     }
 
@@ -63,18 +93,37 @@ impl Store {
             "token_hash = $1 OR next_token_hash = $1 OR (id = (SELECT player_id FROM next_tokens WHERE token_hash = $1) \
              AND token_hash = (SELECT replaces FROM next_tokens WHERE token_hash = $1))"
         );
-        Ok(self.readers.row::<AccountRow>(sql!(select, *token)).await?.map(Account::from))
+        Ok(self
+            .readers
+            .row::<AccountRow>(sql!(select, *token))
+            .await?
+            .map(Account::from))
     }
 
-    /// Reads every player, so it is for the operator alone. The shortest names, which match best, come first.
-    pub async fn accounts_named(&self, part: &str, most: usize) -> Result<Vec<Account>, StoreError> {
+    /// Reads every player, so it is for the operator alone. The shortest names, which match best,
+    /// come first.
+    pub async fn accounts_named(
+        &self,
+        part: &str,
+        most: usize,
+    ) -> Result<Vec<Account>, StoreError> {
         let select = select_accounts!(
             "replace(lower(name), lower($1), '') <> lower(name) ORDER BY length(name), rated_games DESC LIMIT $2"
         );
-        Ok(self.browsers.rows::<AccountRow>(sql!(select, part, most)).await?.into_iter().map(Account::from).collect())
+        Ok(self
+            .browsers
+            .rows::<AccountRow>(sql!(select, part, most))
+            .await?
+            .into_iter()
+            .map(Account::from)
+            .collect())
     }
 
-    pub async fn guests_unseen_since(&self, moment: Moment, most: usize) -> Result<Vec<Guest>, StoreError> {
+    pub async fn guests_unseen_since(
+        &self,
+        moment: Moment,
+        most: usize,
+    ) -> Result<Vec<Guest>, StoreError> {
         let select = "SELECT id, seen_at, banned OR EXISTS (SELECT 1 FROM game_players WHERE player_id = id), \
             EXISTS (SELECT 1 FROM room_players WHERE player_id = id) \
             OR EXISTS (SELECT 1 FROM event_players WHERE player_id = id) FROM players WHERE seen_at <= $1 \
@@ -85,13 +134,26 @@ impl Store {
             on_record,
             has_rooms,
         };
-        Ok(self.readers.rows(sql!(select, moment, most)).await?.into_iter().map(guest).collect())
+        Ok(self
+            .readers
+            .rows(sql!(select, moment, most))
+            .await?
+            .into_iter()
+            .map(guest)
+            .collect())
     }
 
-    /// Those whom a restore has left in rooms and events, each with whether they are erased and not just banned.
+    /// Those whom a restore has left in rooms and events, each with whether they are erased and not
+    /// just banned.
     pub async fn pending_removals(&self) -> Result<Vec<(PlayerId, bool)>, StoreError> {
         let select = "SELECT player_id, player_id IN (SELECT player_id FROM erased_players) FROM pending_removals";
-        Ok(self.readers.rows(sql!(select)).await?.into_iter().map(|(id, erased)| (PlayerId(id), erased)).collect())
+        Ok(self
+            .readers
+            .rows(sql!(select))
+            .await?
+            .into_iter()
+            .map(|(id, erased)| (PlayerId(id), erased))
+            .collect())
     }
 
     pub async fn leaderboard(&self, most: usize) -> Result<Vec<Standing>, StoreError> {
@@ -102,6 +164,12 @@ impl Store {
             rating: rating.round() as i32,
             games: games as u32,
         };
-        Ok(self.browsers.rows(sql!(select, most)).await?.into_iter().map(standing).collect())
+        Ok(self
+            .browsers
+            .rows(sql!(select, most))
+            .await?
+            .into_iter()
+            .map(standing)
+            .collect())
     }
 }

@@ -13,12 +13,13 @@ use super::{ROWS_PER_STATEMENT, Store, StoreError, schema};
 use crate::clock::{Moment, millis};
 use crate::logs::seldom;
 
-/// A node that freezes in a transaction loses its locks before anyone has given up waiting for them.
+/// A node that freezes in a transaction loses its locks before anyone has given up waiting for
+/// them.
 const SESSION: &str = "SET idle_in_transaction_session_timeout = '1s'; SET lock_timeout = '2s'; \
     SET statement_timeout = '6s'; SET client_min_messages = error";
 const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(2);
-/// A NAT or firewall may drop an idle connection without telling either end. So one that has been idle for this long
-/// must answer a ping within `PING_TIMEOUT` before it is used.
+/// A NAT or firewall may drop an idle connection without telling either end. So one that has been
+/// idle for this long must answer a ping within `PING_TIMEOUT` before it is used.
 pub(super) const CHECK_AFTER_IDLE: Duration = Duration::from_secs(1);
 const PING_TIMEOUT: Duration = Duration::from_millis(200);
 /// Pools close their idle connections before a NAT would usually drop them.
@@ -29,7 +30,8 @@ const MIGRATION_RETRY: Duration = Duration::from_secs(2);
 const INSUFFICIENT_PRIVILEGE: &str = "42501";
 const LOCK_NOT_AVAILABLE: &str = "55P03";
 
-/// Begins a transaction with no time limits, under the lock that every release takes to change the tables.
+/// Begins a transaction with no time limits, under the lock that every release takes to change the
+/// tables.
 pub(super) const BEGIN_UNHURRIED: &str = "BEGIN; SET LOCAL lock_timeout = 0; SET LOCAL statement_timeout = 0; \
     SET LOCAL idle_in_transaction_session_timeout = '1min'; SELECT pg_advisory_xact_lock(hashtext('dots-and-boxes')); \
     CREATE TABLE IF NOT EXISTS format (number BIGINT NOT NULL)";
@@ -45,21 +47,35 @@ pub(super) const SWAP_PROGRESS: &str = "WITH saved (id, version, news, progress,
 
 /// Fails unless the connection answers at once.
 pub(super) async fn ping(db: &mut PgConnection) -> sqlx::Result<()> {
-    tokio::time::timeout(PING_TIMEOUT, db.ping()).await.map_err(std::io::Error::from)?
+    tokio::time::timeout(PING_TIMEOUT, db.ping())
+        .await
+        .map_err(std::io::Error::from)?
 }
 
 fn error_code(error: &sqlx::Error) -> Option<&str> {
-    Some(error.as_database_error()?.try_downcast_ref::<PgDatabaseError>()?.code())
+    Some(
+        error
+            .as_database_error()?
+            .try_downcast_ref::<PgDatabaseError>()?
+            .code(),
+    )
 }
 
 fn has_code(error: &anyhow::Error, code: &str) -> bool {
-    error.chain().filter_map(|cause| cause.downcast_ref()).any(|cause| error_code(cause) == Some(code))
+    error
+        .chain()
+        .filter_map(|cause| cause.downcast_ref())
+        .any(|cause| error_code(cause) == Some(code))
 }
 
 /// Whether the error is about the values that a statement writes, and not about the database.
 pub(super) fn is_rejection(error: &sqlx::Error) -> bool {
     // The classes for bad data, constraint violations, and exceptions that a trigger raises.
-    error_code(error).is_some_and(|code| ["22", "23", "P0"].iter().any(|class| code.starts_with(class)))
+    error_code(error).is_some_and(|code| {
+        ["22", "23", "P0"]
+            .iter()
+            .any(|class| code.starts_with(class))
+    })
 }
 
 pub(super) struct Database(PgConnectOptions);
@@ -74,7 +90,9 @@ impl Database {
             .statement_cache_capacity(2 * ROWS_PER_STATEMENT)
             .disable_statement_logging();
         // A pool would try again until it times out, and then not say what was wrong.
-        let first = tokio::time::timeout(5 * ACQUIRE_TIMEOUT, options.connect()).await.context("no answer")?;
+        let first = tokio::time::timeout(5 * ACQUIRE_TIMEOUT, options.connect())
+            .await
+            .context("no answer")?;
         first?.close().await?;
         Ok(Self(options))
     }
@@ -89,7 +107,9 @@ impl Database {
                 Ok(()) => break,
                 Err(error) if has_code(&error, LOCK_NOT_AVAILABLE) => {
                     if seldom("migration") {
-                        tracing::warn!("waiting to migrate: a long transaction, such as a dump, holds a table");
+                        tracing::warn!(
+                            "waiting to migrate: a long transaction, such as a dump, holds a table"
+                        );
                     }
                     tokio::time::sleep(MIGRATION_RETRY).await;
                 }
@@ -103,10 +123,13 @@ impl Database {
         Ok(database)
     }
 
-    /// For saves. Their few statements go by primary key, and planning each anew would cost as much as running it.
+    /// For saves. Their few statements go by primary key, and planning each anew would cost as much
+    /// as running it.
     pub fn writer(&self) -> Pool {
-        // `service` has no index. With scans off, reading it gets a huge estimated cost, which would trigger JIT.
-        let plan_once = "SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off; SET jit = off";
+        // `service` has no index. With scans off, reading it gets a huge estimated cost, which
+        // would trigger JIT.
+        let plan_once =
+            "SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off; SET jit = off";
         self.pool_with(1, format!("{SESSION}; {plan_once}"))
     }
 
@@ -115,13 +138,25 @@ impl Database {
     }
 
     fn pool_with(&self, size: u32, session: String) -> Pool {
-        let pool =
-            PgPoolOptions::new().max_connections(size).acquire_timeout(ACQUIRE_TIMEOUT).idle_timeout(IDLE_TIMEOUT);
-        let pool = pool.test_before_acquire(false).before_acquire(|db, connection| {
-            let answer = if connection.idle_for < CHECK_AFTER_IDLE { db.ping().boxed() } else { ping(db).boxed() };
-            answer.map_ok(|()| true).boxed()
+        let pool = PgPoolOptions::new()
+            .max_connections(size)
+            .acquire_timeout(ACQUIRE_TIMEOUT)
+            .idle_timeout(IDLE_TIMEOUT);
+        let pool = pool
+            .test_before_acquire(false)
+            .before_acquire(|db, connection| {
+                let answer = if connection.idle_for < CHECK_AFTER_IDLE {
+                    db.ping().boxed()
+                } else {
+                    ping(db).boxed()
+                };
+                answer.map_ok(|()| true).boxed()
+            });
+        let pool = pool.after_connect(move |db, _| {
+            db.execute(AssertSqlSafe(session.clone()))
+                .map_ok(drop)
+                .boxed()
         });
-        let pool = pool.after_connect(move |db, _| db.execute(AssertSqlSafe(session.clone())).map_ok(drop).boxed());
         Pool::Postgres(pool.connect_lazy_with(self.0.clone()))
     }
 }
@@ -137,12 +172,19 @@ pub struct SharedTime {
 
 impl Store {
     pub async fn cluster_name(&self) -> Result<String, StoreError> {
-        let named = sql!("UPDATE service SET name = COALESCE(name, left(md5(random()::text), 12)) RETURNING name");
+        let named = sql!(
+            "UPDATE service SET name = COALESCE(name, left(md5(random()::text), 12)) RETURNING name"
+        );
         Ok(self.clock.row::<(_,)>(named).await?.ok_or(StoreError)?.0)
     }
 
-    /// Advances service time, unless nobody has for longer than `slack`. Such a gap is skipped, and `pause` with it.
-    pub async fn advance_time(&self, slack: Duration, pause: Duration) -> Result<SharedTime, StoreError> {
+    /// Advances service time, unless nobody has for longer than `slack`. Such a gap is skipped, and
+    /// `pause` with it.
+    pub async fn advance_time(
+        &self,
+        slack: Duration,
+        pause: Duration,
+    ) -> Result<SharedTime, StoreError> {
         // The probes change nothing, but fail if a table that moves need is locked.
         let advance = sql!(
             "WITH probe AS (UPDATE room_progress SET news = news WHERE FALSE), \
@@ -156,7 +198,15 @@ impl Store {
             i64::from(millis(slack)),
             i64::from(millis(pause)),
         );
-        let (now, pause, run) = self.clock.row::<(i64, i64, i64)>(advance).await?.ok_or(StoreError)?;
-        Ok(SharedTime { now: Moment(now), pause: Duration::from_millis(pause as u64), run: run as u32 })
+        let (now, pause, run) = self
+            .clock
+            .row::<(i64, i64, i64)>(advance)
+            .await?
+            .ok_or(StoreError)?;
+        Ok(SharedTime {
+            now: Moment(now),
+            pause: Duration::from_millis(pause as u64),
+            run: run as u32,
+        })
     }
 }

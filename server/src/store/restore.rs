@@ -30,10 +30,11 @@ struct KeptChanges {
     unknown: i64,
 }
 
-/// The server must be stopped. If this is interrupted, the folder has either its old database or the new one.
+/// The server must be stopped. If this is interrupted, the folder has either its old database or
+/// the new one.
 pub async fn restore(folder: &Path, from: &Path) -> anyhow::Result<Restored> {
-    let folder =
-        DataFolder::claim(folder).with_context(|| format!("cannot use the data folder {}", folder.display()))?;
+    let folder = DataFolder::claim(folder)
+        .with_context(|| format!("cannot use the data folder {}", folder.display()))?;
     let file = folder.begin_restore()?;
     backup::copy(from, file.path()).await?;
 
@@ -41,7 +42,11 @@ pub async fn restore(folder: &Path, from: &Path) -> anyhow::Result<Restored> {
     let kept = keep_changes(&copy, &folder.database()).await;
     let findings = check::rows(&copy).await?;
     copy.close().await;
-    Ok(Restored { replaced: folder.finish_restore(file)?, kept, findings })
+    Ok(Restored {
+        replaced: folder.finish_restore(file)?,
+        kept,
+        findings,
+    })
 }
 
 /// Applies to the copy what the database at `replaced` knows of its players. All of it or none.
@@ -49,13 +54,17 @@ async fn keep_changes(copy: &Pool, replaced: &Path) -> anyhow::Result<KeptChange
     anyhow::ensure!(replaced.exists(), "there was no database to replace");
     let unreadable = "the replaced database cannot be read";
     let source = sqlite::open_existing(replaced).await.context(unreadable)?;
-    let records_changes = schema::has_table(&mut source.connection().await?, "erased_players").await?;
+    let records_changes =
+        schema::has_table(&mut source.connection().await?, "erased_players").await?;
     source.close().await;
 
-    let mut url = Url::from_file_path(std::path::absolute(replaced)?).map_err(|()| anyhow!(unreadable))?;
+    let mut url =
+        Url::from_file_path(std::path::absolute(replaced)?).map_err(|()| anyhow!(unreadable))?;
     url.set_query(Some("mode=ro"));
     let mut db = copy.connection().await?;
-    db.execute(sql!("ATTACH $1 AS replaced", url.as_str())).await.context(unreadable)?;
+    db.execute(sql!("ATTACH $1 AS replaced", url.as_str()))
+        .await
+        .context(unreadable)?;
     let kept = merge(&mut db, records_changes).await;
     if kept.is_err() {
         db.abandon().await;
@@ -63,13 +72,19 @@ async fn keep_changes(copy: &Pool, replaced: &Path) -> anyhow::Result<KeptChange
     kept.context(unreadable)
 }
 
-/// `records_changes` is false if the replaced database was last used by a release that kept no such record.
+/// `records_changes` is false if the replaced database was last used by a release that kept no such
+/// record.
 async fn merge(db: &mut Connection, records_changes: bool) -> sqlx::Result<KeptChanges> {
     db.execute(sql!("BEGIN")).await?;
     let erased = erase_again(db, records_changes).await?;
 
-    // The replaced database is not always the later one. Where neither recorded a change, service time decides.
-    let changed_at = if records_changes { "theirs.access_changed_at" } else { "0" };
+    // The replaced database is not always the later one. Where neither recorded a change, service
+    // time decides.
+    let changed_at = if records_changes {
+        "theirs.access_changed_at"
+    } else {
+        "0"
+    };
     db.script(format!(
         "CREATE TEMP TABLE later AS \
          SELECT id, theirs.token_hash, theirs.next_token_hash, theirs.banned, theirs.name_locked, theirs.name, \
@@ -87,7 +102,10 @@ async fn merge(db: &mut Connection, records_changes: bool) -> sqlx::Result<KeptC
     ))
     .await?;
 
-    db.execute(sql!("DELETE FROM main.next_tokens WHERE player_id IN (SELECT id FROM later)")).await?;
+    db.execute(sql!(
+        "DELETE FROM main.next_tokens WHERE player_id IN (SELECT id FROM later)"
+    ))
+    .await?;
     if records_changes {
         let unused = "INSERT INTO main.next_tokens (token_hash, player_id, replaces, number) \
             SELECT token_hash, player_id, replaces, number FROM replaced.next_tokens WHERE player_id IN (SELECT id FROM later)";
@@ -99,17 +117,24 @@ async fn merge(db: &mut Connection, records_changes: bool) -> sqlx::Result<KeptC
         (SELECT COUNT(*) FROM main.players WHERE id NOT IN (SELECT id FROM replaced.players)) FROM later";
     let (banned, unbanned, new_tokens, unknown) = db.rows(sql!(count)).await?[0];
     db.execute(sql!("COMMIT")).await?;
-    Ok(KeptChanges { erased, banned, unbanned, new_tokens, unknown })
+    Ok(KeptChanges {
+        erased,
+        banned,
+        unbanned,
+        new_tokens,
+        unknown,
+    })
 }
 
-/// Returns how many players it erased. To be missing from the replaced database is no proof of an erasure: that may
-/// be another server's database, or an older one.
+/// Returns how many players it erased. To be missing from the replaced database is no proof of an
+/// erasure: that may be another server's database, or an older one.
 async fn erase_again(db: &mut Connection, records_changes: bool) -> sqlx::Result<u64> {
     if records_changes {
         db.execute(sql!("INSERT OR IGNORE INTO main.erased_players SELECT player_id FROM replaced.erased_players"))
             .await?;
     }
-    // Only an erasure takes a player out of a finished game, so this finds those that were not recorded.
+    // Only an erasure takes a player out of a finished game, so this finds those that were not
+    // recorded.
     let unrecorded = "INSERT OR IGNORE INTO main.erased_players SELECT player_id FROM main.game_players \
         JOIN main.games ours ON ours.number = game JOIN replaced.games theirs ON theirs.id = ours.id \
         WHERE player_id NOT IN (SELECT id FROM replaced.players)";
@@ -121,19 +146,33 @@ async fn erase_again(db: &mut Connection, records_changes: bool) -> sqlx::Result
          DELETE FROM main.game_players WHERE player_id {erased}"
     ))
     .await?;
-    db.execute(sql!(format!("DELETE FROM main.players WHERE id {erased}"))).await
+    db.execute(sql!(format!("DELETE FROM main.players WHERE id {erased}")))
+        .await
 }
 
 impl fmt::Display for Restored {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match &self.replaced {
-            Some(folder) => writeln!(f, "Restored. The database that it replaces is in {}.", folder.display())?,
+            Some(folder) => writeln!(
+                f,
+                "Restored. The database that it replaces is in {}.",
+                folder.display()
+            )?,
             None => writeln!(f, "Restored.")?,
         }
         match &self.kept {
-            Ok(KeptChanges { erased, banned, unbanned, new_tokens, unknown }) => {
+            Ok(KeptChanges {
+                erased,
+                banned,
+                unbanned,
+                new_tokens,
+                unknown,
+            }) => {
                 writeln!(f, "These changes since the backup still hold:")?;
-                writeln!(f, "  players erased: {erased}\n  tokens revoked: {new_tokens}")?;
+                writeln!(
+                    f,
+                    "  players erased: {erased}\n  tokens revoked: {new_tokens}"
+                )?;
                 writeln!(f, "  bans made: {banned}\n  bans lifted: {unbanned}")?;
                 if *unknown > 0 {
                     writeln!(

@@ -38,7 +38,13 @@ pub struct PackedRow {
 
 impl RoomRow {
     pub fn pack(&self) -> PackedRow {
-        let Self { id, version, news, wake_at, ref room } = *self;
+        let Self {
+            id,
+            version,
+            news,
+            wake_at,
+            ref room,
+        } = *self;
         PackedRow {
             id,
             version,
@@ -57,10 +63,23 @@ impl PackedRow {
     }
 
     fn decode(&self) -> Result<RoomRow, Unreadable> {
-        let Self { id, version, news, wake_at, ref state, ref progress } = *self;
+        let Self {
+            id,
+            version,
+            news,
+            wake_at,
+            ref state,
+            ref progress,
+        } = *self;
         // News that only a later release knows can still be told as a snapshot.
         let news = News::from_bits(news).unwrap_or(News::SEATS);
-        Ok(RoomRow { id, version, news, wake_at, room: Room::decode(state, progress)? })
+        Ok(RoomRow {
+            id,
+            version,
+            news,
+            wake_at,
+            room: Room::decode(state, progress)?,
+        })
     }
 }
 
@@ -72,11 +91,22 @@ impl Store {
     pub async fn room(&self, code: RoomCode) -> Result<Option<RoomRow>, StoreError> {
         let select = "SELECT id, COALESCE(version, 0), COALESCE(news, 0), COALESCE(wake_at, 0), state, progress \
             FROM rooms LEFT JOIN room_progress ON room_id = id WHERE code = $1";
-        let row: Option<(_, _, i64, _, _, Option<Vec<u8>>)> = self.readers.row(sql!(select, code)).await?;
-        let Some((id, version, news, wake_at, state, progress)) = row else { return Ok(None) };
+        let row: Option<(_, _, i64, _, _, Option<Vec<u8>>)> =
+            self.readers.row(sql!(select, code)).await?;
+        let Some((id, version, news, wake_at, state, progress)) = row else {
+            return Ok(None);
+        };
         let progress = progress.unwrap_or_default();
-        let row = PackedRow { id, version, news: news as u8, wake_at: Moment(wake_at), state, progress };
-        self.accept(RowKey::Room(code), &row.state, row.decode()).await
+        let row = PackedRow {
+            id,
+            version,
+            news: news as u8,
+            wake_at: Moment(wake_at),
+            state,
+            progress,
+        };
+        self.accept(RowKey::Room(code), &row.state, row.decode())
+            .await
     }
 
     /// Passes over those that cannot be read.
@@ -85,7 +115,11 @@ impl Store {
         for (code, state, progress) in rows {
             let Ok(code) = code.parse() else { continue };
             let decoded = Room::decode(&state, &progress.unwrap_or_default());
-            rooms.extend(self.accept_or_skip(RowKey::Room(code), &state, decoded).await.map(|room| (code, room)));
+            rooms.extend(
+                self.accept_or_skip(RowKey::Room(code), &state, decoded)
+                    .await
+                    .map(|room| (code, room)),
+            );
         }
         rooms
     }
@@ -93,18 +127,27 @@ impl Store {
     /// By id. A room that is gone has none.
     pub async fn versions(&self, ids: &[i64]) -> Result<HashMap<i64, i64>, StoreError> {
         let mut versions = HashMap::new();
-        for select in Sql::for_lists("SELECT room_id, version FROM room_progress WHERE room_id IN (ROWS)", ids) {
+        for select in Sql::for_lists(
+            "SELECT room_id, version FROM room_progress WHERE room_id IN (ROWS)",
+            ids,
+        ) {
             versions.extend(self.browsers.rows::<(i64, i64)>(select).await?);
         }
         Ok(versions)
     }
 
-    pub async fn rooms_among(&self, codes: &[RoomCode]) -> Result<HashMap<RoomCode, Option<Room>>, StoreError> {
+    pub async fn rooms_among(
+        &self,
+        codes: &[RoomCode],
+    ) -> Result<HashMap<RoomCode, Option<Room>>, StoreError> {
         self.read_among(codes, "TRUE").await
     }
 
     /// Those of the rooms that exist, with the state of only those that have ended.
-    pub async fn ended_among(&self, codes: &[RoomCode]) -> Result<HashMap<RoomCode, Option<Room>>, StoreError> {
+    pub async fn ended_among(
+        &self,
+        codes: &[RoomCode],
+    ) -> Result<HashMap<RoomCode, Option<Room>>, StoreError> {
         self.read_among(codes, "ended").await
     }
 
@@ -122,14 +165,25 @@ impl Store {
         let mut rooms = HashMap::new();
         for select in Sql::for_lists(&select, codes) {
             let mut stored = Vec::new();
-            for (code, state, progress) in self.readers.rows::<(String, Option<Vec<u8>>, _)>(select).await? {
+            for (code, state, progress) in self
+                .readers
+                .rows::<(String, Option<Vec<u8>>, _)>(select)
+                .await?
+            {
                 match (state, code.parse()) {
                     (Some(state), _) => stored.push((code, state, progress)),
-                    (None, Ok(code)) if !self.is_newer(RowKey::Room(code)) => drop(rooms.insert(code, None)),
+                    (None, Ok(code)) if !self.is_newer(RowKey::Room(code)) => {
+                        drop(rooms.insert(code, None))
+                    }
                     (None, _) => {}
                 }
             }
-            rooms.extend(self.decode_rooms(stored).await.into_iter().map(|(code, room)| (code, Some(room))));
+            rooms.extend(
+                self.decode_rooms(stored)
+                    .await
+                    .into_iter()
+                    .map(|(code, room)| (code, Some(room))),
+            );
         }
         Ok(rooms)
     }
@@ -140,16 +194,24 @@ impl Store {
         Ok(codes(self.readers.rows(sql!(select, now)).await?))
     }
 
-    /// Those in which the player is seated or is the host, but for those that this release cannot read.
+    /// Those in which the player is seated or is the host, but for those that this release cannot
+    /// read.
     pub async fn rooms_of(&self, player: PlayerId) -> Result<Vec<RoomCode>, StoreError> {
         let select = "SELECT code, state, progress FROM room_players JOIN rooms ON id = room_players.room_id \
             LEFT JOIN room_progress ON room_progress.room_id = id WHERE player_id = $1";
-        let rooms = self.decode_rooms(self.browsers.rows(sql!(select, player)).await?).await;
+        let rooms = self
+            .decode_rooms(self.browsers.rows(sql!(select, player)).await?)
+            .await;
         Ok(rooms.into_iter().map(|(code, _)| code).collect())
     }
 
-    /// Whether the player holds a seat in this room or hosts it; or, without a code, any room that is unfinished.
-    pub async fn belongs(&self, player: PlayerId, code: Option<RoomCode>) -> Result<bool, StoreError> {
+    /// Whether the player holds a seat in this room or hosts it; or, without a code, any room that
+    /// is unfinished.
+    pub async fn belongs(
+        &self,
+        player: PlayerId,
+        code: Option<RoomCode>,
+    ) -> Result<bool, StoreError> {
         let theirs = "SELECT id FROM room_players JOIN rooms ON id = room_id WHERE player_id = $1";
         let select = match code {
             Some(code) => sql!(format!("{theirs} AND code = $2"), player, code),
@@ -159,15 +221,26 @@ impl Store {
     }
 
     /// The newest first.
-    pub async fn unfinished(&self, player: PlayerId, most: usize) -> Result<Vec<Listing>, StoreError> {
+    pub async fn unfinished(
+        &self,
+        player: PlayerId,
+        most: usize,
+    ) -> Result<Vec<Listing>, StoreError> {
         let select = "SELECT code, state, progress FROM room_players JOIN rooms ON id = room_players.room_id \
             LEFT JOIN room_progress ON room_progress.room_id = id WHERE player_id = $1 AND NOT ended \
             ORDER BY room_players.room_id DESC LIMIT $2";
-        let rooms = self.decode_rooms(self.browsers.rows(sql!(select, player, most)).await?).await;
-        Ok(rooms.iter().map(|(code, room)| room.listing(*code, Some(player))).collect())
+        let rooms = self
+            .decode_rooms(self.browsers.rows(sql!(select, player, most)).await?)
+            .await;
+        Ok(rooms
+            .iter()
+            .map(|(code, room)| room.listing(*code, Some(player)))
+            .collect())
     }
 }
 
 pub(super) fn codes<Code: FromStr>(rows: Vec<(String,)>) -> Vec<Code> {
-    rows.iter().filter_map(|(code,)| code.parse().ok()).collect()
+    rows.iter()
+        .filter_map(|(code,)| code.parse().ok())
+        .collect()
 }

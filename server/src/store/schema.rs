@@ -1,8 +1,9 @@
 //! Bringing a database up to date, with the files in `server/migrations`.
 //!
-//! Nodes are upgraded one at a time, and may be rolled back. So a migration only adds what older releases can do
-//! without, and migrations that a later release has applied are tolerated. One that older releases cannot work with
-//! must raise the format number, which makes them refuse the database.
+//! Nodes are upgraded one at a time, and may be rolled back. So a migration only adds what older
+//! releases can do without, and migrations that a later release has applied are tolerated. One that
+//! older releases cannot work with must raise the format number, which makes them refuse the
+//! database.
 
 use anyhow::ensure;
 use sqlx::migrate::{Migrate, Migrator};
@@ -20,7 +21,10 @@ const SQLITE_FORMAT: &str = "PRAGMA user_version";
 const POSTGRES_FORMAT: &str = "SELECT COALESCE(MAX(number), 0) FROM format";
 
 fn expect_known(format: i64) -> anyhow::Result<()> {
-    ensure!(format <= FORMAT, "the database is from a newer release (format {format}; this one reads up to {FORMAT})");
+    ensure!(
+        format <= FORMAT,
+        "the database is from a newer release (format {format}; this one reads up to {FORMAT})"
+    );
     Ok(())
 }
 
@@ -28,7 +32,11 @@ fn expect_known(format: i64) -> anyhow::Result<()> {
 pub(super) async fn expect_ours(db: &mut Connection) -> anyhow::Result<()> {
     const FOREIGN: &str = "it is not a Dots and Boxes database";
     ensure!(!db.is_shared() || has_table(db, "format").await?, FOREIGN);
-    let ask = if db.is_shared() { POSTGRES_FORMAT } else { SQLITE_FORMAT };
+    let ask = if db.is_shared() {
+        POSTGRES_FORMAT
+    } else {
+        SQLITE_FORMAT
+    };
     let (format,) = db.rows::<(i64,)>(sql!(ask)).await?[0];
     expect_known(format)?;
     ensure!(format > 0 && has_table(db, "room_progress").await?, FOREIGN);
@@ -49,16 +57,33 @@ pub(super) async fn migrate(db: &mut Connection) -> anyhow::Result<()> {
     match db {
         Connection::Sqlite(db) => {
             let mut transaction = db.begin_with("BEGIN IMMEDIATE").await?;
-            let format = query_scalar(SQLITE_FORMAT).fetch_one(&mut *transaction).await?;
-            apply(sqlx::migrate!("migrations/sqlite"), &mut *transaction, format).await?;
+            let format = query_scalar(SQLITE_FORMAT)
+                .fetch_one(&mut *transaction)
+                .await?;
+            apply(
+                sqlx::migrate!("migrations/sqlite"),
+                &mut *transaction,
+                format,
+            )
+            .await?;
             Ok(transaction.commit().await?)
         }
         Connection::Postgres(db) => {
             let mut transaction = db.begin_with(BEGIN_UNHURRIED).await?;
-            // While a migration waits for a table, so does every running node. The caller tries again.
-            sqlx::raw_sql("SET LOCAL lock_timeout = '250ms'").execute(&mut *transaction).await?;
-            let format = query_scalar(POSTGRES_FORMAT).fetch_one(&mut *transaction).await?;
-            apply(sqlx::migrate!("migrations/postgres"), &mut *transaction, format).await?;
+            // While a migration waits for a table, so does every running node. The caller tries
+            // again.
+            sqlx::raw_sql("SET LOCAL lock_timeout = '250ms'")
+                .execute(&mut *transaction)
+                .await?;
+            let format = query_scalar(POSTGRES_FORMAT)
+                .fetch_one(&mut *transaction)
+                .await?;
+            apply(
+                sqlx::migrate!("migrations/postgres"),
+                &mut *transaction,
+                format,
+            )
+            .await?;
             Ok(transaction.commit().await?)
         }
     }

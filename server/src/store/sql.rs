@@ -71,14 +71,25 @@ pub(super) use sql;
 
 impl Sql {
     /// Puts `row` once for each row of values, with commas, where `text` says `ROWS`.
-    pub fn with_rows<Row: IntoIterator<Item = Value>>(text: &str, row: &str, rows: impl Iterator<Item = Row>) -> Self {
+    pub fn with_rows<Row: IntoIterator<Item = Value>>(
+        text: &str,
+        row: &str,
+        rows: impl Iterator<Item = Row>,
+    ) -> Self {
         let mut count = 0;
         let values = rows.inspect(|_| count += 1).flatten().collect();
-        Self { text: text.replacen("ROWS", &vec![row; count].join(","), 1).into(), values }
+        Self {
+            text: text.replacen("ROWS", &vec![row; count].join(","), 1).into(),
+            values,
+        }
     }
 
-    /// For `IN (ROWS)`. The lists are padded, so that there are only a few such statements to prepare.
-    pub fn for_lists<T: Copy + Into<Value>>(text: &str, values: &[T]) -> impl Iterator<Item = Self> {
+    /// For `IN (ROWS)`. The lists are padded, so that there are only a few such statements to
+    /// prepare.
+    pub fn for_lists<T: Copy + Into<Value>>(
+        text: &str,
+        values: &[T],
+    ) -> impl Iterator<Item = Self> {
         const AT_ONCE: usize = 512;
         values.chunks(AT_ONCE).map(|values| {
             let padded = values.iter().cycle().take(values.len().next_power_of_two());
@@ -90,8 +101,13 @@ impl Sql {
     fn numbered(mut self) -> Self {
         let mut parts = self.text.split('?');
         let first = parts.next().unwrap_or_default().to_owned();
-        let append = |mut text: String, (number, part)| write!(text, "${number}{part}").map(|()| text);
-        self.text = (1..).zip(parts).try_fold(first, append).expect("a string takes any length").into();
+        let append =
+            |mut text: String, (number, part)| write!(text, "${number}{part}").map(|()| text);
+        self.text = (1..)
+            .zip(parts)
+            .try_fold(first, append)
+            .expect("a string takes any length")
+            .into();
         self
     }
 }
@@ -99,13 +115,16 @@ impl Sql {
 macro_rules! bound {
     ($query:ident, $sql:expr) => {{
         let Sql { text, values } = $sql;
-        values.into_iter().fold(sqlx::$query(AssertSqlSafe(text)), |query, value| match value {
-            Value::Integer(value) => query.bind(value),
-            Value::Real(value) => query.bind(value),
-            Value::Bool(value) => query.bind(value),
-            Value::Text(value) => query.bind(value),
-            Value::Bytes(value) => query.bind(value),
-        })
+        values.into_iter().fold(
+            sqlx::$query(AssertSqlSafe(text)),
+            |query, value| match value {
+                Value::Integer(value) => query.bind(value),
+                Value::Real(value) => query.bind(value),
+                Value::Bool(value) => query.bind(value),
+                Value::Text(value) => query.bind(value),
+                Value::Bytes(value) => query.bind(value),
+            },
+        )
     }};
 }
 
@@ -167,26 +186,37 @@ impl Connection {
     pub async fn execute(&mut self, sql: Sql) -> sqlx::Result<u64> {
         Ok(match self {
             Self::Sqlite(db) => bound!(query, sql).execute(&mut **db).await?.rows_affected(),
-            Self::Postgres(db) => patiently(bound!(query, sql.numbered()).execute(&mut **db)).await?.rows_affected(),
+            Self::Postgres(db) => patiently(bound!(query, sql.numbered()).execute(&mut **db))
+                .await?
+                .rows_affected(),
         })
     }
 
     pub async fn rows<T: Row>(&mut self, sql: Sql) -> sqlx::Result<Vec<T>> {
         match self {
             Self::Sqlite(db) => bound!(query_as, sql).fetch_all(&mut **db).await,
-            Self::Postgres(db) => patiently(bound!(query_as, sql.numbered()).fetch_all(&mut **db)).await,
+            Self::Postgres(db) => {
+                patiently(bound!(query_as, sql.numbered()).fetch_all(&mut **db)).await
+            }
         }
     }
 
     /// Runs several statements, for as long as they take.
     pub async fn script(&mut self, script: String) -> sqlx::Result<()> {
         match self {
-            Self::Sqlite(db) => sqlx::raw_sql(AssertSqlSafe(script)).execute(&mut **db).await.map(drop),
-            Self::Postgres(db) => sqlx::raw_sql(AssertSqlSafe(script)).execute(&mut **db).await.map(drop),
+            Self::Sqlite(db) => sqlx::raw_sql(AssertSqlSafe(script))
+                .execute(&mut **db)
+                .await
+                .map(drop),
+            Self::Postgres(db) => sqlx::raw_sql(AssertSqlSafe(script))
+                .execute(&mut **db)
+                .await
+                .map(drop),
         }
     }
 
-    /// For after an error, when a transaction may still be open, or the server may never answer again.
+    /// For after an error, when a transaction may still be open, or the server may never answer
+    /// again.
     pub async fn abandon(mut self) {
         match &mut self {
             // A full disk may not let another be opened.
@@ -197,5 +227,7 @@ impl Connection {
 }
 
 async fn patiently<T>(query: impl Future<Output = sqlx::Result<T>>) -> sqlx::Result<T> {
-    tokio::time::timeout(POSTGRES_PATIENCE, Box::pin(query)).await.map_err(std::io::Error::from)?
+    tokio::time::timeout(POSTGRES_PATIENCE, Box::pin(query))
+        .await
+        .map_err(std::io::Error::from)?
 }

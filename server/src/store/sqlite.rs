@@ -43,7 +43,10 @@ fn options(file: &Path) -> SqliteConnectOptions {
 
 /// Connects when first used, and keeps its connections: a full disk may not let another be opened.
 fn pool(options: SqliteConnectOptions, size: u32) -> Pool {
-    let kept = SqlitePoolOptions::new().idle_timeout(None).max_lifetime(None).test_before_acquire(false);
+    let kept = SqlitePoolOptions::new()
+        .idle_timeout(None)
+        .max_lifetime(None)
+        .test_before_acquire(false);
     Pool::Sqlite(kept.max_connections(size).connect_lazy_with(options))
 }
 
@@ -75,20 +78,31 @@ pub(super) async fn writer(file: &Path) -> anyhow::Result<Pool> {
     let mut db = pool.connection().await?;
     db.script("PRAGMA journal_mode = WAL".into()).await?;
     // This marks the new log with its age. A full disk must not stop the start.
-    db.execute(sql!("UPDATE service SET run = run + 1")).await.ok();
+    db.execute(sql!("UPDATE service SET run = run + 1"))
+        .await
+        .ok();
     Ok(pool)
 }
 
 /// Opens a database of ours for reading, and changes neither it nor its log.
 ///
-/// SQLite itself would take an empty file for a new database, and would apply any log that lies beside a file.
+/// SQLite itself would take an empty file for a new database, and would apply any log that lies
+/// beside a file.
 pub(super) async fn open_existing(file: &Path) -> anyhow::Result<Pool> {
     let mut header = Vec::new();
     File::open(file)?.take(100).read_to_end(&mut header)?;
-    ensure!(!header.is_empty(), "it is empty, so it is not a Dots and Boxes database");
+    ensure!(
+        !header.is_empty(),
+        "it is empty, so it is not a Dots and Boxes database"
+    );
 
     let log = beside(file, "-wal");
-    let stale_log = || format!("{} is left from another copy of the database: move it away", log.display());
+    let stale_log = || {
+        format!(
+            "{} is left from another copy of the database: move it away",
+            log.display()
+        )
+    };
     let mut age_without_log = None;
     if log.metadata().is_ok_and(|log| log.len() > 0) {
         ensure!(header.get(WRITE_VERSION_OFFSET) != Some(&1), stale_log());
@@ -104,10 +118,13 @@ pub(super) async fn open_existing(file: &Path) -> anyhow::Result<Pool> {
     Ok(readers)
 }
 
-/// Grows as the database is used, so a log that lessens it is older than its file. The first release kept only the
-/// second number.
+/// Grows as the database is used, so a log that lessens it is older than its file. The first
+/// release kept only the second number.
 async fn age(database: &Pool) -> anyhow::Result<(i64, i64)> {
-    database.row(sql!("SELECT run, now FROM service")).await?.context("it has no service time")
+    database
+        .row(sql!("SELECT run, now FROM service"))
+        .await?
+        .context("it has no service time")
 }
 
 /// How much of a database is checked.
@@ -126,7 +143,10 @@ pub(super) async fn find_damage(database: &Pool, depth: Depth) -> sqlx::Result<O
         Depth::Indexes => "PRAGMA integrity_check(1)",
     };
     match database.rows::<(String,)>(sql!(check)).await {
-        Ok(lines) => Ok(lines.into_iter().map(|(line,)| line.replace('\n', " ")).find(|line| line != "ok")),
+        Ok(lines) => Ok(lines
+            .into_iter()
+            .map(|(line,)| line.replace('\n', " "))
+            .find(|line| line != "ok")),
         Err(error) if is_damage(&error) => Ok(Some(error.to_string())),
         Err(error) => Err(error),
     }
@@ -148,10 +168,17 @@ pub(super) fn is_rejection(error: &sqlx::Error) -> bool {
     matches!(primary_code(error), Some(SQLITE_CONSTRAINT | SQLITE_TOOBIG))
 }
 
-/// Empties the log into the database's own file, which is then whole by itself. It does not wait for a backup.
+/// Empties the log into the database's own file, which is then whole by itself. It does not wait
+/// for a backup.
 pub async fn checkpoint(folder: &Path) -> sqlx::Result<()> {
-    let mut db = options(&folder.join(FILE_NAME)).busy_timeout(Duration::from_millis(100)).connect().await?;
-    sqlx::raw_sql("PRAGMA wal_checkpoint(TRUNCATE)").execute(&mut db).await.map(drop)
+    let mut db = options(&folder.join(FILE_NAME))
+        .busy_timeout(Duration::from_millis(100))
+        .connect()
+        .await?;
+    sqlx::raw_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+        .execute(&mut db)
+        .await
+        .map(drop)
 }
 
 #[cfg(test)]
@@ -162,6 +189,9 @@ mod tests {
     async fn the_writer_flushes_through_the_drives_cache() {
         let file = tempfile::NamedTempFile::new().unwrap();
         let writer = writer(file.path()).await.unwrap();
-        assert_eq!(writer.row(sql!("PRAGMA fullfsync")).await.unwrap(), Some((true,)));
+        assert_eq!(
+            writer.row(sql!("PRAGMA fullfsync")).await.unwrap(),
+            Some((true,))
+        );
     }
 }

@@ -1,4 +1,5 @@
-//! Replacing a player's token. Every token that has been issued stays good until one of them is used.
+//! Replacing a player's token. Every token that has been issued stays good until one of them is
+//! used.
 
 use super::sql::{Connection, sql};
 use super::write::unix_millis;
@@ -16,7 +17,11 @@ pub(super) async fn issue(
 ) -> sqlx::Result<bool> {
     // An older release knows only this column.
     let update = "UPDATE players SET next_token_hash = $3, access_changed_at = $4 WHERE id = $1 AND token_hash = $2";
-    if db.execute(sql!(update, player, current, next, unix_millis())).await? == 0 {
+    if db
+        .execute(sql!(update, player, current, next, unix_millis()))
+        .await?
+        == 0
+    {
         return Ok(false);
     }
     let insert = "INSERT INTO next_tokens (player_id, replaces, token_hash, number) \
@@ -36,7 +41,10 @@ pub(super) async fn promote(db: &mut Connection, token: TokenHash) -> sqlx::Resu
     if db.execute(sql!(update, token, unix_millis())).await? == 0 {
         return Ok(false);
     }
-    db.execute(sql!("DELETE FROM next_tokens WHERE player_id = (SELECT id FROM players WHERE token_hash = $1)", token))
-        .await?;
+    db.execute(sql!(
+        "DELETE FROM next_tokens WHERE player_id = (SELECT id FROM players WHERE token_hash = $1)",
+        token
+    ))
+    .await?;
     Ok(true)
 }

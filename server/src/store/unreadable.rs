@@ -1,7 +1,8 @@
 //! What becomes of a stored room, event or game that cannot be decoded.
 //!
-//! A damaged one is set aside with its bytes, and from then on counts as gone. One from a newer release is left
-//! exactly as it is: lists pass over it, and a request for it is refused as `unavailable`.
+//! A damaged one is set aside with its bytes, and from then on counts as gone. One from a newer
+//! release is left exactly as it is: lists pass over it, and a request for it is refused as
+//! `unavailable`.
 
 use std::fmt;
 
@@ -48,7 +49,8 @@ impl fmt::Display for RowKey {
 /// A row that is to be set aside.
 pub struct DamagedRow {
     key: RowKey,
-    /// The bytes that were found to be damaged. A row that has been saved again since is left alone.
+    /// The bytes that were found to be damaged. A row that has been saved again since is left
+    /// alone.
     state: Vec<u8>,
     cause: String,
 }
@@ -56,27 +58,52 @@ pub struct DamagedRow {
 impl DamagedRow {
     /// Returns whether this call set it aside.
     pub(super) async fn set_aside(&self, db: &mut Connection) -> sqlx::Result<bool> {
-        let (kind, name, cause, state) = (self.key.kind(), &self.key.name()[..], &self.cause[..], self.state.clone());
+        let (kind, name, cause, state) = (
+            self.key.kind(),
+            &self.key.name()[..],
+            &self.cause[..],
+            self.state.clone(),
+        );
         let progress = match self.key {
             RowKey::Room(code) => {
-                let select = "SELECT progress FROM room_progress JOIN rooms ON id = room_id WHERE code = $1";
-                db.rows::<(Vec<u8>,)>(sql!(select, code)).await?.pop().map(|(progress,)| progress)
+                let select =
+                    "SELECT progress FROM room_progress JOIN rooms ON id = room_id WHERE code = $1";
+                db.rows::<(Vec<u8>,)>(sql!(select, code))
+                    .await?
+                    .pop()
+                    .map(|(progress,)| progress)
             }
             RowKey::Event(_) | RowKey::Game(_) => None,
         };
         let is_first = match self.key {
             RowKey::Room(code) => {
-                db.execute(sql!("DELETE FROM rooms WHERE code = $1 AND state = $2", code, state.clone())).await? > 0
+                db.execute(sql!(
+                    "DELETE FROM rooms WHERE code = $1 AND state = $2",
+                    code,
+                    state.clone()
+                ))
+                .await?
+                    > 0
             }
             RowKey::Event(code) => {
-                db.execute(sql!("DELETE FROM events WHERE code = $1 AND state = $2", code, state.clone())).await? > 0
+                db.execute(sql!(
+                    "DELETE FROM events WHERE code = $1 AND state = $2",
+                    code,
+                    state.clone()
+                ))
+                .await?
+                    > 0
             }
             // A game's row stays too, since its players' ratings refer to it. Lists pass over it.
-            RowKey::Game(_) => db.rows::<(i64,)>(sql!(FIND_SET_ASIDE, name)).await?.is_empty(),
+            RowKey::Game(_) => db
+                .rows::<(i64,)>(sql!(FIND_SET_ASIDE, name))
+                .await?
+                .is_empty(),
         };
         if is_first {
             let insert = "INSERT INTO set_aside (kind, name, cause, state, progress) VALUES ($1, $2, $3, $4, $5)";
-            db.execute(sql!(insert, kind, name, cause, state, progress)).await?;
+            db.execute(sql!(insert, kind, name, cause, state, progress))
+                .await?;
         }
         Ok(is_first)
     }
@@ -86,16 +113,28 @@ const FIND_SET_ASIDE: &str = "SELECT id FROM set_aside WHERE name = $1";
 
 /// Deletes for good what has been set aside. Returns whether there was any such thing.
 pub(super) async fn discard(db: &mut Connection, key: RowKey) -> sqlx::Result<bool> {
-    let found = db.execute(sql!("DELETE FROM set_aside WHERE name = $1", &key.name()[..])).await? > 0;
+    let found = db
+        .execute(sql!(
+            "DELETE FROM set_aside WHERE name = $1",
+            &key.name()[..]
+        ))
+        .await?
+        > 0;
     if let (true, RowKey::Game(id)) = (found, key) {
-        db.execute(sql!("DELETE FROM game_players WHERE game IN (SELECT number FROM games WHERE id = $1)", id)).await?;
-        db.execute(sql!("DELETE FROM games WHERE id = $1", id)).await?;
+        db.execute(sql!(
+            "DELETE FROM game_players WHERE game IN (SELECT number FROM games WHERE id = $1)",
+            id
+        ))
+        .await?;
+        db.execute(sql!("DELETE FROM games WHERE id = $1", id))
+            .await?;
     }
     Ok(found)
 }
 
 impl Store {
-    /// Takes the outcome of decoding `state`. None for a damaged row, which is set aside; an error for a newer one.
+    /// Takes the outcome of decoding `state`. None for a damaged row, which is set aside; an error
+    /// for a newer one.
     pub(super) async fn accept<T>(
         &self,
         key: RowKey,
@@ -116,7 +155,11 @@ impl Store {
             Err(Unreadable::Damaged(cause)) => {
                 // The cause may quote the damaged bytes.
                 let cause = cause.escape_debug().to_string();
-                let row = DamagedRow { key, state: state.into(), cause: cause.clone() };
+                let row = DamagedRow {
+                    key,
+                    state: state.into(),
+                    cause: cause.clone(),
+                };
                 // Each row is set aside once, so every one can be named.
                 if self.write(Write::SetAside(Box::new(row))).await? {
                     counter!("dots_rows_set_aside_total").increment(1);
@@ -144,6 +187,10 @@ impl Store {
 
     /// Whether a damaged row of this name has been set aside.
     pub async fn is_set_aside(&self, key: RowKey) -> Result<bool, StoreError> {
-        Ok(self.readers.row::<(i64,)>(sql!(FIND_SET_ASIDE, &key.name()[..])).await?.is_some())
+        Ok(self
+            .readers
+            .row::<(i64,)>(sql!(FIND_SET_ASIDE, &key.name()[..]))
+            .await?
+            .is_some())
     }
 }

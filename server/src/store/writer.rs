@@ -12,15 +12,18 @@ use super::save::{RoomSave, save_all};
 use super::sql::{Connection, Pool, sql};
 use super::{ROWS_PER_STATEMENT, Status, StoreError, Write, postgres, sqlite};
 
-/// A commit costs far more than a row in it, so waiting this long for company halves the cost of a move.
+/// A commit costs far more than a row in it, so waiting this long for company halves the cost of a
+/// move.
 const COMMIT_SPACING: Duration = Duration::from_millis(4);
-/// Nodes share one database and must tell each other of every move, so each waits longer for every other, up to a point.
+/// Nodes share one database and must tell each other of every move, so each waits longer for every
+/// other, up to a point.
 const SPACING_PER_OTHER_NODE: Duration = Duration::from_millis(7);
 const MOST_OTHER_NODES: u32 = 3;
 /// A move waits for its whole commit, and each write in it is a trip to the database's thread.
 const WRITES_PER_COMMIT: usize = 128;
 const SAVES_PER_COMMIT: usize = 4096;
-/// What follows a save is done in tasks of this many each, so that every core helps and nobody waits long.
+/// What follows a save is done in tasks of this many each, so that every core helps and nobody
+/// waits long.
 const SAVES_PER_TASK: usize = 32;
 
 /// Whether a save certainly won, or a write changed a row.
@@ -48,7 +51,8 @@ impl Writer {
                 Some(write) = self.writes.recv() => writes.push(write),
                 else => return,
             }
-            writes.extend(std::iter::from_fn(|| self.writes.try_recv().ok()).take(WRITES_PER_COMMIT));
+            writes
+                .extend(std::iter::from_fn(|| self.writes.try_recv().ok()).take(WRITES_PER_COMMIT));
 
             let started = Instant::now();
             *self.status.committing() = Some(started.into_std());
@@ -56,7 +60,15 @@ impl Writer {
                 drop_if_dead(&mut kept).await;
             }
             let (rooms, sequels): (Vec<_>, Vec<_>) = saves.drain(..).unzip();
-            let outcomes = self.commit_all(&mut kept, Batch { saves: &rooms, writes: &writes }).await;
+            let outcomes = self
+                .commit_all(
+                    &mut kept,
+                    Batch {
+                        saves: &rooms,
+                        writes: &writes,
+                    },
+                )
+                .await;
             histogram!("dots_commit_seconds").record(started.elapsed());
             *self.status.committing() = None;
             last_used = Instant::now();
@@ -65,20 +77,28 @@ impl Writer {
             for ((_, done), &outcome) in writes.drain(..).zip(&outcomes[rooms.len()..]) {
                 done.send(outcome).ok();
             }
-            let others = self.status.nodes.load(Relaxed).saturating_sub(1).min(MOST_OTHER_NODES);
+            let others = self
+                .status
+                .nodes
+                .load(Relaxed)
+                .saturating_sub(1)
+                .min(MOST_OTHER_NODES);
             sleep_until(started + COMMIT_SPACING + SPACING_PER_OTHER_NODE * others).await;
         }
     }
 
     /// Returns the outcomes of the saves, and then of the writes.
     ///
-    /// If the database rejects one job, the batch is halved until that job stands alone, so that it fails no other.
+    /// If the database rejects one job, the batch is halved until that job stands alone, so that it
+    /// fails no other.
     async fn commit_all(&self, kept: &mut Option<Connection>, batch: Batch<'_>) -> Vec<Outcome> {
         let (mut outcomes, mut parts) = (Vec::with_capacity(batch.len()), vec![batch]);
         while let Some(part) = parts.pop().filter(|_| !self.status.damaged.load(Relaxed)) {
             match commit_on(&self.pool, kept, part).await {
                 Ok(results) => outcomes.extend(results.into_iter().map(Ok)),
-                Err(error) if is_rejection(&error) && part.len() > 1 => parts.extend(part.halves().into_iter().rev()),
+                Err(error) if is_rejection(&error) && part.len() > 1 => {
+                    parts.extend(part.halves().into_iter().rev())
+                }
                 Err(error) if is_rejection(&error) => {
                     counter!("dots_commit_failures_total").increment(1);
                     outcomes.push(Err(error.into()));
@@ -116,13 +136,24 @@ impl Batch<'_> {
         let half = self.len() / 2;
         let saves = self.saves.split_at(half.min(self.saves.len()));
         let writes = self.writes.split_at(half - saves.0.len());
-        [Self { saves: saves.0, writes: writes.0 }, Self { saves: saves.1, writes: writes.1 }]
+        [
+            Self {
+                saves: saves.0,
+                writes: writes.0,
+            },
+            Self {
+                saves: saves.1,
+                writes: writes.1,
+            },
+        ]
     }
 }
 
 /// Whether one job is at fault, and not the database.
 fn is_rejection(error: &sqlx::Error) -> bool {
-    matches!(error, sqlx::Error::InvalidArgument(_)) || sqlite::is_rejection(error) || postgres::is_rejection(error)
+    matches!(error, sqlx::Error::InvalidArgument(_))
+        || sqlite::is_rejection(error)
+        || postgres::is_rejection(error)
 }
 
 async fn drop_if_dead(kept: &mut Option<Connection>) {
@@ -145,13 +176,26 @@ fn follow_up(sequels: Vec<Sequel>, outcomes: &[Outcome]) {
 /// Commits one write by itself.
 pub async fn write_alone(pool: Pool, job: WriteJob) {
     let jobs = [job];
-    let outcome = commit_on(&pool, &mut None, Batch { saves: &[], writes: &jobs }).await;
+    let outcome = commit_on(
+        &pool,
+        &mut None,
+        Batch {
+            saves: &[],
+            writes: &jobs,
+        },
+    )
+    .await;
     let [(_, done)] = jobs;
-    done.send(outcome.map(|changed| changed[0]).map_err(StoreError::from)).ok();
+    done.send(outcome.map(|changed| changed[0]).map_err(StoreError::from))
+        .ok();
 }
 
 /// `kept` holds the connection from one commit to the next.
-async fn commit_on(pool: &Pool, kept: &mut Option<Connection>, batch: Batch<'_>) -> sqlx::Result<Vec<bool>> {
+async fn commit_on(
+    pool: &Pool,
+    kept: &mut Option<Connection>,
+    batch: Batch<'_>,
+) -> sqlx::Result<Vec<bool>> {
     let mut db = match kept.take() {
         Some(db) => db,
         None => pool.connection().await?,
@@ -159,19 +203,29 @@ async fn commit_on(pool: &Pool, kept: &mut Option<Connection>, batch: Batch<'_>)
     let outcome = commit(&mut db, batch).await;
     match &outcome {
         Ok(_) => *kept = Some(db),
-        Err(error) if postgres::is_rejection(error) && db.execute(sql!("ROLLBACK")).await.is_ok() => *kept = Some(db),
+        Err(error)
+            if postgres::is_rejection(error) && db.execute(sql!("ROLLBACK")).await.is_ok() =>
+        {
+            *kept = Some(db)
+        }
         Err(_) => db.abandon().await,
     }
     outcome
 }
 
 /// Returns whether each save certainly won, and then whether each write changed a row.
-async fn commit(db: &mut Connection, Batch { saves, writes }: Batch<'_>) -> sqlx::Result<Vec<bool>> {
+async fn commit(
+    db: &mut Connection,
+    Batch { saves, writes }: Batch<'_>,
+) -> sqlx::Result<Vec<bool>> {
     // One statement is its own transaction, which spares two trips.
-    let is_one_statement =
-        writes.is_empty() && saves.len() <= ROWS_PER_STATEMENT && saves.iter().all(RoomSave::is_only_progress);
+    let is_one_statement = writes.is_empty()
+        && saves.len() <= ROWS_PER_STATEMENT
+        && saves.iter().all(RoomSave::is_only_progress);
     if is_one_statement {
-        return Ok(save_all(db, saves).await?.unwrap_or_else(|| vec![false; saves.len()]));
+        return Ok(save_all(db, saves)
+            .await?
+            .unwrap_or_else(|| vec![false; saves.len()]));
     }
 
     db.execute(sql!("BEGIN")).await?;

@@ -1,7 +1,8 @@
 //! The solver's speed on one thread, with an empty table for each position.
 //!
-//! `cargo bench -p dots-ai --bench solve -- [SUITE...]`: `hard` and `fresh` by default, or an empty board like `4x3`.
-//! The work is the same on every machine, so a change to the search shows in it at once.
+//! `cargo bench -p dots-ai --bench solve -- [SUITE...]`: `hard` and `fresh` by default, or an empty
+//! board like `4x3`. The work is the same on every machine, so a change to the search shows in it
+//! at once.
 
 #[path = "../tests/common/mod.rs"]
 mod common;
@@ -16,7 +17,10 @@ use fastrand::Rng;
 const TABLE_BYTES: usize = 32 << 20;
 
 fn main() {
-    let mut suites: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    let mut suites: Vec<_> = std::env::args()
+        .skip(1)
+        .filter(|argument| !argument.starts_with('-'))
+        .collect();
     if suites.is_empty() {
         suites = vec!["hard".into(), "fresh".into()];
     }
@@ -25,20 +29,37 @@ fn main() {
         let start = Instant::now();
         let mut work = 0;
         for (game, known_value) in &games {
-            let solution = Solver::sized_for(game.board(), TABLE_BYTES).solve(game.board(), Effort::default()).unwrap();
-            assert!(known_value.is_none_or(|value| value == solution.value), "wrong value after {:?}", game.moves());
+            let solution = Solver::sized_for(game.board(), TABLE_BYTES)
+                .solve(game.board(), Effort::default())
+                .unwrap();
+            assert!(
+                known_value.is_none_or(|value| value == solution.value),
+                "wrong value after {:?}",
+                game.moves()
+            );
             work += solution.work;
         }
-        println!("{suite}: {} solved, work {work}, {:.2?}", games.len(), start.elapsed());
+        println!(
+            "{suite}: {} solved, work {work}, {:.2?}",
+            games.len(),
+            start.elapsed()
+        );
     }
 }
 
 fn positions(suite: &str) -> Vec<(Game, Option<i8>)> {
     match suite {
-        "hard" => Solved::load("hard.jsonl").iter().map(|solved| (solved.game(), Some(solved.value))).collect(),
+        "hard" => Solved::load("hard.jsonl")
+            .iter()
+            .map(|solved| (solved.game(), Some(solved.value)))
+            .collect(),
         "fresh" => {
             let rng = &mut Rng::with_seed(1);
-            [36, 38, 40].repeat(15).into_iter().map(|open| (quiet_game("5x5", open, rng), None)).collect()
+            [36, 38, 40]
+                .repeat(15)
+                .into_iter()
+                .map(|open| (quiet_game("5x5", open, rng), None))
+                .collect()
         }
         board => vec![(game(board, &[]), None)],
     }

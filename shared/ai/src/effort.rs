@@ -3,7 +3,8 @@
 /// Work between two looks at the stop check: a fraction of a millisecond.
 const WORK_PER_CHECK: u64 = 4096;
 
-/// A limit on thinking. The default is the level's own fixed amount of work; for a solver, no limit.
+/// A limit on thinking. The default is the level's own fixed amount of work; for a solver, no
+/// limit.
 ///
 /// A unit of work is about one move examined. The count is the same on every machine.
 #[derive(Clone, Copy)]
@@ -20,19 +21,28 @@ enum Work {
 
 impl Default for Effort<'_> {
     fn default() -> Self {
-        Self { work: Work::Percent(100), stop: &|| false }
+        Self {
+            work: Work::Percent(100),
+            stop: &|| false,
+        }
     }
 }
 
 impl<'a> Effort<'a> {
     /// Allows this percentage of the level's own amount of work.
     pub fn percent(self, percent: u32) -> Self {
-        Self { work: Work::Percent(percent), ..self }
+        Self {
+            work: Work::Percent(percent),
+            ..self
+        }
     }
 
     /// Allows this much work in place of the level's own amount.
     pub fn work(self, work: u64) -> Self {
-        Self { work: Work::Exactly(work), ..self }
+        Self {
+            work: Work::Exactly(work),
+            ..self
+        }
     }
 
     /// Ends the thinking once `stop` returns true; a player then gives its best line so far.
@@ -46,7 +56,12 @@ impl<'a> Effort<'a> {
             Work::Percent(percent) => (own_work / 100).saturating_mul(percent.into()),
             Work::Exactly(work) => work,
         };
-        Budget { spent: 0, next_check: 0, limit, stop: self.stop }
+        Budget {
+            spent: 0,
+            next_check: 0,
+            limit,
+            stop: self.stop,
+        }
     }
 }
 

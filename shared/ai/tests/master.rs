@@ -18,7 +18,11 @@ fn unless_it_is_lost_it_plays_for_the_best_margin() {
     for solved in Solved::load("positions.jsonl") {
         let game = solved.game();
         if lead(&game) + solved.value >= 0 {
-            assert_eq!(solved.lines[&reply(Level::Master, &game, 0).number()], solved.value, "{solved:?}");
+            assert_eq!(
+                solved.lines[&reply(Level::Master, &game, 0).number()],
+                solved.value,
+                "{solved:?}"
+            );
         }
     }
 }
@@ -31,10 +35,18 @@ fn with_no_hope_left_it_loses_by_as_little_as_it_can() {
         while let Some(seat) = game.turn() {
             if game.scores()[seat.index() ^ 1] >= 13 && game.board().open_count() <= 14 {
                 let (board, truth) = (game.board(), BruteForce::new(game.board()));
-                assert_eq!(truth.value_of_line(board, reply(Level::Master, &game, seed)), truth.value(board));
+                assert_eq!(
+                    truth.value_of_line(board, reply(Level::Master, &game, seed)),
+                    truth.value(board)
+                );
                 checked += 1;
             }
-            game.play(reply([Level::Rookie, Level::Steady][seat.index()], &game, seed)).unwrap();
+            game.play(reply(
+                [Level::Rookie, Level::Steady][seat.index()],
+                &game,
+                seed,
+            ))
+            .unwrap();
         }
     }
     assert!(checked > 40);
@@ -50,47 +62,80 @@ fn when_lost_it_leaves_more_ways_to_go_wrong_than_perfect_play_does() {
             let mut board: Board = *board;
             board.draw(line);
             let lead = board.take_all() as i8;
-            let slips = board.safe_lines().filter(|&reply| lead + truth.value_of_line(&board, reply) < 0);
+            let slips = board
+                .safe_lines()
+                .filter(|&reply| lead + truth.value_of_line(&board, reply) < 0);
             slips.count() as f64 / board.safe_lines().count().max(1) as f64
         };
         if truth.value(board) < 0 {
             after_master += chance_of_a_slip(reply(Level::Master, &game, seed));
-            after_solver +=
-                chance_of_a_slip(Solver::new(1 << 16).solve(board, Effort::default()).unwrap().line.unwrap());
+            after_solver += chance_of_a_slip(
+                Solver::new(1 << 16)
+                    .solve(board, Effort::default())
+                    .unwrap()
+                    .line
+                    .unwrap(),
+            );
         }
     }
-    assert!(after_master > 1.2 * after_solver, "{after_master} against {after_solver}");
+    assert!(
+        after_master > 1.2 * after_solver,
+        "{after_master} against {after_solver}"
+    );
 }
 
 #[test]
 fn it_keeps_every_win_of_the_hard_positions_with_36_lines_open() {
     let solver = Solver::new(4 << 20);
-    for solved in Solved::load("hard.jsonl").iter().filter(|solved| solved.open == 36 && solved.value > 0) {
+    for solved in Solved::load("hard.jsonl")
+        .iter()
+        .filter(|solved| solved.open == 36 && solved.value > 0)
+    {
         let game = solved.game();
         let line = reply(Level::Master, &game, 0);
-        assert_eq!(solver.value_of_line(game.board(), line, Effort::default()), Ok(solved.value));
+        assert_eq!(
+            solver.value_of_line(game.board(), line, Effort::default()),
+            Ok(solved.value)
+        );
     }
 }
 
 #[test]
 fn it_wins_every_3x3_game_as_second_player() {
     for (seed, &opponent) in (0..).zip(Level::ALL.iter().cycle().take(15)) {
-        let [theirs, ours] = play_out(game("3x3", &[]), [opponent, Level::Master], seed, Effort::default());
-        assert!(ours >= 6, "{ours}-{theirs} against {opponent:?} with seed {seed}");
+        let [theirs, ours] = play_out(
+            game("3x3", &[]),
+            [opponent, Level::Master],
+            seed,
+            Effort::default(),
+        );
+        assert!(
+            ours >= 6,
+            "{ours}-{theirs} against {opponent:?} with seed {seed}"
+        );
     }
 }
 
 #[test]
 fn it_beats_sharp_on_a_hundredth_of_its_work() {
     for size in ["5x5", "7x7", "9x9"] {
-        let won = wins(Level::Master, Level::Sharp, size, 20, Effort::default().percent(1));
+        let won = wins(
+            Level::Master,
+            Level::Sharp,
+            size,
+            20,
+            Effort::default().percent(1),
+        );
         assert!(won >= 16, "{won} of 20 on {size}");
     }
 }
 
 #[test]
 fn with_next_to_no_work_it_is_still_exact_where_sharp_is() {
-    for solved in Solved::load("positions.jsonl").iter().filter(|solved| solved.open <= 20) {
+    for solved in Solved::load("positions.jsonl")
+        .iter()
+        .filter(|solved| solved.open <= 20)
+    {
         let (game, starved) = (solved.game(), Effort::default().work(10));
         assert_eq!(
             solved.lines[&choose(Level::Master, &game, 0, starved).unwrap().number()],
@@ -110,7 +155,11 @@ fn checks(game: &Game, effort: Effort, patience: u32) -> u32 {
 
 #[test]
 fn a_move_with_nothing_to_decide_takes_no_search() {
-    let (empty, free_box, one_chain) = (game("5x5", &[]), game("3x3", &[0, 3, 12]), game("1x1", &[0]));
+    let (empty, free_box, one_chain) = (
+        game("5x5", &[]),
+        game("3x3", &[0, 3, 12]),
+        game("1x1", &[0]),
+    );
     for game in [empty, free_box, one_chain] {
         assert_eq!(checks(&game, Effort::default(), u32::MAX), 0);
     }
@@ -119,7 +168,11 @@ fn a_move_with_nothing_to_decide_takes_no_search() {
 #[test]
 fn it_can_be_scaled_down_and_cancelled() {
     let undecided = quiet_game("5x5", 44, &mut Rng::with_seed(0));
-    let [fifth, fiftieth] = [20, 2].map(|percent| checks(&undecided, Effort::default().percent(percent), u32::MAX));
-    assert!((9 * fiftieth..=11 * fiftieth).contains(&fifth), "{fifth} and {fiftieth}");
+    let [fifth, fiftieth] =
+        [20, 2].map(|percent| checks(&undecided, Effort::default().percent(percent), u32::MAX));
+    assert!(
+        (9 * fiftieth..=11 * fiftieth).contains(&fifth),
+        "{fifth} and {fiftieth}"
+    );
     assert_eq!(checks(&undecided, Effort::default(), 5), 6);
 }

@@ -17,13 +17,26 @@ fn five_hundred_puzzles_are_all_different_and_each_is_won_by_some_lines_but_not_
         for number in 1..=count {
             let game = grade.puzzle(number);
             let (board, solver) = (game.board(), Solver::new(1 << 20));
-            let value = |line| solver.value_of_line(board, line, Effort::default()).unwrap();
-            let winning = board.open_lines().filter(|&line| lead(&game) + value(line) > 0).count();
+            let value = |line| {
+                solver
+                    .value_of_line(board, line, Effort::default())
+                    .unwrap()
+            };
+            let winning = board
+                .open_lines()
+                .filter(|&line| lead(&game) + value(line) > 0)
+                .count();
             assert_eq!(game.turn(), Some(Seat::FIRST));
-            assert!(winning > 0 && 2 * winning <= board.open_count(), "{grade:?} {number}: {winning}");
+            assert!(
+                winning > 0 && 2 * winning <= board.open_count(),
+                "{grade:?} {number}: {winning}"
+            );
             assert!(seen.insert(*board), "{grade:?} {number}");
             if board.open_count() <= 16 {
-                assert!(lead(&game) + BruteForce::new(board).value(board) > 0, "{grade:?} {number}");
+                assert!(
+                    lead(&game) + BruteForce::new(board).value(board) > 0,
+                    "{grade:?} {number}"
+                );
             }
         }
     }
@@ -34,7 +47,8 @@ fn five_hundred_puzzles_are_all_different_and_each_is_won_by_some_lines_but_not_
 fn taking_every_box_fails_a_puzzle_that_begins_with_boxes_on_offer() {
     for number in (1..40).step_by(2) {
         let game = Grade::Easy.puzzle(number);
-        let [own, other] = common::play_out(game, [Level::Steady, Level::Sharp], 0, Effort::default());
+        let [own, other] =
+            common::play_out(game, [Level::Steady, Level::Sharp], 0, Effort::default());
         assert!(own <= other, "puzzle {number}");
     }
 }
@@ -44,6 +58,9 @@ fn taking_every_box_fails_a_puzzle_that_begins_with_boxes_on_offer() {
 fn a_number_always_gives_the_same_puzzle() {
     assert_eq!(
         Grade::Easy.puzzle(1).moves(),
-        [1, 7, 22, 36, 38, 15, 28, 10, 26, 0, 25, 32, 37, 3, 9, 20, 12, 30, 34, 2, 16, 35, 39, 19, 18]
+        [
+            1, 7, 22, 36, 38, 15, 28, 10, 26, 0, 25, 32, 37, 3, 9, 20, 12, 30, 34, 2, 16, 35, 39,
+            19, 18
+        ]
     );
 }

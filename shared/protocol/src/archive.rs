@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{EndReason, EventListing, Listing, PlayerView, TimeControl};
 
-/// A finished round's permanent name. It is random, so it reveals neither its room nor any other game.
+/// A finished round's permanent name. It is random, so it reveals neither its room nor any other
+/// game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub struct GameId(pub i64);
@@ -60,7 +61,9 @@ impl FromStr for GameId {
     type Err = NoGame;
 
     fn from_str(text: &str) -> Result<Self, NoGame> {
-        u64::from_str_radix(text.trim(), 16).map(|bits| Self(bits.cast_signed())).map_err(|_| NoGame)
+        u64::from_str_radix(text.trim(), 16)
+            .map(|bits| Self(bits.cast_signed()))
+            .map_err(|_| NoGame)
     }
 }
 

@@ -1,4 +1,5 @@
-//! What a client sends. Numbers that the rules must judge stay raw, so that each gets its own refusal.
+//! What a client sends. Numbers that the rules must judge stay raw, so that each gets its own
+//! refusal.
 
 use dots_rules::{Grid, Level, Seat};
 use serde::{Deserialize, Serialize};
@@ -49,7 +50,8 @@ pub enum ClientMessage {
         round: Option<u32>,
         seat: Seat,
     },
-    /// Whether this socket's page is out of sight. A socket counts as visible until it says otherwise.
+    /// Whether this socket's page is out of sight. A socket counts as visible until it says
+    /// otherwise.
     Visibility {
         hidden: bool,
     },
@@ -57,9 +59,11 @@ pub enum ClientMessage {
     Start {
         computer: Option<Level>,
     },
-    /// Gives up the seat: in a room that is waiting, or in a group, where a computer plays it until someone joins.
+    /// Gives up the seat: in a room that is waiting, or in a group, where a computer plays it until
+    /// someone joins.
     Leave {},
-    /// The host frees someone else's seat, for whoever joins next. Once play has begun they must be offline.
+    /// The host frees someone else's seat, for whoever joins next. Once play has begun they must be
+    /// offline.
     FreeSeat {
         seat: Seat,
     },

@@ -31,7 +31,10 @@ impl Pace {
             Self::Relaxed => (4, 8),
         };
         let minutes = u32::from(grid.line_count().div_ceil(30)) * minutes_per_30_lines;
-        TimeControl { base_ms: minutes * 60_000, increment_ms: increment_s * 1000 }
+        TimeControl {
+            base_ms: minutes * 60_000,
+            increment_ms: increment_s * 1000,
+        }
     }
 }
 
@@ -58,6 +61,7 @@ pub struct Countdown {
 pub enum Awaited {
     /// At zero the round is aborted.
     FirstMove,
-    /// At zero a computer stands in, in a timed group, and the game is lost, in an event. In a match the opponent may `claim`.
+    /// At zero a computer stands in, in a timed group, and the game is lost, in an event. In a
+    /// match the opponent may `claim`.
     Return,
 }

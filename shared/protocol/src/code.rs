@@ -46,10 +46,16 @@ impl FromStr for RoomCode {
 
     /// Ignores letter case, spaces, and dashes of the kinds that keyboards put in.
     fn from_str(text: &str) -> Result<Self, BadCode> {
-        let mut typed = text.chars().filter(|&c| !c.is_whitespace() && !matches!(c, '-' | '‐'..='―' | '−'));
+        let mut typed = text
+            .chars()
+            .filter(|&c| !c.is_whitespace() && !matches!(c, '-' | '‐'..='―' | '−'));
         let mut code = [0; 6];
         for byte in &mut code {
-            *byte = typed.next().filter(char::is_ascii_alphanumeric).ok_or(BadCode)?.to_ascii_uppercase() as u8;
+            *byte = typed
+                .next()
+                .filter(char::is_ascii_alphanumeric)
+                .ok_or(BadCode)?
+                .to_ascii_uppercase() as u8;
         }
         typed.next().map_or(Ok(Self(code)), |_| Err(BadCode))
     }
@@ -85,7 +91,11 @@ impl FromStr for EventCode {
     type Err = BadEventCode;
 
     fn from_str(text: &str) -> Result<Self, BadEventCode> {
-        text.trim_start().strip_prefix(['E', 'e']).and_then(|rest| rest.parse().ok()).map(Self).ok_or(BadEventCode)
+        text.trim_start()
+            .strip_prefix(['E', 'e'])
+            .and_then(|rest| rest.parse().ok())
+            .map(Self)
+            .ok_or(BadEventCode)
     }
 }
 
@@ -115,7 +125,13 @@ mod tests {
 
     #[test]
     fn a_code_is_read_as_people_type_it() {
-        for typed in ["K7M2QX", "k7m2qx", " k7m 2qx\r\n", "K7M-2QX", "k7m\u{a0}–\u{a0}2qx"] {
+        for typed in [
+            "K7M2QX",
+            "k7m2qx",
+            " k7m 2qx\r\n",
+            "K7M-2QX",
+            "k7m\u{a0}–\u{a0}2qx",
+        ] {
             assert_eq!(typed.parse::<RoomCode>().unwrap().as_str(), "K7M2QX");
         }
         for typed in ["", "K7M2Q", "K7M2QXX", "K7M2Q/", "K7M2Qé"] {

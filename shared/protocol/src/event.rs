@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{EndReason, EventCode, RoomCode, TimeControl};
 
-/// Where there is no clock, a longer turn loses the game, so that none holds up the end of its event.
+/// Where there is no clock, a longer turn loses the game, so that none holds up the end of its
+/// event.
 pub const LONGEST_TURN_MINUTES: u64 = 5;
 
 /// What kind of event is wanted.

@@ -46,7 +46,11 @@ pub enum Reason {
 
 impl Reason {
     pub fn because(self, message: impl ToString) -> Refusal {
-        Refusal { code: self, message: message.to_string(), room: None }
+        Refusal {
+            code: self,
+            message: message.to_string(),
+            room: None,
+        }
     }
 }
 

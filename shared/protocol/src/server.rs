@@ -4,8 +4,8 @@ use dots_rules::{Game, Grid, Level, Record, Seat, Seats};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    ClockView, Countdown, EntrantResult, EntrantView, EventCode, EventView, GameId, Listing, Lobby, MyGames, Reaction,
-    Refusal, Replay, Role, RoomCode, Standing,
+    ClockView, Countdown, EntrantResult, EntrantView, EventCode, EventView, GameId, Listing, Lobby,
+    MyGames, Reaction, Refusal, Replay, Role, RoomCode, Standing,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -115,7 +115,8 @@ pub struct RoomView {
     pub listed: bool,
     /// Whether its players were paired by quick match.
     pub rated: bool,
-    /// Whether `join` would give a newcomer a seat: a free one, or one that someone in a group has left.
+    /// Whether `join` would give a newcomer a seat: a free one, or one that someone in a group has
+    /// left.
     pub vacancy: bool,
     /// The event that this game belongs to. Such a room has one round.
     pub event: Option<EventCode>,
@@ -142,7 +143,8 @@ pub enum Phase {
 pub struct PlayerView {
     pub name: String,
     pub computer: Option<Level>,
-    /// Whether that computer only plays for the person named, who is away, out of time or has resigned.
+    /// Whether that computer only plays for the person named, who is away, out of time or has
+    /// resigned.
     pub stand_in: bool,
     pub bot: bool,
     pub rating: Option<Rating>,
@@ -229,7 +231,11 @@ impl EndReason {
 
 impl From<Level> for PlayerView {
     fn from(level: Level) -> Self {
-        Self { name: level.name().into(), computer: Some(level), ..Self::default() }
+        Self {
+            name: level.name().into(),
+            computer: Some(level),
+            ..Self::default()
+        }
     }
 }
 
@@ -238,6 +244,13 @@ impl RoomView {
     pub fn game(&self) -> Option<Game> {
         let grid = Grid::new(self.cols.into(), self.rows.into()).ok()?;
         let seats = Seats::of(self.players.len())?;
-        Record { grid, seats, first: self.first, moves: self.moves.clone() }.try_into().ok()
+        Record {
+            grid,
+            seats,
+            first: self.first,
+            moves: self.moves.clone(),
+        }
+        .try_into()
+        .ok()
     }
 }

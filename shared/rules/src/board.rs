@@ -10,7 +10,10 @@ pub struct Board {
 
 impl Board {
     pub fn new(grid: Grid) -> Self {
-        Self { grid, drawn: Default::default() }
+        Self {
+            grid,
+            drawn: Default::default(),
+        }
     }
 
     pub fn grid(&self) -> Grid {
@@ -26,7 +29,12 @@ impl Board {
     }
 
     pub fn open_count(&self) -> usize {
-        usize::from(self.grid.line_count()) - self.drawn.iter().map(|word| word.count_ones() as usize).sum::<usize>()
+        usize::from(self.grid.line_count())
+            - self
+                .drawn
+                .iter()
+                .map(|word| word.count_ones() as usize)
+                .sum::<usize>()
     }
 
     pub fn is_full(&self) -> bool {
@@ -34,7 +42,10 @@ impl Board {
     }
 
     pub fn open_sides(&self, cell: Cell) -> impl Iterator<Item = Line> + Clone {
-        self.grid.sides(cell).into_iter().filter(|&side| !self.is_drawn(side))
+        self.grid
+            .sides(cell)
+            .into_iter()
+            .filter(|&side| !self.is_drawn(side))
     }
 
     pub fn sides_drawn(&self, cell: Cell) -> usize {
@@ -43,7 +54,9 @@ impl Board {
 
     /// The boxes that drawing this open line would close.
     pub fn closed_by(&self, line: Line) -> impl Iterator<Item = Cell> + Clone {
-        self.grid.cells_beside(line).filter(|&cell| self.sides_drawn(cell) == 3)
+        self.grid
+            .cells_beside(line)
+            .filter(|&cell| self.sides_drawn(cell) == 3)
     }
 
     pub fn closes_a_box(&self, line: Line) -> bool {
@@ -53,7 +66,11 @@ impl Board {
     /// Checks that a line number from outside names an open line.
     pub fn open_line(&self, number: i64) -> Result<Line, IllegalMove> {
         let line = self.grid.line(number)?;
-        if self.is_drawn(line) { Err(IllegalMove::Taken(line)) } else { Ok(line) }
+        if self.is_drawn(line) {
+            Err(IllegalMove::Taken(line))
+        } else {
+            Ok(line)
+        }
     }
 
     /// Draws a line known to be open, and returns how many boxes it closed.

@@ -18,7 +18,9 @@ impl Chain {
 impl Board {
     /// Whether this open line closes nothing and gives no box its third side.
     pub fn is_safe(&self, line: Line) -> bool {
-        self.grid().cells_beside(line).all(|cell| self.sides_drawn(cell) < 2)
+        self.grid()
+            .cells_beside(line)
+            .all(|cell| self.sides_drawn(cell) < 2)
     }
 
     pub fn safe_lines(&self) -> impl Iterator<Item = Line> + Clone {
@@ -34,7 +36,11 @@ impl Board {
     /// A line that closes a box keeps the turn, so it gives nothing away.
     pub fn gives_away(&self, line: Line) -> u8 {
         let mut board = *self;
-        if board.draw(line) > 0 { 0 } else { board.take_all() }
+        if board.draw(line) > 0 {
+            0
+        } else {
+            board.take_all()
+        }
     }
 
     /// Takes every box on offer and every box that this frees, and returns how many.
@@ -58,14 +64,21 @@ impl Board {
         let boxes = self.count_chain(cell, &mut members);
         let is_member = |cell: &Cell| members[cell.index()];
         let is_link = |&side: &Line| grid.cells_beside(side).filter(is_member).count() == 2;
-        let is_loop = grid.cells().filter(is_member).all(|cell| self.open_sides(cell).filter(is_link).count() == 2);
+        let is_loop = grid
+            .cells()
+            .filter(is_member)
+            .all(|cell| self.open_sides(cell).filter(is_link).count() == 2);
         (boxes > 0).then_some(Chain { boxes, is_loop })
     }
 
     /// The size of the largest [`Chain`].
     pub fn longest_chain(&self) -> u8 {
         let mut counted = [false; Grid::MAX_CELLS];
-        self.grid().cells().map(|cell| self.count_chain(cell, &mut counted)).max().unwrap_or(0)
+        self.grid()
+            .cells()
+            .map(|cell| self.count_chain(cell, &mut counted))
+            .max()
+            .unwrap_or(0)
     }
 
     fn count_chain(&self, cell: Cell, counted: &mut [bool]) -> u8 {
@@ -73,7 +86,11 @@ impl Board {
             return 0;
         }
         counted[cell.index()] = true;
-        let neighbours = self.open_sides(cell).flat_map(|side| self.grid().cells_beside(side));
-        1 + neighbours.map(|neighbour| self.count_chain(neighbour, counted)).sum::<u8>()
+        let neighbours = self
+            .open_sides(cell)
+            .flat_map(|side| self.grid().cells_beside(side));
+        1 + neighbours
+            .map(|neighbour| self.count_chain(neighbour, counted))
+            .sum::<u8>()
     }
 }

@@ -37,7 +37,13 @@ impl Game {
     /// Panics if `first` is not one of the `seats`.
     pub fn new(grid: Grid, seats: Seats, first: Seat) -> Self {
         assert!(first.index() < seats.count());
-        Self { board: Board::new(grid), seats, first, plies: Vec::new(), scores: Default::default() }
+        Self {
+            board: Board::new(grid),
+            seats,
+            first,
+            plies: Vec::new(),
+            scores: Default::default(),
+        }
     }
 
     pub fn board(&self) -> &Board {
@@ -77,7 +83,11 @@ impl Game {
 
     /// By boxes, from 1. Equals share a place, and leave a gap after it.
     pub fn place(&self, seat: Seat) -> usize {
-        1 + self.scores().iter().filter(|&&score| score > self.scores[seat.index()]).count()
+        1 + self
+            .scores()
+            .iter()
+            .filter(|&&score| score > self.scores[seat.index()])
+            .count()
     }
 
     /// The seat with the most boxes, unless that lead is shared.
@@ -99,9 +109,20 @@ impl Game {
         let taken = self.board.draw(line);
         self.scores[seat.index()] += taken;
 
-        let next = (!self.board.is_full()).then(|| if taken > 0 { seat } else { self.seats.after(seat) });
+        let next = (!self.board.is_full()).then(|| {
+            if taken > 0 {
+                seat
+            } else {
+                self.seats.after(seat)
+            }
+        });
         let mut closed = before.closed_by(line);
-        let ply = Ply { line, seat, next, closed: [closed.next(), closed.next()] };
+        let ply = Ply {
+            line,
+            seat,
+            next,
+            closed: [closed.next(), closed.next()],
+        };
         self.plies.push(ply);
         Ok(ply)
     }

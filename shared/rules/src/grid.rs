@@ -41,14 +41,25 @@ impl Grid {
     pub const MAX_LINES: usize = 180;
 
     pub fn new(cols: i64, rows: i64) -> Result<Self, BadGrid> {
-        let side = |boxes| u8::try_from(boxes).ok().filter(|side| (1..=Self::MAX_SIDE).contains(side)).ok_or(BadGrid);
-        Ok(Self { cols: side(cols)?, rows: side(rows)? })
+        let side = |boxes| {
+            u8::try_from(boxes)
+                .ok()
+                .filter(|side| (1..=Self::MAX_SIDE).contains(side))
+                .ok_or(BadGrid)
+        };
+        Ok(Self {
+            cols: side(cols)?,
+            rows: side(rows)?,
+        })
     }
 
     /// A square board, for constants. Panics if no board has that size.
     pub const fn square(side: u8) -> Self {
         assert!(side >= 1 && side <= Self::MAX_SIDE);
-        Self { cols: side, rows: side }
+        Self {
+            cols: side,
+            rows: side,
+        }
     }
 
     pub fn cols(self) -> u8 {
@@ -73,8 +84,12 @@ impl Grid {
 
     /// Checks a line number that came from outside.
     pub fn line(self, number: i64) -> Result<Line, IllegalMove> {
-        let on_grid = u8::try_from(number).ok().filter(|&number| number < self.line_count());
-        on_grid.map(Line).ok_or(IllegalMove::OffGrid { number, grid: self })
+        let on_grid = u8::try_from(number)
+            .ok()
+            .filter(|&number| number < self.line_count());
+        on_grid
+            .map(Line)
+            .ok_or(IllegalMove::OffGrid { number, grid: self })
     }
 
     pub fn lines(self) -> impl Iterator<Item = Line> + Clone {
@@ -87,8 +102,16 @@ impl Grid {
 
     pub fn span(self, line: Line) -> Span {
         match line.0.checked_sub(self.horizontals()) {
-            None => Span { col: line.0 % self.cols, row: line.0 / self.cols, horizontal: true },
-            Some(nth) => Span { col: nth % (self.cols + 1), row: nth / (self.cols + 1), horizontal: false },
+            None => Span {
+                col: line.0 % self.cols,
+                row: line.0 / self.cols,
+                horizontal: true,
+            },
+            Some(nth) => Span {
+                col: nth % (self.cols + 1),
+                row: nth / (self.cols + 1),
+                horizontal: false,
+            },
         }
     }
 
@@ -110,8 +133,16 @@ impl Grid {
 
     /// The one or two boxes that a line is a side of.
     pub fn cells_beside(self, line: Line) -> impl Iterator<Item = Cell> + Clone {
-        let Span { col, row, horizontal } = self.span(line);
-        let before = if horizontal { (col, row.wrapping_sub(1)) } else { (col.wrapping_sub(1), row) };
+        let Span {
+            col,
+            row,
+            horizontal,
+        } = self.span(line);
+        let before = if horizontal {
+            (col, row.wrapping_sub(1))
+        } else {
+            (col.wrapping_sub(1), row)
+        };
         [before, (col, row)]
             .into_iter()
             .filter(move |&(col, row)| col < self.cols && row < self.rows)

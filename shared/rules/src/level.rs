@@ -14,7 +14,13 @@ pub enum Level {
 }
 
 impl Level {
-    pub const ALL: &[Self] = &[Self::Rookie, Self::Classic, Self::Steady, Self::Sharp, Self::Master];
+    pub const ALL: &[Self] = &[
+        Self::Rookie,
+        Self::Classic,
+        Self::Steady,
+        Self::Sharp,
+        Self::Master,
+    ];
 
     /// Sharp and Master count on having a single opponent, so three or four seats have these alone.
     pub const FOR_GROUPS: &[Self] = &[Self::Rookie, Self::Classic, Self::Steady];

@@ -1,5 +1,5 @@
-//! Games as text, in coordinates on the doubled grid: columns a, b, c…, rows 1, 2, 3…, and `a1` the bottom left dot.
-//! So `b1` is a horizontal line and `a2` a vertical one.
+//! Games as text, in coordinates on the doubled grid: columns a, b, c…, rows 1, 2, 3…, and `a1` the
+//! bottom left dot. So `b1` is a horizontal line and `a2` a vertical one.
 
 use crate::{Game, Grid, Line, Span};
 
@@ -13,8 +13,14 @@ impl Grid {
 
     /// The line at a coordinate, whose column and row are both counted from 0.
     pub(crate) fn line_at(self, column: u8, row: u8) -> Option<Line> {
-        let from_top = (2 * self.rows()).checked_sub(row).filter(|_| column % 2 != row % 2)?;
-        self.line_along(Span { col: column / 2, row: from_top / 2, horizontal: column % 2 == 1 })
+        let from_top = (2 * self.rows())
+            .checked_sub(row)
+            .filter(|_| column % 2 != row % 2)?;
+        self.line_along(Span {
+            col: column / 2,
+            row: from_top / 2,
+            horizontal: column % 2 == 1,
+        })
     }
 }
 
@@ -23,7 +29,10 @@ impl Game {
     pub fn notation(&self) -> String {
         let turns = self.plies().chunk_by(|ply, next| ply.seat == next.seat);
         let turn = |(index, plies): (usize, &[crate::Ply])| {
-            let lines: Vec<_> = plies.iter().map(|ply| self.grid().coordinate(ply.line)).collect();
+            let lines: Vec<_> = plies
+                .iter()
+                .map(|ply| self.grid().coordinate(ply.line))
+                .collect();
             format!("{}. {}\n", index + 1, lines.join(" "))
         };
         turns.enumerate().map(turn).collect()

@@ -23,7 +23,12 @@ pub enum BadRecord {
 
 impl From<Game> for Record {
     fn from(game: Game) -> Self {
-        Self { grid: game.grid(), seats: game.seats(), first: game.first(), moves: game.moves() }
+        Self {
+            grid: game.grid(),
+            seats: game.seats(),
+            first: game.first(),
+            moves: game.moves(),
+        }
     }
 }
 
@@ -43,7 +48,8 @@ impl TryFrom<Record> for Game {
         }
         let mut game = Self::new(record.grid, record.seats, record.first);
         for (ply, number) in record.moves.into_iter().enumerate() {
-            game.play_number(number.into()).map_err(|cause| BadRecord::Move { ply, cause })?;
+            game.play_number(number.into())
+                .map_err(|cause| BadRecord::Move { ply, cause })?;
         }
         Ok(game)
     }

@@ -60,7 +60,9 @@ impl TryFrom<u8> for Seat {
     type Error = BadSeats;
 
     fn try_from(index: u8) -> Result<Self, BadSeats> {
-        (usize::from(index) < Seats::MAX).then_some(Self(index)).ok_or(BadSeats)
+        (usize::from(index) < Seats::MAX)
+            .then_some(Self(index))
+            .ok_or(BadSeats)
     }
 }
 
@@ -68,6 +70,9 @@ impl TryFrom<u8> for Seats {
     type Error = BadSeats;
 
     fn try_from(count: u8) -> Result<Self, BadSeats> {
-        (2..=Self::MAX).contains(&count.into()).then_some(Self(count)).ok_or(BadSeats)
+        (2..=Self::MAX)
+            .contains(&count.into())
+            .then_some(Self(count))
+            .ok_or(BadSeats)
     }
 }

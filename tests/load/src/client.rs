@@ -59,7 +59,15 @@ enum Parting {
 impl Client {
     pub fn new(run: Rc<Run>, person: Rc<RefCell<Person>>, number: u32, is_regular: bool) -> Self {
         let (network, turn) = (number / run.plan.per_address, number as usize);
-        Self { run, person, network, turn, is_regular, standing: Standing::Arriving, failures: 0 }
+        Self {
+            run,
+            person,
+            network,
+            turn,
+            is_regular,
+            standing: Standing::Arriving,
+            failures: 0,
+        }
     }
 
     pub async fn stay(mut self) {
@@ -99,7 +107,11 @@ impl Client {
 
     async fn visit(&mut self) -> Parting {
         let dialled = Instant::now();
-        let read_buffer = if self.person.borrow().views_lobby() { LOBBY_READ_BUFFER } else { READ_BUFFER };
+        let read_buffer = if self.person.borrow().views_lobby() {
+            LOBBY_READ_BUFFER
+        } else {
+            READ_BUFFER
+        };
         let dialler = &self.run.diallers[self.turn % self.run.diallers.len()];
         self.turn += 1;
         // Boxed, so that an open socket does not hold the memory of a handshake.
@@ -115,12 +127,22 @@ impl Client {
         parting
     }
 
-    async fn converse(&mut self, socket: &mut Socket, dialled: Instant) -> Result<Infallible, Parting> {
+    async fn converse(
+        &mut self,
+        socket: &mut Socket,
+        dialled: Instant,
+    ) -> Result<Infallible, Parting> {
         let hang_up = self.run.next_hang_up(dialled).filter(|_| self.is_regular);
         let mut alarm = pin!(sleep_until(dialled));
         loop {
             self.send(socket).await?;
-            let wake = self.person.borrow().due.into_iter().chain(hang_up.filter(|_| self.may_hang_up())).min();
+            let wake = self
+                .person
+                .borrow()
+                .due
+                .into_iter()
+                .chain(hang_up.filter(|_| self.may_hang_up()))
+                .min();
             if let Some(wake) = wake.filter(|&wake| wake != alarm.deadline()) {
                 alarm.as_mut().reset(wake);
             }
@@ -156,7 +178,10 @@ impl Client {
             return Ok(());
         }
         for message in outbox {
-            socket.feed(Message::binary(pack(&message))).await.or(Err(Parting::CutOff))?;
+            socket
+                .feed(Message::binary(pack(&message)))
+                .await
+                .or(Err(Parting::CutOff))?;
         }
         socket.flush().await.or(Err(Parting::CutOff))
     }
@@ -170,8 +195,10 @@ impl Client {
             }
         }
         let message = unpack(frame).or(Err(Parting::Fault(Fault::Unreadable)))?;
-        // After `stale`, the news is already on its way. After any other refusal, a new socket tries again.
-        let gives_up = matches!(&message, ServerMessage::Error(refusal) if refusal.code != Reason::Stale);
+        // After `stale`, the news is already on its way. After any other refusal, a new socket
+        // tries again.
+        let gives_up =
+            matches!(&message, ServerMessage::Error(refusal) if refusal.code != Reason::Stale);
         match &message {
             ServerMessage::Welcome(welcome) => {
                 let mut tally = self.run.tally();
@@ -181,7 +208,14 @@ impl Client {
             ServerMessage::Error(refusal) => self.run.tally().refusal(refusal.code),
             _ => self.settle(now),
         }
-        self.person.borrow_mut().hear(message, now).map_err(Parting::Fault)?;
-        if gives_up { Err(Parting::CutOff) } else { Ok(()) }
+        self.person
+            .borrow_mut()
+            .hear(message, now)
+            .map_err(Parting::Fault)?;
+        if gives_up {
+            Err(Parting::CutOff)
+        } else {
+            Ok(())
+        }
     }
 }

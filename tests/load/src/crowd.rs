@@ -30,12 +30,21 @@ enum Arrival {
 
 impl Crowd {
     pub fn new(run: Rc<Run>) -> Rc<Self> {
-        Rc::new(Self { run, people: RefCell::default(), admitted: Cell::default() })
+        Rc::new(Self {
+            run,
+            people: RefCell::default(),
+            admitted: Cell::default(),
+        })
     }
 
     /// How many have yet to hear a line that was sent in their room.
     pub fn behind(&self) -> usize {
-        self.people.borrow().iter().filter_map(Weak::upgrade).filter(|person| person.borrow().is_behind()).count()
+        self.people
+            .borrow()
+            .iter()
+            .filter_map(Weak::upgrade)
+            .filter(|person| person.borrow().is_behind())
+            .count()
     }
 
     /// Brings in those who stay, and then the passers-by until the run ends.
@@ -54,20 +63,42 @@ impl Crowd {
     fn regulars(&self) -> Vec<Arrival> {
         let plan = &self.run.plan;
         let invites: Vec<_> = repeat_with(Invite::default).take(plan.games).collect();
-        let friendly = Setup { listed: Some(plan.lobby > 0), ..plan.board.into() };
-        let mut arrivals: Vec<_> = invites.iter().flat_map(|invite| friends(friendly, invite)).collect();
+        let friendly = Setup {
+            listed: Some(plan.lobby > 0),
+            ..plan.board.into()
+        };
+        let mut arrivals: Vec<_> = invites
+            .iter()
+            .flat_map(|invite| friends(friendly, invite))
+            .collect();
         for &(level, games) in &plan.computer {
-            let setup = Setup { computer: Some(level), ..plan.board.into() };
-            arrivals.extend(repeat_with(|| Arrival::Alone(Role::Host(setup, Invite::default()))).take(games));
+            let setup = Setup {
+                computer: Some(level),
+                ..plan.board.into()
+            };
+            arrivals.extend(
+                repeat_with(|| Arrival::Alone(Role::Host(setup, Invite::default()))).take(games),
+            );
         }
-        let watched = invites.iter().take(plan.watched.map_or(plan.games, usize::from));
-        arrivals.extend(watched.cycle().take(plan.watchers).map(|game| Arrival::Invited(game.clone(), Role::Watcher)));
+        let watched = invites
+            .iter()
+            .take(plan.watched.map_or(plan.games, usize::from));
+        arrivals.extend(
+            watched
+                .cycle()
+                .take(plan.watchers)
+                .map(|game| Arrival::Invited(game.clone(), Role::Watcher)),
+        );
         arrivals.extend(repeat_with(|| Arrival::Alone(Role::Seeker)).take(plan.seekers));
         arrivals.extend(repeat_with(|| Arrival::Alone(Role::LobbyViewer)).take(plan.lobby));
         if plan.entrants > 0 {
-            let (invite, entrant) = (Invite::default(), |code| Role::Entrant(EventCode(code), fastrand::u64(..)));
+            let (invite, entrant) = (Invite::default(), |code| {
+                Role::Entrant(EventCode(code), fastrand::u64(..))
+            });
             arrivals.push(Arrival::Alone(Role::Organiser(invite.clone())));
-            arrivals.extend(repeat_with(|| Arrival::Invited(invite.clone(), entrant)).take(plan.entrants));
+            arrivals.extend(
+                repeat_with(|| Arrival::Invited(invite.clone(), entrant)).take(plan.entrants),
+            );
         }
         arrivals
     }
@@ -95,7 +126,9 @@ impl Crowd {
                 Arrival::Invited(invite, role) => role(*invite.wait().await),
             };
             let person = crowd.enrol(Person::new(crowd.run.clone(), role, stay));
-            Client::new(crowd.run.clone(), person, number, stay == Stay::Throughout).stay().await;
+            Client::new(crowd.run.clone(), person, number, stay == Stay::Throughout)
+                .stay()
+                .await;
         });
     }
 
@@ -110,5 +143,8 @@ impl Crowd {
 }
 
 fn friends(setup: Setup, invite: &Invite) -> [Arrival; 2] {
-    [Arrival::Alone(Role::Host(setup, invite.clone())), Arrival::Invited(invite.clone(), Role::Guest)]
+    [
+        Arrival::Alone(Role::Host(setup, invite.clone())),
+        Arrival::Invited(invite.clone(), Role::Guest),
+    ]
 }

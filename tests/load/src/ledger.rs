@@ -69,16 +69,22 @@ pub struct Ledgers {
 
 impl Ledgers {
     pub fn of(&mut self, code: RoomCode) -> Rc<RefCell<Ledger>> {
-        self.by_room.get(&code).and_then(Weak::upgrade).unwrap_or_else(|| {
-            if self.by_room.len() == self.by_room.capacity() {
-                self.by_room.retain(|_, ledger| ledger.strong_count() > 0);
-            }
-            // Steps of the golden ratio spread any number of rooms evenly.
-            self.last_phase = (self.last_phase + 5_f64.sqrt().midpoint(1.0)).fract();
-            let ledger = Rc::new(RefCell::new(Ledger { phase: self.last_phase, ..Ledger::default() }));
-            self.by_room.insert(code, Rc::downgrade(&ledger));
-            ledger
-        })
+        self.by_room
+            .get(&code)
+            .and_then(Weak::upgrade)
+            .unwrap_or_else(|| {
+                if self.by_room.len() == self.by_room.capacity() {
+                    self.by_room.retain(|_, ledger| ledger.strong_count() > 0);
+                }
+                // Steps of the golden ratio spread any number of rooms evenly.
+                self.last_phase = (self.last_phase + 5_f64.sqrt().midpoint(1.0)).fract();
+                let ledger = Rc::new(RefCell::new(Ledger {
+                    phase: self.last_phase,
+                    ..Ledger::default()
+                }));
+                self.by_room.insert(code, Rc::downgrade(&ledger));
+                ledger
+            })
     }
 }
 
@@ -91,7 +97,10 @@ impl Ledger {
     pub fn head(&self) -> Position {
         self.rounds
             .back()
-            .map_or_else(Position::default, |round| Position { round: round.number, ply: round.game.ply() })
+            .map_or_else(Position::default, |round| Position {
+                round: round.number,
+                ply: round.game.ply(),
+            })
     }
 
     /// This room's next moment to move, on a beat that has been kept since `epoch`.
@@ -112,20 +121,43 @@ impl Ledger {
         }
         *round.departures.get_mut(at.ply)? = Some(Departure::Ours(now));
         round.last_change = now;
-        Some(Move { round: at.round, ply: at.ply, line: round.game.plies()[at.ply].line.number().into() })
+        Some(Move {
+            round: at.round,
+            ply: at.ply,
+            line: round.game.plies()[at.ply].line.number().into(),
+        })
     }
 
     /// Checks an announced move, and says when it set out.
     pub fn moved(&mut self, moved: Moved, now: Instant) -> Result<Option<Departure>, Fault> {
-        let at = Position { round: moved.round, ply: moved.ply };
-        self.announced = self.announced.max(Position { ply: at.ply + 1, ..at });
-        let Some(round) = self.round(at.round) else { return Ok(None) };
+        let at = Position {
+            round: moved.round,
+            ply: moved.ply,
+        };
+        self.announced = self.announced.max(Position {
+            ply: at.ply + 1,
+            ..at
+        });
+        let Some(round) = self.round(at.round) else {
+            return Ok(None);
+        };
         if round.game.ply() == at.ply {
-            round.game.play_number(moved.line.into()).map_err(|_| Fault::Altered(at))?;
-            round.departures.push(Some(Departure::Theirs(std::mem::replace(&mut round.last_change, now))));
+            round
+                .game
+                .play_number(moved.line.into())
+                .map_err(|_| Fault::Altered(at))?;
+            round
+                .departures
+                .push(Some(Departure::Theirs(std::mem::replace(
+                    &mut round.last_change,
+                    now,
+                ))));
         }
         match round.game.plies().get(at.ply) {
-            Some(ply) if (ply.line.number(), ply.seat, ply.next) == (moved.line, moved.seat, moved.next) => {
+            Some(ply)
+                if (ply.line.number(), ply.seat, ply.next)
+                    == (moved.line, moved.seat, moved.next) =>
+            {
                 Ok(round.departures[at.ply])
             }
             _ => Err(Fault::Altered(at)),
@@ -133,8 +165,16 @@ impl Ledger {
     }
 
     /// Checks a snapshot, which must reach as far as `expected`, and returns its position.
-    pub fn snapshot(&mut self, room: &RoomView, expected: Position, now: Instant) -> Result<Position, Fault> {
-        let got = Position { round: room.round, ply: room.moves.len() };
+    pub fn snapshot(
+        &mut self,
+        room: &RoomView,
+        expected: Position,
+        now: Instant,
+    ) -> Result<Position, Fault> {
+        let got = Position {
+            round: room.round,
+            ply: room.moves.len(),
+        };
         if got < expected {
             return Err(Fault::Lost { expected, got });
         }
@@ -144,9 +184,20 @@ impl Ledger {
             if self.rounds.len() == ROUNDS_KEPT {
                 self.rounds.pop_front();
             }
-            self.rounds.push_back(Round { number: got.round, game, departures: vec![None; got.ply], last_change: now });
+            self.rounds.push_back(Round {
+                number: got.round,
+                game,
+                departures: vec![None; got.ply],
+                last_change: now,
+            });
         } else if let Some(round) = self.round(got.round) {
-            if let Some(ply) = round.game.plies().iter().zip(game.plies()).position(|(ours, theirs)| ours != theirs) {
+            if let Some(ply) = round
+                .game
+                .plies()
+                .iter()
+                .zip(game.plies())
+                .position(|(ours, theirs)| ours != theirs)
+            {
                 return Err(Fault::Altered(Position { ply, ..got }));
             }
             if got.ply > round.game.ply() {
@@ -159,10 +210,16 @@ impl Ledger {
 
     /// Checks the result that a client at `heard` was told.
     pub fn ended(&mut self, ended: &Ended, heard: Position) -> Result<(), Fault> {
-        let Some(Round { game, .. }) = self.round(ended.round) else { return Ok(()) };
+        let Some(Round { game, .. }) = self.round(ended.round) else {
+            return Ok(());
+        };
         let played_out = game.turn().is_none() && heard.ply == game.ply();
         let agrees = played_out && ended.scores == game.scores() && ended.winner == game.leader();
-        if agrees || ended.reason != EndReason::Complete { Ok(()) } else { Err(Fault::WrongResult(ended.round)) }
+        if agrees || ended.reason != EndReason::Complete {
+            Ok(())
+        } else {
+            Err(Fault::WrongResult(ended.round))
+        }
     }
 
     fn round(&mut self, number: u32) -> Option<&mut Round> {
@@ -170,10 +227,22 @@ impl Ledger {
     }
 }
 
-/// Takes a box, or else gives none away, so that computers face the positions that people give them.
+/// Takes a box, or else gives none away, so that computers face the positions that people give
+/// them.
 fn plausible_line(board: &Board) -> Option<Line> {
-    let gives_a_box = |line| board.grid().cells_beside(line).any(|cell| board.sides_drawn(cell) == 2);
-    board.open_lines().min_by_key(|&line| (!board.closes_a_box(line), gives_a_box(line), fastrand::u16(..)))
+    let gives_a_box = |line| {
+        board
+            .grid()
+            .cells_beside(line)
+            .any(|cell| board.sides_drawn(cell) == 2)
+    };
+    board.open_lines().min_by_key(|&line| {
+        (
+            !board.closes_a_box(line),
+            gives_a_box(line),
+            fastrand::u16(..),
+        )
+    })
 }
 
 #[cfg(test)]
@@ -197,7 +266,9 @@ mod tests {
 
     fn ledger(moves: &[u8]) -> Ledger {
         let mut ledger = Ledger::default();
-        ledger.snapshot(&room(moves), Position::default(), Instant::now()).unwrap();
+        ledger
+            .snapshot(&room(moves), Position::default(), Instant::now())
+            .unwrap();
         ledger
     }
 
@@ -205,7 +276,13 @@ mod tests {
     fn a_snapshot_may_add_lines_but_not_lose_or_change_one() {
         let check = |moves| ledger(&[0, 1]).snapshot(&room(moves), at(2), Instant::now());
         assert_eq!(check(&[0, 1, 2]), Ok(at(3)));
-        assert_eq!(check(&[0]), Err(Fault::Lost { expected: at(2), got: at(1) }));
+        assert_eq!(
+            check(&[0]),
+            Err(Fault::Lost {
+                expected: at(2),
+                got: at(1)
+            })
+        );
         assert_eq!(check(&[0, 2]), Err(Fault::Altered(at(1))));
     }
 
@@ -213,18 +290,55 @@ mod tests {
     fn only_the_line_that_was_sent_may_be_announced() {
         let (mut ledger, now) = (ledger(&[]), Instant::now());
         let line = ledger.choose(at(0), now).unwrap().line as u8;
-        let moved = Moved { round: 1, ply: 0, line, seat: Seat::FIRST, next: Some(Seat::SECOND) };
-        assert!(matches!(ledger.moved(moved, now), Ok(Some(Departure::Ours(_)))));
-        assert_eq!(ledger.moved(Moved { line: line ^ 1, ..moved }, now).err(), Some(Fault::Altered(at(0))));
+        let moved = Moved {
+            round: 1,
+            ply: 0,
+            line,
+            seat: Seat::FIRST,
+            next: Some(Seat::SECOND),
+        };
+        assert!(matches!(
+            ledger.moved(moved, now),
+            Ok(Some(Departure::Ours(_)))
+        ));
+        assert_eq!(
+            ledger
+                .moved(
+                    Moved {
+                        line: line ^ 1,
+                        ..moved
+                    },
+                    now
+                )
+                .err(),
+            Some(Fault::Altered(at(0)))
+        );
     }
 
     #[test]
     fn a_result_must_follow_from_the_lines_heard() {
         let (winner, reason) = (Some(Seat::SECOND), EndReason::Complete);
-        let ended = Ended { round: 1, scores: vec![0, 1], winner, reason, game: None, cause: None, by: None };
+        let ended = Ended {
+            round: 1,
+            scores: vec![0, 1],
+            winner,
+            reason,
+            game: None,
+            cause: None,
+            by: None,
+        };
         let mut ledger = ledger(&[0, 1, 2, 3]);
         assert_eq!(ledger.ended(&ended, at(4)), Ok(()));
         assert_eq!(ledger.ended(&ended, at(3)), Err(Fault::WrongResult(1)));
-        assert_eq!(ledger.ended(&Ended { scores: vec![1, 0], ..ended }, at(4)), Err(Fault::WrongResult(1)));
+        assert_eq!(
+            ledger.ended(
+                &Ended {
+                    scores: vec![1, 0],
+                    ..ended
+                },
+                at(4)
+            ),
+            Err(Fault::WrongResult(1))
+        );
     }
 }

@@ -1,6 +1,7 @@
 //! A crowd of players, watchers and passers-by for a running server. `docs/load.md` is its manual.
 //!
-//! Everything runs on one thread, so all clients share one clock and one ledger of moves without locks.
+//! Everything runs on one thread, so all clients share one clock and one ledger of moves without
+//! locks.
 
 mod client;
 mod crowd;
@@ -30,7 +31,15 @@ async fn load(plan: Plan) -> anyhow::Result<ExitCode> {
     let json = plan.json;
     let clients = tokio::task::LocalSet::new();
     let report = clients.run_until(run::run(plan)).await?;
-    let text = if json { serde_json::to_string_pretty(&report)? } else { report.to_string() };
+    let text = if json {
+        serde_json::to_string_pretty(&report)?
+    } else {
+        report.to_string()
+    };
     writeln!(std::io::stdout(), "{}", text.trim_end())?;
-    Ok(if report.faults == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(if report.faults == 0 {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    })
 }

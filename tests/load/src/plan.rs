@@ -11,7 +11,8 @@ use tokio_tungstenite::tungstenite::http::Uri;
 #[derive(Parser)]
 #[command(version, about, group(ArgGroup::new("crowd").required(true).multiple(true)))]
 pub struct Plan {
-    /// Your server, as a browser reaches it, such as http://127.0.0.1:8080. Clients take several in turn
+    /// Your server, as a browser reaches it, such as http://127.0.0.1:8080. Clients take several in
+    /// turn
     #[arg(value_name = "URL", required = true)]
     pub urls: Vec<Uri>,
 
@@ -78,7 +79,12 @@ impl Plan {
     pub fn sockets(&self) -> usize {
         let against_computers: usize = self.computer.iter().map(|(_, games)| games).sum();
         let at_the_event = self.entrants + usize::from(self.entrants > 0);
-        2 * self.games + against_computers + at_the_event + self.seekers + self.watchers + self.lobby
+        2 * self.games
+            + against_computers
+            + at_the_event
+            + self.seekers
+            + self.watchers
+            + self.lobby
     }
 }
 
@@ -90,10 +96,17 @@ fn period_or_zero(rate: &str) -> anyhow::Result<Duration> {
 }
 
 fn period(rate: &str) -> anyhow::Result<Duration> {
-    Some(period_or_zero(rate)?).filter(|period| !period.is_zero()).context("this rate must be finite")
+    Some(period_or_zero(rate)?)
+        .filter(|period| !period.is_zero())
+        .context("this rate must be finite")
 }
 
 fn computer_games(text: &str) -> anyhow::Result<(Level, usize)> {
-    let (level, games) = text.split_once('=').context("expected LEVEL=N, such as master=200")?;
-    Ok((serde_json::from_value(level.to_lowercase().into())?, games.parse()?))
+    let (level, games) = text
+        .split_once('=')
+        .context("expected LEVEL=N, such as master=200")?;
+    Ok((
+        serde_json::from_value(level.to_lowercase().into())?,
+        games.parse()?,
+    ))
 }

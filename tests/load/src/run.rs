@@ -33,19 +33,38 @@ pub struct Run {
 }
 
 pub async fn run(plan: Plan) -> anyhow::Result<Report> {
-    let (needed, allowed) = (plan.sockets() as u64 + SPARE_FILES, rlimit::increase_nofile_limit(u64::MAX)?);
-    ensure!(needed <= allowed, "this needs {needed} open files, and `ulimit -Hn` allows {allowed}");
-    ensure!(plan.watchers == 0 || plan.games > 0, "watchers need a game to watch");
+    let (needed, allowed) = (
+        plan.sockets() as u64 + SPARE_FILES,
+        rlimit::increase_nofile_limit(u64::MAX)?,
+    );
+    ensure!(
+        needed <= allowed,
+        "this needs {needed} open files, and `ulimit -Hn` allows {allowed}"
+    );
+    ensure!(
+        plan.watchers == 0 || plan.games > 0,
+        "watchers need a game to watch"
+    );
     let mut diallers = Vec::new();
     for url in &plan.urls {
         let unreachable = || format!("cannot reach {url}");
         let dialler = Dialler::new(url).await.with_context(unreachable)?;
-        dialler.dial(0, READ_BUFFER).await.with_context(unreachable)?;
+        dialler
+            .dial(0, READ_BUFFER)
+            .await
+            .with_context(unreachable)?;
         diallers.push(dialler);
     }
 
     let (ledgers, is_ending, tally) = Default::default();
-    let run = Rc::new(Run { plan, diallers, epoch: Instant::now(), ledgers, is_ending, tally });
+    let run = Rc::new(Run {
+        plan,
+        diallers,
+        epoch: Instant::now(),
+        ledgers,
+        is_ending,
+        tally,
+    });
     let crowd = Crowd::new(run.clone());
     tokio::task::spawn_local(crowd.clone().gather());
     tokio::select! {
@@ -61,7 +80,8 @@ impl Run {
         self.tally.borrow_mut()
     }
 
-    /// When a socket opened now should be dropped, if at all. The waits are exponential, so drops come steadily.
+    /// When a socket opened now should be dropped, if at all. The waits are exponential, so drops
+    /// come steadily.
     pub fn next_hang_up(&self, now: Instant) -> Option<Instant> {
         let periods = -(1.0 - fastrand::f64()).ln() * self.plan.sockets() as f64;
         Some(now + self.plan.reconnects?.mul_f64(periods))
@@ -86,8 +106,10 @@ impl Run {
             }
         }
         if arrived < expected {
-            self.tally()
-                .fault(format!("{} of {expected} clients were not in when measuring began", expected - arrived));
+            self.tally().fault(format!(
+                "{} of {expected} clients were not in when measuring began",
+                expected - arrived
+            ));
         }
     }
 
@@ -111,9 +133,9 @@ impl Run {
             if away + behind == 0 {
                 return;
             } else if start.elapsed() > PATIENCE + self.plan.pace {
-                return self
-                    .tally()
-                    .fault(format!("at the end, {away} clients were cut off and {behind} lacked a move"));
+                return self.tally().fault(format!(
+                    "at the end, {away} clients were cut off and {behind} lacked a move"
+                ));
             }
         }
     }
@@ -121,8 +143,12 @@ impl Run {
 
 /// Where there is no terminal to draw on, a line marks the start of the phase.
 fn progress(phase: &'static str, length: u64) -> ProgressBar {
-    let style = ProgressStyle::with_template("{prefix:10} {bar:30} {pos}/{len} {msg}").expect("a valid template");
-    let bar = ProgressBar::new(length).with_style(style).with_prefix(phase).with_finish(ProgressFinish::AndClear);
+    let style = ProgressStyle::with_template("{prefix:10} {bar:30} {pos}/{len} {msg}")
+        .expect("a valid template");
+    let bar = ProgressBar::new(length)
+        .with_style(style)
+        .with_prefix(phase)
+        .with_finish(ProgressFinish::AndClear);
     if bar.is_hidden() {
         eprintln!("{phase}");
     }

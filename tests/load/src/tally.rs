@@ -70,7 +70,13 @@ impl Kind {
     fn is_entry(self) -> bool {
         matches!(
             self,
-            Self::Connect | Self::Create | Self::Join | Self::JoinEvent | Self::Watch | Self::Lobby | Self::Pairing
+            Self::Connect
+                | Self::Create
+                | Self::Join
+                | Self::JoinEvent
+                | Self::Watch
+                | Self::Lobby
+                | Self::Pairing
         )
     }
 }
@@ -86,14 +92,21 @@ impl Tally {
 
     pub fn time(&mut self, kind: Kind, from: Instant, to: Instant) {
         if kind.is_entry() || self.began.is_some_and(|began| from >= began) {
-            let latencies = self.latencies.entry(kind).or_insert_with(|| Histogram::new(3).expect("a valid precision"));
-            latencies.record((to - from).as_micros() as u64).expect("it grows to fit");
+            let latencies = self
+                .latencies
+                .entry(kind)
+                .or_insert_with(|| Histogram::new(3).expect("a valid precision"));
+            latencies
+                .record((to - from).as_micros() as u64)
+                .expect("it grows to fit");
         }
     }
 
     /// Our own lines that the server has confirmed.
     pub fn moves(&self) -> u64 {
-        self.latencies.get(&Kind::MoveToSelf).map_or(0, Histogram::len)
+        self.latencies
+            .get(&Kind::MoveToSelf)
+            .map_or(0, Histogram::len)
     }
 
     pub fn lobby_update(&mut self) {
@@ -126,8 +139,16 @@ impl Tally {
     }
 
     pub fn welcomed(&mut self, server_run: u32, now: Instant) {
-        if self.server_run.replace(server_run).is_some_and(|last| last != server_run) {
-            self.restarts.push(Restart { down: now - self.outage_began.unwrap_or(now), up_at: now, all_back: None });
+        if self
+            .server_run
+            .replace(server_run)
+            .is_some_and(|last| last != server_run)
+        {
+            self.restarts.push(Restart {
+                down: now - self.outage_began.unwrap_or(now),
+                up_at: now,
+                all_back: None,
+            });
         }
     }
 
@@ -145,11 +166,19 @@ impl Tally {
     /// One line, for the progress bar.
     pub fn summary(&self) -> String {
         let refusals: u64 = self.refusals.values().sum();
-        format!("s, {} moves, {} away, {refusals} refusals, {} faults", self.moves(), self.away, self.faults)
+        format!(
+            "s, {} moves, {} away, {refusals} refusals, {} faults",
+            self.moves(),
+            self.away,
+            self.faults
+        )
     }
 }
 
 /// The name that a variant has in JSON.
 pub fn name(variant: impl Serialize) -> String {
-    serde_json::to_value(variant).ok().and_then(|name| name.as_str().map(String::from)).unwrap_or_default()
+    serde_json::to_value(variant)
+        .ok()
+        .and_then(|name| name.as_str().map(String::from))
+        .unwrap_or_default()
 }

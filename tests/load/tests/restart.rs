@@ -17,9 +17,18 @@ struct Server {
 impl Server {
     fn start(address: &str, data: &Path) -> Self {
         let beside = Path::new(TOOL).with_file_name("dots-and-boxes");
-        let mut command = Command::new(std::env::var_os("SERVER_BINARY").map_or(beside, PathBuf::from));
-        command.arg("serve").env_clear().env("DOTS_LISTEN", address).env("DOTS_DATA_DIR", data);
-        let mut process = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().expect("a built server");
+        let mut command =
+            Command::new(std::env::var_os("SERVER_BINARY").map_or(beside, PathBuf::from));
+        command
+            .arg("serve")
+            .env_clear()
+            .env("DOTS_LISTEN", address)
+            .env("DOTS_DATA_DIR", data);
+        let mut process = command
+            .stdout(Stdio::null())
+            .stderr(Stdio::piped())
+            .spawn()
+            .expect("a built server");
         let address = read_past(process.stderr.as_mut().unwrap(), "listening address=");
         Self { process, address }
     }
@@ -35,25 +44,37 @@ impl Drop for Server {
 /// Waits for a line with this marker, and returns the rest of it.
 fn read_past(output: impl Read, marker: &str) -> String {
     let mut lines = BufReader::new(output).lines().map(Result::unwrap);
-    lines.find_map(|line| Some(line.split_once(marker)?.1.to_owned())).expect(marker)
+    lines
+        .find_map(|line| Some(line.split_once(marker)?.1.to_owned()))
+        .expect(marker)
 }
 
-/// Runs a crowd while the server is killed and started again. Returns whether the tool passed it, and the report.
+/// Runs a crowd while the server is killed and started again. Returns whether the tool passed it,
+/// and the report.
 fn run_across_a_crash(crowd: &str, keep_data: bool) -> (bool, Value) {
     let (data, empty) = (TempDir::new().unwrap(), TempDir::new().unwrap());
     let server = Server::start("127.0.0.1:0", data.path());
     let address = server.address.clone();
     let mut command = Command::new(TOOL);
-    command
-        .args(format!("http://{address} {crowd} --board 2x2 --rate 50 --warm-up 0s --duration 8s --json").split(' '));
-    let mut tool = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    command.args(
+        format!("http://{address} {crowd} --board 2x2 --rate 50 --warm-up 0s --duration 8s --json")
+            .split(' '),
+    );
+    let mut tool = command
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
 
     read_past(tool.stderr.as_mut().unwrap(), "measuring");
     drop(server);
     let _server = Server::start(&address, if keep_data { data.path() } else { empty.path() });
 
     let output = tool.wait_with_output().unwrap();
-    (output.status.success(), serde_json::from_slice(&output.stdout).unwrap())
+    (
+        output.status.success(),
+        serde_json::from_slice(&output.stdout).unwrap(),
+    )
 }
 
 #[test]
@@ -61,10 +82,24 @@ fn a_mixed_crowd_plays_on_after_a_crash() {
     let crowd = "--games 3 --watchers 4 --lobby 2 --seekers 2 --entrants 4 --computer rookie=1 --churn 5 --reconnects 2 --browse";
     let (passed, report) = run_across_a_crash(crowd, true);
     assert!(passed, "{report:#}");
-    assert!(report["restarts"][0]["all_back_seconds"].is_number(), "{report:#}");
+    assert!(
+        report["restarts"][0]["all_back_seconds"].is_number(),
+        "{report:#}"
+    );
     assert!(report["rounds"]["complete"].is_number(), "{report:#}");
-    for kind in ["move_to_opponent", "move_to_watcher", "pairing", "next_game", "lobby", "return", "leaderboard"] {
-        assert!(report["latency_ms"][kind]["p99"].is_number(), "no {kind} in {report:#}");
+    for kind in [
+        "move_to_opponent",
+        "move_to_watcher",
+        "pairing",
+        "next_game",
+        "lobby",
+        "return",
+        "leaderboard",
+    ] {
+        assert!(
+            report["latency_ms"][kind]["p99"].is_number(),
+            "no {kind} in {report:#}"
+        );
     }
 }
 
@@ -72,5 +107,8 @@ fn a_mixed_crowd_plays_on_after_a_crash() {
 fn a_server_that_forgets_fails_the_run() {
     let (passed, report) = run_across_a_crash("--games 1", false);
     assert!(!passed);
-    assert!(report["first_faults"][0].as_str().unwrap().contains("lost"), "{report:#}");
+    assert!(
+        report["first_faults"][0].as_str().unwrap().contains("lost"),
+        "{report:#}"
+    );
 }

@@ -17,13 +17,21 @@ use tokio::time::{sleep, timeout};
 use url::Url;
 
 use super::{Outage, SCRIPT, until_all};
-use crate::support::{Encoding, ONE_BOX, Server, Table, cluster, eventually, program, refusal_to_start};
+use crate::support::{
+    Encoding, ONE_BOX, Server, Table, cluster, eventually, program, refusal_to_start,
+};
 
 async fn play_a_round(server: &Server) {
     let mut table = Table::matched(server, json!({"cols": 1, "rows": 1})).await;
     table.draw_all(&ONE_BOX).await;
     table.both("ended").await;
-    assert_eq!(server.my_games(&table.players[0]).await["history"].as_array().unwrap().len(), 1);
+    assert_eq!(
+        server.my_games(&table.players[0]).await["history"]
+            .as_array()
+            .unwrap()
+            .len(),
+        1
+    );
 }
 
 #[tokio::test]
@@ -33,8 +41,21 @@ async fn nodes_that_start_before_nats_wait_for_it() {
     let outage = Outage::of("nats");
     server.kill().await;
     server.nodes = vec![server.new_node().await, server.new_node().await];
-    assert_eq!((server.get("/healthz").await.status, server.get("/readyz").await.status), (200, 503));
-    assert_eq!(server.socket(Encoding::Json).await.refused("hello", json!({"version": 1})).await, "unavailable");
+    assert_eq!(
+        (
+            server.get("/healthz").await.status,
+            server.get("/readyz").await.status
+        ),
+        (200, 503)
+    );
+    assert_eq!(
+        server
+            .socket(Encoding::Json)
+            .await
+            .refused("hello", json!({"version": 1}))
+            .await,
+        "unavailable"
+    );
 
     drop(outage);
     until_all(&server, true).await;
@@ -46,15 +67,28 @@ async fn nodes_that_start_before_nats_wait_for_it() {
 #[ignore = "needs scripts/cluster"]
 async fn a_node_works_through_pgbouncer() {
     let [database, nats] = cluster::fresh_settings().await.unwrap();
-    let port = TcpListener::bind("127.0.0.1:0").await.unwrap().local_addr().unwrap().port();
+    let port = TcpListener::bind("127.0.0.1:0")
+        .await
+        .unwrap()
+        .local_addr()
+        .unwrap()
+        .port();
     let mut pooler = Command::new(SCRIPT);
-    pooler.args(["pgbouncer", &port.to_string()]).stdout(Stdio::null()).kill_on_drop(true);
+    pooler
+        .args(["pgbouncer", &port.to_string()])
+        .stdout(Stdio::null())
+        .kill_on_drop(true);
     let _pooler = pooler.spawn().unwrap();
     eventually(async || TcpStream::connect(("127.0.0.1", port)).await.ok()).await;
 
     let mut database = Url::parse(&database).unwrap();
     database.set_port(Some(port)).unwrap();
-    let mut server = Server::of(1, program, &[("DATABASE_URL", database.as_str()), ("NATS_URL", &nats)]).await;
+    let mut server = Server::of(
+        1,
+        program,
+        &[("DATABASE_URL", database.as_str()), ("NATS_URL", &nats)],
+    )
+    .await;
     play_a_round(&server).await;
     // The pooler now hands out connections that have been used before.
     server.restart().await;
@@ -64,13 +98,22 @@ async fn a_node_works_through_pgbouncer() {
 #[tokio::test]
 #[ignore = "needs scripts/cluster"]
 async fn a_role_that_does_not_own_its_database_is_told_so() {
-    let ([database, nats], role) = (cluster::fresh_settings().await.unwrap(), format!("guest{}", fastrand::u32(..)));
+    let ([database, nats], role) = (
+        cluster::fresh_settings().await.unwrap(),
+        format!("guest{}", fastrand::u32(..)),
+    );
     let mut admin = PgConnection::connect(&database).await.unwrap();
     let create = format!("CREATE ROLE {role} LOGIN; REVOKE CREATE ON SCHEMA public FROM PUBLIC");
-    sqlx::raw_sql(AssertSqlSafe(create)).execute(&mut admin).await.unwrap();
+    sqlx::raw_sql(AssertSqlSafe(create))
+        .execute(&mut admin)
+        .await
+        .unwrap();
     let mut url = Url::parse(&database).unwrap();
     url.set_username(&role).unwrap();
-    let settings = [("DOTS_DATABASE_URL", url.as_str()), ("DOTS_NATS_URL", &nats)];
+    let settings = [
+        ("DOTS_DATABASE_URL", url.as_str()),
+        ("DOTS_NATS_URL", &nats),
+    ];
     let complaint = refusal_to_start(TempDir::new().unwrap().path(), &settings).await;
     assert!(complaint.contains("must own the database"), "{complaint}");
 }
@@ -93,7 +136,10 @@ async fn forward(mut from: impl AsyncRead + Unpin, mut to: impl AsyncWrite + Unp
 async fn nat(listener: TcpListener, port: u16, forgotten: Arc<AtomicUsize>) {
     let mut links = JoinSet::new();
     while let Ok((mut near, _)) = listener.accept().await {
-        let (mut far, forgotten) = (TcpStream::connect(("127.0.0.1", port)).await.unwrap(), forgotten.clone());
+        let (mut far, forgotten) = (
+            TcpStream::connect(("127.0.0.1", port)).await.unwrap(),
+            forgotten.clone(),
+        );
         links.spawn(async move {
             let (near, far) = (near.split(), far.split());
             let is_forgotten = tokio::select! {
@@ -112,11 +158,20 @@ async fn nat(listener: TcpListener, port: u16, forgotten: Arc<AtomicUsize>) {
 #[ignore = "needs scripts/cluster"]
 async fn a_connection_that_a_nat_has_dropped_fails_no_move() {
     let [database, nats] = cluster::fresh_settings().await.unwrap();
-    let (mut url, listener) = (Url::parse(&database).unwrap(), TcpListener::bind("127.0.0.1:0").await.unwrap());
+    let (mut url, listener) = (
+        Url::parse(&database).unwrap(),
+        TcpListener::bind("127.0.0.1:0").await.unwrap(),
+    );
     let (port, forgotten) = (url.port().unwrap(), Arc::new(AtomicUsize::new(0)));
-    url.set_port(Some(listener.local_addr().unwrap().port())).unwrap();
+    url.set_port(Some(listener.local_addr().unwrap().port()))
+        .unwrap();
     tokio::spawn(nat(listener, port, forgotten.clone()));
-    let server = Server::of(1, program, &[("DATABASE_URL", url.as_str()), ("NATS_URL", &nats)]).await;
+    let server = Server::of(
+        1,
+        program,
+        &[("DATABASE_URL", url.as_str()), ("NATS_URL", &nats)],
+    )
+    .await;
 
     let mut table = Table::new(&server, 2, 2).await;
     table.draw(0).await;
@@ -125,5 +180,9 @@ async fn a_connection_that_a_nat_has_dropped_fails_no_move() {
     assert!(forgotten.load(SeqCst) > 0);
     table.draw(1).await;
     server.my_games(&table.players[0]).await;
-    assert_eq!(server.metric("dots_commit_failures_total").await, 0.0, "no commit waited for the dead connection");
+    assert_eq!(
+        server.metric("dots_commit_failures_total").await,
+        0.0,
+        "no commit waited for the dead connection"
+    );
 }

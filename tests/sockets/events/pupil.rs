@@ -19,12 +19,21 @@ pub struct Pupil {
 impl Pupil {
     pub async fn join(mut client: Client, code: &str, number: u64) -> Self {
         let name = format!("Pupil {number}");
-        let role = client.ask("join_event", json!({"code": code, "name": name}), "role").await;
+        let role = client
+            .ask("join_event", json!({"code": code, "name": name}), "role")
+            .await;
         assert_eq!(role["entrant"]["name"], name);
-        Self { client, name, results: HashMap::new(), game: None, rng: fastrand::Rng::with_seed(number) }
+        Self {
+            client,
+            name,
+            results: HashMap::new(),
+            game: None,
+            rng: fastrand::Rng::with_seed(number),
+        }
     }
 
-    /// Plays random lines on 2x2 until the event has ended. `on_result` hears how many games this pupil has finished.
+    /// Plays random lines on 2x2 until the event has ended. `on_result` hears how many games this
+    /// pupil has finished.
     pub async fn play(&mut self, code: &str, on_result: impl Fn(usize)) {
         if let Some(room) = &self.game {
             self.client.send("visit", json!({"code": room})).await;
@@ -39,23 +48,46 @@ impl Pupil {
                 "room" => room = body,
                 "moved" if body["ply"] != json!(room["moves"].as_array().map(Vec::len)) => continue,
                 "moved" => {
-                    room["moves"].as_array_mut().unwrap().push(body["line"].clone());
+                    room["moves"]
+                        .as_array_mut()
+                        .unwrap()
+                        .push(body["line"].clone());
                     room["next"] = body["next"].clone();
                 }
                 "ended" => room["result"] = body,
                 "error" => assert_eq!(body["code"], "stale", "{}: {body}", self.name),
                 _ => {}
             }
-            if let Some(game) = self.game.take_if(|game| room["code"] == *game && !room["result"].is_null()) {
-                self.results.insert(game, (room["seat"].as_u64().unwrap() as usize, room["result"].clone()));
+            if let Some(game) = self
+                .game
+                .take_if(|game| room["code"] == *game && !room["result"].is_null())
+            {
+                self.results.insert(
+                    game,
+                    (
+                        room["seat"].as_u64().unwrap() as usize,
+                        room["result"].clone(),
+                    ),
+                );
                 on_result(self.results.len());
             }
-            if let Some(game) = next_game.take_if(|game| self.game.is_none() && !self.results.contains_key(game)) {
-                self.client.send("visit", json!({"code": self.game.insert(game)})).await;
+            if let Some(game) =
+                next_game.take_if(|game| self.game.is_none() && !self.results.contains_key(game))
+            {
+                self.client
+                    .send("visit", json!({"code": self.game.insert(game)}))
+                    .await;
             } else if matches!(kind.as_str(), "room" | "moved") && room["next"] == room["seat"] {
                 let moves = room["moves"].as_array().unwrap();
-                let line = self.rng.choice(Vec::from_iter((0..12).filter(|&line| !moves.contains(&json!(line)))));
-                self.client.send("move", json!({"round": 1, "ply": moves.len(), "line": line})).await;
+                let line = self.rng.choice(Vec::from_iter(
+                    (0..12).filter(|&line| !moves.contains(&json!(line))),
+                ));
+                self.client
+                    .send(
+                        "move",
+                        json!({"round": 1, "ply": moves.len(), "line": line}),
+                    )
+                    .await;
             }
         }
     }
@@ -65,7 +97,9 @@ impl Pupil {
         let mut record = [0; 4];
         for (seat, result) in self.results.values() {
             assert_eq!(result["reason"], "complete");
-            record[result["winner"].as_u64().map_or(1, |winner| if winner == *seat as u64 { 0 } else { 2 })] += 1;
+            record[result["winner"]
+                .as_u64()
+                .map_or(1, |winner| if winner == *seat as u64 { 0 } else { 2 })] += 1;
             record[3] += result["scores"][seat].as_u64().unwrap();
         }
         record

@@ -14,14 +14,24 @@ async fn the_clock_of_the_one_who_stays_stands_still_until_the_absence_rule_deci
     let server = Server::with(&[("ABSENCE_WAIT", "1h")]).await;
     let mut table = Table::matched(&server, timed(60_000)).await;
     table.draw_all(&[0, 5]).await;
-    let Table { players: [mut stayer, leaver], code, .. } = table;
+    let Table {
+        players: [mut stayer, leaver],
+        code,
+        ..
+    } = table;
     let mut returner = server.twin(&leaver).await;
     drop(leaver);
-    let timers = stayer.find("timers", |timers| timers["countdown"]["awaited"] == "return").await;
+    let timers = stayer
+        .find("timers", |timers| {
+            timers["countdown"]["awaited"] == "return"
+        })
+        .await;
     assert_eq!(timers["clock"]["running"], Value::Null);
 
     returner.send("visit", json!({"code": code})).await;
-    let resumed = stayer.find("timers", |timers| timers["countdown"].is_null()).await;
+    let resumed = stayer
+        .find("timers", |timers| timers["countdown"].is_null())
+        .await;
     assert_eq!(resumed["clock"]["running"], 0);
 }
 
@@ -31,9 +41,15 @@ async fn a_match_that_nobody_comes_back_to_after_a_crash_counts_for_nothing() {
     let mut table = Table::matched(&server, timed(2500)).await;
     table.draw_all(&[0, 5]).await;
     server.restart().await;
-    eventually(async || (server.my_games(&table.players[0]).await["in_progress"] == json!([])).then_some(())).await;
+    eventually(async || {
+        (server.my_games(&table.players[0]).await["in_progress"] == json!([])).then_some(())
+    })
+    .await;
     let result = &server.look(&table.code).await["result"];
-    assert_eq!((&result["reason"], &result["cause"]), (&json!("aborted"), &json!("outage")));
+    assert_eq!(
+        (&result["reason"], &result["cause"]),
+        (&json!("aborted"), &json!("outage"))
+    );
     assert_eq!(ratings(&server, &table).await, [1500, 1500]);
 }
 
@@ -45,7 +61,10 @@ async fn giving_up_before_both_have_drawn_a_line_costs_no_rating() {
         table.draw_all(&[0]).await;
         table.players[0].send(kind, json!({})).await;
         let ended = table.both("ended").await;
-        assert_eq!(json!([ended["reason"], ended["cause"], ended["by"]]), json!(["aborted", "requested", 0]));
+        assert_eq!(
+            json!([ended["reason"], ended["cause"], ended["by"]]),
+            json!(["aborted", "requested", 0])
+        );
         assert_eq!(ratings(&server, &table).await, [1500, 1500]);
     }
 }
@@ -59,13 +78,20 @@ async fn a_hosts_clock_starts_when_their_page_is_visible() {
     host.heard_nothing().await;
     // On several nodes, the watcher's arrival shows that the guest's node has heard of the host.
     guest.send("watch", json!({"code": code})).await;
-    guest.find("presence", |presence| presence["online"][0] == true).await;
+    guest
+        .find("presence", |presence| presence["online"][0] == true)
+        .await;
     guest.ask("join", json!({"code": code}), "room").await;
-    host.find("presence", |presence| presence["online"] == json!([true, true])).await;
+    host.find("presence", |presence| {
+        presence["online"] == json!([true, true])
+    })
+    .await;
     assert_eq!(server.look(&code).await["clock"]["running"], Value::Null);
 
     host.send("visibility", json!({"hidden": false})).await;
-    guest.find("timers", |timers| timers["clock"]["running"] == 0).await;
+    guest
+        .find("timers", |timers| timers["clock"]["running"] == 0)
+        .await;
 }
 
 async fn refused_for(client: &mut Client, kind: &str, body: Value) -> Value {
@@ -82,7 +108,10 @@ async fn a_player_on_a_live_clock_can_start_no_other_from_any_socket() {
     earlier.both("ended").await;
     earlier.players[0].ask("rematch", json!({}), "offers").await;
 
-    let (mut ann, mut stranger) = (server.twin(&earlier.players[0]).await, server.client().await);
+    let (mut ann, mut stranger) = (
+        server.twin(&earlier.players[0]).await,
+        server.client().await,
+    );
     seek(&mut stranger, board(2)).await;
     let code = ann.ask("seek", board(2), "room").await["code"].take();
     drop(ann);
@@ -90,10 +119,26 @@ async fn a_player_on_a_live_clock_can_start_no_other_from_any_socket() {
     let mut ann = server.twin(&earlier.players[0]).await;
     assert_eq!(refused_for(&mut ann, "seek", board(3)).await, code);
     let (mut timed_host, mut untimed_host) = (server.client().await, server.client().await);
-    assert_eq!(refused_for(&mut ann, "join", json!({"code": timed_host.create(timed(60_000)).await})).await, code);
-    ann.ask("join", json!({"code": untimed_host.create(board(2)).await}), "room").await;
+    assert_eq!(
+        refused_for(
+            &mut ann,
+            "join",
+            json!({"code": timed_host.create(timed(60_000)).await})
+        )
+        .await,
+        code
+    );
+    ann.ask(
+        "join",
+        json!({"code": untimed_host.create(board(2)).await}),
+        "room",
+    )
+    .await;
     // Her offer still stands, but cannot be taken up while she plays elsewhere.
-    assert_eq!(refused_for(&mut earlier.players[1], "rematch", json!({})).await, Value::Null);
+    assert_eq!(
+        refused_for(&mut earlier.players[1], "rematch", json!({})).await,
+        Value::Null
+    );
 
     stranger.ask("abort", json!({}), "room").await;
     stranger.expect("ended").await;
@@ -111,8 +156,15 @@ async fn seeks_from_two_sockets_at_once_give_one_game() {
         let mut tab = server.twin(&ann).await;
         tokio::join!(ann.send("seek", board(2)), tab.send("seek", board(3)));
         tokio::join!(ann.receive(), tab.receive());
-        eventually(async || (server.my_games(&ann).await["in_progress"].as_array().unwrap().len() == 1).then_some(()))
-            .await;
+        eventually(async || {
+            (server.my_games(&ann).await["in_progress"]
+                .as_array()
+                .unwrap()
+                .len()
+                == 1)
+                .then_some(())
+        })
+        .await;
         // Whoever still waits leaves the queue, so that the next two do not meet them.
         for stranger in &mut strangers {
             stranger.send("cancel_seek", json!({})).await;
@@ -127,13 +179,25 @@ async fn a_create_that_is_sent_again_makes_no_second_room_or_event() {
     let mut ann = server.client().await;
     let room = |id: u32| json!({"cols": 2, "rows": 2, "request_id": id});
     let event = json!({"cols": 2, "rows": 2, "length_ms": 60_000, "request_id": 7});
-    let first = (ann.create(room(7)).await, ann.ask("create_event", event.clone(), "event").await["code"].take());
+    let first = (
+        ann.create(room(7)).await,
+        ann.ask("create_event", event.clone(), "event").await["code"].take(),
+    );
 
     server.restart().await;
     let mut ann = server.twin(&ann).await;
-    assert_eq!((ann.create(room(7)).await, ann.ask("create_event", event, "event").await["code"].take()), first);
+    assert_eq!(
+        (
+            ann.create(room(7)).await,
+            ann.ask("create_event", event, "event").await["code"].take()
+        ),
+        first
+    );
     assert_ne!(ann.create(room(8)).await, first.0);
     assert_ne!(server.client().await.create(room(7)).await, first.0);
     let mine = server.my_games(&ann).await;
-    assert_eq!([&mine["in_progress"], &mine["events"]].map(|list| list.as_array().unwrap().len()), [2, 1]);
+    assert_eq!(
+        [&mine["in_progress"], &mine["events"]].map(|list| list.as_array().unwrap().len()),
+        [2, 1]
+    );
 }

@@ -24,7 +24,9 @@ pub async fn eventually<T>(mut ask: impl AsyncFnMut() -> Option<T>) -> T {
             }
         }
     };
-    tokio::time::timeout(client::PATIENCE, answer).await.expect("it never happened")
+    tokio::time::timeout(client::PATIENCE, answer)
+        .await
+        .expect("it never happened")
 }
 
 /// Two players in a room that has just started.
@@ -38,23 +40,46 @@ pub struct Table {
 
 impl Table {
     pub async fn new(server: &Server, cols: u8, rows: u8) -> Self {
-        Self::seat([server.client().await, server.client().await], json!({"cols": cols, "rows": rows})).await
+        Self::seat(
+            [server.client().await, server.client().await],
+            json!({"cols": cols, "rows": rows}),
+        )
+        .await
     }
 
     pub async fn seat([mut host, mut guest]: [Client; 2], setup: Value) -> Self {
         let code = host.create(setup).await;
-        assert_eq!(guest.ask("join", json!({"code": code}), "room").await["seat"], 1);
+        assert_eq!(
+            guest.ask("join", json!({"code": code}), "room").await["seat"],
+            1
+        );
         assert_eq!(host.expect("room").await["phase"], "playing");
-        Self { code, players: [host, guest], round: 1, ply: 0, turn: Some(0) }
+        Self {
+            code,
+            players: [host, guest],
+            round: 1,
+            ply: 0,
+            turn: Some(0),
+        }
     }
 
     /// Two new players, paired by quick match.
     pub async fn matched(server: &Server, seek: Value) -> Self {
         let mut players = [server.client().await, server.client().await];
-        let rooms =
-            futures::future::join_all(players.iter_mut().map(|player| player.ask("seek", seek.clone(), "room"))).await;
+        let rooms = futures::future::join_all(
+            players
+                .iter_mut()
+                .map(|player| player.ask("seek", seek.clone(), "room")),
+        )
+        .await;
         players.rotate_left(rooms[0]["seat"].as_u64().unwrap() as usize);
-        Self { code: rooms[0]["code"].as_str().unwrap().into(), players, round: 1, ply: 0, turn: Some(0) }
+        Self {
+            code: rooms[0]["code"].as_str().unwrap().into(),
+            players,
+            round: 1,
+            ply: 0,
+            turn: Some(0),
+        }
     }
 
     /// Draws a line for whoever is to move, and returns the `moved` that both players got.

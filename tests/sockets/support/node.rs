@@ -13,7 +13,9 @@ use super::client::PATIENCE;
 
 /// The binary under test, with no settings.
 pub fn program() -> Command {
-    program_at(std::env::var("SERVER_BINARY").unwrap_or(env!("CARGO_BIN_EXE_dots-and-boxes").into()))
+    program_at(
+        std::env::var("SERVER_BINARY").unwrap_or(env!("CARGO_BIN_EXE_dots-and-boxes").into()),
+    )
 }
 
 pub fn program_at(path: String) -> Command {
@@ -24,21 +26,40 @@ pub fn program_at(path: String) -> Command {
 
 /// Returns a command's output, or its complaint.
 pub(super) async fn outcome(command: &mut Command) -> Result<String, String> {
-    let output = timeout(PATIENCE, command.output()).await.expect("the command is still running").unwrap();
+    let output = timeout(PATIENCE, command.output())
+        .await
+        .expect("the command is still running")
+        .unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
-    if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
+    if output.status.success() {
+        Ok(text(output.stdout))
+    } else {
+        Err(text(output.stderr))
+    }
 }
 
 /// Runs a command on a data folder, and in it.
 pub async fn run_in(folder: &Path, arguments: &[&str]) -> Result<String, String> {
-    outcome(program().args(arguments).current_dir(folder).env("DOTS_DATA_DIR", folder)).await
+    outcome(
+        program()
+            .args(arguments)
+            .current_dir(folder)
+            .env("DOTS_DATA_DIR", folder),
+    )
+    .await
 }
 
 /// Why the server does not start on this data folder.
 pub async fn refusal_to_start(folder: &Path, variables: &[(&str, &str)]) -> String {
     let mut command = program();
-    command.arg("serve").current_dir(folder).env("DOTS_DATA_DIR", folder).env("DOTS_LISTEN", "127.0.0.1:0");
-    outcome(command.envs(variables.iter().copied())).await.unwrap_err()
+    command
+        .arg("serve")
+        .current_dir(folder)
+        .env("DOTS_DATA_DIR", folder)
+        .env("DOTS_LISTEN", "127.0.0.1:0");
+    outcome(command.envs(variables.iter().copied()))
+        .await
+        .unwrap_err()
 }
 
 /// One server process, on free loopback ports.
@@ -52,15 +73,28 @@ pub struct Node {
 
 impl Node {
     pub async fn spawn(mut command: Command, settings: &[(String, String)], data: &Path) -> Self {
-        command.arg("serve").current_dir(data).env("DOTS_DATA_DIR", data);
-        command.env("DOTS_LISTEN", "127.0.0.1:0").env("DOTS_ADMIN_LISTEN", "127.0.0.1:0");
+        command
+            .arg("serve")
+            .current_dir(data)
+            .env("DOTS_DATA_DIR", data);
+        command
+            .env("DOTS_LISTEN", "127.0.0.1:0")
+            .env("DOTS_ADMIN_LISTEN", "127.0.0.1:0");
         let (reader, writer) = pipe().unwrap();
-        let mut child = command.envs(settings.to_vec()).stdout(Stdio::null()).stderr(writer).spawn().unwrap();
+        let mut child = command
+            .envs(settings.to_vec())
+            .stdout(Stdio::null())
+            .stderr(writer)
+            .spawn()
+            .unwrap();
         // It holds the pipe open too.
         drop(command);
 
         // A thread, since a task would not run between a node's last words and the test's failure.
-        let (log, (sender, mut lines)) = (Arc::new(Mutex::new(String::new())), mpsc::unbounded_channel());
+        let (log, (sender, mut lines)) = (
+            Arc::new(Mutex::new(String::new())),
+            mpsc::unbounded_channel(),
+        );
         let (kept, pid) = (log.clone(), child.id().unwrap());
         let log_reader = std::thread::spawn(move || {
             for line in BufReader::new(reader).lines().map_while(Result::ok) {
@@ -74,12 +108,24 @@ impl Node {
                 let status = child.wait().await.unwrap();
                 panic!("no start ({status}): {}", log.lock().unwrap());
             };
-            if let Some((_, rest)) = line.split_once(marker).and_then(|(_, rest)| rest.split_once("127.0.0.1:")) {
+            if let Some((_, rest)) = line
+                .split_once(marker)
+                .and_then(|(_, rest)| rest.split_once("127.0.0.1:"))
+            {
                 break rest.split('"').next().unwrap().parse().unwrap();
             }
         };
-        let (admin_port, port) = (next_port("admin listener").await, next_port("listening").await);
-        Self { port, admin_port, child, log, log_reader: Some(log_reader) }
+        let (admin_port, port) = (
+            next_port("admin listener").await,
+            next_port("listening").await,
+        );
+        Self {
+            port,
+            admin_port,
+            child,
+            log,
+            log_reader: Some(log_reader),
+        }
     }
 
     pub fn pid(&self) -> Pid {
@@ -96,15 +142,22 @@ impl Node {
         if let Some(log_reader) = self.log_reader.take() {
             log_reader.join().ok();
         }
-        Some(format!("the node at port {} (admin port {}) is dead: {status}", self.port, self.admin_port))
+        Some(format!(
+            "the node at port {} (admin port {}) is dead: {status}",
+            self.port, self.admin_port
+        ))
     }
 }
 
 impl Drop for Node {
-    /// A node that a signal has killed logs nothing, so a failing test would not show that it had died.
+    /// A node that a signal has killed logs nothing, so a failing test would not show that it had
+    /// died.
     fn drop(&mut self) {
         if std::thread::panicking() {
-            let running = format!("the node at port {} (admin port {}) was still running", self.port, self.admin_port);
+            let running = format!(
+                "the node at port {} (admin port {}) was still running",
+                self.port, self.admin_port
+            );
             eprintln!("{}", self.death().unwrap_or(running));
         }
     }

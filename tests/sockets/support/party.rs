@@ -19,8 +19,16 @@ impl Member {
             match kind.as_str() {
                 "room" => self.room = body,
                 "moved" => {
-                    assert_eq!(body["ply"], lines(&self.room).len(), "a gap in {}", self.room);
-                    self.room["moves"].as_array_mut().unwrap().push(body["line"].clone());
+                    assert_eq!(
+                        body["ply"],
+                        lines(&self.room).len(),
+                        "a gap in {}",
+                        self.room
+                    );
+                    self.room["moves"]
+                        .as_array_mut()
+                        .unwrap()
+                        .push(body["line"].clone());
                     self.room["next"] = body["next"].clone();
                 }
                 "ended" => self.room["result"] = body,
@@ -46,7 +54,9 @@ impl Party {
     pub async fn visit(server: &Server, code: &Value, tokens: &[impl AsRef<str>]) -> Self {
         let mut members = Vec::new();
         for token in tokens {
-            let mut client = server.greeted(Encoding::Json, json!({"token": token.as_ref()})).await;
+            let mut client = server
+                .greeted(Encoding::Json, json!({"token": token.as_ref()}))
+                .await;
             let room = client.ask("visit", json!({"code": code}), "room").await;
             members.push(Member { client, room });
         }
@@ -64,12 +74,22 @@ impl Party {
         let ply = lines(&room).len();
         if let Some(mover) = self.0.iter_mut().find(|member| member.plays(&room["next"])) {
             let line = (0..).find(|line| !lines(&room).contains(&json!(line)));
-            mover.client.send("move", json!({"round": room["round"], "ply": ply, "line": line})).await;
+            mover
+                .client
+                .send(
+                    "move",
+                    json!({"round": room["round"], "ply": ply, "line": line}),
+                )
+                .await;
         }
         for member in &mut self.0 {
             member.until(|room| lines(room).len() > ply).await;
         }
-        assert!(self.0.iter().all(|member| lines(&member.room)[..=ply] == lines(self.room())[..=ply]));
+        assert!(
+            self.0
+                .iter()
+                .all(|member| lines(&member.room)[..=ply] == lines(self.room())[..=ply])
+        );
     }
 
     /// Draws every line that is left, and returns the result that everyone heard.
@@ -81,7 +101,11 @@ impl Party {
             member.until(|room| !room["result"].is_null()).await;
         }
         let result = &self.room()["result"];
-        assert!(self.0.iter().all(|member| member.room["result"]["game"] == result["game"]));
+        assert!(
+            self.0
+                .iter()
+                .all(|member| member.room["result"]["game"] == result["game"])
+        );
         assert_eq!(result["reason"], "complete");
         result.clone()
     }

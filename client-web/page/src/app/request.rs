@@ -18,7 +18,8 @@ pub enum Reply {
     TimedOut,
 }
 
-/// Makes one request at a time. A request is dropped if another is sent, it is cancelled, or its scope ends.
+/// Makes one request at a time. A request is dropped if another is sent, it is cancelled, or its
+/// scope ends.
 #[derive(Clone, Copy)]
 pub struct Request {
     scope: NodeHandle,
@@ -38,25 +39,46 @@ impl Drop for Pending {
 
 impl Request {
     pub fn new() -> Self {
-        Self { scope: use_current_scope(), pending: create_signal(None) }
+        Self {
+            scope: use_current_scope(),
+            pending: create_signal(None),
+        }
     }
 
     /// Sends a POST if there is a body, and otherwise a GET.
-    pub fn send(self, path: &str, body: Option<&str>, timeout_ms: u32, on_reply: Rc<dyn Fn(Reply)>) {
+    pub fn send(
+        self,
+        path: &str,
+        body: Option<&str>,
+        timeout_ms: u32,
+        on_reply: Rc<dyn Fn(Reply)>,
+    ) {
         self.cancel();
-        let Ok(raw) = XmlHttpRequest::new() else { return on_reply(Reply::Failed) };
+        let Ok(raw) = XmlHttpRequest::new() else {
+            return on_reply(Reply::Failed);
+        };
         let listeners = ["load", "error", "timeout"].map(|event| {
             let (request, on_reply) = (raw.clone(), on_reply.clone());
             EventListener::once(&raw, event, move |_| {
-                let reply = if event == "timeout" { Reply::TimedOut } else { reply(&request) };
+                let reply = if event == "timeout" {
+                    Reply::TimedOut
+                } else {
+                    reply(&request)
+                };
                 self.cancel();
                 self.scope.run_in(|| on_reply(reply));
             })
         });
         raw.set_timeout(timeout_ms);
         let method = if body.is_some() { "POST" } else { "GET" };
-        match raw.open(method, path).and_then(|()| raw.send_with_opt_str(body)) {
-            Ok(()) => self.pending.set_silent(Some(Pending { raw, _listeners: listeners })),
+        match raw
+            .open(method, path)
+            .and_then(|()| raw.send_with_opt_str(body))
+        {
+            Ok(()) => self.pending.set_silent(Some(Pending {
+                raw,
+                _listeners: listeners,
+            })),
             Err(_) => on_reply(Reply::Failed),
         }
     }
@@ -73,8 +95,9 @@ impl Request {
 fn reply(request: &XmlHttpRequest) -> Reply {
     match request.status().unwrap_or(0) {
         0 | 429 | 500.. => Reply::Failed,
-        status => {
-            Reply::Answered { ok: status < 300, body: request.response_text().ok().flatten().unwrap_or_default() }
-        }
+        status => Reply::Answered {
+            ok: status < 300,
+            body: request.response_text().ok().flatten().unwrap_or_default(),
+        },
     }
 }

@@ -1,7 +1,8 @@
 //! Keeps this browser's players in storage, with a copy in a cookie that the server sets.
 //!
-//! Safari erases storage after a week with no visit, and a Home Screen app starts with none; the cookie survives both.
-//! Storage has the last word, so the cookie is read only where storage has no token.
+//! Safari erases storage after a week with no visit, and a Home Screen app starts with none; the
+//! cookie survives both. Storage has the last word, so the cookie is read only where storage has no
+//! token.
 
 use std::rc::Rc;
 
@@ -38,10 +39,17 @@ pub struct Session {
 impl Session {
     /// `unfinished` is emptied whenever the player changes.
     pub fn new(unfinished: Stored<Unfinished>) -> Self {
-        // The roster comes first here and in `change`, so that no tab sees a new identity beside an old roster.
+        // The roster comes first here and in `change`, so that no tab sees a new identity beside an
+        // old roster.
         let roster = Stored::new("players", Roster::default());
         let session = Self {
-            identity: Stored::new("identity", Identity { token: address::kept_token(), ..Identity::default() }),
+            identity: Stored::new(
+                "identity",
+                Identity {
+                    token: address::kept_token(),
+                    ..Identity::default()
+                },
+            ),
             roster,
             unfinished,
             created: create_signal(None),
@@ -86,10 +94,12 @@ impl Session {
 
     /// Drops the reminders of unfinished games, which were another player's.
     pub fn forget_rooms(self) {
-        self.unfinished.update(|unfinished| *unfinished = Unfinished::default());
+        self.unfinished
+            .update(|unfinished| *unfinished = Unfinished::default());
     }
 
-    /// Takes in the answer to a hello, and returns whether the socket speaks for the present player.
+    /// Takes in the answer to a hello, and returns whether the socket speaks for the present
+    /// player.
     pub fn welcome(self, offered: Option<&str>, Welcome { token, name, .. }: &Welcome) -> bool {
         if offered != Some(token) {
             self.created.set_silent(Some(token.clone()));
@@ -99,17 +109,22 @@ impl Session {
         if !self.upload.is_pending() {
             self.save_cookie();
         }
-        self.identity.with_untracked(|identity| identity.token.as_ref() == Some(token))
+        self.identity
+            .with_untracked(|identity| identity.token.as_ref() == Some(token))
     }
 
     /// Whether the server made this player for this page.
     pub fn is_new(self, token: &str) -> bool {
-        self.created.with_untracked(|created| created.as_deref() == Some(token))
+        self.created
+            .with_untracked(|created| created.as_deref() == Some(token))
     }
 
     /// Whether the cookie may know better than this page who the player is.
     pub fn needs_cookie(self) -> bool {
-        let is_stored = self.identity.is_kept() && self.identity.with_untracked(|identity| identity.token.is_some());
+        let is_stored = self.identity.is_kept()
+            && self
+                .identity
+                .with_untracked(|identity| identity.token.is_some());
         !is_stored && self.unsaved_cookie().is_none()
     }
 
@@ -123,8 +138,8 @@ impl Session {
         }
     }
 
-    /// Asks the browser never to evict this site's storage. Firefox puts the question to the player, so it is asked
-    /// only once, when they have something to lose.
+    /// Asks the browser never to evict this site's storage. Firefox puts the question to the
+    /// player, so it is asked only once, when they have something to lose.
     pub fn ask_to_persist(self) {
         if !self.roster.with_untracked(|roster| roster.asked_to_persist) {
             self.roster.update(|roster| roster.asked_to_persist = true);
@@ -137,14 +152,18 @@ impl Session {
         // A token from the tab's history may be older than the cookie.
         let is_current = self.identity.is_kept() || self.cookie_was_read.get_untracked();
         let cookie = untrack(|| self.players().cookie());
-        cookie.filter(|cookie| is_current && self.cookie_saved.get_clone_untracked().as_ref() != Some(cookie))
+        cookie.filter(|cookie| {
+            is_current && self.cookie_saved.get_clone_untracked().as_ref() != Some(cookie)
+        })
     }
 
     fn save_cookie(self) {
         if !browser::PRESENT {
             return;
         }
-        let Some(cookie) = self.unsaved_cookie() else { return };
+        let Some(cookie) = self.unsaved_cookie() else {
+            return;
+        };
         self.cookie_saved.set_silent(None);
         let saved = cookie.clone();
         let on_reply = move |reply| {
@@ -152,6 +171,11 @@ impl Session {
                 self.cookie_saved.set_silent(Some(saved.clone()));
             }
         };
-        self.upload.send("session", Some(&cookie), COOKIE_TIMEOUT_MS, Rc::new(on_reply));
+        self.upload.send(
+            "session",
+            Some(&cookie),
+            COOKIE_TIMEOUT_MS,
+            Rc::new(on_reply),
+        );
     }
 }

@@ -12,18 +12,24 @@ pub fn base() -> String {
 
 pub fn route() -> Route {
     let href = window().location().href().unwrap_or_default();
-    let rest = href.strip_prefix(&base()).and_then(|rest| rest.split('#').next()).unwrap_or_default();
+    let rest = href
+        .strip_prefix(&base())
+        .and_then(|rest| rest.split('#').next())
+        .unwrap_or_default();
     Route::parse(&js_sys::decode_uri_component(rest).map_or_else(|_| rest.into(), String::from))
 }
 
 pub fn push(route: &Route) {
-    let push = |history: web_sys::History| history.push_state_with_url(&history.state()?, "", Some(&route.path()));
+    let push = |history: web_sys::History| {
+        history.push_state_with_url(&history.state()?, "", Some(&route.path()))
+    };
     window().history().and_then(push).ok();
 }
 
 /// The token that [`keep_token`] left with this entry of the tab's history.
 pub fn kept_token() -> Option<String> {
-    let state = super::PRESENT.then(|| window().history().and_then(|history| history.state()).ok())??;
+    let state =
+        super::PRESENT.then(|| window().history().and_then(|history| history.state()).ok())??;
     Reflect::get(&state, &"token".into()).ok()?.as_string()
 }
 
@@ -31,13 +37,17 @@ pub fn kept_token() -> Option<String> {
 pub fn keep_token(token: Option<&str>) {
     let state = Object::new();
     Reflect::set(&state, &"token".into(), &token.into()).ok();
-    window().history().and_then(|history| history.replace_state(&state, "")).ok();
+    window()
+        .history()
+        .and_then(|history| history.replace_state(&state, ""))
+        .ok();
 }
 
 /// Changes what the address bar shows, and nothing else.
 pub fn replace(route: &Route) {
-    let replace =
-        |history: web_sys::History| history.replace_state_with_url(&history.state()?, "", Some(&route.path()));
+    let replace = |history: web_sys::History| {
+        history.replace_state_with_url(&history.state()?, "", Some(&route.path()))
+    };
     window().history().and_then(replace).ok();
 }
 
@@ -47,10 +57,16 @@ pub fn visit(route: &Route) {
 }
 
 pub fn key() -> Option<String> {
-    window().location().hash().ok()?.strip_prefix("#key=").map(Into::into)
+    window()
+        .location()
+        .hash()
+        .ok()?
+        .strip_prefix("#key=")
+        .map(Into::into)
 }
 
-/// Takes the `key=…` out of the address, so that it is neither shared onward nor kept in the history.
+/// Takes the `key=…` out of the address, so that it is neither shared onward nor kept in the
+/// history.
 pub fn take_key() -> Option<String> {
     let key = key()?;
     replace(&route());
@@ -59,5 +75,8 @@ pub fn take_key() -> Option<String> {
 
 /// A link that makes another device this player. The fragment never reaches a server's log.
 pub fn with_key(base: &str, route: &Route, token: &str) -> String {
-    format!("{base}{}#key={token}", route.path().trim_start_matches("./"))
+    format!(
+        "{base}{}#key={token}",
+        route.path().trim_start_matches("./")
+    )
 }

@@ -20,7 +20,8 @@ pub struct Engine {
     scope: NodeHandle,
     running: Signal<Option<Running>>,
     question: Signal<Option<Question>>,
-    /// The worker gets one question at a time, so that dropped ones cannot pile up before the one that matters.
+    /// The worker gets one question at a time, so that dropped ones cannot pile up before the one
+    /// that matters.
     busy: Signal<bool>,
     restart: Timer,
 }
@@ -44,13 +45,23 @@ struct Question {
 }
 
 impl Question {
-    fn new(function: &str, numbers: &[u32], lines: &[u8], on_answer: Box<dyn FnOnce(Vec<u8>) -> Option<()>>) -> Self {
+    fn new(
+        function: &str,
+        numbers: &[u32],
+        lines: &[u8],
+        on_answer: Box<dyn FnOnce(Vec<u8>) -> Option<()>>,
+    ) -> Self {
         let message = Array::of1(&function.into());
         for &number in numbers {
             message.push(&number.into());
         }
         message.push(&Uint8Array::from(lines));
-        Self { message, worth_stopping: false, posted: false, on_answer }
+        Self {
+            message,
+            worth_stopping: false,
+            posted: false,
+            on_answer,
+        }
     }
 }
 
@@ -65,7 +76,8 @@ impl Engine {
         }
     }
 
-    /// Fetches the worker as soon as the page is playable, since the network may not be there when it is needed.
+    /// Fetches the worker as soon as the page is playable, since the network may not be there when
+    /// it is needed.
     pub fn warm_up(self) {
         if self.running.with_untracked(Option::is_none) {
             self.restart.set(0, move || self.start());
@@ -81,12 +93,32 @@ impl Engine {
     }
 
     /// Asks for a move.
-    pub fn choose(self, level: Level, seed: u32, game: &Game, on_answer: impl FnOnce(Line) + 'static) {
-        let (grid, seats, first) = (game.grid(), game.seats().count() as u32, game.first().index() as u32);
-        let numbers = [level as u32, seed, grid.cols().into(), grid.rows().into(), seats, first];
+    pub fn choose(
+        self,
+        level: Level,
+        seed: u32,
+        game: &Game,
+        on_answer: impl FnOnce(Line) + 'static,
+    ) {
+        let (grid, seats, first) = (
+            game.grid(),
+            game.seats().count() as u32,
+            game.first().index() as u32,
+        );
+        let numbers = [
+            level as u32,
+            seed,
+            grid.cols().into(),
+            grid.rows().into(),
+            seats,
+            first,
+        ];
         let read = move |bytes: Vec<u8>| line_at(grid, &bytes, 0).map(on_answer);
         let question = Question::new("choose", &numbers, &game.moves(), Box::new(read));
-        self.ask(Question { worth_stopping: level == Level::Master, ..question });
+        self.ask(Question {
+            worth_stopping: level == Level::Master,
+            ..question
+        });
     }
 
     /// Asks the oracle.
@@ -96,10 +128,21 @@ impl Engine {
         on_answer: impl FnOnce(Option<Answer>) + 'static,
     ) {
         let grid = board.grid();
-        let drawn: Vec<_> = grid.lines().filter(|&line| board.is_drawn(line)).map(Line::number).collect();
-        let numbers = [(task == Task::Prove).into(), grid.cols().into(), grid.rows().into()];
+        let drawn: Vec<_> = grid
+            .lines()
+            .filter(|&line| board.is_drawn(line))
+            .map(Line::number)
+            .collect();
+        let numbers = [
+            (task == Task::Prove).into(),
+            grid.cols().into(),
+            grid.rows().into(),
+        ];
         let read = move |bytes: Vec<u8>| {
-            on_answer(bytes.first().map(|value| Answer { value: value.cast_signed(), line: line_at(grid, &bytes, 1) }));
+            on_answer(bytes.first().map(|value| Answer {
+                value: value.cast_signed(),
+                line: line_at(grid, &bytes, 1),
+            }));
             Some(())
         };
         self.ask(Question::new("assess", &numbers, &drawn, Box::new(read)));
@@ -108,10 +151,26 @@ impl Engine {
     pub fn puzzle(self, grade: Grade, number: u32, on_answer: impl FnOnce(Game) + 'static) {
         let read = |bytes: Vec<u8>| {
             let (&[cols, rows, first], moves) = bytes.split_first_chunk()?;
-            let (grid, first) = (Grid::new(cols.into(), rows.into()).ok()?, first.try_into().ok()?);
-            Record { grid, seats: Seats::TWO, first, moves: moves.into() }.try_into().ok().map(on_answer)
+            let (grid, first) = (
+                Grid::new(cols.into(), rows.into()).ok()?,
+                first.try_into().ok()?,
+            );
+            Record {
+                grid,
+                seats: Seats::TWO,
+                first,
+                moves: moves.into(),
+            }
+            .try_into()
+            .ok()
+            .map(on_answer)
         };
-        self.ask(Question::new("puzzle", &[grade as u32, number], &[], Box::new(read)));
+        self.ask(Question::new(
+            "puzzle",
+            &[grade as u32, number],
+            &[],
+            Box::new(read),
+        ));
     }
 
     /// A question takes the place of any earlier one.
@@ -120,9 +179,14 @@ impl Engine {
         self.post();
     }
 
-    /// Only Master thinks for long enough to be worth stopping, which takes a new worker and so perhaps the network.
+    /// Only Master thinks for long enough to be worth stopping, which takes a new worker and so
+    /// perhaps the network.
     pub fn cancel(self) {
-        if self.question.take_silent().is_some_and(|question| question.worth_stopping) && window().navigator().on_line()
+        if self
+            .question
+            .take_silent()
+            .is_some_and(|question| question.worth_stopping)
+            && window().navigator().on_line()
         {
             self.running.set_silent(None);
             self.warm_up();
@@ -130,11 +194,23 @@ impl Engine {
     }
 
     fn start(self) {
-        let Some(worker) = PRESENT.then(|| early_worker().or_else(new_worker)).flatten() else { return };
-        let on_message =
-            listen(&worker, "message", self.scope, Rc::new(move |event| self.answer(event).unwrap_or_default()));
+        let Some(worker) = PRESENT
+            .then(|| early_worker().or_else(new_worker))
+            .flatten()
+        else {
+            return;
+        };
+        let on_message = listen(
+            &worker,
+            "message",
+            self.scope,
+            Rc::new(move |event| self.answer(event).unwrap_or_default()),
+        );
         let on_error = listen(&worker, "error", self.scope, Rc::new(move |_| self.fail()));
-        self.running.set_silent(Some(Running { worker, _listeners: [on_message, on_error] }));
+        self.running.set_silent(Some(Running {
+            worker,
+            _listeners: [on_message, on_error],
+        }));
         self.busy.set_silent(false);
         self.post();
     }
@@ -149,8 +225,12 @@ impl Engine {
     }
 
     fn post(self) {
-        let worker = self.running.with_untracked(|running| Some(running.as_ref()?.worker.clone()));
-        let Some(worker) = worker.filter(|_| !self.busy.get_untracked()) else { return };
+        let worker = self
+            .running
+            .with_untracked(|running| Some(running.as_ref()?.worker.clone()));
+        let Some(worker) = worker.filter(|_| !self.busy.get_untracked()) else {
+            return;
+        };
         let posted = self.question.update_silent(|question| {
             question.as_mut().is_some_and(|question| {
                 question.posted = worker.post_message(&question.message).is_ok();
@@ -162,19 +242,29 @@ impl Engine {
 
     fn answer(self, event: &Event) -> Option<()> {
         self.busy.set_silent(false);
-        let Some(question) = self.question.update_silent(|question| question.take_if(|question| question.posted))
+        let Some(question) = self
+            .question
+            .update_silent(|question| question.take_if(|question| question.posted))
         else {
             self.post();
             return None;
         };
-        (question.on_answer)(event.unchecked_ref::<MessageEvent>().data().unchecked_into::<Uint8Array>().to_vec())
+        (question.on_answer)(
+            event
+                .unchecked_ref::<MessageEvent>()
+                .data()
+                .unchecked_into::<Uint8Array>()
+                .to_vec(),
+        )
     }
 }
 
 /// The one that the loader may have started.
 fn early_worker() -> Option<Worker> {
     let name = "earlyWorker".into();
-    let worker = Reflect::get(&window(), &name).ok().filter(|worker| worker.is_truthy())?;
+    let worker = Reflect::get(&window(), &name)
+        .ok()
+        .filter(|worker| worker.is_truthy())?;
     Reflect::delete_property(&window(), &name).ok()?;
     Some(worker.unchecked_into())
 }
@@ -182,7 +272,13 @@ fn early_worker() -> Option<Worker> {
 fn new_worker() -> Option<Worker> {
     let options = WorkerOptions::new();
     options.set_type(WorkerType::Module);
-    Worker::new_with_options(&document().get_element_by_id("app")?.get_attribute("data-worker")?, &options).ok()
+    Worker::new_with_options(
+        &document()
+            .get_element_by_id("app")?
+            .get_attribute("data-worker")?,
+        &options,
+    )
+    .ok()
 }
 
 fn line_at(grid: Grid, bytes: &[u8], index: usize) -> Option<Line> {

@@ -1,8 +1,9 @@
-//! Keeps an event current over one link, and with it whichever game the reader has been paired into.
+//! Keeps an event current over one link, and with it whichever game the reader has been paired
+//! into.
 
 use dots_protocol::{
-    ClientMessage, EntrantResult, EntrantView, EventCode, EventPhase, EventView, Listing, Phase, Reason, Refusal, Role,
-    RoomCode, ServerMessage,
+    ClientMessage, EntrantResult, EntrantView, EventCode, EventPhase, EventView, Listing, Phase,
+    Reason, Refusal, Role, RoomCode, ServerMessage,
 };
 use sycamore::prelude::*;
 
@@ -77,7 +78,12 @@ impl EventLink {
             revisit: Timer::new(),
         };
         // The game first, since the board takes lines again as soon as anything has been heard.
-        let requests = move || this.visit_game().into_iter().chain([request.clone()]).collect();
+        let requests = move || {
+            this.visit_game()
+                .into_iter()
+                .chain([request.clone()])
+                .collect()
+        };
         link.open(requests, move |message| this.receive(message));
         this
     }
@@ -97,7 +103,8 @@ impl EventLink {
     }
 
     pub fn is_organiser(self) -> bool {
-        self.role.with(|role| role.as_ref().is_some_and(|role| role.organiser))
+        self.role
+            .with(|role| role.as_ref().is_some_and(|role| role.organiser))
     }
 
     /// The game on screen.
@@ -107,11 +114,20 @@ impl EventLink {
 
     /// An order is not kept for later, since by then it may no longer be meant.
     pub fn order(self, order: &ClientMessage) {
-        if self.link.is_up() { self.link.send(order) } else { self.app.notify(text::LINK_DOWN) }
+        if self.link.is_up() {
+            self.link.send(order)
+        } else {
+            self.app.notify(text::LINK_DOWN)
+        }
     }
 
     fn visit_game(self) -> Option<ClientMessage> {
-        self.itinerary.get().game().map(|code| ClientMessage::Visit { code: code.to_string() })
+        self.itinerary
+            .get()
+            .game()
+            .map(|code| ClientMessage::Visit {
+                code: code.to_string(),
+            })
     }
 
     fn receive(self, message: ServerMessage) {
@@ -141,7 +157,10 @@ impl EventLink {
 
     fn refused(self, refusal: Refusal) {
         // What was refused may have been this page's own request for the event or for its game.
-        if matches!(refusal.code, Reason::NoRoom | Reason::Unavailable | Reason::RateLimited | Reason::ServerFull) {
+        if matches!(
+            refusal.code,
+            Reason::NoRoom | Reason::Unavailable | Reason::RateLimited | Reason::ServerFull
+        ) {
             self.revisit.set(REVISIT_MS, move || self.link.refresh());
         }
         match refusal.code {
@@ -153,18 +172,29 @@ impl EventLink {
             // The pairing stands until the event says otherwise.
             Reason::NoRoom => {}
             Reason::BadName => self.bad_name.set(text::event::refusal(&refusal)),
-            _ if self.game.is(OnlineRoom::has_line_in_flight) => self.game.receive(ServerMessage::Error(refusal)),
+            _ if self.game.is(OnlineRoom::has_line_in_flight) => {
+                self.game.receive(ServerMessage::Error(refusal))
+            }
             _ => self.app.notify(text::event::refusal(&refusal)),
         }
     }
 
     fn tick(self) {
         let now = now_ms();
-        self.left_ms.set(self.read(|view| event::left_ms(view, now - self.since_ms.get())).unwrap_or(0));
+        self.left_ms.set(
+            self.read(|view| event::left_ms(view, now - self.since_ms.get()))
+                .unwrap_or(0),
+        );
 
         let before = self.itinerary.get();
-        let is_over = self.game.is(|room| Some(room.view.code) == before.game() && room.view.phase == Phase::Ended);
-        let after = before.advance(self.entrant().and_then(|entrant| entrant.room), is_over, now);
+        let is_over = self
+            .game
+            .is(|room| Some(room.view.code) == before.game() && room.view.phase == Phase::Ended);
+        let after = before.advance(
+            self.entrant().and_then(|entrant| entrant.room),
+            is_over,
+            now,
+        );
         self.itinerary.set(after);
         if after.game() != before.game() {
             self.last_game.set(self.game.read(LastGame::of));
@@ -183,13 +213,25 @@ impl EventLink {
     /// The home screen leads back here until the event is over.
     fn keep_way_back(self, code: EventCode) {
         let part = create_selector(move || {
-            let is_in = self.role.with(|role| role.as_ref().map(|role| role.organiser || role.entrant.is_some()));
+            let is_in = self.role.with(|role| {
+                role.as_ref()
+                    .map(|role| role.organiser || role.entrant.is_some())
+            });
             let is_over = self.missing.get() || self.phase() == EventPhase::Ended;
-            (if is_over { Some(false) } else { is_in }, self.entrant().and_then(|entrant| entrant.room))
+            (
+                if is_over { Some(false) } else { is_in },
+                self.entrant().and_then(|entrant| entrant.room),
+            )
         });
         create_effect(on(part, move || match part.get_untracked() {
-            (Some(false), _) => self.app.unfinished.update(|unfinished| unfinished.forget(code.0)),
-            (Some(true), None) => self.app.unfinished.update(|unfinished| unfinished.remember_event(code, None)),
+            (Some(false), _) => self
+                .app
+                .unfinished
+                .update(|unfinished| unfinished.forget(code.0)),
+            (Some(true), None) => self
+                .app
+                .unfinished
+                .update(|unfinished| unfinished.remember_event(code, None)),
             // A game remembers itself.
             _ => {}
         }));

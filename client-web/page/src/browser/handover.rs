@@ -1,4 +1,5 @@
-//! One module gives the page to another, with no navigation. The loader fetches and starts the second.
+//! One module gives the page to another, with no navigation. The loader fetches and starts the
+//! second.
 
 use gloo_events::EventListener;
 use js_sys::Reflect;
@@ -12,8 +13,8 @@ use super::{PRESENT, announce, json, on_window};
 /// Where the note lies, on the window. It is in no storage, so a reload does not act on it again.
 const NOTE: &str = "handover";
 
-/// Asks the loader for the next module, for as long as the present scope lasts. Someone who has given up waiting and
-/// gone back to their game must not have it redrawn under their finger.
+/// Asks the loader for the next module, for as long as the present scope lasts. Someone who has
+/// given up waiting and gone back to their game must not have it redrawn under their finger.
 pub fn request() {
     announce("outgrown");
     on_cleanup(|| announce("contented"));
@@ -26,7 +27,13 @@ pub fn relieve() {
 }
 
 pub fn leave_note<T: Serialize>(note: impl Fn() -> T + 'static) {
-    on_window("relieving", move |_| drop(Reflect::set(&window(), &NOTE.into(), &json::write(&note()).into())));
+    on_window("relieving", move |_| {
+        drop(Reflect::set(
+            &window(),
+            &NOTE.into(),
+            &json::write(&note()).into(),
+        ))
+    });
 }
 
 pub fn note<T: DeserializeOwned>() -> Option<T> {

@@ -1,8 +1,9 @@
-//! Which of the server's messages a module can read. The code that reads one is much of its download.
+//! Which of the server's messages a module can read. The code that reads one is much of its
+//! download.
 
 use dots_protocol::{
-    ClockView, Countdown, Ended, Lobby, Moved, PlayerView, Presence, Reaction, Refusal, RoomView, ServerMessage,
-    Welcome,
+    ClockView, Countdown, Ended, Lobby, Moved, PlayerView, Presence, Reaction, Refusal, RoomView,
+    ServerMessage, Welcome,
 };
 use dots_rules::Seat;
 use serde::Deserialize;
@@ -31,14 +32,26 @@ enum RoomMessage {
     Moved(Moved),
     Ended(Ended),
     Presence(Presence),
-    Offers { rematch: Vec<Seat> },
-    Timers { clock: Option<ClockView>, countdown: Option<Countdown> },
-    Players { players: Vec<Option<PlayerView>> },
-    Reacted { seat: Seat, reaction: Reaction },
+    Offers {
+        rematch: Vec<Seat>,
+    },
+    Timers {
+        clock: Option<ClockView>,
+        countdown: Option<Countdown>,
+    },
+    Players {
+        players: Vec<Option<PlayerView>>,
+    },
+    Reacted {
+        seat: Seat,
+        reaction: Reaction,
+    },
     SeekEnded {},
     Lobby(Box<Lobby>),
     Player(PlayerView),
-    Notice { text: String },
+    Notice {
+        text: String,
+    },
     Error(Refusal),
     Pong {},
 }

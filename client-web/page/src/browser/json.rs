@@ -3,17 +3,22 @@
 //! `serde_wasm_bindgen` could read it too, but the page never shows why a value is unreadable,
 //! and the code that says why is a tenth of the download.
 //!
-//! Names are looked up here, once, and serde is given fields and variants by position. That leaves out the code that
-//! it makes for each type to match them. So the types that the page reads cannot use `alias` or `flatten`.
+//! Names are looked up here, once, and serde is given fields and variants by position. That leaves
+//! out the code that it makes for each type to match them. So the types that the page reads cannot
+//! use `alias` or `flatten`.
 
 use js_sys::{Array, ArrayIntoIter, JSON, Object, Reflect};
 use serde::de::value::U64Deserializer;
-use serde::de::{DeserializeOwned, DeserializeSeed, Deserializer, EnumAccess, SeqAccess, VariantAccess, Visitor};
+use serde::de::{
+    DeserializeOwned, DeserializeSeed, Deserializer, EnumAccess, SeqAccess, VariantAccess, Visitor,
+};
 use serde::{Serialize, forward_to_deserialize_any};
 use wasm_bindgen::{JsCast, JsValue};
 
 pub fn write(value: &impl Serialize) -> Option<String> {
-    JSON::stringify(&serde_wasm_bindgen::to_value(value).ok()?).ok()?.as_string()
+    JSON::stringify(&serde_wasm_bindgen::to_value(value).ok()?)
+        .ok()?
+        .as_string()
 }
 
 pub fn read<T: DeserializeOwned>(text: &str) -> Option<T> {
@@ -40,7 +45,12 @@ impl Parsed {
     }
 
     fn items(self) -> Result<Items, Unreadable> {
-        Ok(Items(self.0.dyn_into::<Array>().map_err(|_| Unreadable)?.into_iter()))
+        Ok(Items(
+            self.0
+                .dyn_into::<Array>()
+                .map_err(|_| Unreadable)?
+                .into_iter(),
+        ))
     }
 
     /// An object's fields, in the order of `names`.
@@ -48,10 +58,17 @@ impl Parsed {
         if !self.0.is_object() {
             return Err(Unreadable);
         }
-        Ok(Items(names.iter().map(|&name| self.property(&name.into())).collect::<Array>().into_iter()))
+        Ok(Items(
+            names
+                .iter()
+                .map(|&name| self.property(&name.into()))
+                .collect::<Array>()
+                .into_iter(),
+        ))
     }
 
-    /// Reads a bare name, or an object with one name in it. An unknown name is numbered after all of `names`.
+    /// Reads a bare name, or an object with one name in it. An unknown name is numbered after all
+    /// of `names`.
     fn variant(self, names: &[&str]) -> Result<Variant, Unreadable> {
         let (name, content) = if self.0.is_string() {
             (self.0, JsValue::NULL)
@@ -61,7 +78,10 @@ impl Parsed {
             (name, content)
         };
         let name = name.as_string().ok_or(Unreadable)?;
-        Ok(Variant { index: names.iter().take_while(|&&known| known != name).count(), content: Self(content) })
+        Ok(Variant {
+            index: names.iter().take_while(|&&known| known != name).count(),
+            content: Self(content),
+        })
     }
 }
 
@@ -84,7 +104,11 @@ impl<'de> Deserializer<'de> for Parsed {
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Read<'de, V> {
-        if self.0.is_null_or_undefined() { visitor.visit_none() } else { visitor.visit_some(self) }
+        if self.0.is_null_or_undefined() {
+            visitor.visit_none()
+        } else {
+            visitor.visit_some(self)
+        }
     }
 
     fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Read<'de, V> {
@@ -95,11 +119,21 @@ impl<'de> Deserializer<'de> for Parsed {
         visitor.visit_seq(self.items()?)
     }
 
-    fn deserialize_struct<V: Visitor<'de>>(self, _: &str, names: &[&str], visitor: V) -> Read<'de, V> {
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        _: &str,
+        names: &[&str],
+        visitor: V,
+    ) -> Read<'de, V> {
         visitor.visit_seq(self.fields(names)?)
     }
 
-    fn deserialize_enum<V: Visitor<'de>>(self, _: &str, names: &[&str], visitor: V) -> Read<'de, V> {
+    fn deserialize_enum<V: Visitor<'de>>(
+        self,
+        _: &str,
+        names: &[&str],
+        visitor: V,
+    ) -> Read<'de, V> {
         visitor.visit_enum(self.variant(names)?)
     }
 
@@ -115,8 +149,13 @@ struct Items(ArrayIntoIter);
 impl<'de> SeqAccess<'de> for Items {
     type Error = Unreadable;
 
-    fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Unreadable> {
-        let Some(item) = self.0.next() else { return Ok(None) };
+    fn next_element_seed<S: DeserializeSeed<'de>>(
+        &mut self,
+        seed: S,
+    ) -> Result<Option<S::Value>, Unreadable> {
+        let Some(item) = self.0.next() else {
+            return Ok(None);
+        };
         let is_missing = item.is_undefined();
         match seed.deserialize(Parsed(item)) {
             // Serde then takes the field's default, or fails if it has none.
@@ -135,8 +174,14 @@ impl<'de> EnumAccess<'de> for Variant {
     type Error = Unreadable;
     type Variant = Parsed;
 
-    fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Parsed), Unreadable> {
-        Ok((seed.deserialize(U64Deserializer::new(self.index as u64))?, self.content))
+    fn variant_seed<S: DeserializeSeed<'de>>(
+        self,
+        seed: S,
+    ) -> Result<(S::Value, Parsed), Unreadable> {
+        Ok((
+            seed.deserialize(U64Deserializer::new(self.index as u64))?,
+            self.content,
+        ))
     }
 }
 
@@ -147,7 +192,10 @@ impl<'de> VariantAccess<'de> for Parsed {
         Ok(())
     }
 
-    fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, Unreadable> {
+    fn newtype_variant_seed<S: DeserializeSeed<'de>>(
+        self,
+        seed: S,
+    ) -> Result<S::Value, Unreadable> {
         seed.deserialize(self)
     }
 

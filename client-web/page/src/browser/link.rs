@@ -1,5 +1,6 @@
-//! A socket to the server that mends itself. It trusts only what it hears: a dead socket can look open for ever.
-//! It speaks JSON, which the browser reads for free; MessagePack would add a quarter to the download.
+//! A socket to the server that mends itself. It trusts only what it hears: a dead socket can look
+//! open for ever. It speaks JSON, which the browser reads for free; MessagePack would add a quarter
+//! to the download.
 
 use std::rc::Rc;
 
@@ -9,7 +10,9 @@ use sycamore::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Event, MessageEvent, WebSocket};
 
-use super::{Hearing, Notice, Stored, Timer, address, is_hidden, json, listen, random, report_outdated};
+use super::{
+    Hearing, Notice, Stored, Timer, address, is_hidden, json, listen, random, report_outdated,
+};
 use crate::app::Session;
 use crate::app::request::{Reply, Request};
 use crate::model::Identity;
@@ -35,7 +38,8 @@ pub struct Link {
     offered: Signal<Option<String>>,
     failures: Signal<u32>,
     reach: Signal<Reach>,
-    /// Before a socket, this asks whether the server is up. Beside one that is opening, it reads the cookie.
+    /// Before a socket, this asks whether the server is up. Beside one that is opening, it reads
+    /// the cookie.
     request: Request,
     /// Whether this link has carried a line of the player's own.
     has_moved: Signal<bool>,
@@ -92,7 +96,8 @@ impl Link {
         }
     }
 
-    /// Connects until closed. Each new socket says hello, then sends the `requests` that bring fresh state.
+    /// Connects until closed. Each new socket says hello, then sends the `requests` that bring
+    /// fresh state.
     pub fn open(
         self,
         requests: impl Fn() -> Vec<ClientMessage> + 'static,
@@ -103,8 +108,13 @@ impl Link {
         }
         // Here and not in `new`, so that a module that opens no link holds none of its code.
         let alarms = ["online", "offline", "pageshow", "visibilitychange"];
-        let alarms = alarms.map(|event| listen(&window(), event, self.scope, Rc::new(move |_| self.wake())));
-        let user = User { requests: Box::new(requests), on_message: Box::new(on_message), _alarms: alarms.into() };
+        let alarms =
+            alarms.map(|event| listen(&window(), event, self.scope, Rc::new(move |_| self.wake())));
+        let user = User {
+            requests: Box::new(requests),
+            on_message: Box::new(on_message),
+            _alarms: alarms.into(),
+        };
         self.user.set_silent(Some(Rc::new(user)));
         self.timer.set(0, move || self.dial());
     }
@@ -123,8 +133,14 @@ impl Link {
 
     /// Asks for fresh state on the present socket.
     pub fn refresh(self) {
-        let requests = self.user.get_clone_untracked().map(|user| (user.requests)());
-        requests.iter().flatten().for_each(|request| self.send(request));
+        let requests = self
+            .user
+            .get_clone_untracked()
+            .map(|user| (user.requests)());
+        requests
+            .iter()
+            .flatten()
+            .for_each(|request| self.send(request));
     }
 
     pub fn trouble(self) -> Option<String> {
@@ -145,7 +161,8 @@ impl Link {
             self.has_moved.set_silent(true);
         }
         let json = json::write(message);
-        self.socket.with_untracked(|socket| socket.as_ref()?.raw.send_with_str(&json?).ok());
+        self.socket
+            .with_untracked(|socket| socket.as_ref()?.raw.send_with_str(&json?).ok());
     }
 
     /// Gives up on the present socket, and starts again on a new one.
@@ -158,19 +175,26 @@ impl Link {
         if pages_work {
             use_context::<Notice>().post(text::SOCKETS_BLOCKED_IN_FULL);
         }
-        self.fail(if pages_work { text::SOCKETS_BLOCKED } else { text::LINK_DOWN }.into());
+        self.fail(
+            if pages_work {
+                text::SOCKETS_BLOCKED
+            } else {
+                text::LINK_DOWN
+            }
+            .into(),
+        );
     }
 
-    /// Starts again as the browser's present player. The short wait lets two tabs that have each stored a token
-    /// agree on one before either is used.
+    /// Starts again as the browser's present player. The short wait lets two tabs that have each
+    /// stored a token agree on one before either is used.
     pub fn sign_in_again(self) {
         self.hang_up();
         self.trouble.set(Some(text::CONNECTING.into()));
         self.timer.set(FIRST_RETRY_MS, move || self.dial());
     }
 
-    /// Firefox delays a socket longer for each that has failed before it, up to a minute. So once one has failed,
-    /// the next waits until the server answers over HTTP.
+    /// Firefox delays a socket longer for each that has failed before it, up to a minute. So once
+    /// one has failed, the next waits until the server answers over HTTP.
     fn dial(self) {
         self.hang_up();
         if self.reach.get_untracked() != Reach::NeverOpened {
@@ -178,18 +202,28 @@ impl Link {
         }
         let on_reply = move |reply| match reply {
             Reply::Answered { ok: true, .. } => self.connect(Reach::OpeningAfterAnswer),
-            // The request may have gone down a dead connection, where a socket gets a new one. If that hangs too the
-            // page closes it, which Firefox does not hold against the next.
+            // The request may have gone down a dead connection, where a socket gets a new one. If
+            // that hangs too the page closes it, which Firefox does not hold against the next.
             Reply::Answered { .. } | Reply::TimedOut => self.connect(Reach::Opening),
             Reply::Failed => self.fail(text::LINK_DOWN.into()),
         };
         let has_just_woken = self.failures.get_untracked() == 0;
-        self.request.send("healthz", None, if has_just_woken { WAKE_ANSWER_MS } else { ANSWER_MS }, Rc::new(on_reply));
+        self.request.send(
+            "healthz",
+            None,
+            if has_just_woken {
+                WAKE_ANSWER_MS
+            } else {
+                ANSWER_MS
+            },
+            Rc::new(on_reply),
+        );
     }
 
     fn connect(self, reach: Reach) {
         self.reach.set_silent(reach);
-        let Ok(raw) = WebSocket::new(&format!("{}ws", address::base().replacen("http", "ws", 1))) else {
+        let Ok(raw) = WebSocket::new(&format!("{}ws", address::base().replacen("http", "ws", 1)))
+        else {
             return self.reconnect();
         };
         let on_open = move |_: &Event| {
@@ -198,28 +232,48 @@ impl Link {
         };
         let listeners = [
             listen(&raw, "open", self.scope, Rc::new(on_open)),
-            listen(&raw, "message", self.scope, Rc::new(move |event| self.receive(event))),
-            listen(&raw, "close", self.scope, Rc::new(move |_| self.reconnect())),
+            listen(
+                &raw,
+                "message",
+                self.scope,
+                Rc::new(move |event| self.receive(event)),
+            ),
+            listen(
+                &raw,
+                "close",
+                self.scope,
+                Rc::new(move |_| self.reconnect()),
+            ),
         ];
-        self.socket.set_silent(Some(Socket { raw, _listeners: listeners }));
+        self.socket.set_silent(Some(Socket {
+            raw,
+            _listeners: listeners,
+        }));
         // More patient each time, in case the network is only slow.
-        self.timer.set(ANSWER_MS + 1000 * self.failures.get_untracked().min(6), move || self.reconnect());
+        self.timer.set(
+            ANSWER_MS + 1000 * self.failures.get_untracked().min(6),
+            move || self.reconnect(),
+        );
         self.identity.refresh();
         if use_context::<Session>().needs_cookie() {
             self.read_cookie();
         }
     }
 
-    /// No hello is sent until this is answered, or a new player would take the place of the one in the cookie.
+    /// No hello is sent until this is answered, or a new player would take the place of the one in
+    /// the cookie.
     fn read_cookie(self) {
         let on_reply = move |reply| {
-            let Reply::Answered { ok, body } = reply else { return self.fail(text::LINK_DOWN.into()) };
+            let Reply::Answered { ok, body } = reply else {
+                return self.fail(text::LINK_DOWN.into());
+            };
             // A server of the first release has no cookie, and refuses the request.
             use_context::<Session>().restore(if ok { &body } else { "" });
             self.greet();
         };
         // The socket's own timer limits the wait.
-        self.request.send("session/restore", Some(""), 0, Rc::new(on_reply));
+        self.request
+            .send("session/restore", Some(""), 0, Rc::new(on_reply));
     }
 
     fn greet(self) {
@@ -229,7 +283,12 @@ impl Link {
         self.identity.refresh();
         let token = self.identity.get_clone_untracked().token;
         self.offered.set_silent(token.clone());
-        self.send(&ClientMessage::Hello { version: VERSION, token, name: None, bot: None });
+        self.send(&ClientMessage::Hello {
+            version: VERSION,
+            token,
+            name: None,
+            bot: None,
+        });
         // Without a token, nothing is asked until it is settled who this is.
         if self.offered.with_untracked(Option::is_some) {
             self.refresh();
@@ -237,10 +296,16 @@ impl Link {
     }
 
     fn receive(self, event: &Event) {
-        let text = event.unchecked_ref::<MessageEvent>().data().as_string().unwrap_or_default();
+        let text = event
+            .unchecked_ref::<MessageEvent>()
+            .data()
+            .as_string()
+            .unwrap_or_default();
         let Hearing(read) = use_context();
         // A later server may send messages that this page does not know.
-        let (Some(message), Some(user)) = (read(&text), self.user.get_clone_untracked()) else { return };
+        let (Some(message), Some(user)) = (read(&text), self.user.get_clone_untracked()) else {
+            return;
+        };
         match &message {
             ServerMessage::Welcome(welcome) => {
                 let offered = self.offered.get_clone_untracked();
@@ -251,7 +316,8 @@ impl Link {
                 if offered.is_none() {
                     self.refresh();
                 }
-                self.invite_base.set(welcome.invite_base.clone().unwrap_or_else(address::base));
+                self.invite_base
+                    .set(welcome.invite_base.clone().unwrap_or_else(address::base));
                 // It may have been taken down meanwhile. If not, it follows at once.
                 use_context::<Notice>().hide();
             }
@@ -293,7 +359,11 @@ impl Link {
             return;
         }
         self.failures.set_silent(0);
-        if self.is_up() { self.probe(WAKE_ANSWER_MS) } else { self.dial() }
+        if self.is_up() {
+            self.probe(WAKE_ANSWER_MS)
+        } else {
+            self.dial()
+        }
     }
 
     fn hang_up(self) {
@@ -309,7 +379,8 @@ impl Link {
         self.failures.set_silent(failures.saturating_add(1));
         // Spread out, so that a restarted server is not called by everyone at once.
         let longest = (FIRST_RETRY_MS << failures.min(8)).min(LONGEST_RETRY_MS);
-        self.timer.set(longest / 2 + random() % (longest / 2), move || self.dial());
+        self.timer
+            .set(longest / 2 + random() % (longest / 2), move || self.dial());
         self.trouble.set(Some(trouble));
     }
 }

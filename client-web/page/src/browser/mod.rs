@@ -1,4 +1,5 @@
-//! The platform. When the shell is drawn at build time there is none, and whatever runs then does nothing.
+//! The platform. When the shell is drawn at build time there is none, and whatever runs then does
+//! nothing.
 
 pub mod address;
 mod engine;
@@ -35,17 +36,27 @@ use web_sys::{Event, EventTarget, FocusOptions, HtmlElement};
 pub const PRESENT: bool = cfg!(target_arch = "wasm32");
 
 pub fn random() -> u32 {
-    if PRESENT { (js_sys::Math::random() * f64::from(u32::MAX)) as u32 } else { 0 }
+    if PRESENT {
+        (js_sys::Math::random() * f64::from(u32::MAX)) as u32
+    } else {
+        0
+    }
 }
 
 /// Milliseconds on a clock that the user cannot set.
 pub fn now_ms() -> f64 {
-    PRESENT.then(|| window().performance()).flatten().map_or(0.0, |performance| performance.now())
+    PRESENT
+        .then(|| window().performance())
+        .flatten()
+        .map_or(0.0, |performance| performance.now())
 }
 
 /// A Unix time as a date, the way this device writes them.
 pub fn date(seconds: u32) -> String {
-    let language = window().navigator().language().unwrap_or_else(|| "en".into());
+    let language = window()
+        .navigator()
+        .language()
+        .unwrap_or_else(|| "en".into());
     js_sys::Date::new(&(f64::from(seconds) * 1000.0).into())
         .to_locale_date_string(&language, &JsValue::UNDEFINED)
         .into()
@@ -58,7 +69,12 @@ pub fn today() -> u32 {
 }
 
 fn matches(query: &str) -> bool {
-    PRESENT && window().match_media(query).ok().flatten().is_some_and(|media| media.matches())
+    PRESENT
+        && window()
+            .match_media(query)
+            .ok()
+            .flatten()
+            .is_some_and(|media| media.matches())
 }
 
 pub fn has_touch_screen() -> bool {
@@ -81,7 +97,9 @@ fn has(object: &JsValue, member: &str) -> bool {
 
 /// Tells the loader, or another module.
 fn announce(news: &str) {
-    Event::new(news).and_then(|event| window().dispatch_event(&event)).ok();
+    Event::new(news)
+        .and_then(|event| window().dispatch_event(&event))
+        .ok();
 }
 
 /// The server runs a newer build.
@@ -106,23 +124,39 @@ pub fn focus(selector: &str) {
         let options = FocusOptions::new();
         options.set_prevent_scroll(true);
         // SVG elements have the same method.
-        element.unchecked_into::<HtmlElement>().focus_with_options(&options).ok();
+        element
+            .unchecked_into::<HtmlElement>()
+            .focus_with_options(&options)
+            .ok();
     }
 }
 
 /// Whether the focus was moved by keyboard.
 pub fn focus_is_visible() -> bool {
-    document().active_element().is_some_and(|element| element.matches(":focus-visible").unwrap_or(true))
+    document()
+        .active_element()
+        .is_some_and(|element| element.matches(":focus-visible").unwrap_or(true))
 }
 
 /// Whether the element that had the focus has been removed, hidden or disabled.
 pub fn focus_is_lost() -> bool {
-    document().active_element().is_none_or(|element| element.matches("body, :disabled, [hidden] *").unwrap_or(false))
+    document().active_element().is_none_or(|element| {
+        element
+            .matches("body, :disabled, [hidden] *")
+            .unwrap_or(false)
+    })
 }
 
 /// Listens for as long as the returned value lives.
-fn listen(target: &EventTarget, event: &'static str, scope: NodeHandle, handler: Rc<dyn Fn(&Event)>) -> EventListener {
-    EventListener::new(target, event, move |event| scope.run_in(|| handler.clone()(event)))
+fn listen(
+    target: &EventTarget,
+    event: &'static str,
+    scope: NodeHandle,
+    handler: Rc<dyn Fn(&Event)>,
+) -> EventListener {
+    EventListener::new(target, event, move |event| {
+        scope.run_in(|| handler.clone()(event))
+    })
 }
 
 /// Listens for as long as the current scope lives.
@@ -136,7 +170,8 @@ pub fn on_window(event: &'static str, handler: impl Fn(&Event) + 'static) {
     }
 }
 
-/// Listens for the events during which a browser allows sound to start and the screen to be kept on.
+/// Listens for the events during which a browser allows sound to start and the screen to be kept
+/// on.
 fn on_gesture(handler: impl Fn() + Clone + 'static) {
     for event in ["pointerup", "touchend", "click", "keydown"] {
         let handler = handler.clone();
@@ -153,7 +188,8 @@ extern "C" {
     fn then(this: &Pending, fulfilled: &JsValue, rejected: &JsValue);
 }
 
-/// Passes on a promise's value, or nothing if it is rejected with an error. The current scope may be gone by then.
+/// Passes on a promise's value, or nothing if it is rejected with an error. The current scope may
+/// be gone by then.
 fn when_settled(promise: JsValue, handler: Box<dyn FnOnce(Option<JsValue>)>) {
     let handler = Closure::once_into_js(move |outcome: JsValue| {
         handler(Some(outcome).filter(|outcome| !outcome.is_instance_of::<js_sys::Error>()));
@@ -170,7 +206,10 @@ pub struct Timer {
 
 impl Timer {
     pub fn new() -> Self {
-        Self { scope: use_current_scope(), pending: create_signal(None) }
+        Self {
+            scope: use_current_scope(),
+            pending: create_signal(None),
+        }
     }
 
     pub fn set(self, delay_ms: u32, action: impl FnOnce() + 'static) {
@@ -180,7 +219,10 @@ impl Timer {
     // Not generic, so that it is compiled once.
     fn set_boxed(self, delay_ms: u32, action: Box<dyn FnOnce()>) {
         if PRESENT {
-            self.pending.set_silent(Some(Timeout::new(delay_ms, move || self.scope.run_in(action))));
+            self.pending
+                .set_silent(Some(Timeout::new(delay_ms, move || {
+                    self.scope.run_in(action)
+                })));
         }
     }
 

@@ -14,11 +14,15 @@ pub struct Notice {
 
 impl Notice {
     pub fn new() -> Self {
-        Self { posted: create_signal(String::new()), closed: Stored::new("notice", String::new()) }
+        Self {
+            posted: create_signal(String::new()),
+            closed: Stored::new("notice", String::new()),
+        }
     }
 
     pub fn shown(self) -> Option<String> {
-        Some(self.posted.get_clone()).filter(|words| !words.is_empty() && *words != self.closed.get_clone())
+        Some(self.posted.get_clone())
+            .filter(|words| !words.is_empty() && *words != self.closed.get_clone())
     }
 
     /// No words take it down.
@@ -36,6 +40,7 @@ impl Notice {
     }
 
     pub fn close(self) {
-        self.closed.update(|closed| *closed = self.posted.get_clone_untracked());
+        self.closed
+            .update(|closed| *closed = self.posted.get_clone_untracked());
     }
 }

@@ -1,6 +1,8 @@
 //! Keeps one room's state current over a link.
 
-use dots_protocol::{ClientMessage, Phase, Reaction, Reason, Refusal, RoomCode, RoomView, ServerMessage, Setup};
+use dots_protocol::{
+    ClientMessage, Phase, Reaction, Reason, Refusal, RoomCode, RoomView, ServerMessage, Setup,
+};
 use dots_rules::Seat;
 use sycamore::prelude::*;
 
@@ -48,20 +50,37 @@ impl RoomLink {
         let this = Self::over(app, Link::new(app.identity));
         // What to ask for on a new socket.
         let request = create_signal(match entrance {
-            Entrance::Create(setup) => ClientMessage::Create(Setup { request_id: Some(random()), ..setup }),
+            Entrance::Create(setup) => ClientMessage::Create(Setup {
+                request_id: Some(random()),
+                ..setup
+            }),
             Entrance::Visit(code) => ClientMessage::Visit { code },
         });
         // A friend's clock waits until they have had the game on screen.
-        let visibility = || ClientMessage::Visibility { hidden: is_hidden() };
+        let visibility = || ClientMessage::Visibility {
+            hidden: is_hidden(),
+        };
         on_window("visibilitychange", move |_| this.link.send(&visibility()));
         this.link.open(
-            move || is_hidden().then(visibility).into_iter().chain([request.get_clone()]).collect(),
+            move || {
+                is_hidden()
+                    .then(visibility)
+                    .into_iter()
+                    .chain([request.get_clone()])
+                    .collect()
+            },
             move |message| match message {
-                ServerMessage::Error(refusal) if refusal.code == Reason::NoRoom => this.give_up(request.get_clone()),
-                ServerMessage::Error(Refusal { room: Some(code), .. }) => finish_first(app, code),
+                ServerMessage::Error(refusal) if refusal.code == Reason::NoRoom => {
+                    this.give_up(request.get_clone())
+                }
+                ServerMessage::Error(Refusal {
+                    room: Some(code), ..
+                }) => finish_first(app, code),
                 ServerMessage::Room(view) if this.room.with(Option::is_none) => {
                     app.rename_route(Route::Room(view.code.to_string()));
-                    request.set(ClientMessage::Visit { code: view.code.to_string() });
+                    request.set(ClientMessage::Visit {
+                        code: view.code.to_string(),
+                    });
                     this.begin(*view);
                 }
                 message => this.receive(message),
@@ -84,7 +103,9 @@ impl RoomLink {
             reaction_timer: Timer::new(),
         };
         let running = create_selector(move || this.is(|room| room.timers.are_running()));
-        create_effect(on(running, move || this.ticker.set(0, move || this.tick(now_ms()))));
+        create_effect(on(running, move || {
+            this.ticker.set(0, move || this.tick(now_ms()))
+        }));
         this
     }
 
@@ -116,9 +137,13 @@ impl RoomLink {
         }
     }
 
-    /// When the timers in a message just heard start to run: now, unless the server has lately restarted.
+    /// When the timers in a message just heard start to run: now, unless the server has lately
+    /// restarted.
     pub(super) fn since_ms(self) -> f64 {
-        self.run.get().map_or(0.0, |(_, resumes_ms)| resumes_ms).max(now_ms())
+        self.run
+            .get()
+            .map_or(0.0, |(_, resumes_ms)| resumes_ms)
+            .max(now_ms())
     }
 
     /// Shows a room, in place of any other.
@@ -134,21 +159,28 @@ impl RoomLink {
             ServerMessage::Pong {} => {}
             ServerMessage::Player(_) => self.app.notify(text::NAME_SAVED),
             ServerMessage::Welcome(welcome) => {
-                let last = self.run.replace(Some((welcome.run, now_ms() + f64::from(welcome.paused_ms))));
-                if last.is_some_and(|(run, _)| run != welcome.run) && self.is(|room| room.timers.are_running()) {
+                let last = self
+                    .run
+                    .replace(Some((welcome.run, now_ms() + f64::from(welcome.paused_ms))));
+                if last.is_some_and(|(run, _)| run != welcome.run)
+                    && self.is(|room| room.timers.are_running())
+                {
                     self.app.notify(text::RESTARTED);
                 }
             }
             ServerMessage::Reacted { seat, reaction } => {
                 if !self.app.prefs.get().mute_reactions {
                     self.reaction.set(Some((seat, reaction)));
-                    self.reaction_timer.set(REACTION_MS, move || self.reaction.set(None));
+                    self.reaction_timer
+                        .set(REACTION_MS, move || self.reaction.set(None));
                 }
             }
             message => {
                 let milestone = matches!(message, ServerMessage::Room(_) | ServerMessage::Ended(_));
-                for effect in
-                    self.room.update(|room| room.as_mut().map(|room| room.apply(message, now))).unwrap_or_default()
+                for effect in self
+                    .room
+                    .update(|room| room.as_mut().map(|room| room.apply(message, now)))
+                    .unwrap_or_default()
                 {
                     match effect {
                         Effect::Send(message) => self.link.send(&message),
@@ -165,13 +197,17 @@ impl RoomLink {
 
     /// Keeps the way back to this seat for as long as there is something to finish.
     fn remember(self) {
-        let Some(room) = self.room.get_clone() else { return };
+        let Some(room) = self.room.get_clone() else {
+            return;
+        };
         let opponent = room.opponent().map(|player| player.name.clone());
-        self.app.unfinished.update(|unfinished| match (room.view.seat, room.view.phase, room.view.event) {
-            (Some(_), Phase::Ended, Some(event)) => unfinished.between_games(event),
-            (None, ..) | (_, Phase::Ended, _) => unfinished.forget(room.view.code),
-            (.., Some(event)) => unfinished.remember_event(event, opponent),
-            _ => unfinished.remember(room.view.code, opponent),
+        self.app.unfinished.update(|unfinished| {
+            match (room.view.seat, room.view.phase, room.view.event) {
+                (Some(_), Phase::Ended, Some(event)) => unfinished.between_games(event),
+                (None, ..) | (_, Phase::Ended, _) => unfinished.forget(room.view.code),
+                (.., Some(event)) => unfinished.remember_event(event, opponent),
+                _ => unfinished.remember(room.view.code, opponent),
+            }
         });
     }
 
@@ -180,7 +216,9 @@ impl RoomLink {
         if let ClientMessage::Visit { code } = request
             && let Ok(code) = code.parse()
         {
-            self.app.unfinished.update(|unfinished| unfinished.forget(code));
+            self.app
+                .unfinished
+                .update(|unfinished| unfinished.forget(code));
         }
         self.missing.set(true);
     }

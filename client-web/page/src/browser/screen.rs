@@ -31,8 +31,9 @@ impl Drop for WakeLock {
 
 /// Keeps the screen on for as long as the current scope lives. Plain http has no way to.
 ///
-/// A browser takes the lock back whenever the page is hidden, and WebKit grants the first one only during a gesture.
-/// So it is asked for again at both. The returned signal says whether it was refused and a gesture may help.
+/// A browser takes the lock back whenever the page is hidden, and WebKit grants the first one only
+/// during a gesture. So it is asked for again at both. The returned signal says whether it was
+/// refused and a gesture may help.
 pub fn stay_awake() -> ReadSignal<bool> {
     let lock = create_signal(None::<WakeLock>);
     let (has_had_gesture, needs_gesture) = (create_signal(false), create_signal(false));
@@ -67,5 +68,7 @@ pub fn can_fill() -> bool {
 
 /// Takes the whole screen.
 pub fn fill() {
-    document().document_element().map(|page| page.request_fullscreen());
+    document()
+        .document_element()
+        .map(|page| page.request_fullscreen());
 }

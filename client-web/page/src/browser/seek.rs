@@ -15,7 +15,8 @@ pub struct Seeking {
     pub link: Link,
     pub wanted: Signal<Option<Seek>>,
     pub lonely: Signal<bool>,
-    /// Why it ended without a game. It stays on screen until dismissed, so that the board does not move.
+    /// Why it ended without a game. It stays on screen until dismissed, so that the board does not
+    /// move.
     pub ended: Signal<Option<String>>,
     timer: Timer,
     cancelling: Signal<bool>,
@@ -33,21 +34,28 @@ impl Seeking {
         }
     }
 
-    /// `on_room` is given the player's game, and whether it is a new one or one that they must finish first.
+    /// `on_room` is given the player's game, and whether it is a new one or one that they must
+    /// finish first.
     pub fn start(self, seek: Seek, on_room: impl Fn(RoomCode, bool) + 'static) {
         self.stop();
         self.wanted.set(Some(seek));
         self.timer.set(LONELY_MS, move || self.lonely.set(true));
         // A seek has no answer until it ends, so the ping proves the link.
         let requests = move || {
-            if self.cancelling.get() { Vec::new() } else { vec![ClientMessage::Seek(seek), ClientMessage::Ping {}] }
+            if self.cancelling.get() {
+                Vec::new()
+            } else {
+                vec![ClientMessage::Seek(seek), ClientMessage::Ping {}]
+            }
         };
         self.link.open(requests, move |message| match message {
             ServerMessage::Room(room) => {
                 self.stop();
                 on_room(room.code, true);
             }
-            ServerMessage::Error(Refusal { room: Some(code), .. }) => {
+            ServerMessage::Error(Refusal {
+                room: Some(code), ..
+            }) => {
                 self.stop();
                 on_room(code, false);
             }

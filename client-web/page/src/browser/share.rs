@@ -20,9 +20,13 @@ pub fn share(text: &str, url: &str) {
     ignore.forget();
 }
 
-/// Copies a field's text, by the one way that works on every origin. If that fails, the text stays selected.
+/// Copies a field's text, by the one way that works on every origin. If that fails, the text stays
+/// selected.
 pub fn copy(field: &HtmlInputElement) -> bool {
     field.focus().ok();
     field.set_selection_range(0, u32::MAX).ok();
-    document().unchecked_into::<HtmlDocument>().exec_command("copy").unwrap_or(false)
+    document()
+        .unchecked_into::<HtmlDocument>()
+        .exec_command("copy")
+        .unwrap_or(false)
 }

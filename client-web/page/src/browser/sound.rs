@@ -11,7 +11,8 @@ const VOLUME: f32 = 0.07;
 const NOTE_SECONDS: f64 = 0.11;
 /// A cue that has had to wait longer than this for the browser's consent is dropped.
 const STALE_MS: f64 = 1000.0;
-/// The property of the window that holds the audio context, so that the next module finds it unlocked.
+/// The property of the window that holds the audio context, so that the next module finds it
+/// unlocked.
 const SHARED_CONTEXT: &str = "audioContext";
 
 #[derive(Clone, Copy)]
@@ -31,8 +32,9 @@ impl Sound {
         Self
     }
 
-    /// WebKit starts audio only during a gesture, but most cues are the server's doing and come later.
-    /// So for as long as the current scope lives, each gesture starts it, if sound is `wanted`.
+    /// WebKit starts audio only during a gesture, but most cues are the server's doing and come
+    /// later. So for as long as the current scope lives, each gesture starts it, if sound is
+    /// `wanted`.
     pub fn unlock_on_gestures(self, wanted: impl Fn() -> bool + Clone + 'static) {
         on_gesture(move || {
             if wanted() {
@@ -91,7 +93,8 @@ fn notes(audio: &AudioContext, pitches: &[f32]) -> Result<(), JsValue> {
         fade.gain()
             .set_value_at_time(VOLUME, start)?
             .exponential_ramp_to_value_at_time(0.001, start + 2.0 * NOTE_SECONDS)?;
-        tone.connect_with_audio_node(&fade)?.connect_with_audio_node(&audio.destination())?;
+        tone.connect_with_audio_node(&fade)?
+            .connect_with_audio_node(&audio.destination())?;
         tone.start_with_when(start)?;
         tone.stop_with_when(start + 2.0 * NOTE_SECONDS)?;
         start += NOTE_SECONDS;

@@ -1,4 +1,5 @@
-//! Values that survive a reload, and that every tab shares. Where storage is blocked, they live in memory.
+//! Values that survive a reload, and that every tab shares. Where storage is blocked, they live in
+//! memory.
 
 use std::ops::Deref;
 
@@ -46,7 +47,13 @@ impl<T> Deref for Stored<T> {
 
 impl<T: Storable> Stored<T> {
     pub fn new(name: &'static str, default: T) -> Self {
-        let stored = Self { value: create_signal(default), item: Item { name, last_seen: create_signal(None) } };
+        let stored = Self {
+            value: create_signal(default),
+            item: Item {
+                name,
+                last_seen: create_signal(None),
+            },
+        };
         stored.refresh();
         on_window("storage", move |_| stored.refresh());
         stored
@@ -54,8 +61,13 @@ impl<T: Storable> Stored<T> {
 
     /// Takes up what another tab has written. A damaged item is passed over.
     pub fn refresh(self) {
-        if let Some(Versioned { version: VERSION, data }) =
-            self.item.read_if_changed().and_then(|text| json::read(&text))
+        if let Some(Versioned {
+            version: VERSION,
+            data,
+        }) = self
+            .item
+            .read_if_changed()
+            .and_then(|text| json::read(&text))
             && let Some(value) = T::from_form(data)
         {
             self.value.set(value);
@@ -85,8 +97,11 @@ impl<T: Storable> Stored<T> {
     /// Overwrites what any other tab has written since the last refresh.
     pub fn replace(self, value: T) {
         if self.value.with_untracked(|old| *old != value) {
-            json::write(&Versioned { version: VERSION, data: value.clone().into_form() })
-                .and_then(|text| self.item.write(text));
+            json::write(&Versioned {
+                version: VERSION,
+                data: value.clone().into_form(),
+            })
+            .and_then(|text| self.item.write(text));
             self.value.set(value);
         }
     }
@@ -104,7 +119,10 @@ impl Item {
         let storage = PRESENT.then(|| window().local_storage().ok()?)??;
         // Two sites under one host share their storage, so the key names the path.
         let base = address::base();
-        Some((storage, format!("dots:/{}{}", base.splitn(4, '/').nth(3)?, self.name)))
+        Some((
+            storage,
+            format!("dots:/{}{}", base.splitn(4, '/').nth(3)?, self.name),
+        ))
     }
 
     fn read_if_changed(self) -> Option<String> {
@@ -116,7 +134,10 @@ impl Item {
 
     fn write(self, text: String) -> Option<()> {
         let (storage, key) = self.open()?;
-        let there: Option<Header> = self.last_seen.get_clone_untracked().and_then(|text| json::read(&text));
+        let there: Option<Header> = self
+            .last_seen
+            .get_clone_untracked()
+            .and_then(|text| json::read(&text));
         if there.is_some_and(|from_a_later_release| from_a_later_release.version > VERSION) {
             return None;
         }

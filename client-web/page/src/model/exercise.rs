@@ -1,4 +1,5 @@
-//! A position to be won against the computer: a step of a lesson, a puzzle, or a second try at a game.
+//! A position to be won against the computer: a step of a lesson, a puzzle, or a second try at a
+//! game.
 
 use dots_ai::study::{Findings, Mistake, Patience, Question, Reason, Review};
 use dots_rules::{Game, Level, Line, Seat};
@@ -42,7 +43,12 @@ pub enum Action {
 
 impl Exercise {
     pub fn new(game: Game, you: Seat, goal: Goal) -> Self {
-        Self { start: game.ply(), game, you, goal }
+        Self {
+            start: game.ply(),
+            game,
+            you,
+            goal,
+        }
     }
 
     pub fn game(&self) -> &Game {
@@ -61,12 +67,19 @@ impl Exercise {
     pub fn slip(&self, findings: &Findings) -> Option<(Mistake, Reason)> {
         let review = Review::new(&self.game, findings);
         let latest = review.mistakes().rfind(Mistake::changes_result);
-        latest.filter(|slip| slip.ply >= self.start && slip.seat == self.you).map(|slip| (slip, review.reason(&slip)))
+        latest
+            .filter(|slip| slip.ply >= self.start && slip.seat == self.you)
+            .map(|slip| (slip, review.reason(&slip)))
     }
 
     /// The ply that a take-back returns to: that of the slip, or else of the player's last line.
     pub fn take_back_target(&self, findings: &Findings) -> Option<usize> {
-        let last_own = self.game.plies().iter().rposition(|ply| ply.seat == self.you).filter(|&ply| ply >= self.start);
+        let last_own = self
+            .game
+            .plies()
+            .iter()
+            .rposition(|ply| ply.seat == self.you)
+            .filter(|&ply| ply >= self.start);
         let target = self.slip(findings).map(|(slip, _)| slip.ply).or(last_own);
         target.filter(|_| !matches!(self.stage(findings), Stage::Finishing | Stage::Solved))
     }
@@ -78,27 +91,37 @@ impl Exercise {
             _ if self.game.turn().is_none() => Stage::Failed,
             Goal::Beat(_) => Stage::Playing,
             _ if self.slip(findings).is_some() => Stage::Refuting,
-            Goal::KeyLine if self.game.ply() > self.start && self.question(findings).is_none() => Stage::Solved,
+            Goal::KeyLine if self.game.ply() > self.start && self.question(findings).is_none() => {
+                Stage::Solved
+            }
             _ if has_most => Stage::Finishing,
             _ => Stage::Playing,
         }
     }
 
     pub fn action(&self, findings: &Findings) -> Option<Action> {
-        self.question(findings).map(Action::Ask).or_else(|| match (self.stage(findings), self.goal) {
-            (Stage::Solved | Stage::Failed, _) => None,
-            (Stage::Playing, _) if self.game.turn() == Some(self.you) => None,
-            (_, Goal::Beat(level)) => Some(Action::Think(level)),
-            _ => findings.verdict(&self.game)?.best.map(Action::Draw),
+        self.question(findings).map(Action::Ask).or_else(|| {
+            match (self.stage(findings), self.goal) {
+                (Stage::Solved | Stage::Failed, _) => None,
+                (Stage::Playing, _) if self.game.turn() == Some(self.you) => None,
+                (_, Goal::Beat(level)) => Some(Action::Think(level)),
+                _ => findings.verdict(&self.game)?.best.map(Action::Draw),
+            }
         })
     }
 
     /// Every position reached is judged before the computer moves.
     fn question(&self, findings: &Findings) -> Option<Question> {
-        let patience = if matches!(self.goal, Goal::Beat(_)) { Patience::Brief } else { Patience::Long };
+        let patience = if matches!(self.goal, Goal::Beat(_)) {
+            Patience::Brief
+        } else {
+            Patience::Long
+        };
         (self.start..=self.game.ply()).find_map(|ply| {
             let board = *self.game.rewound(ply).board();
-            findings.to_prove(board, patience).or_else(|| findings.to_estimate(board))
+            findings
+                .to_prove(board, patience)
+                .or_else(|| findings.to_estimate(board))
         })
     }
 }

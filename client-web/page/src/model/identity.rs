@@ -32,7 +32,8 @@ pub struct KnownPlayer {
     pub token: String,
     /// As the server last gave it.
     pub name: Option<String>,
-    /// The server did not know the token. It is kept, since the server may only have been started on the wrong data.
+    /// The server did not know the token. It is kept, since the server may only have been started
+    /// on the wrong data.
     pub refused: bool,
     /// The browser's first player is probably its owner, and is never dropped to make room.
     pub first: bool,
@@ -46,9 +47,13 @@ pub struct Players {
 }
 
 impl Players {
-    /// Adds to the roster the tokens that only the identity has, as after an earlier release has written it.
+    /// Adds to the roster the tokens that only the identity has, as after an earlier release has
+    /// written it.
     pub fn new(identity: Identity, roster: Roster) -> Self {
-        let mut players = Self { identity: identity.clone(), roster };
+        let mut players = Self {
+            identity: identity.clone(),
+            roster,
+        };
         for token in [identity.former, identity.token].iter().flatten() {
             players.entry(token);
         }
@@ -67,8 +72,12 @@ impl Players {
 
     /// The players to go back to, the latest first.
     pub fn earlier(&self) -> impl Iterator<Item = &KnownPlayer> {
-        let is_present = |token: &str| self.is(token) || self.identity.revoking.as_deref() == Some(token);
-        self.roster.players.iter().filter(move |player| !is_present(&player.token))
+        let is_present =
+            |token: &str| self.is(token) || self.identity.revoking.as_deref() == Some(token);
+        self.roster
+            .players
+            .iter()
+            .filter(move |player| !is_present(&player.token))
     }
 
     /// Becomes another player by choice.
@@ -79,10 +88,11 @@ impl Players {
         }
     }
 
-    /// Takes in the server's answer to a hello that carried `offered`. Afterwards `token` may not be the present one,
-    /// and the socket must then say hello again.
+    /// Takes in the server's answer to a hello that carried `offered`. Afterwards `token` may not
+    /// be the present one, and the socket must then say hello again.
     pub fn welcome(&mut self, offered: Option<&str>, token: &str, name: &str) {
-        // Another tab has changed the player meanwhile. That one wins, so that a browser is one player.
+        // Another tab has changed the player meanwhile. That one wins, so that a browser is one
+        // player.
         if self.identity.token.as_deref() != offered {
             return;
         }
@@ -163,9 +173,12 @@ impl Players {
         Some(cookie)
     }
 
-    /// Takes up the cookie's players. A token that this page has already left behind does not replace its own.
+    /// Takes up the cookie's players. A token that this page has already left behind does not
+    /// replace its own.
     pub fn restore(&mut self, cookie: &str) {
-        let Some(latest) = cookie.split('.').next().filter(|token| !token.is_empty()) else { return };
+        let Some(latest) = cookie.split('.').next().filter(|token| !token.is_empty()) else {
+            return;
+        };
         if self.identity.token.is_none() || !self.knows(latest) {
             cookie.rsplit('.').for_each(|token| self.switch_to(token));
         }
@@ -173,14 +186,22 @@ impl Players {
 
     fn set_token(&mut self, token: &str) {
         let former = self.identity.former.take().filter(|former| former != token);
-        self.identity = Identity { token: Some(token.into()), former, revoking: None, erasing: false };
+        self.identity = Identity {
+            token: Some(token.into()),
+            former,
+            revoking: None,
+            erasing: false,
+        };
         let player = self.entry(token).clone();
         self.forget(token);
         self.roster.players.insert(0, player);
     }
 
     fn position(&self, token: &str) -> Option<usize> {
-        self.roster.players.iter().position(|player| player.token == token)
+        self.roster
+            .players
+            .iter()
+            .position(|player| player.token == token)
     }
 
     /// The token's entry, which is added if need be.
@@ -194,7 +215,14 @@ impl Players {
                 players.remove(least_recent);
             }
             let first = players.is_empty();
-            players.insert(0, KnownPlayer { token: token.into(), first, ..KnownPlayer::default() });
+            players.insert(
+                0,
+                KnownPlayer {
+                    token: token.into(),
+                    first,
+                    ..KnownPlayer::default()
+                },
+            );
         }
         &mut players[position.unwrap_or(0)]
     }
@@ -211,7 +239,10 @@ mod tests {
     }
 
     fn earlier(players: &Players) -> Vec<&str> {
-        players.earlier().map(|player| player.token.as_str()).collect()
+        players
+            .earlier()
+            .map(|player| player.token.as_str())
+            .collect()
     }
 
     #[test]
@@ -219,7 +250,10 @@ mod tests {
         let mut players = owner();
         (0..200).for_each(|guest| players.switch_to(&guest.to_string()));
         let earlier = earlier(&players);
-        assert_eq!((earlier.len(), earlier[0], earlier[48]), (49, "198", "owner"));
+        assert_eq!(
+            (earlier.len(), earlier[0], earlier[48]),
+            (49, "198", "owner")
+        );
         assert_eq!(players.cookie().unwrap(), "199.198.197.196.owner");
     }
 
@@ -235,7 +269,12 @@ mod tests {
         assert!(refused.is("owner") && !refused.knows("stranger"));
 
         players.welcome(Some("new"), "new", "Ann");
-        let only = KnownPlayer { token: "new".into(), name: Some("Ann".into()), refused: false, first: true };
+        let only = KnownPlayer {
+            token: "new".into(),
+            name: Some("Ann".into()),
+            refused: false,
+            first: true,
+        };
         assert_eq!(players.roster.players, [only]);
     }
 

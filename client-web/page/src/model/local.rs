@@ -24,15 +24,29 @@ impl LocalGame {
     }
 
     fn new(mode: Mode, grid: Grid, round: u32, seed: u32) -> Self {
-        let (grid, first) =
-            if mode == Mode::Classic { (Mode::CLASSIC_GRID, Seat::FIRST) } else { (grid, mode.seats().opener(round)) };
+        let (grid, first) = if mode == Mode::Classic {
+            (Mode::CLASSIC_GRID, Seat::FIRST)
+        } else {
+            (grid, mode.seats().opener(round))
+        };
         let take_backs = if mode.has_take_backs() { TAKE_BACKS } else { 0 };
-        Self { mode, seed, round, take_backs, game: Game::new(grid, mode.seats(), first) }
+        Self {
+            mode,
+            seed,
+            round,
+            take_backs,
+            game: Game::new(grid, mode.seats(), first),
+        }
     }
 
-    /// Clears the board. Only a finished round advances the count, and new opponents start it again.
+    /// Clears the board. Only a finished round advances the count, and new opponents start it
+    /// again.
     pub fn restart(&mut self, mode: Mode, grid: Grid, seed: u32) {
-        let round = if mode == self.mode { self.round.saturating_add(self.is_over().into()) } else { 1 };
+        let round = if mode == self.mode {
+            self.round.saturating_add(self.is_over().into())
+        } else {
+            1
+        };
         *self = Self::new(mode, grid, round, seed);
     }
 
@@ -46,7 +60,10 @@ impl LocalGame {
 
     /// Whether no person has drawn a line yet.
     pub fn is_unplayed(&self) -> bool {
-        self.game.plies().iter().all(|ply| self.mode.computer_in(ply.seat).is_some())
+        self.game
+            .plies()
+            .iter()
+            .all(|ply| self.mode.computer_in(ply.seat).is_some())
     }
 
     /// Whether clearing the board would lose a person's work.
@@ -76,7 +93,11 @@ impl LocalGame {
 
     /// The ply that a take-back would return to.
     pub fn take_back_target(&self) -> Option<usize> {
-        let last_own = self.game.plies().iter().rposition(|ply| Some(ply.seat) == self.mode.lone_person());
+        let last_own = self
+            .game
+            .plies()
+            .iter()
+            .rposition(|ply| Some(ply.seat) == self.mode.lone_person());
         last_own.filter(|_| self.take_backs > 0 && !self.is_over())
     }
 
@@ -89,7 +110,10 @@ impl LocalGame {
 
     /// The preset to suggest after this board.
     pub fn step_up(&self) -> Option<Grid> {
-        [3, 5].into_iter().find(|&side| self.game.grid() == Grid::square(side)).map(|side| Grid::square(side + 2))
+        [3, 5]
+            .into_iter()
+            .find(|&side| self.game.grid() == Grid::square(side))
+            .map(|side| Grid::square(side + 2))
     }
 
     pub fn table(&self) -> Table {
@@ -105,8 +129,14 @@ impl LocalGame {
             game: self.game.clone(),
             confirmed: self.game.ply(),
             players: self.game.seats().iter().map(player).collect(),
-            viewer: self.mode.lone_person().map_or(Viewer::Everyone, Viewer::Seat),
-            outcome: self.is_over().then(|| Outcome { winner: self.game.leader(), reason: EndReason::Complete }),
+            viewer: self
+                .mode
+                .lone_person()
+                .map_or(Viewer::Everyone, Viewer::Seat),
+            outcome: self.is_over().then(|| Outcome {
+                winner: self.game.leader(),
+                reason: EndReason::Complete,
+            }),
             pause: None,
             classic: self.mode == Mode::Classic,
         }

@@ -22,7 +22,11 @@ impl Mode {
     pub const CLASSIC_GRID: Grid = Grid::square(4);
 
     pub fn seats(self) -> Seats {
-        if let Self::Group(lineup) = self { lineup.seats } else { Seats::TWO }
+        if let Self::Group(lineup) = self {
+            lineup.seats
+        } else {
+            Seats::TWO
+        }
     }
 
     pub fn computer_in(self, seat: Seat) -> Option<Level> {
@@ -36,7 +40,10 @@ impl Mode {
 
     /// The seat of someone who has only computers to play against.
     pub fn lone_person(self) -> Option<Seat> {
-        let mut people = self.seats().iter().filter(|&seat| self.computer_in(seat).is_none());
+        let mut people = self
+            .seats()
+            .iter()
+            .filter(|&seat| self.computer_in(seat).is_none());
         people.next().filter(|_| people.next().is_none())
     }
 
@@ -49,7 +56,10 @@ impl Lineup {
     /// From each seat's computer, or none for a person.
     pub fn new(by_seat: &[Option<Level>]) -> Option<Self> {
         let seats = Seats::of(by_seat.len())?;
-        let suits = by_seat.iter().flatten().all(|level| Level::FOR_GROUPS.contains(level));
+        let suits = by_seat
+            .iter()
+            .flatten()
+            .all(|level| Level::FOR_GROUPS.contains(level));
         let computers = std::array::from_fn(|index| *by_seat.get(index)?);
         (seats.is_group() && suits && by_seat.contains(&None)).then_some(Self { seats, computers })
     }

@@ -34,11 +34,19 @@ impl Prefs {
 
     pub fn confirms(&self, table: &Table, touch_screen: bool) -> bool {
         let by_default = touch_screen || table.viewer == Viewer::Everyone;
-        let chosen = if table.classic { self.confirm_in_classic } else { self.confirm.unwrap_or(by_default) };
+        let chosen = if table.classic {
+            self.confirm_in_classic
+        } else {
+            self.confirm.unwrap_or(by_default)
+        };
         chosen || Self::must_confirm(table.game.grid())
     }
 
     pub fn set_confirm(&mut self, classic: bool, on: bool) {
-        if classic { self.confirm_in_classic = on } else { self.confirm = Some(on) }
+        if classic {
+            self.confirm_in_classic = on
+        } else {
+            self.confirm = Some(on)
+        }
     }
 }

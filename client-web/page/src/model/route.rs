@@ -50,9 +50,10 @@ impl Route {
         let path = path.trim_end_matches('/');
         match path.split_once('/').unwrap_or((path, "")) {
             ("r", code) => Self::Room(code.into()),
-            ("e", rest) => rest
-                .strip_suffix("/screen")
-                .map_or_else(|| Self::Event(rest.into()), |code| Self::Projector(code.into())),
+            ("e", rest) => rest.strip_suffix("/screen").map_or_else(
+                || Self::Event(rest.into()),
+                |code| Self::Projector(code.into()),
+            ),
             ("events", _) => Self::NewEvent,
             ("g", id) => Self::Replay(id.into()),
             ("watch", _) => Self::Watch,

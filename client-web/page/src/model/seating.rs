@@ -19,7 +19,10 @@ impl OnlineRoom {
     }
 
     pub fn seated(&self) -> impl Iterator<Item = (Seat, &PlayerView)> {
-        self.game().seats().iter().filter_map(|seat| Some((seat, self.player(seat)?)))
+        self.game()
+            .seats()
+            .iter()
+            .filter_map(|seat| Some((seat, self.player(seat)?)))
     }
 
     /// With those who have a stand-in.
@@ -28,7 +31,8 @@ impl OnlineRoom {
     }
 
     fn others(&self) -> impl Iterator<Item = (Seat, &PlayerView)> {
-        self.people().filter(|&(seat, _)| Some(seat) != self.view.seat)
+        self.people()
+            .filter(|&(seat, _)| Some(seat) != self.view.seat)
     }
 
     pub fn free_seats(&self) -> usize {
@@ -37,29 +41,49 @@ impl OnlineRoom {
 
     /// Whether a computer is playing the reader's own seat.
     pub fn has_stand_in(&self) -> bool {
-        self.view.seat.and_then(|seat| self.player(seat)).is_some_and(|player| player.stand_in)
+        self.view
+            .seat
+            .and_then(|seat| self.player(seat))
+            .is_some_and(|player| player.stand_in)
     }
 
     /// In a group, a person for choice.
     pub fn opponent(&self) -> Option<&PlayerView> {
-        let next = self.game().seats().after(self.view.seat.filter(|_| self.view.phase != Phase::Waiting)?);
-        self.others().next().map(|(_, player)| player).or(self.player(next))
+        let next = self.game().seats().after(
+            self.view
+                .seat
+                .filter(|_| self.view.phase != Phase::Waiting)?,
+        );
+        self.others()
+            .next()
+            .map(|(_, player)| player)
+            .or(self.player(next))
     }
 
     /// Someone else who has asked for a rematch and is still here.
     pub fn challenger(&self) -> Option<&PlayerView> {
-        self.others().find(|&(seat, _)| self.offers.contains(&seat) && !self.is_offline(seat)).map(|(_, player)| player)
+        self.others()
+            .find(|&(seat, _)| self.offers.contains(&seat) && !self.is_offline(seat))
+            .map(|(_, player)| player)
     }
 
-    /// Who holds up a rematch that has been asked for. Someone with a stand-in does so only while here.
+    /// Who holds up a rematch that has been asked for. Someone with a stand-in does so only while
+    /// here.
     pub fn awaited_for_rematch(&self) -> Vec<Seat> {
-        let with_a_say = self.people().filter(|&(seat, player)| !(player.stand_in && self.is_offline(seat)));
-        with_a_say.map(|(seat, _)| seat).filter(|seat| !self.offers.is_empty() && !self.offers.contains(seat)).collect()
+        let with_a_say = self
+            .people()
+            .filter(|&(seat, player)| !(player.stand_in && self.is_offline(seat)));
+        with_a_say
+            .map(|(seat, _)| seat)
+            .filter(|seat| !self.offers.is_empty() && !self.offers.contains(seat))
+            .collect()
     }
 
     /// Someone whose connection is down, and for whom nobody plays.
     pub fn absentee(&self) -> Option<&PlayerView> {
-        self.others().find(|&(seat, player)| self.is_offline(seat) && !player.stand_in).map(|(_, player)| player)
+        self.others()
+            .find(|&(seat, player)| self.is_offline(seat) && !player.stand_in)
+            .map(|(_, player)| player)
     }
 
     pub(super) fn is_offline(&self, seat: Seat) -> bool {
@@ -72,9 +96,13 @@ impl OnlineRoom {
         if !self.is_group() || self.view.seat.is_none() || self.timers.countdown.is_some() {
             return None;
         }
-        let is_away = |seat: &Seat| self.is_offline(*seat) && self.player(*seat).is_some_and(|player| !player.stand_in);
+        let is_away = |seat: &Seat| {
+            self.is_offline(*seat) && self.player(*seat).is_some_and(|player| !player.stand_in)
+        };
         let is_anyone_away = self.game().seats().iter().any(|seat| is_away(&seat));
-        let unseen = self.unstarted_clock().filter(|&seat| Some(seat) != self.view.seat && !is_anyone_away);
+        let unseen = self
+            .unstarted_clock()
+            .filter(|&seat| Some(seat) != self.view.seat && !is_anyone_away);
         match self.view.phase {
             Phase::Waiting => None,
             Phase::Playing => self.game().turn().filter(is_away).or(unseen),
@@ -84,7 +112,9 @@ impl OnlineRoom {
 
     /// The names of those who hold these seats now, with none for the reader.
     pub fn names(&self, seats: &[Seat]) -> Vec<Option<&str>> {
-        let name = |&seat: &Seat| Some(self.player(seat)?.name.as_str()).filter(|_| Some(seat) != self.view.seat);
+        let name = |&seat: &Seat| {
+            Some(self.player(seat)?.name.as_str()).filter(|_| Some(seat) != self.view.seat)
+        };
         seats.iter().map(name).collect()
     }
 
@@ -99,7 +129,8 @@ impl OnlineRoom {
 
     /// A host who is alone in a room for two chooses a computer among the options instead.
     pub fn can_start_early(&self) -> bool {
-        let is_worth_it = self.people().next().is_some() && (self.is_group() || !self.is_configurable());
+        let is_worth_it =
+            self.people().next().is_some() && (self.is_group() || !self.is_configurable());
         self.view.host && self.view.phase == Phase::Waiting && is_worth_it
     }
 
@@ -111,16 +142,26 @@ impl OnlineRoom {
     /// The seats that the reader may free.
     pub fn freeable(&self) -> Vec<Seat> {
         let seats = self.others().map(|(seat, _)| seat);
-        seats.filter(|&seat| self.view.host && (self.is_new() || self.is_offline(seat))).collect()
+        seats
+            .filter(|&seat| self.view.host && (self.is_new() || self.is_offline(seat)))
+            .collect()
     }
 
-    /// Whether whoever leaves is asked about their seat. A waiting host keeps theirs, to go and send the link.
+    /// Whether whoever leaves is asked about their seat. A waiting host keeps theirs, to go and
+    /// send the link.
     pub fn can_give_up_seat(&self) -> bool {
-        self.view.seat.is_some() && if self.view.phase == Phase::Waiting { !self.view.host } else { self.is_group() }
+        self.view.seat.is_some()
+            && if self.view.phase == Phase::Waiting {
+                !self.view.host
+            } else {
+                self.is_group()
+            }
     }
 
     pub fn computers(&self) -> impl Iterator<Item = Level> {
-        self.seated().filter(|(_, player)| !is_person(player)).filter_map(|(_, player)| player.computer)
+        self.seated()
+            .filter(|(_, player)| !is_person(player))
+            .filter_map(|(_, player)| player.computer)
     }
 
     /// What would make this room again.
@@ -136,12 +177,21 @@ impl OnlineRoom {
         }
     }
 
-    /// The same with other seats. Two are kept for people, so that no game starts while the host is still choosing.
+    /// The same with other seats. Two are kept for people, so that no game starts while the host is
+    /// still choosing.
     pub fn reseated(&self, seats: usize, computers: usize) -> Setup {
         let computers = computers.min(seats - 2);
-        let level = self.computers().find(|level| Level::FOR_GROUPS.contains(level)).unwrap_or(USUAL_COMPUTER);
+        let level = self
+            .computers()
+            .find(|level| Level::FOR_GROUPS.contains(level))
+            .unwrap_or(USUAL_COMPUTER);
         let computer = (computers > 0).then_some(level);
-        Setup { seats: Some(seats as i64), computer, computers: Some(computers as i64), ..self.setup() }
+        Setup {
+            seats: Some(seats as i64),
+            computer,
+            computers: Some(computers as i64),
+            ..self.setup()
+        }
     }
 
     /// A word on any seat that has changed hands since an earlier snapshot.
@@ -153,16 +203,21 @@ impl OnlineRoom {
             return None;
         }
         let is_own = |seat| [old.view.seat, self.view.seat].contains(&Some(seat));
-        self.seated().filter(|&(seat, _)| !is_own(seat)).find_map(|(seat, now)| {
-            let before = old.player(seat)?;
-            match ((is_person(before), before.stand_in), (is_person(now), now.stand_in)) {
-                ((true, _), (false, _)) => Some(text::gave_up_seat(&before.name)),
-                ((false, _), (true, _)) => Some(text::took_seat(&now.name)),
-                ((_, false), (_, true)) => Some(text::stands_in(&now.name)),
-                ((_, true), (_, false)) => Some(text::is_back(&now.name)),
-                _ => None,
-            }
-        })
+        self.seated()
+            .filter(|&(seat, _)| !is_own(seat))
+            .find_map(|(seat, now)| {
+                let before = old.player(seat)?;
+                match (
+                    (is_person(before), before.stand_in),
+                    (is_person(now), now.stand_in),
+                ) {
+                    ((true, _), (false, _)) => Some(text::gave_up_seat(&before.name)),
+                    ((false, _), (true, _)) => Some(text::took_seat(&now.name)),
+                    ((_, false), (_, true)) => Some(text::stands_in(&now.name)),
+                    ((_, true), (_, false)) => Some(text::is_back(&now.name)),
+                    _ => None,
+                }
+            })
     }
 }
 

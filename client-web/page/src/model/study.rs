@@ -36,9 +36,18 @@ impl Study {
 
     pub fn new(game: Game, names: [Option<String>; 2]) -> Self {
         let [first, second] = names;
-        let name = |name: Option<String>, seat| name.unwrap_or_else(|| text::local_name(Mode::TwoPlayers, seat).into());
+        let name = |name: Option<String>, seat| {
+            name.unwrap_or_else(|| text::local_name(Mode::TwoPlayers, seat).into())
+        };
         let names = [name(first, Seat::FIRST), name(second, Seat::SECOND)];
-        Self { variations: vec![game], chosen: 0, ply: None, names, you: None, early_end: None }
+        Self {
+            variations: vec![game],
+            chosen: 0,
+            ply: None,
+            names,
+            you: None,
+            early_end: None,
+        }
     }
 
     pub fn empty(grid: Grid) -> Self {
@@ -48,10 +57,15 @@ impl Study {
     pub fn of(table: &Table) -> Self {
         let names = [0, 1].map(|index| Some(text::study::player_name(&table.players[index])));
         // What a stand-in has played is not the reader's own.
-        let you = table.voice().you.filter(|&seat| !table.player(seat).stand_in);
+        let you = table
+            .voice()
+            .you
+            .filter(|&seat| !table.player(seat).stand_in);
         Self {
             you,
-            early_end: table.outcome.filter(|outcome| outcome.reason != EndReason::Complete),
+            early_end: table
+                .outcome
+                .filter(|outcome| outcome.reason != EndReason::Complete),
             ..Self::new(table.game.clone(), names)
         }
     }
@@ -70,39 +84,84 @@ impl Study {
             query += &format!("&name={}", to_hex(name.as_bytes()));
         }
         let chosen = (self.chosen > 0).then_some(self.chosen);
-        let end = EARLY_ENDS.iter().find(|(_, reason)| self.early_end.is_some_and(|end| end.reason == *reason));
+        let end = EARLY_ENDS
+            .iter()
+            .find(|(_, reason)| self.early_end.is_some_and(|end| end.reason == *reason));
         query.extend(end.map(|(name, _)| format!("&end={name}")));
         let winner = self.early_end.and_then(|end| end.winner).map(Seat::index);
-        for (key, number) in [("winner", winner), ("you", self.you.map(Seat::index)), ("in", chosen), ("at", self.ply)]
-        {
+        for (key, number) in [
+            ("winner", winner),
+            ("you", self.you.map(Seat::index)),
+            ("in", chosen),
+            ("at", self.ply),
+        ] {
             query.extend(number.map(|number| format!("&{key}={number}")));
         }
         query
     }
 
-    /// Gives nothing for a damaged link. What it does not know, such as a chat app's additions, is passed over.
+    /// Gives nothing for a damaged link. What it does not know, such as a chat app's additions, is
+    /// passed over.
     pub fn from_query(query: &str) -> Option<Self> {
-        let all = |key| query.split('&').filter_map(move |pair| pair.strip_prefix(key)?.strip_prefix('='));
+        let all = |key| {
+            query
+                .split('&')
+                .filter_map(move |pair| pair.strip_prefix(key)?.strip_prefix('='))
+        };
         let number = |key| all(key).next().map(str::parse::<u8>).transpose().ok();
         let seat = |index: u8| Seats::TWO.iter().nth(index.into());
-        let grid = all("board").next().map_or(Some(Grid::square(3)), |size| size.parse().ok())?;
+        let grid = all("board")
+            .next()
+            .map_or(Some(Grid::square(3)), |size| size.parse().ok())?;
         let first = seat(number("first")?.unwrap_or(0))?;
 
-        let game = |hex| Game::try_from(Record { grid, seats: Seats::TWO, first, moves: from_hex(hex)? }).ok();
-        let mut variations: Vec<_> = all("lines").take(Self::MAX_VARIATIONS).map(game).collect::<Option<_>>()?;
+        let game = |hex| {
+            Game::try_from(Record {
+                grid,
+                seats: Seats::TWO,
+                first,
+                moves: from_hex(hex)?,
+            })
+            .ok()
+        };
+        let mut variations: Vec<_> = all("lines")
+            .take(Self::MAX_VARIATIONS)
+            .map(game)
+            .collect::<Option<_>>()?;
         if variations.is_empty() {
             variations.push(game("")?);
         }
         let chosen = usize::from(number("in")?.unwrap_or(0));
         let last = variations.get(chosen)?.ply();
 
-        let name = |hex| Some(Transcript::printable(&String::from_utf8(from_hex(hex)?).ok()?));
-        let names = [0, 1].map(|index| all("name").nth(index).and_then(name).filter(|name| !name.is_empty()));
-        let (ply, you) = (number("at")?.map(|ply| last.min(ply.into())), number("you")?.and_then(seat));
+        let name = |hex| {
+            Some(Transcript::printable(
+                &String::from_utf8(from_hex(hex)?).ok()?,
+            ))
+        };
+        let names = [0, 1].map(|index| {
+            all("name")
+                .nth(index)
+                .and_then(name)
+                .filter(|name| !name.is_empty())
+        });
+        let (ply, you) = (
+            number("at")?.map(|ply| last.min(ply.into())),
+            number("you")?.and_then(seat),
+        );
         let winner = number("winner")?.and_then(seat);
-        let end = EARLY_ENDS.iter().find(|(name, _)| all("end").next() == Some(name));
+        let end = EARLY_ENDS
+            .iter()
+            .find(|(name, _)| all("end").next() == Some(name));
         let early_end = end.map(|&(_, reason)| Outcome { winner, reason });
-        Some(Self { chosen, ply, you, variations, early_end, ..Self::new(game("")?, names) })
+        Some(Self {
+            chosen,
+            ply,
+            you,
+            variations,
+            early_end,
+            ..Self::new(game("")?, names)
+        })
     }
 
     /// The real result, if the game stopped early.
@@ -121,12 +180,18 @@ impl Study {
     }
 
     pub fn at(&self, ply: usize) -> Self {
-        Self { ply: Some(ply), ..self.clone() }
+        Self {
+            ply: Some(ply),
+            ..self.clone()
+        }
     }
 
     /// With the place left to the screen.
     pub fn unplaced(&self) -> Self {
-        Self { ply: None, ..self.clone() }
+        Self {
+            ply: None,
+            ..self.clone()
+        }
     }
 
     fn name(&self, seat: Seat) -> &str {
@@ -135,22 +200,39 @@ impl Study {
 
     /// Who stands in for this seat: the same computer, or else the strongest.
     pub fn level_of(&self, seat: Seat) -> Level {
-        let modes = Level::ALL.iter().map(|&level| Mode::Computer(level)).chain([Mode::Classic]);
-        let mut played_by = modes.filter(|&mode| text::local_name(mode, Seat::SECOND) == self.name(seat));
-        played_by.find_map(|mode| mode.computer_in(Seat::SECOND)).unwrap_or(Level::Master)
+        let modes = Level::ALL
+            .iter()
+            .map(|&level| Mode::Computer(level))
+            .chain([Mode::Classic]);
+        let mut played_by =
+            modes.filter(|&mode| text::local_name(mode, Seat::SECOND) == self.name(seat));
+        played_by
+            .find_map(|mode| mode.computer_in(Seat::SECOND))
+            .unwrap_or(Level::Master)
     }
 
     pub fn table(&self) -> Table {
         let game = self.position();
         Table {
-            outcome: game.board().is_full().then(|| Outcome { winner: game.leader(), reason: EndReason::Complete }),
-            players: self.names.iter().map(|name| Player { name: name.clone(), ..Player::default() }).collect(),
+            outcome: game.board().is_full().then(|| Outcome {
+                winner: game.leader(),
+                reason: EndReason::Complete,
+            }),
+            players: self
+                .names
+                .iter()
+                .map(|name| Player {
+                    name: name.clone(),
+                    ..Player::default()
+                })
+                .collect(),
             viewer: self.you.map_or(Viewer::Watcher, Viewer::Seat),
             ..Table::still(game)
         }
     }
 
-    /// Follows a variation that has this line next, or else lengthens this one, or else starts another.
+    /// Follows a variation that has this line next, or else lengthens this one, or else starts
+    /// another.
     pub fn draw(&mut self, line: Line) -> Result<(), TooManyVariations> {
         let mut next = self.position();
         if next.play(line).is_err() {
@@ -178,20 +260,32 @@ impl Study {
         self.chosen
     }
 
-    /// For each variation, the ply and the line at which it leaves those before it. The first has none.
+    /// For each variation, the ply and the line at which it leaves those before it. The first has
+    /// none.
     pub fn branches(&self) -> Vec<Option<(usize, Line)>> {
         let branch = |(index, game): (usize, &Game)| {
-            let shared = |other: &Game| other.plies().iter().zip(game.plies()).take_while(|(a, b)| a == b).count();
+            let shared = |other: &Game| {
+                other
+                    .plies()
+                    .iter()
+                    .zip(game.plies())
+                    .take_while(|(a, b)| a == b)
+                    .count()
+            };
             let ply = self.variations[..index].iter().map(shared).max()?;
             Some((ply, game.plies().get(ply)?.line))
         };
         self.variations.iter().enumerate().map(branch).collect()
     }
 
-    /// Shows a variation's own first line; or the game itself, at the place where the last one left it.
+    /// Shows a variation's own first line; or the game itself, at the place where the last one left
+    /// it.
     pub fn choose(&mut self, index: usize) {
         let branches = self.branches();
-        let ply = branches[index].map(|(ply, _)| ply + 1).or(branches[self.chosen].map(|(ply, _)| ply)).or(self.ply);
+        let ply = branches[index]
+            .map(|(ply, _)| ply + 1)
+            .or(branches[self.chosen].map(|(ply, _)| ply))
+            .or(self.ply);
         self.chosen = index;
         self.ply = ply.map(|ply| ply.min(self.game().ply()));
     }
@@ -208,11 +302,16 @@ impl Study {
 
 fn to_hex(bytes: &[u8]) -> String {
     let digits = bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]);
-    digits.map(|digit| char::from(b"0123456789abcdef"[usize::from(digit)])).collect()
+    digits
+        .map(|digit| char::from(b"0123456789abcdef"[usize::from(digit)]))
+        .collect()
 }
 
 fn from_hex(text: &str) -> Option<Vec<u8>> {
-    (0..text.len()).step_by(2).map(|start| u8::from_str_radix(text.get(start..start + 2)?, 16).ok()).collect()
+    (0..text.len())
+        .step_by(2)
+        .map(|start| u8::from_str_radix(text.get(start..start + 2)?, 16).ok())
+        .collect()
 }
 
 #[cfg(test)]
@@ -220,7 +319,11 @@ mod tests {
     use super::*;
 
     fn drawn(mut study: Study, lines: &[i64]) -> Study {
-        lines.iter().for_each(|&number| study.draw(study.game().grid().line(number).unwrap()).unwrap());
+        lines.iter().for_each(|&number| {
+            study
+                .draw(study.game().grid().line(number).unwrap())
+                .unwrap()
+        });
         study
     }
 
@@ -231,10 +334,19 @@ mod tests {
     #[test]
     fn another_line_starts_a_variation_and_a_known_one_is_followed() {
         let branched = drawn(three_lines().at(1), &[7, 8]);
-        assert_eq!((branched.chosen(), branched.position().moves()), (1, vec![0, 7, 8]));
+        assert_eq!(
+            (branched.chosen(), branched.position().moves()),
+            (1, vec![0, 7, 8])
+        );
         let back = drawn(branched.at(1), &[1]);
-        assert_eq!((back.chosen(), back.game().moves(), back.position().moves()), (0, vec![0, 1, 2], vec![0, 1]));
-        assert_eq!(drawn(back.at(0), &[0, 7]).branches(), [None, Some((1, Grid::square(3).line(7).unwrap()))]);
+        assert_eq!(
+            (back.chosen(), back.game().moves(), back.position().moves()),
+            (0, vec![0, 1, 2], vec![0, 1])
+        );
+        assert_eq!(
+            drawn(back.at(0), &[0, 7]).branches(),
+            [None, Some((1, Grid::square(3).line(7).unwrap()))]
+        );
     }
 
     #[test]
@@ -246,29 +358,60 @@ mod tests {
 
     #[test]
     fn variations_are_limited() {
-        let mut study = (3..14).fold(three_lines(), |study, line| drawn(study.at(0), &[line])).at(0);
-        assert_eq!(study.draw(Grid::square(3).line(20).unwrap()), Err(TooManyVariations));
+        let mut study = (3..14)
+            .fold(three_lines(), |study, line| drawn(study.at(0), &[line]))
+            .at(0);
+        assert_eq!(
+            study.draw(Grid::square(3).line(20).unwrap()),
+            Err(TooManyVariations)
+        );
     }
 
     #[test]
     fn a_link_carries_everything() {
         let game = three_lines().game().opened_by(Seat::SECOND);
         let named = Study::new(game, [Some("Zoë & <b>=?#".into()), None]);
-        let study = drawn(Study { you: Some(Seat::SECOND), ..named }.at(1), &[7, 8]).at(2);
-        assert_eq!(Study::from_query(&format!("{}&fbclid=x", study.query())), Some(study));
+        let study = drawn(
+            Study {
+                you: Some(Seat::SECOND),
+                ..named
+            }
+            .at(1),
+            &[7, 8],
+        )
+        .at(2);
+        assert_eq!(
+            Study::from_query(&format!("{}&fbclid=x", study.query())),
+            Some(study)
+        );
     }
 
     #[test]
     fn a_resignation_travels_in_the_link_and_later_lines_are_a_variation() {
-        let outcome = Some(Outcome { winner: Some(Seat::SECOND), reason: EndReason::Resigned });
-        let study = Study::of(&Table { outcome, ..three_lines().table() });
+        let outcome = Some(Outcome {
+            winner: Some(Seat::SECOND),
+            reason: EndReason::Resigned,
+        });
+        let study = Study::of(&Table {
+            outcome,
+            ..three_lines().table()
+        });
         let study = drawn(Study::from_query(&study.query()).unwrap(), &[7]);
         assert_eq!((study.early_end(), study.chosen()), (outcome, 1));
     }
 
     #[test]
     fn a_damaged_link_gives_nothing() {
-        for query in ["board=0x3", "lines=0000", "lines=18", "lines=0", "lines=0é", "first=2", "in=1", "at=x"] {
+        for query in [
+            "board=0x3",
+            "lines=0000",
+            "lines=18",
+            "lines=0",
+            "lines=0é",
+            "first=2",
+            "in=1",
+            "at=x",
+        ] {
             assert_eq!(Study::from_query(query), None, "{query}");
         }
     }

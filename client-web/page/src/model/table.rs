@@ -49,7 +49,11 @@ pub struct Outcome {
 impl Player {
     pub fn of(view: Option<&PlayerView>, is_me: bool) -> Self {
         let Some(view) = view else {
-            return Self { name: crate::text::FREE_SEAT.into(), free: true, ..Self::default() };
+            return Self {
+                name: crate::text::FREE_SEAT.into(),
+                free: true,
+                ..Self::default()
+            };
         };
         Self {
             name: view.name.clone(),
@@ -79,11 +83,16 @@ impl Table {
 
     /// An empty board, until there is a round to show.
     pub fn blank(why: String) -> Self {
-        Self { pause: Some(why), ..Self::still(Game::new(Grid::square(5), Seats::TWO, Seat::FIRST)) }
+        Self {
+            pause: Some(why),
+            ..Self::still(Game::new(Grid::square(5), Seats::TWO, Seat::FIRST))
+        }
     }
 
     pub fn turn(&self) -> Option<Seat> {
-        self.game.turn().filter(|_| self.outcome.is_none() && self.pause.is_none())
+        self.game
+            .turn()
+            .filter(|_| self.outcome.is_none() && self.pause.is_none())
     }
 
     pub fn is_me(&self, seat: Seat) -> bool {
@@ -111,19 +120,26 @@ impl Table {
     /// How a review speaks of the two players.
     pub fn voice(&self) -> Voice {
         let names = [0, 1].map(|index| crate::text::isolated(&self.players[index].name));
-        Voice { names, you: self.game.seats().iter().find(|&seat| self.is_me(seat)) }
+        Voice {
+            names,
+            you: self.game.seats().iter().find(|&seat| self.is_me(seat)),
+        }
     }
 
-    /// Every line since the last one of whoever moves next at this screen. For a watcher, the latest turn.
+    /// Every line since the last one of whoever moves next at this screen. For a watcher, the
+    /// latest turn.
     pub fn highlighted(&self) -> &[Ply] {
         let (plies, seats) = (self.game.plies(), self.game.seats());
         let Some(last) = plies.last() else { return &[] };
-        let mut coming = std::iter::successors(last.next, |&seat| Some(seats.after(seat))).take(seats.count());
+        let mut coming =
+            std::iter::successors(last.next, |&seat| Some(seats.after(seat))).take(seats.count());
         let reader = match self.viewer {
             Viewer::Seat(seat) => Some(seat),
             _ => coming.find(|&seat| self.is_played_here(seat)),
         };
-        let seen = plies.iter().rposition(|ply| reader.map_or(ply.seat != last.seat, |reader| ply.seat == reader));
+        let seen = plies
+            .iter()
+            .rposition(|ply| reader.map_or(ply.seat != last.seat, |reader| ply.seat == reader));
         &plies[seen.map_or(0, |seen| seen + 1)..]
     }
 }

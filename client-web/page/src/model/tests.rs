@@ -1,7 +1,8 @@
 mod groups;
 
 use dots_protocol::{
-    ClientMessage, ClockView, EndReason, Ended, Move, Moved, Phase, PlayerView, Reason, RoomView, ServerMessage,
+    ClientMessage, ClockView, EndReason, Ended, Move, Moved, Phase, PlayerView, Reason, RoomView,
+    ServerMessage,
 };
 use dots_rules::{Grid, Level, Line, Seat};
 
@@ -52,11 +53,21 @@ fn snapshot(room: &mut OnlineRoom, view: RoomView) -> Vec<Effect> {
 }
 
 fn retry(ply: usize, line: i64) -> Effect {
-    Effect::Send(ClientMessage::Move(Move { round: 1, ply, line }))
+    Effect::Send(ClientMessage::Move(Move {
+        round: 1,
+        ply,
+        line,
+    }))
 }
 
 fn moved(ply: usize, line: u8) -> ServerMessage {
-    ServerMessage::Moved(Moved { round: 1, ply, line, seat: Seat::SECOND, next: None })
+    ServerMessage::Moved(Moved {
+        round: 1,
+        ply,
+        line,
+        seat: Seat::SECOND,
+        next: None,
+    })
 }
 
 fn withdrawn() -> Effect {
@@ -65,21 +76,42 @@ fn withdrawn() -> Effect {
 
 #[test]
 fn after_a_gap_only_the_lines_that_did_not_land_are_sent_again() {
-    assert_eq!(snapshot(&mut two_lines_in_flight(), view(1, &[0, 2, 6])), [retry(3, 7), retry(4, 5)]);
-    assert_eq!(snapshot(&mut two_lines_in_flight(), view(1, &[0, 2, 6, 7])), [retry(4, 5)]);
-    assert_eq!(snapshot(&mut two_lines_in_flight(), view(1, &[0, 2, 6, 7, 5, 1])), []);
+    assert_eq!(
+        snapshot(&mut two_lines_in_flight(), view(1, &[0, 2, 6])),
+        [retry(3, 7), retry(4, 5)]
+    );
+    assert_eq!(
+        snapshot(&mut two_lines_in_flight(), view(1, &[0, 2, 6, 7])),
+        [retry(4, 5)]
+    );
+    assert_eq!(
+        snapshot(&mut two_lines_in_flight(), view(1, &[0, 2, 6, 7, 5, 1])),
+        []
+    );
 }
 
 #[test]
 fn a_line_that_no_longer_fits_is_withdrawn_with_a_word() {
-    assert_eq!(snapshot(&mut two_lines_in_flight(), view(1, &[0, 2, 6, 7, 4])), [withdrawn()]);
-    assert_eq!(snapshot(&mut two_lines_in_flight(), view(3, &[0, 2, 6])), [withdrawn()]);
+    assert_eq!(
+        snapshot(&mut two_lines_in_flight(), view(1, &[0, 2, 6, 7, 4])),
+        [withdrawn()]
+    );
+    assert_eq!(
+        snapshot(&mut two_lines_in_flight(), view(3, &[0, 2, 6])),
+        [withdrawn()]
+    );
 
     let mut room = two_lines_in_flight();
-    assert_eq!((room.apply(moved(3, 1), 0.0), room.game().moves()), (vec![withdrawn()], vec![0, 2, 6, 1]));
+    assert_eq!(
+        (room.apply(moved(3, 1), 0.0), room.game().moves()),
+        (vec![withdrawn()], vec![0, 2, 6, 1])
+    );
 
     let mut room = two_lines_in_flight();
-    assert!(matches!(room.apply(ServerMessage::Error(Reason::Unavailable.because("")), 0.0)[..], [Effect::Notify(_)]));
+    assert!(matches!(
+        room.apply(ServerMessage::Error(Reason::Unavailable.because("")), 0.0)[..],
+        [Effect::Notify(_)]
+    ));
     assert_eq!(room.game().moves(), [0, 2, 6]);
 
     let mut room = two_lines_in_flight();
@@ -93,21 +125,36 @@ fn a_line_that_no_longer_fits_is_withdrawn_with_a_word() {
         by: None,
     };
     room.apply(ServerMessage::Ended(ended), 0.0);
-    assert_eq!((room.game().moves(), &room.view.series), (vec![0, 2, 6], &vec![1, 0]));
+    assert_eq!(
+        (room.game().moves(), &room.view.series),
+        (vec![0, 2, 6], &vec![1, 0])
+    );
 }
 
 #[test]
 fn a_repeat_is_ignored_and_a_missed_move_asks_for_the_whole_room() {
     let mut room = two_lines_in_flight();
-    assert_eq!([room.apply(moved(3, 7), 0.0), room.apply(moved(3, 7), 0.0)], [[], []]);
+    assert_eq!(
+        [room.apply(moved(3, 7), 0.0), room.apply(moved(3, 7), 0.0)],
+        [[], []]
+    );
     assert_eq!((room.table(None).confirmed, room.game().ply()), (4, 5));
     assert_eq!(room.apply(moved(6, 9), 0.0), [Effect::Resync]);
 }
 
 #[test]
 fn only_the_running_clock_runs_and_not_before_the_servers_does() {
-    let clock = ClockView { base_ms: 9000, increment_ms: 0, left_ms: vec![9000, 5000], running: Some(Seat::SECOND) };
-    let timers = Timers { clock: Some(clock), countdown: None, since_ms: 1000.0 };
+    let clock = ClockView {
+        base_ms: 9000,
+        increment_ms: 0,
+        left_ms: vec![9000, 5000],
+        running: Some(Seat::SECOND),
+    };
+    let timers = Timers {
+        clock: Some(clock),
+        countdown: None,
+        since_ms: 1000.0,
+    };
     assert_eq!(
         [0.0, 3000.0, 99_000.0].map(|now| timers.clock_ms(Seat::SECOND, now)),
         [Some(5000), Some(3000), Some(0)]
@@ -146,8 +193,26 @@ fn every_address_leads_back_to_its_screen() {
 
 #[test]
 fn an_offer_withdrawn_for_an_earlier_socket_is_made_again() {
-    let mut room = OnlineRoom::new(RoomView { phase: Phase::Ended, ..view(1, &[]) }, 0.0).unwrap();
+    let mut room = OnlineRoom::new(
+        RoomView {
+            phase: Phase::Ended,
+            ..view(1, &[])
+        },
+        0.0,
+    )
+    .unwrap();
     let (offer, own_seat) = (room.offer_rematch(), Vec::from_iter(room.view.seat));
-    assert_eq!(room.apply(ServerMessage::Offers { rematch: own_seat }, 0.0), []);
-    assert_eq!(room.apply(ServerMessage::Offers { rematch: Vec::new() }, 0.0), [Effect::Send(offer)]);
+    assert_eq!(
+        room.apply(ServerMessage::Offers { rematch: own_seat }, 0.0),
+        []
+    );
+    assert_eq!(
+        room.apply(
+            ServerMessage::Offers {
+                rematch: Vec::new()
+            },
+            0.0
+        ),
+        [Effect::Send(offer)]
+    );
 }

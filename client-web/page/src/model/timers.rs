@@ -1,4 +1,5 @@
-//! The server's timers, run on from the moment they were heard. Times are on the page's own steady clock.
+//! The server's timers, run on from the moment they were heard. Times are on the page's own steady
+//! clock.
 
 use dots_protocol::{ClockView, Countdown};
 use dots_rules::Seat;
@@ -19,14 +20,25 @@ impl Timers {
     pub fn clock_ms(&self, seat: Seat, now_ms: f64) -> Option<u32> {
         let clock = self.clock.as_ref()?;
         let then_ms = *clock.left_ms.get(seat.index())?;
-        Some(if clock.running == Some(seat) { self.left(then_ms, now_ms) } else { then_ms })
+        Some(if clock.running == Some(seat) {
+            self.left(then_ms, now_ms)
+        } else {
+            then_ms
+        })
     }
 
     pub fn countdown(&self, now_ms: f64) -> Option<Countdown> {
-        self.countdown.map(|countdown| Countdown { left_ms: self.left(countdown.left_ms, now_ms), ..countdown })
+        self.countdown.map(|countdown| Countdown {
+            left_ms: self.left(countdown.left_ms, now_ms),
+            ..countdown
+        })
     }
 
     pub fn are_running(&self) -> bool {
-        self.countdown.is_some() || self.clock.as_ref().is_some_and(|clock| clock.running.is_some())
+        self.countdown.is_some()
+            || self
+                .clock
+                .as_ref()
+                .is_some_and(|clock| clock.running.is_some())
     }
 }

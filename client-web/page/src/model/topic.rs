@@ -27,8 +27,12 @@ impl Topic {
     /// Reads a name, perhaps with a number from 1 after a dash.
     pub fn parse(topic: &str) -> Option<Self> {
         let topic = topic.to_ascii_lowercase();
-        let numbered = topic.rsplit_once('-').and_then(|(name, number)| Some((name, number.parse().ok()?)));
-        let (name, number @ 1..=Self::LAST_PUZZLE) = numbered.unwrap_or((&topic, 1)) else { return None };
+        let numbered = topic
+            .rsplit_once('-')
+            .and_then(|(name, number)| Some((name, number.parse().ok()?)));
+        let (name, number @ 1..=Self::LAST_PUZZLE) = numbered.unwrap_or((&topic, 1)) else {
+            return None;
+        };
         if let Some(grade) = GRADES.iter().position(|&grade| grade == name) {
             return Some(Self::Puzzle(Grade::ALL[grade], number));
         }
@@ -61,12 +65,18 @@ mod tests {
     #[test]
     fn an_address_leads_back_to_its_topic() {
         let lessons = LESSONS.iter().enumerate();
-        let steps =
-            lessons.flat_map(|(lesson, it)| (0..it.steps.len()).map(move |step| Topic::Lesson { lesson, step }));
+        let steps = lessons.flat_map(|(lesson, it)| {
+            (0..it.steps.len()).map(move |step| Topic::Lesson { lesson, step })
+        });
         for topic in steps.chain([Topic::Daily, Topic::Puzzle(Grade::Hard, 12)]) {
-            let Route::Learn(name) = topic.route() else { unreachable!() };
+            let Route::Learn(name) = topic.route() else {
+                unreachable!()
+            };
             assert_eq!(Topic::parse(&name.to_uppercase()), Some(topic));
         }
-        assert_eq!(["loops-9", "easy-0", "easy-1000000001", "daily-2", "chess"].map(Topic::parse), [None; 5]);
+        assert_eq!(
+            ["loops-9", "easy-0", "easy-1000000001", "daily-2", "chess"].map(Topic::parse),
+            [None; 5]
+        );
     }
 }

@@ -23,8 +23,15 @@ pub struct Tally {
 impl Totals {
     pub fn of(&self, mode: Mode) -> Tally {
         let seats = mode.seats().count();
-        let kept = self.tallies.iter().find(|tally| tally.mode == mode && tally.wins.len() == seats);
-        kept.cloned().unwrap_or_else(|| Tally { mode, wins: vec![0; seats], ties: 0 })
+        let kept = self
+            .tallies
+            .iter()
+            .find(|tally| tally.mode == mode && tally.wins.len() == seats);
+        kept.cloned().unwrap_or_else(|| Tally {
+            mode,
+            wins: vec![0; seats],
+            ties: 0,
+        })
     }
 
     /// Counts a finished round, once.
@@ -37,9 +44,17 @@ impl Totals {
 
         let (game, mut tally) = (round.game(), self.of(round.mode));
         // To finish behind two computers that tie is still to lose.
-        let is_beaten = round.mode.lone_person().is_some_and(|person| game.place(person) > 1);
-        let winner = game.leader().or(game.seats().iter().find(|&seat| is_beaten && game.place(seat) == 1));
-        *winner.and_then(|seat| tally.wins.get_mut(seat.index())).unwrap_or(&mut tally.ties) += 1;
+        let is_beaten = round
+            .mode
+            .lone_person()
+            .is_some_and(|person| game.place(person) > 1);
+        let winner = game.leader().or(game
+            .seats()
+            .iter()
+            .find(|&seat| is_beaten && game.place(seat) == 1));
+        *winner
+            .and_then(|seat| tally.wins.get_mut(seat.index()))
+            .unwrap_or(&mut tally.ties) += 1;
         self.tallies.retain(|other| other.mode != round.mode);
         self.tallies.push(tally);
     }

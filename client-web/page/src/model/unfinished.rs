@@ -1,4 +1,5 @@
-//! The rooms where this browser has a seat and a round to finish, and the events that it is part of.
+//! The rooms where this browser has a seat and a round to finish, and the events that it is part
+//! of.
 
 use dots_protocol::{EventCode, RoomCode};
 
@@ -21,7 +22,11 @@ pub struct SeatHeld {
 
 impl SeatHeld {
     pub fn route(&self) -> Route {
-        if self.event { Route::Event(EventCode(self.code).to_string()) } else { Route::Room(self.code.to_string()) }
+        if self.event {
+            Route::Event(EventCode(self.code).to_string())
+        } else {
+            Route::Room(self.code.to_string())
+        }
     }
 
     pub fn reminder(&self) -> String {
@@ -45,15 +50,26 @@ impl Unfinished {
     }
 
     pub fn remember(&mut self, code: RoomCode, opponent: Option<String>) {
-        self.hold(SeatHeld { code, opponent, event: false });
+        self.hold(SeatHeld {
+            code,
+            opponent,
+            event: false,
+        });
     }
 
     pub fn remember_event(&mut self, EventCode(code): EventCode, opponent: Option<String>) {
-        self.hold(SeatHeld { code, opponent, event: true });
+        self.hold(SeatHeld {
+            code,
+            opponent,
+            event: true,
+        });
     }
 
     pub fn between_games(&mut self, EventCode(code): EventCode) {
-        self.0.iter_mut().filter(|held| held.code == code).for_each(|held| held.opponent = None);
+        self.0
+            .iter_mut()
+            .filter(|held| held.code == code)
+            .for_each(|held| held.opponent = None);
     }
 
     fn hold(&mut self, held: SeatHeld) {

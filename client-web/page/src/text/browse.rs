@@ -5,11 +5,13 @@ use dots_protocol::{EventListing, Listing, Lobby, Replay};
 use super::{counted, isolated};
 
 pub const LOADING: &str = "Loading…";
-pub const NO_GAMES: &str = "Nobody is playing a public game just now. This page will show the next one as it starts.";
+pub const NO_GAMES: &str =
+    "Nobody is playing a public game just now. This page will show the next one as it starts.";
 pub const START_ONE: &str = "Play a game";
 
 pub const NO_LEADERS: &str = "Nobody is here yet.";
-pub const LEADERBOARD_HINT: &str = "Glicko-2 ratings from quick matches. It takes 10 rated games to be listed.";
+pub const LEADERBOARD_HINT: &str =
+    "Glicko-2 ratings from quick matches. It takes 10 rated games to be listed.";
 pub const COLUMNS: [&str; 4] = ["#", "Player", "Rating", "Games"];
 
 pub const IN_PROGRESS: &str = "In progress";
@@ -20,8 +22,7 @@ pub const NO_HISTORY: &str = "Your finished online games will be listed here.";
 pub const OLDER: &str = "Older games";
 pub const YOUR_DATA: &str = "Your data";
 pub const BACKUP_HINT: &str = "There is no account: this browser is your key. The private link carries you to another device, and is your backup.";
-pub const NOT_KEPT: &str =
-    "This browser blocks storage, so it may forget you when you leave the page. Save your private link to come back.";
+pub const NOT_KEPT: &str = "This browser blocks storage, so it may forget you when you leave the page. Save your private link to come back.";
 pub const OPEN_LINK: &str = "Open a private link";
 pub const FORMER: &str = "Go back to the previous player";
 pub const SHOW_LINK: &str = "Show private link";
@@ -55,16 +56,31 @@ pub fn erased(now: Option<&String>) -> String {
 }
 
 pub fn forget_warning(name: &str) -> String {
-    format!("Only a private link will then lead back to {}. Their games stay on the server.", isolated(name))
+    format!(
+        "Only a private link will then lead back to {}. Their games stay on the server.",
+        isolated(name)
+    )
 }
 
 pub fn activity(lobby: &Lobby) -> String {
-    format!("{} · {} online", counted(lobby.playing as u32, "game", "games"), lobby.sockets)
+    format!(
+        "{} · {} online",
+        counted(lobby.playing as u32, "game", "games"),
+        lobby.sockets
+    )
 }
 
 pub fn state(listing: &Listing, featured: bool) -> String {
-    let terms = if listing.over { "Finished".into() } else { super::terms(listing.game.grid, listing.clock) };
-    if featured { format!("Featured game · {terms}") } else { terms }
+    let terms = if listing.over {
+        "Finished".into()
+    } else {
+        super::terms(listing.game.grid, listing.clock)
+    };
+    if featured {
+        format!("Featured game · {terms}")
+    } else {
+        terms
+    }
 }
 
 pub fn progress(ply: usize, of: usize) -> String {
@@ -72,11 +88,22 @@ pub fn progress(ply: usize, of: usize) -> String {
 }
 
 pub fn own_rating(rating: &str, provisional: bool) -> String {
-    format!("Rating {rating}{}", if provisional { ", provisional until 10 rated games" } else { "" })
+    format!(
+        "Rating {rating}{}",
+        if provisional {
+            ", provisional until 10 rated games"
+        } else {
+            ""
+        }
+    )
 }
 
 pub fn versus(names: &[&str]) -> String {
-    names.iter().map(|name| isolated(name)).collect::<Vec<_>>().join(" vs ")
+    names
+        .iter()
+        .map(|name| isolated(name))
+        .collect::<Vec<_>>()
+        .join(" vs ")
 }
 
 pub fn whose_turn(listing: &Listing, yours: bool) -> &'static str {
@@ -90,20 +117,41 @@ pub fn whose_turn(listing: &Listing, yours: bool) -> &'static str {
 
 /// How a finished round went for the reader. What a stand-in achieved is not theirs.
 pub fn verdict(replay: &Replay) -> String {
-    let stood_in = replay.seat.and_then(|seat| replay.players.get(seat.index())).is_some_and(|player| player.stand_in);
+    let stood_in = replay
+        .seat
+        .and_then(|seat| replay.players.get(seat.index()))
+        .is_some_and(|player| player.stand_in);
     let result = if let Some(seat) = replay.seat.filter(|_| replay.game.seats.is_group())
         && let Ok(game) = replay.game.clone().try_into()
     {
         format!("Came {}", super::placing(&game, seat))
     } else {
-        let result = replay.winner.map_or("Tied", |winner| if Some(winner) == replay.seat { "Won" } else { "Lost" });
+        let result = replay.winner.map_or("Tied", |winner| {
+            if Some(winner) == replay.seat {
+                "Won"
+            } else {
+                "Lost"
+            }
+        });
         format!("{result}{}", replay.reason.manner())
     };
-    if stood_in { format!("Stand-in {}", result.to_ascii_lowercase()) } else { result }
+    if stood_in {
+        format!("Stand-in {}", result.to_ascii_lowercase())
+    } else {
+        result
+    }
 }
 
-pub fn own_event(&EventListing { organiser, over, .. }: &EventListing) -> String {
-    format!("{} · {}", if organiser { "Organiser" } else { "Player" }, if over { "finished" } else { "open" })
+pub fn own_event(
+    &EventListing {
+        organiser, over, ..
+    }: &EventListing,
+) -> String {
+    format!(
+        "{} · {}",
+        if organiser { "Organiser" } else { "Player" },
+        if over { "finished" } else { "open" }
+    )
 }
 
 #[cfg(test)]
@@ -118,13 +166,27 @@ mod tests {
         let replay = |seat| Replay {
             id: GameId(1),
             ended_at: 0,
-            game: Record { grid: Grid::square(1), seats: Seats::TWO, first: Seat::FIRST, moves: vec![0, 1, 2, 3] },
-            players: vec![PlayerView::default(), PlayerView { stand_in: true, ..PlayerView::default() }],
+            game: Record {
+                grid: Grid::square(1),
+                seats: Seats::TWO,
+                first: Seat::FIRST,
+                moves: vec![0, 1, 2, 3],
+            },
+            players: vec![
+                PlayerView::default(),
+                PlayerView {
+                    stand_in: true,
+                    ..PlayerView::default()
+                },
+            ],
             clock: None,
             winner: Some(Seat::SECOND),
             reason: EndReason::Complete,
             seat: Some(seat),
         };
-        assert_eq!([Seat::FIRST, Seat::SECOND].map(|seat| verdict(&replay(seat))), ["Lost", "Stand-in won"]);
+        assert_eq!(
+            [Seat::FIRST, Seat::SECOND].map(|seat| verdict(&replay(seat))),
+            ["Lost", "Stand-in won"]
+        );
     }
 }

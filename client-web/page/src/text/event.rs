@@ -1,12 +1,15 @@
 //! Events: making one, running it, playing in it and projecting it.
 
-use dots_protocol::{EntrantResult, EntrantView, EventPhase, EventView, LONGEST_TURN_MINUTES, Reason, Refusal};
+use dots_protocol::{
+    EntrantResult, EntrantView, EventPhase, EventView, LONGEST_TURN_MINUTES, Reason, Refusal,
+};
 
 use super::{counted, isolated, ordinal, time_control};
 use crate::model::event::{LastGame, Verdict, Wait};
 
 pub const EVENT: &str = "Event";
-pub const PITCH: &str = "Everyone joins by one link, and plays game after game until time is up. No sign-up needed.";
+pub const PITCH: &str =
+    "Everyone joins by one link, and plays game after game until time is up. No sign-up needed.";
 pub const TITLE: &str = "Title (optional)";
 pub const TITLE_EXAMPLE: &str = "Class 5B";
 pub const LENGTH: &str = "Length";
@@ -15,7 +18,8 @@ pub const COMPUTER: &str = "The odd one out plays";
 pub const CREATE: &str = "Create event";
 
 pub const NO_EVENT_TITLE: &str = "No such event";
-pub const NO_EVENT: &str = "This event has expired, or its code was mistyped. Check it, or ask for the link again.";
+pub const NO_EVENT: &str =
+    "This event has expired, or its code was mistyped. Check it, or ask for the link again.";
 pub const JOIN_TITLE: &str = "Join an event";
 
 pub const CODE: &str = "Event code";
@@ -26,9 +30,9 @@ pub const START: &str = "Start";
 pub const PAUSE: &str = "Pause";
 pub const END: &str = "End";
 pub const END_QUESTION: &str = "End the event?";
-pub const END_WARNING: &str = "No more games will start. Those under way are played out, and count.";
-pub const END_PAUSED_WARNING: &str =
-    "The paused games are called off, and do not count. To have them played out, resume the event first.";
+pub const END_WARNING: &str =
+    "No more games will start. Those under way are played out, and count.";
+pub const END_PAUSED_WARNING: &str = "The paused games are called off, and do not count. To have them played out, resume the event first.";
 pub const END_YES: &str = "Yes, end it";
 pub const END_NOW: &str = "End now";
 pub const END_NOW_QUESTION: &str = "End it now?";
@@ -36,11 +40,13 @@ pub const END_NOW_WARNING: &str = "The games under way are called off, and do no
 pub const PLAY_TOO: &str = "Play too";
 pub const CSV: &str = "Download standings (CSV)";
 pub const HOST_ANOTHER: &str = "Host another event";
-pub const MOVE_HINT: &str = "Whoever opens this becomes you, and runs the event. Keep it off the projector.";
+pub const MOVE_HINT: &str =
+    "Whoever opens this becomes you, and runs the event. Keep it off the projector.";
 pub const SEARCH: &str = "Find a player";
 pub const NOBODY_FOUND: &str = "Nobody has that in their name.";
 pub const NOBODY_YET: &str = "Names appear here as players join.";
-pub const PICK_HINT: &str = "Choose a player to rename them, sit them out, remove them or void a result.";
+pub const PICK_HINT: &str =
+    "Choose a player to rename them, sit them out, remove them or void a result.";
 pub const PLAYER: &str = "Player";
 pub const PLAYERS: &str = "Players";
 pub const NAME: &str = "Name";
@@ -85,13 +91,22 @@ pub const TAP_TO_STAY_AWAKE: &str = "Click or tap anywhere to keep this screen o
 pub const TIME_LEFT: &str = "Time left";
 
 pub fn title(view: &EventView) -> String {
-    view.title.clone().unwrap_or_else(|| format!("{} event", super::PRODUCT))
+    view.title
+        .clone()
+        .unwrap_or_else(|| format!("{} event", super::PRODUCT))
 }
 
 pub fn terms(view: &EventView) -> String {
     let untimed = format!("up to {LONGEST_TURN_MINUTES} {MINUTES} a turn");
-    let clock = view.clock.map_or(untimed, |clock| format!("{} each", time_control(clock)));
-    format!("{}×{} · {clock} · {} {MINUTES} in all", view.cols, view.rows, view.length_ms.div_ceil(60_000))
+    let clock = view
+        .clock
+        .map_or(untimed, |clock| format!("{} each", time_control(clock)));
+    format!(
+        "{}×{} · {clock} · {} {MINUTES} in all",
+        view.cols,
+        view.rows,
+        view.length_ms.div_ceil(60_000)
+    )
 }
 
 pub fn phase(phase: EventPhase) -> &'static str {
@@ -113,8 +128,10 @@ pub fn time(left_ms: u32) -> String {
 }
 
 pub fn activity(view: &EventView) -> String {
-    let (players, games) =
-        (counted(view.entrants as u32, "player", "players"), |count| counted(count, "game", "games"));
+    let (players, games) = (
+        counted(view.entrants as u32, "player", "players"),
+        |count| counted(count, "game", "games"),
+    );
     match view.phase {
         EventPhase::Waiting => players,
         EventPhase::Ended => format!("{players} · {} played", games(view.played)),
@@ -136,11 +153,27 @@ pub fn unit(points: u32) -> &'static str {
 }
 
 pub fn own_place(entrant: &EntrantView, entrants: usize) -> String {
-    format!("{} of {entrants} · {}", ordinal(entrant.place), points(entrant.points))
+    format!(
+        "{} of {entrants} · {}",
+        ordinal(entrant.place),
+        points(entrant.points)
+    )
 }
 
-pub fn record(&EntrantView { wins, ties, losses, boxes, .. }: &EntrantView) -> String {
-    let ties = if ties > 0 { format!(" · {ties} tied") } else { String::new() };
+pub fn record(
+    &EntrantView {
+        wins,
+        ties,
+        losses,
+        boxes,
+        ..
+    }: &EntrantView,
+) -> String {
+    let ties = if ties > 0 {
+        format!(" · {ties} tied")
+    } else {
+        String::new()
+    };
     format!("{wins} won{ties} · {losses} lost · {}", self::boxes(boxes))
 }
 
@@ -159,7 +192,10 @@ pub fn more(count: usize) -> String {
 
 /// Such as "Lost to Ann on time".
 pub fn result(game: &EntrantResult) -> String {
-    let opponent = game.opponent.as_deref().map_or("a removed player".into(), isolated);
+    let opponent = game
+        .opponent
+        .as_deref()
+        .map_or("a removed player".into(), isolated);
     let verb = match game.points {
         2 => "Beat",
         1 => "Tied with",
@@ -169,23 +205,48 @@ pub fn result(game: &EntrantResult) -> String {
 }
 
 pub fn void_warning(name: &str, game: &EntrantResult) -> String {
-    format!("{}: {}. The game will count for neither player. This cannot be undone.", isolated(name), result(game))
+    format!(
+        "{}: {}. The game will count for neither player. This cannot be undone.",
+        isolated(name),
+        result(game)
+    )
 }
 
 pub fn remove_warning(name: &str) -> String {
-    format!("{} leaves the standings, and cannot join again. Their opponents keep their points.", isolated(name))
+    format!(
+        "{} leaves the standings, and cannot join again. Their opponents keep their points.",
+        isolated(name)
+    )
 }
 
 /// A headline, and a hint under it.
 pub fn wait(wait: Wait) -> (&'static str, &'static str) {
     match wait {
-        Wait::Start => ("You're in", "Keep this page open. Your first game appears here when the organiser starts."),
-        Wait::Opponent => ("Finding your opponent…", "You are paired as soon as someone is free."),
+        Wait::Start => (
+            "You're in",
+            "Keep this page open. Your first game appears here when the organiser starts.",
+        ),
+        Wait::Opponent => (
+            "Finding your opponent…",
+            "You are paired as soon as someone is free.",
+        ),
         Wait::Game => ("Your game is starting…", ""),
-        Wait::Resumption => ("The event is paused", "Keep this page open. Your next game appears when it goes on."),
-        Wait::Return => ("You are sitting out", "You get no games until you are back."),
-        Wait::Missed => ("You missed your game", "It counts for nothing. You get no games until you are back."),
-        Wait::LastGames => ("The last games are finishing", "The places may still change."),
+        Wait::Resumption => (
+            "The event is paused",
+            "Keep this page open. Your next game appears when it goes on.",
+        ),
+        Wait::Return => (
+            "You are sitting out",
+            "You get no games until you are back.",
+        ),
+        Wait::Missed => (
+            "You missed your game",
+            "It counts for nothing. You get no games until you are back.",
+        ),
+        Wait::LastGames => (
+            "The last games are finishing",
+            "The places may still change.",
+        ),
         Wait::Nothing => ("Final result", "Thanks for playing."),
     }
 }
@@ -201,7 +262,11 @@ pub fn next(wait: Wait) -> &'static str {
     }
 }
 
-pub fn last_game(LastGame { verdict, opponent, .. }: &LastGame) -> String {
+pub fn last_game(
+    LastGame {
+        verdict, opponent, ..
+    }: &LastGame,
+) -> String {
     let opponent = isolated(opponent);
     match verdict {
         Verdict::Won => format!("You beat {opponent}"),

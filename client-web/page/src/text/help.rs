@@ -31,8 +31,18 @@ pub const SECTIONS: &[Section] = &[
         parts: &[
             Text(IN_BRIEF),
             Diagrams(&[
-                Diagram { side: 2, moves: &[0, 6, 2, 11], next: Some(7), caption: "Draw the fourth side…" },
-                Diagram { side: 2, moves: &[0, 6, 2, 11, 7], next: None, caption: "…take the box, and go again." },
+                Diagram {
+                    side: 2,
+                    moves: &[0, 6, 2, 11],
+                    next: Some(7),
+                    caption: "Draw the fourth side…",
+                },
+                Diagram {
+                    side: 2,
+                    moves: &[0, 6, 2, 11, 7],
+                    next: None,
+                    caption: "…take the box, and go again.",
+                },
             ]),
             Text(
                 "Tap near a line to draw it. If it shows dashed, slide to adjust it and press Confirm. With a keyboard, the arrow keys choose a line, Enter draws it and Escape cancels.",
@@ -42,14 +52,23 @@ pub const SECTIONS: &[Section] = &[
     Section {
         heading: "Rules",
         parts: &[
-            Point("One line a move,", "across or down. Nobody may pass, and lines belong to nobody."),
-            Point("The last side wins the box,", "whoever drew the other three. You must then move again."),
+            Point(
+                "One line a move,",
+                "across or down. Nobody may pass, and lines belong to nobody.",
+            ),
+            Point(
+                "The last side wins the box,",
+                "whoever drew the other three. You must then move again.",
+            ),
             Point(
                 "Two boxes, one extra move.",
                 "A line between two boxes can close both. That scores two, and earns a single extra move.",
             ),
             Point("You may leave a box untaken.", "Good players often do."),
-            Point("Players take turns to open,", "from one finished round to the next."),
+            Point(
+                "Players take turns to open,",
+                "from one finished round to the next.",
+            ),
             Point(
                 "Three or four can play.",
                 "The turn goes round the seats, so a third side hands its box to whoever is after you. Equal scores share a place.",
@@ -98,12 +117,18 @@ pub const SECTIONS: &[Section] = &[
     Section {
         heading: "Questions",
         parts: &[
-            Point("Do two boxes give two extra moves?", "No: two boxes, one extra move."),
+            Point(
+                "Do two boxes give two extra moves?",
+                "No: two boxes, one extra move.",
+            ),
             Point(
                 "Is it better to go first?",
                 "Not on 3×3. With perfect play the second player wins 6–3 after every opening.",
             ),
-            Point("Can a round be tied?", "Between two, only on a board with an even number of boxes, such as 4×4."),
+            Point(
+                "Can a round be tied?",
+                "Between two, only on a board with an even number of boxes, such as 4×4.",
+            ),
             Point(
                 "How do we play as a group?",
                 "On one device, press the game's name above the board and choose 3 or 4 players. On several, press Play a friend and choose there, before you send the link. 5×5 or larger suits a group.",

@@ -12,8 +12,10 @@ pub const ANOTHER_PLAYER: &str = "This browser is now another player. My games h
 pub const NAME: &str = "Your name";
 pub const SAVE_NAME: &str = "Save";
 pub const NAME_SAVED: &str = "Name saved.";
-pub const KEY_REVOKED: &str = "This link has been revoked, or this server does not know it. Nothing has changed here.";
-pub const KEY_WARNING: &str = "This device already has a player. You can go back to them from My games.";
+pub const KEY_REVOKED: &str =
+    "This link has been revoked, or this server does not know it. Nothing has changed here.";
+pub const KEY_WARNING: &str =
+    "This device already has a player. You can go back to them from My games.";
 
 pub fn continue_as(name: &str) -> String {
     format!("Continue as {}", isolated(name))

@@ -4,7 +4,8 @@ use dots_ai::Grade;
 
 use super::counted;
 
-pub const PITCH: &str = "There is more to this game than avoiding third sides. Each lesson takes a minute.";
+pub const PITCH: &str =
+    "There is more to this game than avoiding third sides. Each lesson takes a minute.";
 pub const LESSONS: &str = "Lessons";
 pub const PUZZLES: &str = "Puzzles";
 pub const DAILY: &str = "Daily puzzle";
@@ -36,11 +37,19 @@ pub fn puzzle(of: Grade, number: u32) -> String {
 }
 
 pub fn step(title: &str, step: usize, of: usize) -> String {
-    if of > 1 { format!("{title} · {}/{of}", step + 1) } else { title.into() }
+    if of > 1 {
+        format!("{title} · {}/{of}", step + 1)
+    } else {
+        title.into()
+    }
 }
 
 pub fn solved(count: u32) -> String {
-    if count > 0 { format!("{count} solved") } else { String::new() }
+    if count > 0 {
+        format!("{count} solved")
+    } else {
+        String::new()
+    }
 }
 
 pub fn streak(days: u32) -> String {

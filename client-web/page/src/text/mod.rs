@@ -1,5 +1,5 @@
-//! Every word of the interface. A translation replaces this folder, and the review's sentences in `dots_ai::study`,
-//! which the command line shares.
+//! Every word of the interface. A translation replaces this folder, and the review's sentences in
+//! `dots_ai::study`, which the command line shares.
 
 pub mod browse;
 mod connection;

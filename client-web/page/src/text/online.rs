@@ -42,15 +42,18 @@ pub const APPLY: &str = "Apply";
 pub const ENTER_CODE: &str = "Enter code";
 pub const CODE_OR_LINK: &str = "Room or event code, or link";
 pub const OPEN_ROOM: &str = "Open";
-pub const BAD_CODE: &str = "A room code is six letters and digits, such as K7M2QX. An event's has an E in front.";
+pub const BAD_CODE: &str =
+    "A room code is six letters and digits, such as K7M2QX. An event's has an E in front.";
 
 pub const RESIGN_QUESTION: &str = "Resign this round?";
 pub const RESIGN_WARNING: &str = "Your opponent wins it. You can still ask for a rematch.";
 pub const RESIGN_YES: &str = "Yes, resign";
 pub const RESIGN_NO: &str = "Keep playing";
 pub const LEAVE_QUESTION: &str = "Leave this game?";
-pub const LEAVE_WARNING: &str = "The game goes on, and you may lose it. The home screen has the way back.";
-pub const LEAVE_UNSTARTED_WARNING: &str = "Unless both of you draw a line in time, the game is aborted.";
+pub const LEAVE_WARNING: &str =
+    "The game goes on, and you may lose it. The home screen has the way back.";
+pub const LEAVE_UNSTARTED_WARNING: &str =
+    "Unless both of you draw a line in time, the game is aborted.";
 pub const LEAVE_YES: &str = "Leave anyway";
 pub const REMATCH_OFFERED: &str = "Rematch offered";
 
@@ -68,7 +71,8 @@ pub const MUTE_HINT: &str = "Hide what players send.";
 
 pub const LOST_SEAT: &str = "Is one of the seats yours? On the device you played on, open Players and scan the private link. Or ask the host to free your seat.";
 
-pub const ABSENT_HINT: &str = "You can end this game, or give them longer. Your clock stands still meanwhile.";
+pub const ABSENT_HINT: &str =
+    "You can end this game, or give them longer. Your clock stands still meanwhile.";
 pub const CLAIM_WIN: &str = "Claim the win";
 pub const COMPUTER_FINISHES: &str = "Let a computer finish, unrated";
 pub const FINISH_FIRST: &str = "Finish this game before you start another.";
@@ -80,13 +84,16 @@ pub const BACK_TO_EVENT: &str = "Back to the event";
 pub const REPLAY: &str = "Replay";
 
 pub const NO_ROOM_TITLE: &str = "No such room";
-pub const NO_ROOM: &str =
-    "This room has expired or been closed, or its code was mistyped. Ask for a new link, or start a game of your own.";
+pub const NO_ROOM: &str = "This room has expired or been closed, or its code was mistyped. Ask for a new link, or start a game of your own.";
 pub const BACK_TO_BOARD: &str = "Back to the board";
 
 /// Keeps a right-to-left name from reordering the sentence around it.
 pub fn isolated(name: &str) -> String {
-    if name.is_ascii() { name.into() } else { format!("\u{2068}{name}\u{2069}") }
+    if name.is_ascii() {
+        name.into()
+    } else {
+        format!("\u{2068}{name}\u{2069}")
+    }
 }
 
 pub fn hosting(terms: &str) -> String {
@@ -102,11 +109,24 @@ pub fn invitation_terms(grid: Grid, clock: Option<TimeControl>) -> String {
 }
 
 pub fn terms(grid: Grid, clock: Option<TimeControl>) -> String {
-    format!("{} · {}", size(grid), clock.map_or(UNTIMED.to_ascii_lowercase(), time_control))
+    format!(
+        "{} · {}",
+        size(grid),
+        clock.map_or(UNTIMED.to_ascii_lowercase(), time_control)
+    )
 }
 
-pub fn time_control(TimeControl { base_ms, increment_ms }: TimeControl) -> String {
-    let base = if base_ms.is_multiple_of(60_000) { format!("{} min", base_ms / 60_000) } else { clock(base_ms) };
+pub fn time_control(
+    TimeControl {
+        base_ms,
+        increment_ms,
+    }: TimeControl,
+) -> String {
+    let base = if base_ms.is_multiple_of(60_000) {
+        format!("{} min", base_ms / 60_000)
+    } else {
+        clock(base_ms)
+    };
     format!("{base} + {} s", increment_ms / 1000)
 }
 
@@ -115,25 +135,61 @@ pub fn clock(left_ms: u32) -> String {
     match left_ms / 1000 {
         seconds @ ..10 => format!("{seconds}.{}", left_ms / 100 % 10),
         seconds @ ..3600 => format!("{}:{:02}", seconds / 60, seconds % 60),
-        seconds => format!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60),
+        seconds => format!(
+            "{}:{:02}:{:02}",
+            seconds / 3600,
+            seconds / 60 % 60,
+            seconds % 60
+        ),
     }
 }
 
-pub fn rating(Rating { value, provisional, change }: Rating) -> String {
-    let change = change.map(|change| format!(" {}{}", if change < 0 { "−" } else { "+" }, change.abs()));
-    format!("{value}{}{}", if provisional { "?" } else { "" }, change.unwrap_or_default())
+pub fn rating(
+    Rating {
+        value,
+        provisional,
+        change,
+    }: Rating,
+) -> String {
+    let change =
+        change.map(|change| format!(" {}{}", if change < 0 { "−" } else { "+" }, change.abs()));
+    format!(
+        "{value}{}{}",
+        if provisional { "?" } else { "" },
+        change.unwrap_or_default()
+    )
 }
 
 /// What a name cannot fake: whether this is the reader, a computer or a bot, and how strong.
 pub fn tag(player: &PlayerView, is_me: bool) -> String {
-    let computer = if player.stand_in { "stand-in" } else { "computer" };
-    let kind = [(is_me, "you"), (player.computer.is_some(), computer), (player.bot, "bot")];
-    let words = kind.into_iter().filter(|&(applies, _)| applies).map(|(_, word)| word.into());
-    words.chain(player.rating.map(rating)).collect::<Vec<String>>().join(" · ")
+    let computer = if player.stand_in {
+        "stand-in"
+    } else {
+        "computer"
+    };
+    let kind = [
+        (is_me, "you"),
+        (player.computer.is_some(), computer),
+        (player.bot, "bot"),
+    ];
+    let words = kind
+        .into_iter()
+        .filter(|&(applies, _)| applies)
+        .map(|(_, word)| word.into());
+    words
+        .chain(player.rating.map(rating))
+        .collect::<Vec<String>>()
+        .join(" · ")
 }
 
 pub fn series(wins: &[u32]) -> String {
-    format!("{SERIES} {}", wins.iter().map(u32::to_string).collect::<Vec<_>>().join("–"))
+    format!(
+        "{SERIES} {}",
+        wins.iter()
+            .map(u32::to_string)
+            .collect::<Vec<_>>()
+            .join("–")
+    )
 }
 
 pub const REACTIONS: [(Reaction, &str, &str); 6] = [
@@ -146,7 +202,9 @@ pub const REACTIONS: [(Reaction, &str, &str); 6] = [
 ];
 
 pub fn first_move_due(name: Option<&str>, seconds: u32) -> String {
-    name.map_or(format!("You have {seconds} s to start"), |name| format!("{seconds} s for {} to start", isolated(name)))
+    name.map_or(format!("You have {seconds} s to start"), |name| {
+        format!("{seconds} s for {} to start", isolated(name))
+    })
 }
 
 pub fn opening_round(round: u32, due: &str) -> String {
@@ -189,11 +247,16 @@ pub fn wants_rematch(name: &str) -> String {
 }
 
 pub fn offer_withdrawn(name: &str) -> String {
-    format!("{} left, so the rematch offer is withdrawn.", isolated(name))
+    format!(
+        "{} left, so the rematch offer is withdrawn.",
+        isolated(name)
+    )
 }
 
 pub fn unfinished(opponent: Option<&str>) -> String {
-    opponent.map_or("You have a seat in a room".into(), |name| format!("Unfinished game with {}", isolated(name)))
+    opponent.map_or("You have a seat in a room".into(), |name| {
+        format!("Unfinished game with {}", isolated(name))
+    })
 }
 
 pub fn refusal(refusal: &Refusal) -> String {

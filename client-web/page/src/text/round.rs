@@ -29,7 +29,9 @@ pub fn local_name(mode: Mode, seat: Seat) -> &'static str {
 
 /// A group may have several computers of one level, so they go by their colours.
 pub fn local_tag(mode: Mode, seat: Seat) -> &'static str {
-    mode.computer_in(seat).filter(|_| mode.seats().is_group()).map_or("", Level::name)
+    mode.computer_in(seat)
+        .filter(|_| mode.seats().is_group())
+        .map_or("", Level::name)
 }
 
 /// Whose turn it is, or the result.
@@ -38,23 +40,48 @@ pub fn status(table: &Table) -> String {
         return pause.clone();
     }
     match (table.outcome, table.turn()) {
-        (Some(Outcome { reason: EndReason::Aborted, .. }), _) => "Game aborted".into(),
+        (
+            Some(Outcome {
+                reason: EndReason::Aborted,
+                ..
+            }),
+            _,
+        ) => "Game aborted".into(),
         (Some(Outcome { winner: None, .. }), _) => tie(table),
-        (Some(Outcome { winner: Some(seat), .. }), _) if table.player(seat).stand_in => {
+        (
+            Some(Outcome {
+                winner: Some(seat), ..
+            }),
+            _,
+        ) if table.player(seat).stand_in => {
             format!("The stand-in for {} wins", object(table, seat))
         }
-        (Some(Outcome { winner: Some(seat), .. }), _) => does(table, seat, "win", "wins"),
+        (
+            Some(Outcome {
+                winner: Some(seat), ..
+            }),
+            _,
+        ) => does(table, seat, "win", "wins"),
         (None, None) => "Finishing…".into(),
-        (None, Some(seat)) if table.player(seat).stand_in => format!("Computer plays for {}", object(table, seat)),
+        (None, Some(seat)) if table.player(seat).stand_in => {
+            format!("Computer plays for {}", object(table, seat))
+        }
         (None, Some(seat)) if table.is_me(seat) => "Your turn".into(),
         (None, Some(_)) if table.classic => "AI thinking".into(),
-        (None, Some(seat)) if table.player(seat).computer => format!("{} is thinking…", name(table, seat)),
+        (None, Some(seat)) if table.player(seat).computer => {
+            format!("{} is thinking…", name(table, seat))
+        }
         (None, Some(seat)) => format!("{}'s turn", name(table, seat)),
     }
 }
 
 fn tie(table: &Table) -> String {
-    let leaders: Vec<_> = table.game.seats().iter().filter(|&seat| table.place(seat) == Some(1)).collect();
+    let leaders: Vec<_> = table
+        .game
+        .seats()
+        .iter()
+        .filter(|&seat| table.place(seat) == Some(1))
+        .collect();
     if (1..table.players.len()).contains(&leaders.len()) {
         format!("Tie: {}", names(table, &leaders))
     } else {
@@ -83,16 +110,21 @@ pub fn remark(table: &Table, shown: usize) -> String {
 }
 
 fn ending(table: &Table, outcome: Outcome) -> String {
-    let loser = outcome.winner.map_or(Seat::FIRST, |winner| table.game.seats().after(winner));
+    let loser = outcome
+        .winner
+        .map_or(Seat::FIRST, |winner| table.game.seats().after(winner));
     match outcome.reason {
         EndReason::Resigned => does(table, loser, "resigned", "resigned"),
         EndReason::Timeout => does(table, loser, "ran out of time", "ran out of time"),
         EndReason::Abandoned => does(table, loser, "left the game", "left the game"),
         EndReason::Aborted => "It counts for nothing".into(),
         EndReason::Complete => match table.viewer {
-            Viewer::Seat(seat) if table.place(seat).is_some() => format!("You came {}", placing(&table.game, seat)),
+            Viewer::Seat(seat) if table.place(seat).is_some() => {
+                format!("You came {}", placing(&table.game, seat))
+            }
             _ => {
-                let scores = ranked(&table.game).map(|seat| table.game.scores()[seat.index()].to_string());
+                let scores =
+                    ranked(&table.game).map(|seat| table.game.scores()[seat.index()].to_string());
                 format!("Score {}", scores.collect::<Vec<_>>().join("–"))
             }
         },
@@ -101,7 +133,11 @@ fn ending(table: &Table, outcome: Outcome) -> String {
 
 /// The winner first.
 fn ranked(game: &Game) -> impl Iterator<Item = Seat> {
-    (1..=game.seats().count()).flat_map(move |place| game.seats().iter().filter(move |&seat| game.place(seat) == place))
+    (1..=game.seats().count()).flat_map(move |place| {
+        game.seats()
+            .iter()
+            .filter(move |&seat| game.place(seat) == place)
+    })
 }
 
 pub fn ordinal(place: u32) -> String {
@@ -116,22 +152,42 @@ pub fn ordinal(place: u32) -> String {
 
 /// Such as "joint 2nd of 4".
 pub fn placing(game: &Game, seat: Seat) -> String {
-    let is_shared = game.seats().iter().any(|other| other != seat && game.place(other) == game.place(seat));
-    format!("{}{} of {}", if is_shared { "joint " } else { "" }, ordinal(game.place(seat) as u32), game.seats().count())
+    let is_shared = game
+        .seats()
+        .iter()
+        .any(|other| other != seat && game.place(other) == game.place(seat));
+    format!(
+        "{}{} of {}",
+        if is_shared { "joint " } else { "" },
+        ordinal(game.place(seat) as u32),
+        game.seats().count()
+    )
 }
 
 pub fn places(table: &Table) -> String {
-    let places =
-        ranked(&table.game).map(|seat| format!("{} {}", ordinal(table.game.place(seat) as u32), name(table, seat)));
+    let places = ranked(&table.game).map(|seat| {
+        format!(
+            "{} {}",
+            ordinal(table.game.place(seat) as u32),
+            name(table, seat)
+        )
+    });
     places.collect::<Vec<_>>().join(", ") + "."
 }
 
 pub fn opener(table: &Table) -> String {
-    format!("Round {} · {}", table.round, does(table, table.game.first(), "open", "opens"))
+    format!(
+        "Round {} · {}",
+        table.round,
+        does(table, table.game.first(), "open", "opens")
+    )
 }
 
 pub fn gives_away(table: &Table, boxes: u8) -> String {
-    let (gift, seats) = (format!("Gives away {}", counted(boxes, "box", "boxes")), table.game.seats());
+    let (gift, seats) = (
+        format!("Gives away {}", counted(boxes, "box", "boxes")),
+        table.game.seats(),
+    );
     match table.turn().filter(|_| seats.is_group()) {
         Some(mover) => format!("{gift} to {}", name(table, seats.after(mover))),
         None => gift,
@@ -146,10 +202,16 @@ pub fn tally(Tally { mode, wins, ties }: Tally) -> String {
     let mut parts = Vec::new();
     if let Some(person) = mode.lone_person() {
         let won = wins[person.index()];
-        parts.extend([counted(won, "win", "wins"), counted(wins.iter().sum::<u32>() - won, "loss", "losses")]);
+        parts.extend([
+            counted(won, "win", "wins"),
+            counted(wins.iter().sum::<u32>() - won, "loss", "losses"),
+        ]);
     } else {
         // Four names would not fit on a phone's one line.
-        let shown = COLOURS.iter().zip(wins).filter(|&(_, won)| won > 0 || !mode.seats().is_group());
+        let shown = COLOURS
+            .iter()
+            .zip(wins)
+            .filter(|&(_, won)| won > 0 || !mode.seats().is_group());
         parts.extend(shown.map(|(name, won)| format!("{name} {won}")));
     }
     if parts.is_empty() {
@@ -177,9 +239,20 @@ fn place(grid: Grid, cell: Cell) -> String {
 }
 
 pub(super) fn line_name(grid: Grid, line: Line) -> String {
-    let cell = grid.cells_beside(line).last().expect("every line borders a box");
-    let side = grid.sides(cell).iter().position(|&side| side == line).unwrap_or(0);
-    format!("{} of {}", ["top", "bottom", "left", "right"][side], place(grid, cell))
+    let cell = grid
+        .cells_beside(line)
+        .last()
+        .expect("every line borders a box");
+    let side = grid
+        .sides(cell)
+        .iter()
+        .position(|&side| side == line)
+        .unwrap_or(0);
+    format!(
+        "{} of {}",
+        ["top", "bottom", "left", "right"][side],
+        place(grid, cell)
+    )
 }
 
 /// What a sighted player reads from a line and its neighbours.
@@ -200,11 +273,16 @@ pub fn line(grid: Grid, line: Line, state: &str) -> String {
 }
 
 pub fn owned_box(table: &Table, cell: Cell, owner: Seat) -> String {
-    format!("Box at {}: {}", place(table.game.grid(), cell), name(table, owner))
+    format!(
+        "Box at {}: {}",
+        place(table.game.grid(), cell),
+        name(table, owner)
+    )
 }
 
 pub fn drew(table: &Table, ply: &Ply) -> String {
-    let line = does(table, ply.seat, "drew", "drew") + " the " + &line_name(table.game.grid(), ply.line);
+    let line =
+        does(table, ply.seat, "drew", "drew") + " the " + &line_name(table.game.grid(), ply.line);
     match ply.closed().count() as u8 {
         0 => format!("{line}."),
         boxes => format!("{line} and closed {}.", counted(boxes, "box", "boxes")),
@@ -212,18 +290,31 @@ pub fn drew(table: &Table, ply: &Ply) -> String {
 }
 
 pub fn score(table: &Table) -> String {
-    let scores =
-        table.game.seats().iter().map(|seat| format!("{} {}", name(table, seat), table.game.scores()[seat.index()]));
+    let scores = table.game.seats().iter().map(|seat| {
+        format!(
+            "{} {}",
+            name(table, seat),
+            table.game.scores()[seat.index()]
+        )
+    });
     scores.collect::<Vec<_>>().join(", ") + "."
 }
 
 fn name(table: &Table, seat: Seat) -> String {
-    if table.is_me(seat) { "You".into() } else { super::isolated(&table.player(seat).name) }
+    if table.is_me(seat) {
+        "You".into()
+    } else {
+        super::isolated(&table.player(seat).name)
+    }
 }
 
 /// A name in the middle of a sentence.
 fn object(table: &Table, seat: Seat) -> String {
-    if table.is_me(seat) { "you".into() } else { name(table, seat) }
+    if table.is_me(seat) {
+        "you".into()
+    } else {
+        name(table, seat)
+    }
 }
 
 pub(super) fn names(table: &Table, seats: &[Seat]) -> String {
@@ -231,10 +322,14 @@ pub(super) fn names(table: &Table, seats: &[Seat]) -> String {
     list(&Vec::from_iter(seats.iter().map(name)))
 }
 
-/// Such as "you, Ann and Bob". The reader, who is given as none, comes first, since the end may be cut off.
+/// Such as "you, Ann and Bob". The reader, who is given as none, comes first, since the end may be
+/// cut off.
 pub(super) fn list(names: &[Option<&str>]) -> String {
     let reader = names.contains(&None).then(|| "you".to_owned());
-    let names: Vec<_> = reader.into_iter().chain(names.iter().flatten().map(|name| super::isolated(name))).collect();
+    let names: Vec<_> = reader
+        .into_iter()
+        .chain(names.iter().flatten().map(|name| super::isolated(name)))
+        .collect();
     match names.split_last() {
         Some((last, others @ [_, ..])) => format!("{} and {last}", others.join(", ")),
         _ => names.concat(),
@@ -242,5 +337,9 @@ pub(super) fn list(names: &[Option<&str>]) -> String {
 }
 
 pub(super) fn does(table: &Table, seat: Seat, you: &str, other: &str) -> String {
-    format!("{} {}", name(table, seat), if table.is_me(seat) { you } else { other })
+    format!(
+        "{} {}",
+        name(table, seat),
+        if table.is_me(seat) { you } else { other }
+    )
 }

@@ -23,26 +23,37 @@ pub const FREE_SEAT_HINT: &str =
 pub const LEAVE_ROOM_QUESTION: &str = "Leave this room?";
 pub const KEEP_SEAT: &str = "Leave, and keep my seat";
 pub const KEEP_SEAT_HINT: &str = "The others wait for you, unless they ask a computer to stand in.";
-pub const KEEP_TIMED_SEAT_HINT: &str = "Your clock runs on, and a computer soon plays until you are back.";
+pub const KEEP_TIMED_SEAT_HINT: &str =
+    "Your clock runs on, and a computer soon plays until you are back.";
 pub const KEEP_WAITING_SEAT_HINT: &str = "The game starts when every seat is taken.";
 pub const GIVE_UP_SEAT: &str = "Give up my seat";
-pub const GIVE_UP_HINT: &str = "A computer takes it over, with your boxes, until someone else joins.";
+pub const GIVE_UP_HINT: &str =
+    "A computer takes it over, with your boxes, until someone else joins.";
 pub const GIVE_UP_WAITING_HINT: &str = "It goes to whoever joins next.";
 pub const STAY: &str = "Stay";
 pub const STAND_IN: &str = "Stand-in";
 pub const STAND_IN_QUESTION: &str = "Play on without them?";
 pub const STAND_IN_YES: &str = "Use a computer";
-pub const RESIGN_IN_GROUP: &str = "A computer finishes this round for you. You keep your seat, and play in the next.";
+pub const RESIGN_IN_GROUP: &str =
+    "A computer finishes this round for you. You keep your seat, and play in the next.";
 pub const OWN_STAND_IN: &str = "You are back in for the next round";
 pub const IN_NEXT_ROUND: &str = "You have a seat for the next round";
 pub const READY_TAG: &str = "ready";
 
 pub fn invite_title(group: bool) -> &'static str {
-    if group { "Invite friends" } else { "Invite a friend" }
+    if group {
+        "Invite friends"
+    } else {
+        "Invite a friend"
+    }
 }
 
 pub fn waiting_for_players(free: usize) -> String {
-    if free == 1 { "Waiting for a player".into() } else { format!("Waiting for {free} players") }
+    if free == 1 {
+        "Waiting for a player".into()
+    } else {
+        format!("Waiting for {free} players")
+    }
 }
 
 pub fn roster(table: &Table, here: &[Seat], free: usize) -> String {
@@ -75,7 +86,10 @@ pub fn link_purpose(vacancy: bool) -> &'static str {
 }
 
 pub fn watching_because_full(group: bool) -> String {
-    format!("{} seats are taken, so you are watching", if group { "All" } else { "Both" })
+    format!(
+        "{} seats are taken, so you are watching",
+        if group { "All" } else { "Both" }
+    )
 }
 
 pub fn stand_in_due(name: &str, seconds: u32) -> String {
@@ -83,7 +97,10 @@ pub fn stand_in_due(name: &str, seconds: u32) -> String {
 }
 
 pub fn stand_in_warning(name: &str) -> String {
-    format!("A computer plays for {} until they are back. The seat stays theirs.", isolated(name))
+    format!(
+        "A computer plays for {} until they are back. The seat stays theirs.",
+        isolated(name)
+    )
 }
 
 pub fn stands_in(name: &str) -> String {

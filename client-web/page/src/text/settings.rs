@@ -62,7 +62,9 @@ pub fn size_hint(side: u8) -> &'static str {
 pub fn setup(playing: Mode, grid: Grid) -> String {
     match playing {
         Mode::Classic => mode(playing).into(),
-        Mode::TwoPlayers | Mode::Group(_) => format!("{} · {} players", size(grid), playing.seats().count()),
+        Mode::TwoPlayers | Mode::Group(_) => {
+            format!("{} · {} players", size(grid), playing.seats().count())
+        }
         Mode::Computer(level) => format!("{} · {}", size(grid), level.name()),
     }
 }

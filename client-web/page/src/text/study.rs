@@ -1,4 +1,5 @@
-//! Review, the analysis board and exercises. Verdicts and explanations are worded by `dots_ai::study::Voice`.
+//! Review, the analysis board and exercises. Verdicts and explanations are worded by
+//! `dots_ai::study::Voice`.
 
 use dots_ai::study::{Analysis, Mistake, Verdict, Voice};
 use dots_rules::{BadTranscript, Grid, Line, Ply, Seat};
@@ -38,7 +39,8 @@ pub const KEY_TITLE: &str = "Reading the board";
 pub const FULL_KEY: &str = "Each open line shows how far ahead its player finishes with best play, and the best are filled in. A ~ marks an estimate. Long chains are amber, and loops are purple and round. Whoever has control is the first to get the choice of a double-cross.";
 pub const IMPORT: &str = "Import";
 pub const IMPORT_TITLE: &str = "Import a game";
-pub const IMPORT_LABEL: &str = "Paste our export, coordinates such as “5x5 b1 a2 d3”, or a Little Golem export.";
+pub const IMPORT_LABEL: &str =
+    "Paste our export, coordinates such as “5x5 b1 a2 d3”, or a Little Golem export.";
 
 pub const HINT: &str = "Hint";
 pub const START_AGAIN: &str = "Start again";
@@ -46,16 +48,26 @@ pub const TRY_AGAIN: &str = "Try again";
 pub const SOLVED: &str = "Solved";
 pub const REFUTING: &str = "See what follows…";
 pub const FINISHING: &str = "You have enough boxes";
-pub const RETRY_BRIEF: &str = "This game is not counted, so take lines back or ask for a hint as often as you like.";
+pub const RETRY_BRIEF: &str =
+    "This game is not counted, so take lines back or ask for a hint as often as you like.";
 pub const RETRY_PRAISE: &str = "This time you won it.";
-pub const RETRY_FAILED: &str = "Not this time. Start again, or go back and try from an earlier line.";
+pub const RETRY_FAILED: &str =
+    "Not this time. Start again, or go back and try from an earlier line.";
 
 pub fn no_help(opponent: &str) -> String {
-    format!("You are playing {} online, so the solver stays out of it until that game ends.", isolated(opponent))
+    format!(
+        "You are playing {} online, so the solver stays out of it until that game ends.",
+        isolated(opponent)
+    )
 }
 
 /// `stopped_early` is for a game whose real result may differ from the verdict.
-pub fn verdict_so_far(voice: &Voice, verdict: Option<Verdict>, busy: bool, stopped_early: bool) -> String {
+pub fn verdict_so_far(
+    voice: &Voice,
+    verdict: Option<Verdict>,
+    busy: bool,
+    stopped_early: bool,
+) -> String {
     match verdict {
         None if busy => THINKING.into(),
         _ if stopped_early => voice.verdict_if_played_on(verdict),
@@ -65,7 +77,10 @@ pub fn verdict_so_far(voice: &Voice, verdict: Option<Verdict>, busy: bool, stopp
 
 /// What the watcher's bar says.
 pub fn outlook(table: &Table, verdict: Option<Verdict>) -> String {
-    let voice = Voice { names: [0, 1].map(|index| isolated(&player_name(&table.players[index]))), you: None };
+    let voice = Voice {
+        names: [0, 1].map(|index| isolated(&player_name(&table.players[index]))),
+        you: None,
+    };
     if table.outcome.is_some() && table.game.turn().is_some() {
         format!("Not played out. {}", voice.verdict_if_played_on(verdict))
     } else {
@@ -75,50 +90,80 @@ pub fn outlook(table: &Table, verdict: Option<Verdict>) -> String {
 
 /// The real result of a game that stopped early.
 pub fn early_end(table: &Table, Outcome { winner, reason }: Outcome) -> String {
-    winner.map_or(NO_RESULT.into(), |seat| does(table, seat, "won", "won") + reason.manner())
+    winner.map_or(NO_RESULT.into(), |seat| {
+        does(table, seat, "won", "won") + reason.manner()
+    })
 }
 
 /// A name that gives a person no credit for their stand-in.
 pub fn player_name(player: &Player) -> String {
-    if player.stand_in { format!("{} (stand-in)", player.name) } else { player.name.clone() }
+    if player.stand_in {
+        format!("{} (stand-in)", player.name)
+    } else {
+        player.name.clone()
+    }
 }
 
 pub fn mistake_heading(mistake: &Mistake, is_deciding: bool) -> String {
     let number = mistake.ply + 1;
-    match (is_deciding, mistake.changes_result(), mistake.before.winner()) {
+    match (
+        is_deciding,
+        mistake.changes_result(),
+        mistake.before.winner(),
+    ) {
         (true, ..) => format!("Line {number} decided the game"),
         (_, true, Some(_)) => format!("Line {number} threw away a win"),
         (_, true, None) => format!("Line {number} threw away a tie"),
-        (_, false, _) => format!("Line {number} cost {}", counted(mistake.cost(), "box", "boxes")),
+        (_, false, _) => format!(
+            "Line {number} cost {}",
+            counted(mistake.cost(), "box", "boxes")
+        ),
     }
 }
 
 /// `is_best` must be proven.
 pub fn next_line(table: &Table, ply: &Ply, is_best: bool) -> String {
     let praise = if is_best { " No line was better." } else { "" };
-    format!("{} the dashed line.{praise}", does(table, ply.seat, "drew", "drew"))
+    format!(
+        "{} the dashed line.{praise}",
+        does(table, ply.seat, "drew", "drew")
+    )
 }
 
 /// For those who cannot see the board.
 pub fn marked_lines(grid: Grid, drawn: Line, better: Option<Line>) -> String {
     let better = better.map(|line| format!(" The starred line is the {}.", line_name(grid, line)));
-    format!(" The line drawn was the {}.{}", line_name(grid, drawn), better.unwrap_or_default())
+    format!(
+        " The line drawn was the {}.{}",
+        line_name(grid, drawn),
+        better.unwrap_or_default()
+    )
 }
 
 pub fn margin(verdict: Verdict, seat: Seat) -> String {
     let margin = verdict.margin(seat);
     let sign = ["−", "", "+"][(margin.signum() + 1) as usize];
-    format!("{}{sign}{}", if verdict.proven { "" } else { "~" }, margin.abs())
+    format!(
+        "{}{sign}{}",
+        if verdict.proven { "" } else { "~" },
+        margin.abs()
+    )
 }
 
 pub fn margin_aloud(verdict: Verdict, seat: Seat) -> String {
-    format!(", {} {}", margin(verdict, seat), if verdict.proven { PROVEN } else { ESTIMATE })
+    format!(
+        ", {} {}",
+        margin(verdict, seat),
+        if verdict.proven { PROVEN } else { ESTIMATE }
+    )
 }
 
 pub fn control(voice: &Voice, analysis: &Analysis) -> String {
     match analysis.control {
         Some(seat) => format!("With best play {} control", voice.does(seat, "have", "has")),
-        None if analysis.best_play.turn().is_none() => "No double-cross comes up in best play".into(),
+        None if analysis.best_play.turn().is_none() => {
+            "No double-cross comes up in best play".into()
+        }
         None => "Control is not known yet".into(),
     }
 }
@@ -136,11 +181,18 @@ pub fn bad_record(cause: &BadTranscript) -> String {
 }
 
 pub fn size_assumed(grid: Grid) -> String {
-    format!("The record gives no board size, so it is read as {}.", size(grid))
+    format!(
+        "The record gives no board size, so it is read as {}.",
+        size(grid)
+    )
 }
 
 pub fn hint(grid: Grid, line: Line, proven: bool) -> String {
-    format!("{}: {}", if proven { "Best" } else { "Best guess" }, line_name(grid, line))
+    format!(
+        "{}: {}",
+        if proven { "Best" } else { "Best guess" },
+        line_name(grid, line)
+    )
 }
 
 pub fn retry_title(ply: usize, opponent: &str) -> String {

@@ -1,7 +1,7 @@
 //! The board, for play, watching and diagrams alike. It only draws; `input` makes one playable.
 //!
-//! A tap must be cheap on 9x9. So each element follows a signal of its own, no state is inherited through CSS,
-//! and no line or box has a transform.
+//! A tap must be cheap on 9x9. So each element follows a signal of its own, no state is inherited
+//! through CSS, and no line or box has a transform.
 
 use dots_rules::{Cell, Grid, Line, Seat};
 use sycamore::prelude::*;
@@ -17,8 +17,12 @@ pub const UNIT: i32 = 100;
 
 const SEAT_CLASSES: [&str; 4] = ["seat-0", "seat-1", "seat-2", "seat-3"];
 /// A ring, a diamond, a triangle and a cross, so that no owner is told by colour alone.
-const STAMPS: [&str; 4] =
-    ["m0-17a17 17 0 1 0 .01 0z", "m0-20 20 20-20 20-20-20z", "m0-18 19 33h-38z", "m-15-15 30 30m0-30-30 30"];
+const STAMPS: [&str; 4] = [
+    "m0-17a17 17 0 1 0 .01 0z",
+    "m0-20 20 20-20 20-20-20z",
+    "m0-18 19 33h-38z",
+    "m-15-15 30 30m0-30-30 30",
+];
 
 #[derive(Clone, Copy)]
 pub struct Picture {
@@ -77,31 +81,46 @@ pub fn stamp(seat: Seat, classic: bool, (x, y): (i32, i32)) -> View {
     match text::CLASSIC_STAMPS.get(seat.index()).filter(|_| classic) {
         Some(&letter) => {
             let mark = tags::text().class("stamp-letter").attr("translate", "no");
-            mark.x(x.to_string()).y((y + 18).to_string()).children(letter).into()
+            mark.x(x.to_string())
+                .y((y + 18).to_string())
+                .children(letter)
+                .into()
         }
-        None => tags::path().class("stamp").d(format!("M{x} {y}{}", STAMPS[seat.index()])).into(),
+        None => tags::path()
+            .class("stamp")
+            .d(format!("M{x} {y}{}", STAMPS[seat.index()]))
+            .into(),
     }
 }
 
 /// The mark on its seat's colour, to stand beside a name.
 pub fn badge(seat: Seat, classic: bool) -> SvgSvg {
-    tags::svg().class("badge").viewBox("-30 -30 60 60").attr("aria-hidden", "true").children(stamp(
-        seat,
-        classic,
-        (0, 0),
-    ))
+    tags::svg()
+        .class("badge")
+        .viewBox("-30 -30 60 60")
+        .attr("aria-hidden", "true")
+        .children(stamp(seat, classic, (0, 0)))
 }
 
 impl Picture {
     /// With every line revealed, and none previewed.
     pub fn still(table: ReadSignal<Table>) -> Self {
-        Self { table, shown: *create_signal(usize::MAX), preview: *create_signal(None) }
+        Self {
+            table,
+            shown: *create_signal(usize::MAX),
+            preview: *create_signal(None),
+        }
     }
 
     /// How many boxes the previewed line would give away.
     pub fn gives_away(self) -> u8 {
-        let (preview, board) = (self.preview.get(), self.table.with(|table| *table.game.board()));
-        preview.filter(|&line| !board.is_drawn(line)).map_or(0, |line| board.gives_away(line))
+        let (preview, board) = (
+            self.preview.get(),
+            self.table.with(|table| *table.game.board()),
+        );
+        preview
+            .filter(|&line| !board.is_drawn(line))
+            .map_or(0, |line| board.gives_away(line))
     }
 
     fn inks(self) -> Vec<Ink> {
@@ -109,11 +128,23 @@ impl Picture {
         let mut inks = vec![Ink::Open; Grid::MAX_LINES];
         self.table.with(|table| {
             if let Some((line, seat)) = preview.zip(table.game.turn()) {
-                inks[line.index()] = if warns { Ink::Warning } else { Ink::Preview(seat) };
+                inks[line.index()] = if warns {
+                    Ink::Warning
+                } else {
+                    Ink::Preview(seat)
+                };
             }
             for (index, ply) in table.game.plies().iter().enumerate() {
-                let certain = if index < table.confirmed { Ink::Drawn } else { Ink::Unconfirmed };
-                inks[ply.line.index()] = if index < shown { certain } else { Ink::Unrevealed };
+                let certain = if index < table.confirmed {
+                    Ink::Drawn
+                } else {
+                    Ink::Unconfirmed
+                };
+                inks[ply.line.index()] = if index < shown {
+                    certain
+                } else {
+                    Ink::Unrevealed
+                };
             }
         });
         inks
@@ -123,8 +154,13 @@ impl Picture {
         let (shown, mut claims) = (self.shown.get(), vec![None; Grid::MAX_CELLS]);
         self.table.with(|table| {
             for (index, ply) in table.game.plies().iter().enumerate() {
-                let claim = Claim { owner: ply.seat, revealed: index < shown, classic: table.classic };
-                ply.closed().for_each(|cell| claims[cell.index()] = Some(claim));
+                let claim = Claim {
+                    owner: ply.seat,
+                    revealed: index < shown,
+                    classic: table.classic,
+                };
+                ply.closed()
+                    .for_each(|cell| claims[cell.index()] = Some(claim));
             }
         });
         claims
@@ -135,53 +171,97 @@ impl Picture {
         let claims = fan_out(grid.cell_count(), move || self.claims());
         let (margin, cols, rows) = (margin(grid), i32::from(grid.cols()), i32::from(grid.rows()));
         let (width, height) = (cols * UNIT + 2 * margin, rows * UNIT + 2 * margin);
-        let dots = (0..=rows).flat_map(|row| (0..=cols).map(move |col| format!("M{} {}h0", col * UNIT, row * UNIT)));
+        let dots = (0..=rows)
+            .flat_map(|row| (0..=cols).map(move |col| format!("M{} {}h0", col * UNIT, row * UNIT)));
         tags::svg()
-            .class(if cols.max(rows) > 5 { "board dense" } else { "board" })
+            .class(if cols.max(rows) > 5 {
+                "board dense"
+            } else {
+                "board"
+            })
             .viewBox(format!("-{margin} -{margin} {width} {height}"))
             .children((
-                rectangle((cols * UNIT / 2, rows * UNIT / 2), (width, height), margin * 3 / 4).class("paper"),
-                each(grid.cells().zip(claims).map(|(cell, claim)| draw_cell(grid, cell, claim, main))),
+                rectangle(
+                    (cols * UNIT / 2, rows * UNIT / 2),
+                    (width, height),
+                    margin * 3 / 4,
+                )
+                .class("paper"),
                 each(
-                    SEAT_CLASSES
-                        .iter()
-                        .enumerate()
-                        .map(|(seat, colour)| self.highlight(Some(seat), UNIT / 2 - 8).class(format!("halo {colour}"))),
+                    grid.cells()
+                        .zip(claims)
+                        .map(|(cell, claim)| draw_cell(grid, cell, claim, main)),
                 ),
-                each(grid.lines().zip(inks).map(|(line, ink)| draw_line(grid, line, ink, main))),
+                each(SEAT_CLASSES.iter().enumerate().map(|(seat, colour)| {
+                    self.highlight(Some(seat), UNIT / 2 - 8)
+                        .class(format!("halo {colour}"))
+                })),
+                each(
+                    grid.lines()
+                        .zip(inks)
+                        .map(|(line, ink)| draw_line(grid, line, ink, main)),
+                ),
                 self.highlight(None, UNIT / 4).class("core"),
                 tags::path().class("dots").d(dots.collect::<String>()),
-                keyed(move || (self.preview.get(), self.gives_away()), move |(line, boxes)| warning(grid, line, boxes)),
+                keyed(
+                    move || (self.preview.get(), self.gives_away()),
+                    move |(line, boxes)| warning(grid, line, boxes),
+                ),
             ))
     }
 
-    /// A stroke along each of the latest lines, or those of one seat, this far to either side of its middle.
+    /// A stroke along each of the latest lines, or those of one seat, this far to either side of
+    /// its middle.
     fn highlight(self, seat: Option<usize>, reach: i32) -> SvgPath {
         let outline = move |table: &Table, shown: usize| {
             let latest = table.highlighted();
-            let revealed = latest.iter().take(shown.saturating_sub(table.game.ply() - latest.len()));
+            let revealed = latest
+                .iter()
+                .take(shown.saturating_sub(table.game.ply() - latest.len()));
             let own = revealed.filter(|ply| seat.is_none_or(|seat| ply.seat.index() == seat));
-            own.map(|ply| stroke(table.game.grid(), ply.line, reach)).collect::<String>()
+            own.map(|ply| stroke(table.game.grid(), ply.line, reach))
+                .collect::<String>()
         };
-        tags::path()
-            .d(live_attr(move || Some(self.shown.get()).map(|shown| self.table.with(|table| outline(table, shown)))))
+        tags::path().d(live_attr(move || {
+            Some(self.shown.get()).map(|shown| self.table.with(|table| outline(table, shown)))
+        }))
     }
 }
 
-fn draw_cell(grid: Grid, cell: Cell, claim: ReadSignal<Option<Claim>>, main: Option<&dyn Main>) -> SvgG {
+fn draw_cell(
+    grid: Grid,
+    cell: Cell,
+    claim: ReadSignal<Option<Claim>>,
+    main: Option<&dyn Main>,
+) -> SvgG {
     let (x, y) = centre(grid, cell);
     let filling = keyed(
         move || claim.get().filter(|claim| claim.revealed),
         move |claim| {
-            let Some(Claim { owner, classic, .. }) = claim else { return View::new() };
+            let Some(Claim { owner, classic, .. }) = claim else {
+                return View::new();
+            };
             let filled = tags::g().class(format!("claimed {}", seat_class(owner)));
-            filled.children((rectangle((x, y), (84, 84), 11), stamp(owner, classic, (x, y)))).into()
+            filled
+                .children((
+                    rectangle((x, y), (84, 84), 11),
+                    stamp(owner, classic, (x, y)),
+                ))
+                .into()
         },
     );
-    let element = tags::g().class("box").children((rectangle((x, y), (84, 84), 0), filling));
+    let element = tags::g()
+        .class("box")
+        .children((rectangle((x, y), (84, 84), 0), filling));
     let Some(main) = main else { return element };
     let owner = live_attr(move || claim.get().map(|claim| claim.owner.index().to_string()));
-    main.cell(element.attr("data-box", cell.index().to_string()).attr("data-owner", owner), cell, claim)
+    main.cell(
+        element
+            .attr("data-box", cell.index().to_string())
+            .attr("data-owner", owner),
+        cell,
+        claim,
+    )
 }
 
 fn draw_line(grid: Grid, line: Line, ink: ReadSignal<Ink>, main: Option<&dyn Main>) -> SvgG {
@@ -192,7 +272,15 @@ fn draw_line(grid: Grid, line: Line, ink: ReadSignal<Ink>, main: Option<&dyn Mai
         Ink::Unconfirmed => "line drawn unconfirmed".into(),
         Ink::Drawn => "line drawn".into(),
     };
-    let target = rectangle(middle(grid, line), if grid.span(line).horizontal { (72, 32) } else { (32, 72) }, 16);
+    let target = rectangle(
+        middle(grid, line),
+        if grid.span(line).horizontal {
+            (72, 32)
+        } else {
+            (32, 72)
+        },
+        16,
+    );
     let element = tags::g()
         .class(live_attr(move || Some(look())))
         .children((target, tags::path().d(stroke(grid, line, UNIT / 2))));
@@ -203,18 +291,30 @@ fn draw_line(grid: Grid, line: Line, ink: ReadSignal<Ink>, main: Option<&dyn Mai
         Ink::Preview(_) | Ink::Warning => "preview",
         Ink::Unrevealed | Ink::Unconfirmed | Ink::Drawn => "drawn",
     };
-    main.line(element.attr("data-line", line.to_string()).attr("data-state", live_attr(move || Some(state()))), line)
+    main.line(
+        element
+            .attr("data-line", line.to_string())
+            .attr("data-state", live_attr(move || Some(state()))),
+        line,
+    )
 }
 
 pub fn centre(grid: Grid, cell: Cell) -> (i32, i32) {
     let (col, row) = grid.place(cell);
-    (i32::from(col) * UNIT + UNIT / 2, i32::from(row) * UNIT + UNIT / 2)
+    (
+        i32::from(col) * UNIT + UNIT / 2,
+        i32::from(row) * UNIT + UNIT / 2,
+    )
 }
 
 pub fn middle(grid: Grid, line: Line) -> (i32, i32) {
     let span = grid.span(line);
     let (x, y) = (i32::from(span.col) * UNIT, i32::from(span.row) * UNIT);
-    if span.horizontal { (x + UNIT / 2, y) } else { (x, y + UNIT / 2) }
+    if span.horizontal {
+        (x + UNIT / 2, y)
+    } else {
+        (x, y + UNIT / 2)
+    }
 }
 
 pub fn stroke(grid: Grid, line: Line, reach: i32) -> String {
@@ -227,14 +327,29 @@ pub fn stroke(grid: Grid, line: Line, reach: i32) -> String {
 }
 
 pub fn rectangle((x, y): (i32, i32), (width, height): (i32, i32), corner: i32) -> SvgRect {
-    let measures = [("x", x - width / 2), ("y", y - height / 2), ("width", width), ("height", height), ("rx", corner)];
-    measures.into_iter().fold(tags::rect(), |rectangle, (name, value)| rectangle.attr(name, value.to_string()))
+    let measures = [
+        ("x", x - width / 2),
+        ("y", y - height / 2),
+        ("width", width),
+        ("height", height),
+        ("rx", corner),
+    ];
+    measures
+        .into_iter()
+        .fold(tags::rect(), |rectangle, (name, value)| {
+            rectangle.attr(name, value.to_string())
+        })
 }
 
 /// A badge on the previewed line, with the number of boxes that it gives away.
 fn warning(grid: Grid, line: Option<Line>, boxes: u8) -> View {
-    let Some(line) = line.filter(|_| boxes > 0) else { return View::new() };
-    let badge = tags::g().children((tags::circle().r("16"), tags::text().y("7").children(boxes.to_string())));
+    let Some(line) = line.filter(|_| boxes > 0) else {
+        return View::new();
+    };
+    let badge = tags::g().children((
+        tags::circle().r("16"),
+        tags::text().y("7").children(boxes.to_string()),
+    ));
     let (x, y) = middle(grid, line);
     tags::g()
         .transform(format!("translate({x} {y})"))

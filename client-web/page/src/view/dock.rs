@@ -36,14 +36,21 @@ pub fn remark(picture: Picture, news: Option<String>) -> Remark {
 pub fn view(input: Input, remark: ReadSignal<Remark>, after_round: View) -> View {
     let table = input.picture().table;
     let over = move || table.with(|table| table.outcome.is_some());
-    let colour =
-        move || table.with(|table| table.outcome.map_or(table.turn(), |outcome| outcome.winner)).map_or("", seat_class);
+    let colour = move || {
+        table
+            .with(|table| table.outcome.map_or(table.turn(), |outcome| outcome.winner))
+            .map_or("", seat_class)
+    };
     let plays = move || table.with(|table| table.viewer != crate::model::Viewer::Watcher);
 
     // A button that vanishes or is disabled would take the keyboard's place with it.
     let used = create_signal(false);
-    let moment =
-        create_selector(move || (table.with(|table| (table.id, table.outcome.is_some())), input.preview.get()));
+    let moment = create_selector(move || {
+        (
+            table.with(|table| (table.id, table.outcome.is_some())),
+            input.preview.get(),
+        )
+    });
     create_effect(on(moment, move || {
         on_mount(move || {
             if used.get_untracked() && browser::focus_is_lost() {
@@ -58,7 +65,8 @@ pub fn view(input: Input, remark: ReadSignal<Remark>, after_round: View) -> View
     let lifted = move |event: PointerEvent| {
         let under = document().element_from_point(event.client_x() as f32, event.client_y() as f32);
         // Page translation puts the label in elements of its own.
-        let is_on_button = under.is_some_and(|under| matches!(under.closest("#confirm"), Ok(Some(_))));
+        let is_on_button =
+            under.is_some_and(|under| matches!(under.closest("#confirm"), Ok(Some(_))));
         if event.pointer_type() != "mouse" && event.is_primary() && is_on_button {
             input.confirm();
         }
@@ -78,19 +86,32 @@ pub fn view(input: Input, remark: ReadSignal<Remark>, after_round: View) -> View
         )
     };
     tags::div()
-        .class(classes(move || [("dock", true), (colour(), true), ("result", over())]))
-        .on(ev::focusin, move |_| used.set_silent(browser::focus_is_visible()))
-        .on(ev::keydown, move |event: KeyboardEvent| match event.key().as_str() {
-            "Escape" => input.cancel(),
-            "Enter" if event.repeat() => event.prevent_default(),
-            _ => {}
+        .class(classes(move || {
+            [("dock", true), (colour(), true), ("result", over())]
+        }))
+        .on(ev::focusin, move |_| {
+            used.set_silent(browser::focus_is_visible())
+        })
+        .on(ev::keydown, move |event: KeyboardEvent| {
+            match event.key().as_str() {
+                "Escape" => input.cancel(),
+                "Enter" if event.repeat() => event.prevent_default(),
+                _ => {}
+            }
         })
         .children((
-            tags::p().class("status").children(live(move || table.with(|table: &Table| text::status(table)))),
+            tags::p().class("status").children(live(move || {
+                table.with(|table: &Table| text::status(table))
+            })),
             tags::p()
-                .class(classes(move || [("remark", true), (remark.with(|remark| remark.class), true)]))
+                .class(classes(move || {
+                    [("remark", true), (remark.with(|remark| remark.class), true)]
+                }))
                 .children(live(move || remark.with(|remark| remark.text.clone()))),
-            when(move || input.confirms.get() && plays() && !over(), confirm_row),
+            when(
+                move || input.confirms.get() && plays() && !over(),
+                confirm_row,
+            ),
             block("buttons after", after_round).hidden(move || !over()),
         ))
         .into()

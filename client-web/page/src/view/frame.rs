@@ -15,17 +15,23 @@ use crate::text;
 
 pub fn header(app: App, table: Option<ReadSignal<Table>>, chip: View) -> View {
     // Every screen that can make a sound has a header.
-    app.sound.unlock_on_gestures(move || app.prefs.get_untracked().sound);
-    let brand =
-        link(app, Route::Home).attr("aria-label", text::HOME).children((icons::logo(), inline("name", text::BRAND)));
+    app.sound
+        .unlock_on_gestures(move || app.prefs.get_untracked().sound);
+    let brand = link(app, Route::Home)
+        .attr("aria-label", text::HOME)
+        .children((icons::logo(), inline("name", text::BRAND)));
     tags::header()
         .children((
             tags::h1().class("brand").children(brand),
             places(app).class("places wide"),
             chip,
-            icon_button(icons::HELP, text::help::TITLE, move || app.open_sheet(text::help::TITLE, help::view)),
+            icon_button(icons::HELP, text::help::TITLE, move || {
+                app.open_sheet(text::help::TITLE, help::view)
+            }),
             icon_button(icons::SLIDERS, text::MENU, move || {
-                app.open_sheet(text::MENU, move || (settings::view(app, table), host_event(app)).into());
+                app.open_sheet(text::MENU, move || {
+                    (settings::view(app, table), host_event(app)).into()
+                });
             }),
         ))
         .into()
@@ -34,15 +40,24 @@ pub fn header(app: App, table: Option<ReadSignal<Table>>, chip: View) -> View {
 /// A scrolling page under the header.
 pub fn page(app: App, title: &'static str, body: impl Into<View>) -> View {
     browser::set_title(&text::title(title));
-    let main = tags::main().class("page").children((tags::h2().children(title), body.into()));
-    (header(app, None, View::new()), places(app).class("places narrow"), main).into()
+    let main = tags::main()
+        .class("page")
+        .children((tags::h2().children(title), body.into()));
+    (
+        header(app, None, View::new()),
+        places(app).class("places narrow"),
+        main,
+    )
+        .into()
 }
 
 /// Links to the screens that are not a game.
 pub fn places(app: App) -> HtmlNav {
     let place = |(route, name): (Route, &'static str)| {
         let here = app.route.with_untracked(|current| *current == route);
-        link(app, route).attr("aria-current", here.then_some("page")).children(name)
+        link(app, route)
+            .attr("aria-current", here.then_some("page"))
+            .children(name)
     };
     let places = [
         (Route::Home, text::PLAY),
@@ -55,19 +70,27 @@ pub fn places(app: App) -> HtmlNav {
 }
 
 pub fn host_event(app: App) -> View {
-    let label =
-        (icons::icon(icons::CUP), inline("label", text::HOST_EVENT), inline("hint terms", text::HOST_EVENT_HINT));
-    link(app, Route::NewEvent).class("row").children(label).into()
+    let label = (
+        icons::icon(icons::CUP),
+        inline("label", text::HOST_EVENT),
+        inline("hint terms", text::HOST_EVENT_HINT),
+    );
+    link(app, Route::NewEvent)
+        .class("row")
+        .children(label)
+        .into()
 }
 
 /// A link to another screen.
 pub fn link(app: App, route: Route) -> HtmlA {
-    tags::a().href(route.path()).on(ev::click, move |event: MouseEvent| {
-        if !(event.ctrl_key() || event.meta_key() || event.shift_key()) {
-            event.prevent_default();
-            app.go(route.clone());
-        }
-    })
+    tags::a()
+        .href(route.path())
+        .on(ev::click, move |event: MouseEvent| {
+            if !(event.ctrl_key() || event.meta_key() || event.shift_key()) {
+                event.prevent_default();
+                app.go(route.clone());
+            }
+        })
 }
 
 pub fn sheet(app: App) -> View {
@@ -76,7 +99,10 @@ pub fn sheet(app: App) -> View {
         let content = |Sheet { title, body }| {
             let heading = tags::h2().id("sheet-title").children(title);
             let close = icon_button(icons::CLOSE, text::CLOSE, move || app.close_sheet());
-            View::from((block("top", (heading, close)), block("body", untrack(|| body())).tabindex("0")))
+            View::from((
+                block("top", (heading, close)),
+                block("body", untrack(|| body())).tabindex("0"),
+            ))
         };
         app.sheet.get_clone().map(content).into()
     });
@@ -84,7 +110,11 @@ pub fn sheet(app: App) -> View {
         let wanted = app.sheet.with(Option::is_some);
         on_mount(move || {
             let dialog: HtmlDialogElement = dialog.get().unchecked_into();
-            if wanted { drop(dialog.show_modal()) } else { dialog.close() }
+            if wanted {
+                drop(dialog.show_modal())
+            } else {
+                dialog.close()
+            }
         });
     });
     // Escape and the back gesture close it without asking.
@@ -105,8 +135,18 @@ pub fn sheet(app: App) -> View {
 
 /// A sheet makes the rest of the page inert, so it has a toast of its own.
 pub fn toast(app: App, in_sheet: bool) -> View {
-    let words = move || if app.sheet.with(Option::is_some) == in_sheet { app.toast.get_clone() } else { String::new() };
-    tags::p().class("toast").role("status").children(live(words)).into()
+    let words = move || {
+        if app.sheet.with(Option::is_some) == in_sheet {
+            app.toast.get_clone()
+        } else {
+            String::new()
+        }
+    };
+    tags::p()
+        .class("toast")
+        .role("status")
+        .children(live(words))
+        .into()
 }
 
 pub fn notice(notice: Notice) -> View {
@@ -114,5 +154,7 @@ pub fn notice(notice: Notice) -> View {
         let close = icon_button(icons::CLOSE, text::CLOSE, move || notice.close());
         View::from(block("toast notice", (inline("", words), close)))
     };
-    block("notices", rebuilt(move || notice.shown().map(card).into())).role("status").into()
+    block("notices", rebuilt(move || notice.shown().map(card).into()))
+        .role("status")
+        .into()
 }

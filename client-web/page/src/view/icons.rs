@@ -10,7 +10,8 @@ pub const BULB: Icon = Icon("M9.5 21h5M9 17v-2a6.5 6.5 0 1 1 6 0v2z");
 pub const CHART: Icon = Icon("M4 4v16h16M8 15l4-6 3 3 5-6");
 pub const CHEVRON: Icon = Icon("M7 10l5 5 5-5");
 pub const CLOSE: Icon = Icon("M6 6l12 12M18 6L6 18");
-pub const CUP: Icon = Icon("M7 4h10v5a5 5 0 0 1-10 0zM7 6H3.5q0 5 4 5M17 6h3.5q0 5-4 5M12 14v6M8 20h8");
+pub const CUP: Icon =
+    Icon("M7 4h10v5a5 5 0 0 1-10 0zM7 6H3.5q0 5 4 5M17 6h3.5q0 5-4 5M12 14v6M8 20h8");
 pub const EXPAND: Icon = Icon("M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5");
 pub const EYE: Icon = Icon("M2 12q10-14 20 0q-10 14-20 0zM12 9.5a2.5 2.5 0 1 0 .01 0");
 pub const FLAG: Icon = Icon("M6 21V4h12l-3 4.5 3 4.5H6");
@@ -33,13 +34,26 @@ pub const SLIDERS: Icon = Icon("M4 8h16M4 16h16M9 5v6M15 13v6");
 pub const UNDO: Icon = Icon("M9 4L4 9l5 5M4 9h10a5.5 5.5 0 0 1 0 11h-3");
 
 pub fn icon(Icon(outline): Icon) -> View {
-    let svg = tags::svg().class("icon").viewBox("0 0 24 24").attr("aria-hidden", "true");
+    let svg = tags::svg()
+        .class("icon")
+        .viewBox("0 0 24 24")
+        .attr("aria-hidden", "true");
     svg.children(tags::path().d(outline)).into()
 }
 
 /// Four dots round a box that is about to be closed.
 pub fn logo() -> View {
-    let parts = [("fill", "M5 5h14v14H5z"), ("sides", "M19 5H5v14h14"), ("dots", "M5 5h0M19 5h0M5 19h0M19 19h0")];
-    let svg = tags::svg().class("logo").viewBox("0 0 24 24").attr("aria-hidden", "true");
-    svg.children(super::widgets::each(parts.map(|(class, outline)| tags::path().class(class).d(outline)))).into()
+    let parts = [
+        ("fill", "M5 5h14v14H5z"),
+        ("sides", "M19 5H5v14h14"),
+        ("dots", "M5 5h0M19 5h0M5 19h0M19 19h0"),
+    ];
+    let svg = tags::svg()
+        .class("logo")
+        .viewBox("0 0 24 24")
+        .attr("aria-hidden", "true");
+    svg.children(super::widgets::each(
+        parts.map(|(class, outline)| tags::path().class(class).d(outline)),
+    ))
+    .into()
 }

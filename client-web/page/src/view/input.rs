@@ -45,11 +45,18 @@ struct Press {
 }
 
 impl Input {
-    pub fn new(table: ReadSignal<Table>, reveal: Reveal, confirms: ReadSignal<bool>, draw: Rc<dyn Fn(Line)>) -> Self {
+    pub fn new(
+        table: ReadSignal<Table>,
+        reveal: Reveal,
+        confirms: ReadSignal<bool>,
+        draw: Rc<dyn Fn(Line)>,
+    ) -> Self {
         let aim = create_signal(None::<(Line, u32, usize)>);
         let preview = create_selector(move || {
             let (line, id, ply) = aim.get()?;
-            table.with(|table| (table.can_move() && (table.id, table.game.ply()) == (id, ply)).then_some(line))
+            table.with(|table| {
+                (table.can_move() && (table.id, table.game.ply()) == (id, ply)).then_some(line)
+            })
         });
         Self {
             table,
@@ -66,7 +73,11 @@ impl Input {
     }
 
     pub fn picture(self) -> Picture {
-        Picture { table: self.table, shown: *self.reveal.shown, preview: self.preview }
+        Picture {
+            table: self.table,
+            shown: *self.reveal.shown,
+            preview: self.preview,
+        }
     }
 
     pub fn cancel(self) {
@@ -74,13 +85,16 @@ impl Input {
     }
 
     pub fn confirm(self) {
-        let Some(line) = self.preview.get() else { return };
+        let Some(line) = self.preview.get() else {
+            return;
+        };
         self.draw.get_clone()(line);
         self.cancel();
         self.reveal.catch_up();
     }
 
-    /// Keeps buttons that have just appeared from taking a tap that was meant for what they replaced.
+    /// Keeps buttons that have just appeared from taking a tap that was meant for what they
+    /// replaced.
     pub fn hold_new_buttons(self) {
         self.settling.set(true);
         self.settle.set(SETTLE_MS, move || self.settling.set(false));
@@ -93,7 +107,10 @@ impl Input {
     /// Previews an open line. A drawn one changes nothing at all.
     fn point_at(self, line: Line) {
         let open = |table: &Table| table.can_move() && !table.game.board().is_drawn(line);
-        if let Some(aim) = self.table.with(|table| open(table).then(|| (line, table.id, table.game.ply()))) {
+        if let Some(aim) = self
+            .table
+            .with(|table| open(table).then(|| (line, table.id, table.game.ply())))
+        {
             self.reveal.catch_up();
             self.aim.set(Some(aim));
             self.cursor.set(line.index());
@@ -106,29 +123,41 @@ impl Input {
 
     /// The picture is centred in its element, and as large as fits.
     fn locate(self, event: &MouseEvent) -> Option<Point> {
-        let frame =
-            event.current_target()?.unchecked_into::<Element>().first_element_child()?.get_bounding_client_rect();
+        let frame = event
+            .current_target()?
+            .unchecked_into::<Element>()
+            .first_element_child()?
+            .get_bounding_client_rect();
         let (cols, rows) = (f64::from(self.grid().cols()), f64::from(self.grid().rows()));
         let margins = f64::from(2 * margin(self.grid())) / f64::from(UNIT);
         let scale = (frame.width() / (cols + margins)).min(frame.height() / (rows + margins));
         Some(Point {
             x: (f64::from(event.client_x()) - frame.x() - frame.width() / 2.0) / scale + cols / 2.0,
-            y: (f64::from(event.client_y()) - frame.y() - frame.height() / 2.0) / scale + rows / 2.0,
+            y: (f64::from(event.client_y()) - frame.y() - frame.height() / 2.0) / scale
+                + rows / 2.0,
         })
     }
 
     fn pointer_down(self, event: PointerEvent) {
         // A second finger is a pinch.
-        let Some(at) = self.locate(&event).filter(|_| event.is_primary() && event.button() == 0) else {
+        let Some(at) = self
+            .locate(&event)
+            .filter(|_| event.is_primary() && event.button() == 0)
+        else {
             return self.abandon_press();
         };
         let line = aim::line_at(self.grid(), at);
         line.map_or_else(|| self.cancel(), |line| self.point_at(line));
-        self.press.set(Some(Press { at, line: line.filter(|_| line == self.preview.get()) }));
+        self.press.set(Some(Press {
+            at,
+            line: line.filter(|_| line == self.preview.get()),
+        }));
     }
 
     fn pointer_move(self, event: PointerEvent) {
-        let Some(at) = self.locate(&event).filter(|_| event.is_primary()) else { return };
+        let Some(at) = self.locate(&event).filter(|_| event.is_primary()) else {
+            return;
+        };
         let line = aim::line_at(self.grid(), at);
         match (self.press.get(), line) {
             (Some(press), Some(line)) if press.at.distance(at) > WOBBLE => self.point_at(line),
@@ -144,8 +173,12 @@ impl Input {
     }
 
     fn pointer_up(self, event: PointerEvent) {
-        let Some(press) = self.press.take().filter(|_| !self.confirms.get()) else { return };
-        let stayed = |at: Point| press.at.distance(at) <= WOBBLE || aim::line_at(self.grid(), at) == press.line;
+        let Some(press) = self.press.take().filter(|_| !self.confirms.get()) else {
+            return;
+        };
+        let stayed = |at: Point| {
+            press.at.distance(at) <= WOBBLE || aim::line_at(self.grid(), at) == press.line
+        };
         if press.line == self.preview.get() && self.locate(&event).is_some_and(stayed) {
             self.confirm();
         } else {
@@ -161,23 +194,36 @@ impl Input {
     }
 
     fn line_of(self, event: &Event) -> Option<Line> {
-        let element = event.target()?.unchecked_into::<Element>().closest("[data-line]").ok()??;
-        self.grid().line(element.get_attribute("data-line")?.parse().ok()?).ok()
+        let element = event
+            .target()?
+            .unchecked_into::<Element>()
+            .closest("[data-line]")
+            .ok()??;
+        self.grid()
+            .line(element.get_attribute("data-line")?.parse().ok()?)
+            .ok()
     }
 
     /// Enter, Space, or a screen reader's click.
     fn activate(self, line: Line) {
         self.point_at(line);
         if self.preview.get() == Some(line) {
-            if self.confirms.get() { browser::focus("#confirm") } else { self.confirm() }
+            if self.confirms.get() {
+                browser::focus("#confirm")
+            } else {
+                self.confirm()
+            }
         }
     }
 
     fn key_down(self, event: KeyboardEvent) {
         let plain = !(event.alt_key() || event.ctrl_key() || event.meta_key());
-        let Some(line) = self.line_of(&event).filter(|_| plain) else { return };
+        let Some(line) = self.line_of(&event).filter(|_| plain) else {
+            return;
+        };
         let walk = |right, down| {
-            self.cursor.set(aim::step(self.grid(), line, right, down).index());
+            self.cursor
+                .set(aim::step(self.grid(), line, right, down).index());
             self.focus_board();
         };
         match event.key().as_str() {
@@ -196,8 +242,16 @@ impl Input {
     /// `notes` adds the screen's own marks to the board.
     pub fn view(self, notes: Rc<dyn Main>) -> View {
         browser::on_window("pointerdown", move |event| {
-            let kept = |target: Element| target.closest(".surface, .dock button").is_ok_and(|found| found.is_some());
-            if !event.target().and_then(|target| target.dyn_into().ok()).is_some_and(kept) {
+            let kept = |target: Element| {
+                target
+                    .closest(".surface, .dock button")
+                    .is_ok_and(|found| found.is_some())
+            };
+            if !event
+                .target()
+                .and_then(|target| target.dyn_into().ok())
+                .is_some_and(kept)
+            {
                 self.cancel();
             }
         });
@@ -214,7 +268,12 @@ impl Input {
             },
         );
         tags::div()
-            .class(classes(move || [("surface", true), ("playable", self.table.with(Table::can_move))]))
+            .class(classes(move || {
+                [
+                    ("surface", true),
+                    ("playable", self.table.with(Table::can_move)),
+                ]
+            }))
             .on(ev::pointerdown, move |event| self.pointer_down(event))
             .on(ev::pointermove, move |event| self.pointer_move(event))
             .on(ev::pointerup, move |event| self.pointer_up(event))
@@ -223,21 +282,26 @@ impl Input {
             .on(ev::touchend, spare_the_click)
             .on(ev::keydown, move |event| self.key_down(event))
             .on(ev::click, move |event: MouseEvent| {
-                self.line_of(&event).filter(|_| event.detail() == 0).into_iter().for_each(|line| self.activate(line));
+                self.line_of(&event)
+                    .filter(|_| event.detail() == 0)
+                    .into_iter()
+                    .for_each(|line| self.activate(line));
             })
             .children((board, block("", text::KEYS).id("keys").hidden(true)))
             .into()
     }
 }
 
-/// The mouse events that a browser makes up after a touch are of no use here, and hold up the next frame.
+/// The mouse events that a browser makes up after a touch are of no use here, and hold up the next
+/// frame.
 pub fn spare_the_click(event: TouchEvent) {
     if event.cancelable() {
         event.prevent_default();
     }
 }
 
-/// Makes each line a button, with one tab stop among them, and names lines and boxes for screen readers.
+/// Makes each line a button, with one tab stop among them, and names lines and boxes for screen
+/// readers.
 struct Controls {
     table: ReadSignal<Table>,
     grid: Grid,
@@ -251,31 +315,50 @@ impl Controls {
     fn new(Input { table, cursor, .. }: Input, grid: Grid, notes: Rc<dyn Main>) -> Self {
         let states = fan_out(grid.line_count(), move || {
             let board = table.with(|table| *table.game.board());
-            board.grid().lines().map(|line| text::line_state(&board, line)).collect()
+            board
+                .grid()
+                .lines()
+                .map(|line| text::line_state(&board, line))
+                .collect()
         });
         let tab_indexes = fan_out(grid.line_count(), move || {
             let mut indexes = vec!["-1"; Grid::MAX_LINES];
             indexes[cursor.get()] = "0";
             indexes
         });
-        Self { table, grid, states, tab_indexes, notes }
+        Self {
+            table,
+            grid,
+            states,
+            tab_indexes,
+            notes,
+        }
     }
 }
 
 impl Main for Controls {
     fn line(&self, element: SvgG, line: Line) -> SvgG {
-        let (grid, state, tab_index) = (self.grid, self.states[line.index()], self.tab_indexes[line.index()]);
+        let (grid, state, tab_index) = (
+            self.grid,
+            self.states[line.index()],
+            self.tab_indexes[line.index()],
+        );
         let notes = self.notes.clone();
         self.notes
             .line(element, line)
             .attr("role", "button")
-            .attr("aria-label", live_attr(move || Some(text::line(grid, line, state.get()) + &notes.aloud(line))))
+            .attr(
+                "aria-label",
+                live_attr(move || Some(text::line(grid, line, state.get()) + &notes.aloud(line))),
+            )
             .tabindex(live_attr(move || Some(tab_index.get())))
     }
 
     fn cell(&self, element: SvgG, cell: Cell, claim: ReadSignal<Option<Claim>>) -> SvgG {
         let table = self.table;
-        let label = move |claim: Claim| table.with_untracked(|table| text::owned_box(table, cell, claim.owner));
+        let label = move |claim: Claim| {
+            table.with_untracked(|table| text::owned_box(table, cell, claim.owner))
+        };
         self.notes
             .cell(element, cell, claim)
             .attr("role", live_attr(move || claim.get().map(|_| "img")))

@@ -18,48 +18,100 @@ const COPIED_MS: u32 = 2500;
 pub fn link(url: String, label: &'static str, beside: View) -> View {
     let share = share::can_share().then(|| {
         let url = url.clone();
-        View::from(button("primary", text::SHARE, move || share::share(text::SHARE_TEXT, &url)))
+        View::from(button("primary", text::SHARE, move || {
+            share::share(text::SHARE_TEXT, &url)
+        }))
     });
     block("invite", copyable(url, label, beside, share)).into()
 }
 
-/// A link that signs its reader in. It cannot pass for an invitation: it carries a warning, and has no Share button.
+/// A link that signs its reader in. It cannot pass for an invitation: it carries a warning, and has
+/// no Share button.
 pub fn private(url: String) -> View {
-    let warning = tags::p().class("warning").children((tags::b().children(text::KEEP_SECRET), text::NOT_AN_INVITE));
-    block("invite private", (warning, copyable(url, text::PRIVATE_LINK, View::new(), None))).into()
+    let warning = tags::p()
+        .class("warning")
+        .children((tags::b().children(text::KEEP_SECRET), text::NOT_AN_INVITE));
+    block(
+        "invite private",
+        (
+            warning,
+            copyable(url, text::PRIVATE_LINK, View::new(), None),
+        ),
+    )
+    .into()
 }
 
 fn copyable(url: String, label: &'static str, beside: View, share: Option<View>) -> View {
     let (field, outcome, timer) = (create_node_ref(), create_signal(None), Timer::new());
     let copy = move || {
-        outcome.set(Some(if share::copy(field.get().unchecked_ref()) { text::COPIED } else { text::COPY_BY_HAND }));
+        outcome.set(Some(if share::copy(field.get().unchecked_ref()) {
+            text::COPIED
+        } else {
+            text::COPY_BY_HAND
+        }));
         timer.set(COPIED_MS, move || outcome.set(None));
     };
-    let copy_label = inline("", live(move || outcome.get().unwrap_or(text::COPY).into())).attr("aria-live", "polite");
+    let copy_label = inline("", live(move || outcome.get().unwrap_or(text::COPY).into()))
+        .attr("aria-live", "polite");
     (
         block("scan", (qr_code(&url), beside)),
-        tags::input().class("field").readonly(true).value(url).attr("aria-label", label).r#ref(field),
-        block("buttons", (button(if share.is_some() { "plain" } else { "primary" }, copy_label, copy), share)),
+        tags::input()
+            .class("field")
+            .readonly(true)
+            .value(url)
+            .attr("aria-label", label)
+            .r#ref(field),
+        block(
+            "buttons",
+            (
+                button(
+                    if share.is_some() { "plain" } else { "primary" },
+                    copy_label,
+                    copy,
+                ),
+                share,
+            ),
+        ),
     )
         .into()
 }
 
 pub fn room(base: &str, code: RoomCode) -> View {
     let url = format!("{base}{}", Route::Room(code.to_string()).path());
-    link(url, text::INVITE_LINK, spelled(text::ROOM_CODE, code.to_string()))
+    link(
+        url,
+        text::INVITE_LINK,
+        spelled(text::ROOM_CODE, code.to_string()),
+    )
 }
 
 pub fn spelled(label: &'static str, code: String) -> View {
-    block("code", (inline("hint", label), tags::b().attr("translate", "no").children(code))).into()
+    block(
+        "code",
+        (
+            inline("hint", label),
+            tags::b().attr("translate", "no").children(code),
+        ),
+    )
+    .into()
 }
 
 pub fn qr_code(url: &str) -> View {
-    let Ok(code) = QrCode::encode_binary(url.as_bytes(), QrCodeEcc::Medium) else { return View::new() };
+    let Ok(code) = QrCode::encode_binary(url.as_bytes(), QrCodeEcc::Medium) else {
+        return View::new();
+    };
     let modules = (0..code.size()).flat_map(|y| (0..code.size()).map(move |x| (x, y)));
-    let outline: String =
-        modules.filter(|&(x, y)| code.get_module(x, y)).map(|(x, y)| format!("M{x} {y}h1v1h-1z")).collect();
-    let svg = tags::svg().class("qr").viewBox(format!("-3 -3 {0} {0}", code.size() + 6));
-    svg.attr("role", "img").attr("aria-label", text::QR_CODE).children(tags::path().d(outline)).into()
+    let outline: String = modules
+        .filter(|&(x, y)| code.get_module(x, y))
+        .map(|(x, y)| format!("M{x} {y}h1v1h-1z"))
+        .collect();
+    let svg = tags::svg()
+        .class("qr")
+        .viewBox(format!("-3 -3 {0} {0}", code.size() + 6));
+    svg.attr("role", "img")
+        .attr("aria-label", text::QR_CODE)
+        .children(tags::path().d(outline))
+        .into()
 }
 
 pub fn code_form(app: App) -> View {
@@ -69,7 +121,12 @@ pub fn code_form(app: App) -> View {
         if let Some((_, key)) = typed.split_once("#key=") {
             return super::key::offer(app, key.into());
         }
-        let path = typed.split(['?', '#']).next().unwrap_or_default().trim().trim_end_matches('/');
+        let path = typed
+            .split(['?', '#'])
+            .next()
+            .unwrap_or_default()
+            .trim()
+            .trim_end_matches('/');
         let code = path.rsplit('/').next().unwrap_or_default();
         match (code.parse::<RoomCode>(), code.parse::<EventCode>()) {
             (Ok(code), _) => app.go(Route::Room(code.to_string())),
@@ -77,8 +134,16 @@ pub fn code_form(app: App) -> View {
             _ => wrong.set(true),
         }
     };
-    let input = tags::input().autocomplete("off").autocapitalize("characters");
+    let input = tags::input()
+        .autocomplete("off")
+        .autocapitalize("characters");
     let problem = live(move || if wrong.get() { text::BAD_CODE } else { "" }.into());
-    let form = ask(text::CODE_OR_LINK, input, tags::button().children(text::OPEN_ROOM), submit);
-    form.children(tags::p().class("problem").role("alert").children(problem)).into()
+    let form = ask(
+        text::CODE_OR_LINK,
+        input,
+        tags::button().children(text::OPEN_ROOM),
+        submit,
+    );
+    form.children(tags::p().class("problem").role("alert").children(problem))
+        .into()
 }

@@ -1,4 +1,5 @@
-//! A player's own identity: changing the name, and opening a private link, which asks before it becomes that player.
+//! A player's own identity: changing the name, and opening a private link, which asks before it
+//! becomes that player.
 
 use dots_protocol::{ClientMessage, Reason, ServerMessage};
 use sycamore::prelude::*;
@@ -15,7 +16,11 @@ use crate::text;
 pub const DOUBLE_TAP_MS: u32 = 400;
 
 pub fn watch_address(app: App) {
-    on_fragment(move || address::take_key().into_iter().for_each(|key| offer(app, key)));
+    on_fragment(move || {
+        address::take_key()
+            .into_iter()
+            .for_each(|key| offer(app, key))
+    });
 }
 
 /// Runs at the start, and whenever the address gets another fragment.
@@ -31,7 +36,12 @@ pub fn watch_identity(app: App) {
     create_effect(on(token, move || {
         let before = std::mem::replace(&mut seen, token.get_clone_untracked());
         untrack(|| {
-            if app.session.players().earlier().any(|player| Some(&player.token) == before.as_ref()) {
+            if app
+                .session
+                .players()
+                .earlier()
+                .any(|player| Some(&player.token) == before.as_ref())
+            {
                 app.notify(text::ANOTHER_PLAYER);
             }
         });
@@ -42,13 +52,17 @@ pub fn watch_identity(app: App) {
 pub fn offer(app: App, key: String) {
     let own = app.token();
     if own.as_ref() != Some(&key) {
-        app.open_sheet(text::KEY_TITLE, move || sheet(app, key.clone(), own.is_some()));
+        app.open_sheet(text::KEY_TITLE, move || {
+            sheet(app, key.clone(), own.is_some())
+        });
     }
 }
 
 /// As [`offer`], without asking the server whose token it is.
 pub fn offer_unchecked(app: App, key: String, name: String) {
-    app.open_sheet(text::KEY_TITLE, move || choices(app, key.clone(), name.clone(), None));
+    app.open_sheet(text::KEY_TITLE, move || {
+        choices(app, key.clone(), name.clone(), None)
+    });
 }
 
 fn sheet(app: App, key: String, had_token: bool) -> View {
@@ -56,11 +70,17 @@ fn sheet(app: App, key: String, had_token: bool) -> View {
     let owner = create_signal(None::<Option<String>>);
     let (link, token) = (Link::new(app.identity), key.clone());
     link.open(
-        move || vec![ClientMessage::Whois { token: token.clone() }],
+        move || {
+            vec![ClientMessage::Whois {
+                token: token.clone(),
+            }]
+        },
         move |message| {
             match message {
                 ServerMessage::Player(player) => owner.set(Some(Some(player.name))),
-                ServerMessage::Error(refusal) if refusal.code == Reason::NoPlayer => owner.set(Some(None)),
+                ServerMessage::Error(refusal) if refusal.code == Reason::NoPlayer => {
+                    owner.set(Some(None))
+                }
                 _ => return,
             }
             link.finish();
@@ -71,11 +91,15 @@ fn sheet(app: App, key: String, had_token: bool) -> View {
         move |owner| {
             let Some(Some(name)) = owner else {
                 return tags::p()
-                    .children(live(move || link.trouble().unwrap_or_else(|| text::KEY_REVOKED.into())))
+                    .children(live(move || {
+                        link.trouble().unwrap_or_else(|| text::KEY_REVOKED.into())
+                    }))
                     .into();
             };
             // The player that this page made only in order to ask is not worth going back to.
-            let unwanted = app.token().filter(|token| !had_token && app.session.is_new(token));
+            let unwanted = app
+                .token()
+                .filter(|token| !had_token && app.session.is_new(token));
             choices(app, key.clone(), name, unwanted)
         },
     )
@@ -83,7 +107,9 @@ fn sheet(app: App, key: String, had_token: bool) -> View {
 
 /// `unwanted` is the present player's token, if no way back to them is to be kept.
 fn choices(app: App, key: String, name: String, unwanted: Option<String>) -> View {
-    let warning = unwanted.is_none().then(|| View::from(tags::p().children(text::KEY_WARNING)));
+    let warning = unwanted
+        .is_none()
+        .then(|| View::from(tags::p().children(text::KEY_WARNING)));
     let (label, is_done, closing) = (text::continue_as(&name), create_signal(false), Timer::new());
     let adopt = move || {
         is_done.set(true);
@@ -96,7 +122,8 @@ fn choices(app: App, key: String, name: String, unwanted: Option<String>) -> Vie
         app.session.switch_to(&key);
         app.session.change(&|players| players.rename(&key, &name));
         app.show_under_sheet(app.route.get_clone());
-        // Not at once, or the second half of a double tap would land on whatever lies under the sheet.
+        // Not at once, or the second half of a double tap would land on whatever lies under the
+        // sheet.
         closing.set(DOUBLE_TAP_MS, move || app.close_sheet());
     };
     let buttons = (
@@ -112,11 +139,22 @@ pub fn private_link(app: App, link: Link, route: &Route) -> View {
     // It follows a revocation in any tab, so that a dead link is never shown.
     keyed(
         move || app.identity.get_clone().token.unwrap_or_default(),
-        move |token| invite::private(address::with_key(&link.invite_base.get_clone(), &route, &token)),
+        move |token| {
+            invite::private(address::with_key(
+                &link.invite_base.get_clone(),
+                &route,
+                &token,
+            ))
+        },
     )
 }
 
 pub fn name_form(link: Link, name: String) -> View {
-    let save = tags::button().disabled(link.is_down()).children(text::SAVE_NAME);
-    ask(text::NAME, name_field(name), save, move |name| link.send(&ClientMessage::Rename { name })).into()
+    let save = tags::button()
+        .disabled(link.is_down())
+        .children(text::SAVE_NAME);
+    ask(text::NAME, name_field(name), save, move |name| {
+        link.send(&ClientMessage::Rename { name })
+    })
+    .into()
 }

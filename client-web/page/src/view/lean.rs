@@ -31,8 +31,15 @@ struct Note {
 pub fn set_up(app: App) {
     key::on_fragment(|| address::key().iter().for_each(|_| handover::request()));
     handover::leave_note(move || Note {
-        new_room: if let Route::NewRoom(setup) = app.route.get_clone() { Some(setup) } else { None },
-        play_online: app.sheet.get_clone().is_some_and(|sheet| sheet.title == text::PLAY_ONLINE),
+        new_room: if let Route::NewRoom(setup) = app.route.get_clone() {
+            Some(setup)
+        } else {
+            None
+        },
+        play_online: app
+            .sheet
+            .get_clone()
+            .is_some_and(|sheet| sheet.title == text::PLAY_ONLINE),
         local: app.local.get_clone().into_form(),
         cleared: app.cleared.get_clone().into_form(),
         prefs: app.prefs.get().into_form(),
@@ -41,7 +48,17 @@ pub fn set_up(app: App) {
 }
 
 pub fn take_over(app: App) {
-    let Some(Note { new_room, play_online, local, cleared, prefs, totals }) = handover::note() else { return };
+    let Some(Note {
+        new_room,
+        play_online,
+        local,
+        cleared,
+        prefs,
+        totals,
+    }) = handover::note()
+    else {
+        return;
+    };
     app.local.unless_kept(local);
     app.cleared.unless_kept(cleared);
     app.prefs.unless_kept(prefs);
@@ -68,7 +85,13 @@ pub fn screen(app: App, route: Route) -> View {
         handover::request();
         hint(text::CONNECTING).into()
     };
-    local::screen(app, Strangers { sheet, banner: |_, _| View::new() })
+    local::screen(
+        app,
+        Strangers {
+            sheet,
+            banner: |_, _| View::new(),
+        },
+    )
 }
 
 /// A room as it looks before the server has answered.

@@ -32,23 +32,32 @@ pub fn screen(app: App, strangers: matching::Strangers) -> View {
     let take_back = move || {
         let left = live(move || local.with(LocalGame::take_backs_left).to_string());
         let spoken = live(move || text::take_backs_left(local.with(LocalGame::take_backs_left)));
-        tool(icons::UNDO, text::TAKE_BACK, move || local.update(LocalGame::take_back))
-            .disabled(move || local.with(|local| local.take_back_target().is_none()))
-            .attr("aria-describedby", "take-backs")
-            .children((
-                inline("count", left).attr("aria-hidden", "true"),
-                inline("", spoken).id("take-backs").hidden(true),
-            ))
+        tool(icons::UNDO, text::TAKE_BACK, move || {
+            local.update(LocalGame::take_back)
+        })
+        .disabled(move || local.with(|local| local.take_back_target().is_none()))
+        .attr("aria-describedby", "take-backs")
+        .children((
+            inline("count", left).attr("aria-hidden", "true"),
+            inline("", spoken).id("take-backs").hidden(true),
+        ))
     };
     let step_up = keyed(
         move || local.with(LocalGame::step_up),
         move |larger| {
             larger
-                .map(|larger| View::from(button("plain", text::step_up(larger), move || restart(app, mode(), larger))))
+                .map(|larger| {
+                    View::from(button("plain", text::step_up(larger), move || {
+                        restart(app, mode(), larger)
+                    }))
+                })
                 .into()
         },
     );
-    let setup = (inline("label", live(move || text::setup(mode(), grid()))), icon(icons::CHEVRON));
+    let setup = (
+        inline("label", live(move || text::setup(mode(), grid()))),
+        icon(icons::CHEVRON),
+    );
     let banner = keyed(
         move || app.seeking.wanted.get(),
         move |seek| seek.map_or_else(|| unfinished(app), |seek| (strangers.banner)(app, seek)),
@@ -58,16 +67,27 @@ pub fn screen(app: App, strangers: matching::Strangers) -> View {
         draw: Rc::new(move |line| draw(app, &local.get_clone(), line)),
         notes: Rc::new(()),
         news: create_selector(move || {
-            table.with(|table| table.outcome.map(|_| text::result_and_tally(&text::remark(table, 0), &tally())))
+            table.with(|table| {
+                table
+                    .outcome
+                    .map(|_| text::result_and_tally(&text::remark(table, 0), &tally()))
+            })
         }),
-        chip: button("chip", setup, move || app.open_sheet(text::SETUP, move || local_setup::sheet(app)))
-            .attr("aria-haspopup", "dialog")
-            .into(),
+        chip: button("chip", setup, move || {
+            app.open_sheet(text::SETUP, move || local_setup::sheet(app))
+        })
+        .attr("aria-haspopup", "dialog")
+        .into(),
         on_card: Rc::new(|_| View::new()),
         banner: (banner, undo::offer(app)).into(),
         cover: View::new(),
         covered: *create_signal(false),
-        after_round: (button("primary", text::REMATCH, play_again), review_button(app, table), step_up).into(),
+        after_round: (
+            button("primary", text::REMATCH, play_again),
+            review_button(app, table),
+            step_up,
+        )
+            .into(),
         tools: (
             when(move || mode().has_take_backs(), take_back),
             tool(icons::RESTART, text::NEW_GAME, play_again),
@@ -76,8 +96,10 @@ pub fn screen(app: App, strangers: matching::Strangers) -> View {
                 app.open_sheet(text::PLAY_ONLINE, move || (strangers.sheet)(app));
             })
             .id("play-online"),
-            tool(icons::FRIEND, text::PLAY_A_FRIEND, move || app.go(Route::NewRoom(grid().into())))
-                .class("tool featured"),
+            tool(icons::FRIEND, text::PLAY_A_FRIEND, move || {
+                app.go(Route::NewRoom(grid().into()))
+            })
+            .class("tool featured"),
         )
             .into(),
         aside: (
@@ -94,7 +116,8 @@ pub fn screen(app: App, strangers: matching::Strangers) -> View {
 fn draw(app: App, chosen_in: &LocalGame, line: Line) {
     app.local.update(|local| local.draw(chosen_in, line));
     if app.local.with(LocalGame::is_over) {
-        app.totals.update(|totals| app.local.with(|local| totals.count(local)));
+        app.totals
+            .update(|totals| app.local.with(|local| totals.count(local)));
     }
 }
 
@@ -102,9 +125,13 @@ fn draw(app: App, chosen_in: &LocalGame, line: Line) {
 fn play_computer(app: App) {
     create_effect(move || {
         let local = app.local.get_clone();
-        let Some(level) = local.computer_to_move() else { return };
+        let Some(level) = local.computer_to_move() else {
+            return;
+        };
         let (game, pace) = (local.game().clone(), Pace::before_next_line(local.game()));
-        app.engine.choose(level, local.seed, &game, move |line| pace.then(move || draw(app, &local, line)));
+        app.engine.choose(level, local.seed, &game, move |line| {
+            pace.then(move || draw(app, &local, line))
+        });
         on_cleanup(move || app.engine.cancel());
     });
 }
@@ -112,7 +139,12 @@ fn play_computer(app: App) {
 /// The way back to a seat that is still held.
 fn unfinished(app: App) -> View {
     // Read once: a banner that came or went by itself would move the board under a finger.
-    let Some(held) = app.unfinished.with(|unfinished| unfinished.latest().cloned()) else { return View::new() };
+    let Some(held) = app
+        .unfinished
+        .with(|unfinished| unfinished.latest().cloned())
+    else {
+        return View::new();
+    };
     let dismissed = create_signal(false);
     let code = held.code;
     let dismiss = move || {

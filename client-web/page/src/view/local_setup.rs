@@ -17,11 +17,15 @@ type Computers = Signal<[Option<Level>; Seats::MAX]>;
 pub fn sheet(app: App) -> View {
     let (playing, grid) = app.local.with(|local| (local.mode, local.game().grid()));
     let (grid, seats) = (create_signal(grid), create_signal(playing.seats()));
-    // A choice for two and one for a group are both kept, so that a look at the other loses neither.
+    // A choice for two and one for a group are both kept, so that a look at the other loses
+    // neither.
     let (mut pair, mut computers) = (playing, [None; Seats::MAX]);
     if playing.seats().is_group() {
         pair = Mode::TwoPlayers;
-        playing.seats().iter().for_each(|seat| computers[seat.index()] = playing.computer_in(seat));
+        playing
+            .seats()
+            .iter()
+            .for_each(|seat| computers[seat.index()] = playing.computer_in(seat));
     }
     let (pair, computers) = (create_signal(pair), create_signal(computers));
     let mode = move || match seats.get() {
@@ -29,17 +33,29 @@ pub fn sheet(app: App) -> View {
         seats => Lineup::new(&computers.get()[..seats.count()]).map(Mode::Group),
     };
 
-    let resize = move |count| Seats::of(count).into_iter().for_each(|count| seats.set(count));
+    let resize = move |count| {
+        Seats::of(count)
+            .into_iter()
+            .for_each(|count| seats.set(count))
+    };
     let players = keyed(
         move || seats.get(),
-        move |seats| if seats.is_group() { lineup(seats, computers) } else { opponents(pair) },
+        move |seats| {
+            if seats.is_group() {
+                lineup(seats, computers)
+            } else {
+                opponents(pair)
+            }
+        },
     );
     let record = move || {
         let record = |mode| text::record(&text::tally(app.totals.with(|totals| totals.of(mode))));
         mode().map_or(text::PERSON_NEEDED.into(), record)
     };
     let start = move || {
-        if let Some(mode) = mode().filter(|&mode| !app.local.with(|local| local.is_playing(mode, grid.get()))) {
+        if let Some(mode) =
+            mode().filter(|&mode| !app.local.with(|local| local.is_playing(mode, grid.get())))
+        {
             undo::restart(app, mode, grid.get());
         }
         app.close_sheet();
@@ -50,9 +66,19 @@ pub fn sheet(app: App) -> View {
         app.close_sheet();
     };
     (
-        undo::can_resume(app).then(|| View::from(block("stack", button("plain", text::RESUME_CLEARED, resume)))),
+        undo::can_resume(app).then(|| {
+            View::from(block(
+                "stack",
+                button("plain", text::RESUME_CLEARED, resume),
+            ))
+        }),
         pickers::grid(grid).bool_attr("disabled", move || mode() == Some(Mode::Classic)),
-        pickers::count(text::SEATS, 2..=Seats::MAX, move || seats.get().count(), resize),
+        pickers::count(
+            text::SEATS,
+            2..=Seats::MAX,
+            move || seats.get().count(),
+            resize,
+        ),
         players,
         block("actions", (hint(live(record)), start)),
     )
@@ -60,26 +86,40 @@ pub fn sheet(app: App) -> View {
 }
 
 fn opponents(pair: Signal<Mode>) -> View {
-    let modes = Level::ALL.iter().map(|&level| Mode::Computer(level)).chain([Mode::TwoPlayers, Mode::Classic]);
+    let modes = Level::ALL
+        .iter()
+        .map(|&level| Mode::Computer(level))
+        .chain([Mode::TwoPlayers, Mode::Classic]);
     let describe = |mode| (text::mode(mode).into(), text::mode_hint(mode).into());
     pickers::choose(text::OPPONENT, pair, modes.collect(), describe).into()
 }
 
 fn lineup(seats: Seats, computers: Computers) -> View {
     let row = move |seat: Seat| {
-        let kinds =
-            [text::PERSON.into()].into_iter().chain(Level::FOR_GROUPS.iter().map(|&level| text::computer(level)));
-        let chosen = Level::FOR_GROUPS.iter().position(|&level| Some(level) == computers.get()[seat.index()]);
+        let kinds = [text::PERSON.into()]
+            .into_iter()
+            .chain(Level::FOR_GROUPS.iter().map(|&level| text::computer(level)));
+        let chosen = Level::FOR_GROUPS
+            .iter()
+            .position(|&level| Some(level) == computers.get()[seat.index()]);
         let pick = move |index: usize| {
             let level = index.checked_sub(1).map(|index| Level::FOR_GROUPS[index]);
             computers.update(|computers| computers[seat.index()] = level);
         };
-        tags::label().class(format!("sitter {}", seat_class(seat))).children((
-            badge(seat, false),
-            inline("name", text::COLOURS[seat.index()]),
-            pickers::select(kinds.collect(), chosen.map_or(0, |index| index + 1), Box::new(pick)),
-        ))
+        tags::label()
+            .class(format!("sitter {}", seat_class(seat)))
+            .children((
+                badge(seat, false),
+                inline("name", text::COLOURS[seat.index()]),
+                pickers::select(
+                    kinds.collect(),
+                    chosen.map_or(0, |index| index + 1),
+                    Box::new(pick),
+                ),
+            ))
     };
     let rows = block("stack", each(seats.iter().map(row)));
-    tags::fieldset().children((tags::legend().children(text::WHO_PLAYS), rows)).into()
+    tags::fieldset()
+        .children((tags::legend().children(text::WHO_PLAYS), rows))
+        .into()
 }

@@ -1,11 +1,15 @@
 //! Finding a stranger: the sheet that starts a quick match, and the banner that waits for it.
 
-use dots_protocol::{ClientMessage, Listing, Pace, PlayerView, Seek, SeekView, ServerMessage, Setup, TimeControl};
+use dots_protocol::{
+    ClientMessage, Listing, Pace, PlayerView, Seek, SeekView, ServerMessage, Setup, TimeControl,
+};
 use dots_rules::{Grid, Level};
 use sycamore::prelude::*;
 use sycamore::web::{GlobalProps, tags};
 
-use super::widgets::{block, button, each, hint, icon_button, inline, keyed, live, proper_name, when};
+use super::widgets::{
+    block, button, each, hint, icon_button, inline, keyed, live, proper_name, when,
+};
 use super::{frame, icons, invite};
 use crate::app::App;
 use crate::browser::{Cue, Link};
@@ -23,41 +27,63 @@ pub struct Strangers {
 
 /// The game that is offered when no person comes.
 pub fn stand_in(grid: Grid, clock: Option<TimeControl>) -> Setup {
-    Setup { computer: Some(Level::Steady), clock, ..grid.into() }
+    Setup {
+        computer: Some(Level::Steady),
+        clock,
+        ..grid.into()
+    }
 }
 
 /// Goes to the home screen, where there is something to play meanwhile.
 pub fn seek(app: App, grid: Grid, clock: Option<TimeControl>) {
     app.go(Route::Home);
-    app.seeking.start(Seek { cols: grid.cols().into(), rows: grid.rows().into(), clock }, move |code, is_new| {
-        if !is_new {
-            app.notify(text::FINISH_FIRST);
-        } else if app.prefs.get().sound {
-            app.sound.play(Cue::Win);
-        }
-        app.go(Route::Room(code.to_string()));
-    });
+    app.seeking.start(
+        Seek {
+            cols: grid.cols().into(),
+            rows: grid.rows().into(),
+            clock,
+        },
+        move |code, is_new| {
+            if !is_new {
+                app.notify(text::FINISH_FIRST);
+            } else if app.prefs.get().sound {
+                app.sound.play(Cue::Win);
+            }
+            app.go(Route::Room(code.to_string()));
+        },
+    );
 }
 
 pub fn sheet(app: App) -> View {
-    let (link, lobby) = (Link::new(app.identity), create_signal(None::<(Vec<SeekView>, Vec<Listing>)>));
+    let (link, lobby) = (
+        Link::new(app.identity),
+        create_signal(None::<(Vec<SeekView>, Vec<Listing>)>),
+    );
     link.open(
         || vec![ClientMessage::Lobby {}],
         move |message| {
             if let ServerMessage::Lobby(fresh) = message {
-                // Only the lists shown here, so that a button is not rebuilt under a finger by a move elsewhere.
+                // Only the lists shown here, so that a button is not rebuilt under a finger by a
+                // move elsewhere.
                 lobby.set(Some((fresh.seeks, fresh.open)));
             }
         },
     );
     let pool = move |(grid, pace): (Grid, Pace)| {
         let label = (
-            inline("label", format!("{} {}", text::size(grid), text::pace(Some(pace)))),
+            inline(
+                "label",
+                format!("{} {}", text::size(grid), text::pace(Some(pace))),
+            ),
             inline("hint", text::time_control(pace.on(grid))),
         );
-        button("plain pool", label, move || seek(app, grid, Some(pace.on(grid))))
+        button("plain pool", label, move || {
+            seek(app, grid, Some(pace.on(grid)))
+        })
     };
-    let pools = SIDES.into_iter().flat_map(|side| Pace::ALL.map(|pace| (Grid::square(side), pace)));
+    let pools = SIDES
+        .into_iter()
+        .flat_map(|side| Pace::ALL.map(|pace| (Grid::square(side), pace)));
     let waiting = keyed(
         move || (lobby.get_clone(), link.trouble()),
         move |(lobby, trouble)| match lobby
@@ -67,11 +93,23 @@ pub fn sheet(app: App) -> View {
             None => hint(trouble.unwrap_or_else(|| text::NOBODY_WAITING.into())).into(),
         },
     );
-    let section =
-        |title: &'static str, body: View| tags::section().class("stack").children((tags::h3().children(title), body));
+    let section = |title: &'static str, body: View| {
+        tags::section()
+            .class("stack")
+            .children((tags::h3().children(title), body))
+    };
     (
-        frame::places(app).class("places").attr("aria-label", text::PLAY_ONLINE),
-        section(text::QUICK_MATCH, (hint(text::QUICK_MATCH_HINT), block("pools", each(pools.map(pool)))).into()),
+        frame::places(app)
+            .class("places")
+            .attr("aria-label", text::PLAY_ONLINE),
+        section(
+            text::QUICK_MATCH,
+            (
+                hint(text::QUICK_MATCH_HINT),
+                block("pools", each(pools.map(pool))),
+            )
+                .into(),
+        ),
         section(text::WAITING_NOW, block("waiting", waiting).into()),
         invite::code_form(app),
         frame::host_event(app),
@@ -81,35 +119,78 @@ pub fn sheet(app: App) -> View {
 
 fn waiting(app: App, seeks: &[SeekView], open: &[Listing]) -> View {
     let row = |player: Option<&PlayerView>, terms: String, action: Box<dyn Fn()>| {
-        let (name, tag) = player
-            .map_or((text::FREE_SEAT.into(), String::new()), |player| (player.name.clone(), text::tag(player, false)));
-        button("row", (proper_name(name).class("name"), inline("hint", tag), inline("hint terms", terms)), action)
+        let (name, tag) = player.map_or((text::FREE_SEAT.into(), String::new()), |player| {
+            (player.name.clone(), text::tag(player, false))
+        });
+        button(
+            "row",
+            (
+                proper_name(name).class("name"),
+                inline("hint", tag),
+                inline("hint terms", terms),
+            ),
+            action,
+        )
     };
     let seeks = seeks.iter().filter_map(|wish| {
-        let (grid, clock) = (Grid::new(wish.cols.into(), wish.rows.into()).ok()?, Some(wish.clock));
-        Some(row(Some(&wish.player), text::terms(grid, clock), Box::new(move || seek(app, grid, clock))))
+        let (grid, clock) = (
+            Grid::new(wish.cols.into(), wish.rows.into()).ok()?,
+            Some(wish.clock),
+        );
+        Some(row(
+            Some(&wish.player),
+            text::terms(grid, clock),
+            Box::new(move || seek(app, grid, clock)),
+        ))
     });
     let rooms = open.iter().map(|room| {
-        let (code, terms) =
-            (room.code, format!("{} · {}", text::OPEN_ROOM_TAG, text::terms(room.game.grid, room.clock)));
-        row(room.players.iter().flatten().next(), terms, Box::new(move || app.go(Route::Room(code.to_string()))))
+        let (code, terms) = (
+            room.code,
+            format!(
+                "{} · {}",
+                text::OPEN_ROOM_TAG,
+                text::terms(room.game.grid, room.clock)
+            ),
+        );
+        row(
+            room.players.iter().flatten().next(),
+            terms,
+            Box::new(move || app.go(Route::Room(code.to_string()))),
+        )
     });
     each(seeks.chain(rooms))
 }
 
 pub fn banner(app: App, wish: Seek) -> View {
-    let (seeking, grid) = (app.seeking, Grid::new(wish.cols, wish.rows).unwrap_or(Grid::square(5)));
-    let headline = move || seeking.ended.get_clone().unwrap_or_else(|| text::looking(&text::size(grid)));
+    let (seeking, grid) = (
+        app.seeking,
+        Grid::new(wish.cols, wish.rows).unwrap_or(Grid::square(5)),
+    );
+    let headline = move || {
+        seeking
+            .ended
+            .get_clone()
+            .unwrap_or_else(|| text::looking(&text::size(grid)))
+    };
     let state = move || match seeking.ended.get_clone() {
         Some(_) => String::new(),
-        None => seeking.link.trouble().unwrap_or_else(|| text::PLAY_MEANWHILE.into()),
+        None => seeking
+            .link
+            .trouble()
+            .unwrap_or_else(|| text::PLAY_MEANWHILE.into()),
     };
     let computer = move || app.go(Route::NewRoom(stand_in(grid, wish.clock)));
     block(
         "banner seeking",
         (
-            tags::p().role("status").children((tags::b().children(live(headline)), inline("detail", live(state)))),
-            when(move || seeking.lonely.get(), move || button("primary", text::PLAY_A_COMPUTER, computer)),
+            tags::p().role("status").children((
+                tags::b().children(live(headline)),
+                inline("detail", live(state)),
+            )),
+            when(
+                move || seeking.lonely.get(),
+                move || button("primary", text::PLAY_A_COMPUTER, computer),
+            ),
             icon_button(icons::CLOSE, text::STOP_LOOKING, move || seeking.cancel()),
         ),
     )

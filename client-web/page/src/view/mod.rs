@@ -63,6 +63,12 @@ pub fn root(module: Module, route: Route) -> View {
     let scope = create_child_scope(|| ());
     on_cleanup(move || scope.dispose());
     scope.run_in(|| {
-        (frame::notice(notice), widgets::rebuilt(screen), frame::sheet(app), frame::toast(app, false)).into()
+        (
+            frame::notice(notice),
+            widgets::rebuilt(screen),
+            frame::sheet(app),
+            frame::toast(app, false),
+        )
+            .into()
     })
 }

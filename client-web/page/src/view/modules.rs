@@ -1,4 +1,5 @@
-//! Which screens go into which WebAssembly module. Each holds only the code that its entry here can reach.
+//! Which screens go into which WebAssembly module. Each holds only the code that its entry here can
+//! reach.
 
 use sycamore::prelude::View;
 
@@ -16,8 +17,13 @@ pub struct Module {
     pub(crate) hearing: Hearing,
 }
 
-/// The home screen with no socket, which is all that a first game waits for. It gives way to [`PLAY`] when needed.
-pub const HOME: Module = Module { set_up: lean::set_up, screen: lean::screen, hearing: Hearing::NOTHING };
+/// The home screen with no socket, which is all that a first game waits for. It gives way to
+/// [`PLAY`] when needed.
+pub const HOME: Module = Module {
+    set_up: lean::set_up,
+    screen: lean::screen,
+    hearing: Hearing::NOTHING,
+};
 
 /// The home screen, quick match and rooms.
 pub const PLAY: Module = Module {
@@ -30,14 +36,28 @@ pub const PLAY: Module = Module {
         match route {
             Route::NewRoom(setup) => room::screen(app, Entrance::Create(setup)),
             Route::Room(code) => room::screen(app, Entrance::Visit(code)),
-            _ => local::screen(app, Strangers { sheet: matching::sheet, banner: matching::banner }),
+            _ => local::screen(
+                app,
+                Strangers {
+                    sheet: matching::sheet,
+                    banner: matching::banner,
+                },
+            ),
         }
     },
     hearing: Hearing::ROOMS,
 };
 
 /// Games, players and study.
-pub const BROWSE: Module = Module { set_up: key::watch_address, screen: browse::screen, hearing: Hearing::ALL };
+pub const BROWSE: Module = Module {
+    set_up: key::watch_address,
+    screen: browse::screen,
+    hearing: Hearing::ALL,
+};
 
 /// Making an event, running it, playing in it and projecting it.
-pub const EVENTS: Module = Module { set_up: key::watch_address, screen: event::screen, hearing: Hearing::ALL };
+pub const EVENTS: Module = Module {
+    set_up: key::watch_address,
+    screen: event::screen,
+    hearing: Hearing::ALL,
+};

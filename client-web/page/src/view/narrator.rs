@@ -19,25 +19,40 @@ pub fn view(table: ReadSignal<Table>, remark: ReadSignal<Remark>) -> View {
         let now = (table.get_clone(), remark.get_clone());
         let mut sentences = news(&heard.0, &now.0);
         sentences.extend(
-            (wording(&now.1) != wording(&heard.1) && !now.1.text.is_empty()).then(|| format!("{}.", now.1.text)),
+            (wording(&now.1) != wording(&heard.1) && !now.1.text.is_empty())
+                .then(|| format!("{}.", now.1.text)),
         );
         heard = now;
         if let Some(log) = untrack(|| log.try_get()).filter(|_| !sentences.is_empty()) {
             say(log.unchecked_ref(), &sentences.join(" "));
         }
     });
-    tags::div().class("unseen").role("log").attr("aria-live", "polite").r#ref(log).into()
+    tags::div()
+        .class("unseen")
+        .role("log")
+        .attr("aria-live", "polite")
+        .r#ref(log)
+        .into()
 }
 
 /// A countdown is said once, not every second.
 fn wording(remark: &Remark) -> String {
-    remark.text.chars().filter(|c| remark.class != "news" || !c.is_ascii_digit()).collect()
+    remark
+        .text
+        .chars()
+        .filter(|c| remark.class != "news" || !c.is_ascii_digit())
+        .collect()
 }
 
 fn news(before: &Table, now: &Table) -> Vec<String> {
     let mut sentences = Vec::new();
     let same_round = before.id == now.id;
-    match now.game.plies().get(before.game.ply()..).filter(|_| same_round) {
+    match now
+        .game
+        .plies()
+        .get(before.game.ply()..)
+        .filter(|_| same_round)
+    {
         Some(plies) => sentences.extend(plies.iter().map(|ply| text::drew(now, ply))),
         None if same_round => sentences.push(text::TAKEN_BACK.into()),
         None => {}
@@ -59,5 +74,7 @@ fn say(log: &Element, words: &str) -> Option<()> {
     let entry = document().create_element("p").ok()?;
     entry.set_text_content(Some(words));
     log.append_child(&entry).ok()?;
-    log.first_element_child().filter(|_| log.child_element_count() > KEPT_SENTENCES).map(|oldest| oldest.remove())
+    log.first_element_child()
+        .filter(|_| log.child_element_count() > KEPT_SENTENCES)
+        .map(|oldest| oldest.remove())
 }

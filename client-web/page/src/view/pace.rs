@@ -14,11 +14,20 @@ pub struct Pace {
 
 impl Pace {
     pub fn before_next_line(game: &Game) -> Self {
-        let goes_again = game.plies().last().is_some_and(|ply| ply.next == Some(ply.seat));
-        Self { due_ms: browser::now_ms() + if goes_again { 0.0 } else { PAUSE_MS.into() }, timer: Timer::new() }
+        let goes_again = game
+            .plies()
+            .last()
+            .is_some_and(|ply| ply.next == Some(ply.seat));
+        Self {
+            due_ms: browser::now_ms() + if goes_again { 0.0 } else { PAUSE_MS.into() },
+            timer: Timer::new(),
+        }
     }
 
     pub fn then(self, draw: impl FnOnce() + 'static) {
-        self.timer.set((self.due_ms - browser::now_ms()).clamp(0.0, PAUSE_MS.into()) as u32, draw);
+        self.timer.set(
+            (self.due_ms - browser::now_ms()).clamp(0.0, PAUSE_MS.into()) as u32,
+            draw,
+        );
     }
 }

@@ -30,7 +30,12 @@ pub fn choose<T: Copy + PartialEq>(
     let choices = options.iter().map(|&option| describe(option)).collect();
     let known = options.clone();
     let chosen = move || value.with(|value| known.iter().position(|option| option == value));
-    radios(legend, choices, Rc::new(chosen), Rc::new(move |index| value.set(options[index])))
+    radios(
+        legend,
+        choices,
+        Rc::new(chosen),
+        Rc::new(move |index| value.set(options[index])),
+    )
 }
 
 /// A short row of numbers.
@@ -40,9 +45,19 @@ pub fn count(
     chosen: impl Fn() -> usize + 'static,
     pick: impl Fn(usize) + 'static,
 ) -> HtmlFieldset {
-    let (least, choices) = (*range.start(), range.map(|count| (count.to_string(), String::new())).collect());
-    radios(legend, choices, Rc::new(move || chosen().checked_sub(least)), Rc::new(move |index| pick(least + index)))
-        .class("in-a-row")
+    let (least, choices) = (
+        *range.start(),
+        range
+            .map(|count| (count.to_string(), String::new()))
+            .collect(),
+    );
+    radios(
+        legend,
+        choices,
+        Rc::new(move || chosen().checked_sub(least)),
+        Rc::new(move |index| pick(least + index)),
+    )
+    .class("in-a-row")
 }
 
 /// Radio buttons by their positions. They follow the signals that `chosen` reads.
@@ -59,58 +74,112 @@ pub fn radios(
             .name(legend)
             .prop("checked", move || JsValue::from(chosen() == Some(index)))
             .on(ev::change, move |_| pick(index));
-        tags::label().class("choice").children((input, inline("label", label), inline("hint", hint)))
+        tags::label().class("choice").children((
+            input,
+            inline("label", label),
+            inline("hint", hint),
+        ))
     };
-    tags::fieldset()
-        .children((tags::legend().children(legend), block("choices", each(choices.into_iter().enumerate().map(radio)))))
+    tags::fieldset().children((
+        tags::legend().children(legend),
+        block("choices", each(choices.into_iter().enumerate().map(radio))),
+    ))
 }
 
 /// The presets, with any other size one step further away.
 pub fn grid(grid: Signal<Grid>) -> HtmlFieldset {
     let presets = PRESET_SIDES.map(Grid::square);
-    let preset = presets.iter().position(|&preset| preset == grid.get_untracked());
+    let preset = presets
+        .iter()
+        .position(|&preset| preset == grid.get_untracked());
     let other = create_signal(preset.is_none());
-    let choices = presets.iter().map(|&preset| (text::size(preset), text::size_hint(preset.cols()).into()));
+    let choices = presets
+        .iter()
+        .map(|&preset| (text::size(preset), text::size_hint(preset.cols()).into()));
     let pick = move |index: usize| {
         presets.get(index).inspect(|&&preset| grid.set(preset));
         other.set(index == presets.len());
     };
     let sides = move || {
-        let (cols, rows) = (move || grid.get_untracked().cols(), move || grid.get_untracked().rows());
-        let resize =
-            move |cols: u8, rows: u8| Grid::new(cols.into(), rows.into()).into_iter().for_each(|size| grid.set(size));
+        let (cols, rows) = (
+            move || grid.get_untracked().cols(),
+            move || grid.get_untracked().rows(),
+        );
+        let resize = move |cols: u8, rows: u8| {
+            Grid::new(cols.into(), rows.into())
+                .into_iter()
+                .for_each(|size| grid.set(size))
+        };
         block(
             "sides",
             (
-                side(text::COLUMNS, cols(), Box::new(move |cols| resize(cols, rows()))),
-                side(text::ROWS, rows(), Box::new(move |rows| resize(cols(), rows))),
+                side(
+                    text::COLUMNS,
+                    cols(),
+                    Box::new(move |cols| resize(cols, rows())),
+                ),
+                side(
+                    text::ROWS,
+                    rows(),
+                    Box::new(move |rows| resize(cols(), rows)),
+                ),
             ),
         )
     };
-    let choices = choices.chain([(text::OTHER_SIZE.into(), text::OTHER_SIZE_HINT.into())]).collect();
-    radios(text::BOARD, choices, Rc::new(move || preset.or(Some(presets.len()))), Rc::new(pick))
-        .class("in-a-row")
-        .children(when(move || other.get(), sides))
+    let choices = choices
+        .chain([(text::OTHER_SIZE.into(), text::OTHER_SIZE_HINT.into())])
+        .collect();
+    radios(
+        text::BOARD,
+        choices,
+        Rc::new(move || preset.or(Some(presets.len()))),
+        Rc::new(pick),
+    )
+    .class("in-a-row")
+    .children(when(move || other.get(), sides))
 }
 
 fn side(label: &'static str, boxes: u8, pick: Box<dyn Fn(u8)>) -> View {
-    let sides = (SMALLEST_SIDE..=Grid::MAX_SIDE).map(|side| side.to_string()).collect();
+    let sides = (SMALLEST_SIDE..=Grid::MAX_SIDE)
+        .map(|side| side.to_string())
+        .collect();
     let chosen = boxes.saturating_sub(SMALLEST_SIDE).into();
     tags::label()
-        .children((label, select(sides, chosen, Box::new(move |index| pick(SMALLEST_SIDE + index as u8)))))
+        .children((
+            label,
+            select(
+                sides,
+                chosen,
+                Box::new(move |index| pick(SMALLEST_SIDE + index as u8)),
+            ),
+        ))
         .into()
 }
 
 pub fn select(options: Vec<String>, chosen: usize, pick: Box<dyn Fn(usize)>) -> View {
-    let option = |(index, label): (usize, String)| tags::option().selected(index == chosen).children(label);
+    let option =
+        |(index, label): (usize, String)| tags::option().selected(index == chosen).children(label);
     let change = move |event: Event| {
-        pick(event.target().map_or(0, |select| select.unchecked_into::<HtmlSelectElement>().selected_index()) as usize);
+        pick(event.target().map_or(0, |select| {
+            select
+                .unchecked_into::<HtmlSelectElement>()
+                .selected_index()
+        }) as usize);
     };
-    tags::select().children(each(options.into_iter().enumerate().map(option))).on(ev::change, change).into()
+    tags::select()
+        .children(each(options.into_iter().enumerate().map(option)))
+        .on(ev::change, change)
+        .into()
 }
 
 pub fn toggle(label: &'static str, hint: &'static str, on: Signal<bool>) -> View {
-    switch(label, hint, *on, false, Box::new(move |value| on.set(value)))
+    switch(
+        label,
+        hint,
+        *on,
+        false,
+        Box::new(move |value| on.set(value)),
+    )
 }
 
 /// The paces, and perhaps no clock at all, each with its time on the chosen board.
@@ -118,11 +187,20 @@ pub fn pace(pace: Signal<Option<Pace>>, grid: Signal<Grid>, or_untimed: bool) ->
     keyed(
         move || grid.get(),
         move |grid| {
-            let paces = or_untimed.then_some(None).into_iter().chain(Pace::ALL.map(Some));
+            let paces = or_untimed
+                .then_some(None)
+                .into_iter()
+                .chain(Pace::ALL.map(Some));
             let describe = |pace: Option<Pace>| {
-                (text::pace(pace).into(), pace.map(|pace| text::time_control(pace.on(grid))).unwrap_or_default())
+                (
+                    text::pace(pace).into(),
+                    pace.map(|pace| text::time_control(pace.on(grid)))
+                        .unwrap_or_default(),
+                )
             };
-            choose(text::CLOCK, pace, paces.collect(), describe).class(if or_untimed { "" } else { "in-a-row" }).into()
+            choose(text::CLOCK, pace, paces.collect(), describe)
+                .class(if or_untimed { "" } else { "in-a-row" })
+                .into()
         },
     )
 }
@@ -140,5 +218,8 @@ pub fn switch(
         .prop("checked", move || JsValue::from(on.get()))
         .disabled(locked)
         .on(ev::change, move |_| set(!on.get()));
-    tags::label().class("switch").children((inline("label", label), inline("hint", hint), input)).into()
+    tags::label()
+        .class("switch")
+        .children((inline("label", label), inline("hint", hint), input))
+        .into()
 }

@@ -15,9 +15,17 @@ use crate::text;
 const FEW_SAFE_LINES: usize = 3;
 
 pub fn scores(picture: Picture, on_card: Rc<dyn Fn(Seat) -> View>) -> View {
-    let layout = move || picture.table.with(|table| (table.game.seats(), table.classic));
+    let layout = move || {
+        picture
+            .table
+            .with(|table| (table.game.seats(), table.classic))
+    };
     let cards = keyed(layout, move |(seats, classic)| {
-        each(seats.iter().map(|seat| card(picture, seat, classic, on_card(seat))))
+        each(
+            seats
+                .iter()
+                .map(|seat| card(picture, seat, classic, on_card(seat))),
+        )
     });
     let is_group = move || picture.table.with(|table| table.game.seats().is_group());
     tags::section()
@@ -28,21 +36,38 @@ pub fn scores(picture: Picture, on_card: Rc<dyn Fn(Seat) -> View>) -> View {
 }
 
 fn card(Picture { table, shown, .. }: Picture, seat: Seat, classic: bool, more: View) -> View {
-    let player =
-        create_selector(move || table.with(|table| table.players.get(seat.index()).cloned().unwrap_or_default()));
+    let player = create_selector(move || {
+        table.with(|table| table.players.get(seat.index()).cloned().unwrap_or_default())
+    });
     let to_move = move || table.with(Table::turn) == Some(seat);
     let place = move || table.with(|table| table.place(seat));
     let won = move || {
-        place() == Some(1) || table.with(|table| table.outcome.is_some_and(|outcome| outcome.winner == Some(seat)))
+        place() == Some(1)
+            || table.with(|table| {
+                table
+                    .outcome
+                    .is_some_and(|outcome| outcome.winner == Some(seat))
+            })
     };
     let offline = move || player.with(|player| player.offline);
     // Counts up as the boxes appear.
     let score = move |table: &Table| {
-        let own = table.game.plies().iter().take(shown.get()).filter(|ply| ply.seat == seat);
-        own.map(|ply| ply.closed().count()).sum::<usize>().to_string()
+        let own = table
+            .game
+            .plies()
+            .iter()
+            .take(shown.get())
+            .filter(|ply| ply.seat == seat);
+        own.map(|ply| ply.closed().count())
+            .sum::<usize>()
+            .to_string()
     };
     let tag = move || {
-        if offline() { text::OFFLINE_TAG.into() } else { player.with(|player| player.tag.clone()) }
+        if offline() {
+            text::OFFLINE_TAG.into()
+        } else {
+            player.with(|player| player.tag.clone())
+        }
     };
     tags::div()
         .class(classes(move || {
@@ -59,13 +84,18 @@ fn card(Picture { table, shown, .. }: Picture, seat: Seat, classic: bool, more: 
             block(
                 "who",
                 (
-                    proper_name(live(move || player.with(|player| player.name.clone()))).class("name"),
+                    proper_name(live(move || player.with(|player| player.name.clone())))
+                        .class("name"),
                     inline(
                         "tag",
                         (
                             inline(
                                 "place",
-                                live(move || place().map(|place| text::ordinal(place as u32)).unwrap_or_default()),
+                                live(move || {
+                                    place()
+                                        .map(|place| text::ordinal(place as u32))
+                                        .unwrap_or_default()
+                                }),
                             ),
                             live(tag),
                         ),
@@ -82,15 +112,39 @@ fn card(Picture { table, shown, .. }: Picture, seat: Seat, classic: bool, more: 
 pub fn counters(table: ReadSignal<Table>) -> View {
     let board = create_selector(move || table.with(|table| *table.game.board()));
     let ready = move || board.with(Board::offers_a_box);
-    let safe = create_selector(move || if ready() { 0 } else { board.with(|board| board.safe_lines().count()) });
-    let safe_lines =
-        tags::p().class(classes(move || [("counter safe", true), ("low", safe.get() <= FEW_SAFE_LINES)])).children((
+    let safe = create_selector(move || {
+        if ready() {
+            0
+        } else {
+            board.with(|board| board.safe_lines().count())
+        }
+    });
+    let safe_lines = tags::p()
+        .class(classes(move || {
+            [
+                ("counter safe", true),
+                ("low", safe.get() <= FEW_SAFE_LINES),
+            ]
+        }))
+        .children((
             inline("label", text::SAFE_LINES),
             " ",
             tags::b().children(live(move || safe.get().to_string())),
             when(ready, || inline("ready", text::BOX_READY)),
         ));
     let chain = tags::b().children(live(move || board.with(Board::longest_chain).to_string()));
-    let chain = tags::p().class("counter chain").children((inline("label", text::LONGEST_CHAIN), " ", chain));
-    block("guide", (tags::p().class("rule").children(text::RULE), safe_lines, chain)).into()
+    let chain = tags::p().class("counter chain").children((
+        inline("label", text::LONGEST_CHAIN),
+        " ",
+        chain,
+    ));
+    block(
+        "guide",
+        (
+            tags::p().class("rule").children(text::RULE),
+            safe_lines,
+            chain,
+        ),
+    )
+    .into()
 }

@@ -32,7 +32,13 @@ impl Reveal {
     fn paced(app: App, table: ReadSignal<Table>, has_beats: fn() -> bool) -> Self {
         let progress = create_selector(move || table.with(|table| (table.id, table.game.ply())));
         let (mut round, ply) = progress.get_untracked();
-        let reveal = Self { app, table, shown: create_signal(ply), beating: create_signal(false), beat: Timer::new() };
+        let reveal = Self {
+            app,
+            table,
+            shown: create_signal(ply),
+            beating: create_signal(false),
+            beat: Timer::new(),
+        };
         create_effect(on(progress, move || {
             let (id, ply) = progress.get_untracked();
             if std::mem::replace(&mut round, id) != id || ply < reveal.shown.get_untracked() {
@@ -51,7 +57,9 @@ impl Reveal {
     }
 
     fn backlog(self) -> usize {
-        self.table.with_untracked(|table| table.game.ply()).saturating_sub(self.shown.get_untracked())
+        self.table
+            .with_untracked(|table| table.game.ply())
+            .saturating_sub(self.shown.get_untracked())
     }
 
     fn step(self) {
@@ -60,7 +68,13 @@ impl Reveal {
         if backlog > 0 {
             self.show(1);
             self.beat.set(
-                BEAT_MS.min(RUN_MS / self.table.with_untracked(|table| table.highlighted().len().max(backlog)) as u32),
+                BEAT_MS.min(
+                    RUN_MS
+                        / self
+                            .table
+                            .with_untracked(|table| table.highlighted().len().max(backlog))
+                            as u32,
+                ),
                 move || self.step(),
             );
         }
@@ -73,7 +87,9 @@ impl Reveal {
         let shown = self.shown.get_untracked() + more;
         self.shown.set(shown);
         if self.app.prefs.get_untracked().sound {
-            self.app.sound.play(self.table.with_untracked(|table| cue(table, shown - 1)));
+            self.app
+                .sound
+                .play(self.table.with_untracked(|table| cue(table, shown - 1)));
         }
     }
 }
@@ -81,7 +97,14 @@ impl Reveal {
 fn cue(table: &Table, ply: usize) -> Cue {
     let ply = table.game.plies()[ply];
     match (ply.next, ply.closed().count()) {
-        (None, _) if table.game.leader().is_some_and(|winner| table.is_played_here(winner)) => Cue::Win,
+        (None, _)
+            if table
+                .game
+                .leader()
+                .is_some_and(|winner| table.is_played_here(winner)) =>
+        {
+            Cue::Win
+        }
         (None, _) => Cue::End,
         (_, 0) => Cue::Line,
         _ => Cue::Capture,

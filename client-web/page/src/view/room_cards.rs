@@ -25,26 +25,52 @@ impl Card {
     /// `dismissed` is set when the reader would rather see the board.
     pub fn view(self, app: App, room: RoomLink, dismissed: Signal<bool>) -> View {
         let terms = live(move || {
-            room.read(|room| Some(text::invitation_terms(room.game().grid(), room.time_control()))).unwrap_or_default()
+            room.read(|room| {
+                Some(text::invitation_terms(
+                    room.game().grid(),
+                    room.time_control(),
+                ))
+            })
+            .unwrap_or_default()
         });
         let (title, words, action): (View, View, View) = match self {
             Self::Waiting => return room_waiting::card(app, room),
             Self::Absent => {
-                let name = room.read(|room| Some(room.opponent()?.name.clone())).unwrap_or_default();
-                let claim =
-                    move |choice| room.act(|room| Some(ClientMessage::Claim { round: Some(room.view.round), choice }));
+                let name = room
+                    .read(|room| Some(room.opponent()?.name.clone()))
+                    .unwrap_or_default();
+                let claim = move |choice| {
+                    room.act(|room| {
+                        Some(ClientMessage::Claim {
+                            round: Some(room.view.round),
+                            choice,
+                        })
+                    })
+                };
                 let choices = (
-                    button("primary", text::CLAIM_WIN, move || claim(Claim::Win)).disabled(room.link.is_down()),
-                    button("plain", text::COMPUTER_FINISHES, move || claim(Claim::Computer))
+                    button("primary", text::CLAIM_WIN, move || claim(Claim::Win))
                         .disabled(room.link.is_down()),
+                    button("plain", text::COMPUTER_FINISHES, move || {
+                        claim(Claim::Computer)
+                    })
+                    .disabled(room.link.is_down()),
                     button("plain", text::KEEP_WAITING, move || dismissed.set(true)),
                 );
-                (text::has_left(&name).into(), text::ABSENT_HINT.into(), block("stack", choices).into())
+                (
+                    text::has_left(&name).into(),
+                    text::ABSENT_HINT.into(),
+                    block("stack", choices).into(),
+                )
             }
             Self::Guest => {
-                let host = move || room.read(|room| Some(text::invitation(&room.people().next()?.1.name)));
-                let join = button("primary", text::JOIN, move || join(room)).disabled(room.link.is_down());
-                let roster = when(move || room.is(OnlineRoom::is_group), move || room_waiting::roster(room));
+                let host =
+                    move || room.read(|room| Some(text::invitation(&room.people().next()?.1.name)));
+                let join =
+                    button("primary", text::JOIN, move || join(room)).disabled(room.link.is_down());
+                let roster = when(
+                    move || room.is(OnlineRoom::is_group),
+                    move || room_waiting::roster(room),
+                );
                 let watch = button("plain", text::WATCH, move || dismissed.set(true));
                 (
                     live(move || host().unwrap_or_else(|| text::YOU_ARE_INVITED.into())),
@@ -54,7 +80,11 @@ impl Card {
             }
             Self::Missing => {
                 let back = button("primary", text::BACK_TO_BOARD, move || app.go(Route::Home));
-                (text::NO_ROOM_TITLE.into(), text::NO_ROOM.into(), block("buttons", back).into())
+                (
+                    text::NO_ROOM_TITLE.into(),
+                    text::NO_ROOM.into(),
+                    block("buttons", back).into(),
+                )
             }
         };
         block("panel", (tags::h2().children(title), hint(words), action)).into()
@@ -62,10 +92,17 @@ impl Card {
 }
 
 pub fn join(room: RoomLink) {
-    room.act(|room| Some(ClientMessage::Join { code: room.view.code.to_string() }));
+    room.act(|room| {
+        Some(ClientMessage::Join {
+            code: room.view.code.to_string(),
+        })
+    });
 }
 
 pub fn invite(room: RoomLink) -> View {
-    let address = move || room.read(|state| Some((room.link.invite_base.get_clone(), state.view.code)));
-    keyed(address, |address| address.map(|(base, code)| invite::room(&base, code)).into())
+    let address =
+        move || room.read(|state| Some((room.link.invite_base.get_clone(), state.view.code)));
+    keyed(address, |address| {
+        address.map(|(base, code)| invite::room(&base, code)).into()
+    })
 }

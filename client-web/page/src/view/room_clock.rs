@@ -23,17 +23,29 @@ pub fn view(room: RoomLink, seat: Seat) -> View {
     }));
 
     // In a group, a computer's clock never runs.
-    let is_timed =
-        move |room: &OnlineRoom| !room.is_group() || room.player(seat).is_none_or(|player| player.computer.is_none());
+    let is_timed = move |room: &OnlineRoom| {
+        !room.is_group()
+            || room
+                .player(seat)
+                .is_none_or(|player| player.computer.is_none())
+    };
     let left_ms = create_selector(move || {
-        room.read(|state| state.timers.clock_ms(seat, room.now_ms.get()).filter(|_| is_timed(state)))
+        room.read(|state| {
+            state
+                .timers
+                .clock_ms(seat, room.now_ms.get())
+                .filter(|_| is_timed(state))
+        })
     });
     when(
         move || left_ms.get().is_some(),
         move || {
             tags::span()
                 .class(classes(move || {
-                    [("clock", true), ("low", left_ms.get().is_some_and(|left| left < LOW_CLOCK_MS))]
+                    [
+                        ("clock", true),
+                        ("low", left_ms.get().is_some_and(|left| left < LOW_CLOCK_MS)),
+                    ]
                 }))
                 .role("timer")
                 .attr("translate", "no")
@@ -44,6 +56,12 @@ pub fn view(room: RoomLink, seat: Seat) -> View {
 
 /// Whether this page plays the seat, in a round in which someone's clock is running.
 fn plays_against_clock(room: &OnlineRoom, seat: Seat) -> bool {
-    let is_playing = room.view.phase == Phase::Playing && room.view.seat == Some(seat) && !room.has_stand_in();
-    is_playing && room.timers.clock.as_ref().is_some_and(|clock| clock.running.is_some())
+    let is_playing =
+        room.view.phase == Phase::Playing && room.view.seat == Some(seat) && !room.has_stand_in();
+    is_playing
+        && room
+            .timers
+            .clock
+            .as_ref()
+            .is_some_and(|clock| clock.running.is_some())
 }

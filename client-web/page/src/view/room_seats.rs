@@ -14,8 +14,13 @@ use crate::browser::{RoomLink, Timer};
 use crate::model::{Mode, OnlineRoom, Route};
 use crate::text;
 
-/// Acts a moment after the room comes to pass a test, so as not to tear down the screen amid a message.
-fn once(room: RoomLink, test: impl Fn(&OnlineRoom) -> bool + Copy + 'static, act: impl Fn() + Copy + 'static) {
+/// Acts a moment after the room comes to pass a test, so as not to tear down the screen amid a
+/// message.
+fn once(
+    room: RoomLink,
+    test: impl Fn(&OnlineRoom) -> bool + Copy + 'static,
+    act: impl Fn() + Copy + 'static,
+) {
     let timer = Timer::new();
     create_effect(move || {
         if room.is(test) {
@@ -26,29 +31,57 @@ fn once(room: RoomLink, test: impl Fn(&OnlineRoom) -> bool + Copy + 'static, act
 
 /// The host stops waiting.
 pub fn start(app: App, room: RoomLink) -> View {
-    once(room, |room| !room.can_start_early(), move || app.close_sheet());
+    once(
+        room,
+        |room| !room.can_start_early(),
+        move || app.close_sheet(),
+    );
     let start = move |computer| send_and_close(app, room, &ClientMessage::Start { computer });
     let computer = move |&level: &Level| {
-        let label = (inline("label", level.name()), inline("hint", text::mode_hint(Mode::Computer(level))));
+        let label = (
+            inline("label", level.name()),
+            inline("hint", text::mode_hint(Mode::Computer(level))),
+        );
         button("plain pool", label, move || start(Some(level)))
     };
     keyed(
         move || room.read(|room| Some((room.seated().count(), room.free_seats(), room.is_group()))),
         move |counts| {
-            let Some((taken, free, is_group)) = counts else { return View::new() };
-            let levels = if is_group { Level::FOR_GROUPS } else { Level::ALL };
+            let Some((taken, free, is_group)) = counts else {
+                return View::new();
+            };
+            let levels = if is_group {
+                Level::FOR_GROUPS
+            } else {
+                Level::ALL
+            };
             (
-                (taken > 1).then(|| View::from(button("primary", text::start_with(taken), move || start(None)))),
-                block("stack", (tags::h3().children(text::fill_seats(free)), each(levels.iter().map(computer)))),
+                (taken > 1).then(|| {
+                    View::from(button("primary", text::start_with(taken), move || {
+                        start(None)
+                    }))
+                }),
+                block(
+                    "stack",
+                    (
+                        tags::h3().children(text::fill_seats(free)),
+                        each(levels.iter().map(computer)),
+                    ),
+                ),
             )
                 .into()
         },
     )
 }
 
-/// Whoever leaves keeps their seat or gives it up. To give it up goes home only once the server has taken it back.
+/// Whoever leaves keeps their seat or gives it up. To give it up goes home only once the server has
+/// taken it back.
 pub fn leave(app: App, room: RoomLink) -> View {
-    once(room, |room| room.view.seat.is_none(), move || app.go(Route::Home));
+    once(
+        room,
+        |room| room.view.seat.is_none(),
+        move || app.go(Route::Home),
+    );
     let (keep_hint, give_up_hint) = if room.is(|room| room.view.phase == Phase::Waiting) {
         (text::KEEP_WAITING_SEAT_HINT, text::GIVE_UP_WAITING_HINT)
     } else if room.is(|room| room.time_control().is_some()) {
@@ -57,10 +90,15 @@ pub fn leave(app: App, room: RoomLink) -> View {
         (text::KEEP_SEAT_HINT, text::GIVE_UP_HINT)
     };
     let keep = button("primary", text::KEEP_SEAT, move || app.go(Route::Home));
-    let give_up = button("plain", text::GIVE_UP_SEAT, move || room.link.send(&ClientMessage::Leave {}));
+    let give_up = button("plain", text::GIVE_UP_SEAT, move || {
+        room.link.send(&ClientMessage::Leave {})
+    });
     (
         block("stack", (keep, hint(keep_hint))),
-        block("stack", (give_up.disabled(room.link.is_down()), hint(give_up_hint))),
+        block(
+            "stack",
+            (give_up.disabled(room.link.is_down()), hint(give_up_hint)),
+        ),
         button("plain", text::STAY, move || app.close_sheet()),
     )
         .into()
@@ -68,47 +106,102 @@ pub fn leave(app: App, room: RoomLink) -> View {
 
 /// Asks before a computer plays for someone who is away.
 pub fn stand_in(app: App, room: RoomLink, seat: Seat) -> View {
-    once(room, move |room| room.holdup() != Some(seat), move || app.close_sheet());
-    let name = room.read(|room| Some(room.player(seat)?.name.clone())).unwrap_or_default();
-    let request = ClientMessage::StandIn { round: room.read(|room| Some(room.view.round)), seat };
+    once(
+        room,
+        move |room| room.holdup() != Some(seat),
+        move || app.close_sheet(),
+    );
+    let name = room
+        .read(|room| Some(room.player(seat)?.name.clone()))
+        .unwrap_or_default();
+    let request = ClientMessage::StandIn {
+        round: room.read(|room| Some(room.view.round)),
+        seat,
+    };
     let buttons = (
         button("plain", text::KEEP_WAITING, move || app.close_sheet()),
-        button("primary", text::STAND_IN_YES, move || send_and_close(app, room, &request)),
+        button("primary", text::STAND_IN_YES, move || {
+            send_and_close(app, room, &request)
+        }),
     );
-    (tags::p().children(text::stand_in_warning(&name)), block("buttons", buttons)).into()
+    (
+        tags::p().children(text::stand_in_warning(&name)),
+        block("buttons", buttons),
+    )
+        .into()
 }
 
-/// Freeing someone else's seat, changing one's name, moving one's own seat to another device, or finding it again.
+/// Freeing someone else's seat, changing one's name, moving one's own seat to another device, or
+/// finding it again.
 pub fn players(app: App, room: RoomLink) -> View {
-    let own = match app.token().filter(|_| room.is(|room| room.view.seat.is_some() || room.view.host)) {
+    let own = match app
+        .token()
+        .filter(|_| room.is(|room| room.view.seat.is_some() || room.view.host))
+    {
         Some(_) => {
-            let link = (hint(text::PRIVATE_LINK_HINT), key::private_link(app, room.link, &app.route.get_clone()));
+            let link = (
+                hint(text::PRIVATE_LINK_HINT),
+                key::private_link(app, room.link, &app.route.get_clone()),
+            );
             // Folded, since a screen may be shared or watched.
-            View::from(tags::details().children((tags::summary().children(text::MOVE_SEAT), block("stack", link))))
+            View::from(tags::details().children((
+                tags::summary().children(text::MOVE_SEAT),
+                block("stack", link),
+            )))
         }
         None => tags::p().children(text::LOST_SEAT).into(),
     };
-    let name = room.read(|room| Some(room.player(room.view.seat.filter(|_| room.view.event.is_none())?)?.name.clone()));
-    (freeable(app, room), name.map(|name| key::name_form(room.link, name)), own).into()
+    let name = room.read(|room| {
+        Some(
+            room.player(room.view.seat.filter(|_| room.view.event.is_none())?)?
+                .name
+                .clone(),
+        )
+    });
+    (
+        freeable(app, room),
+        name.map(|name| key::name_form(room.link, name)),
+        own,
+    )
+        .into()
 }
 
 fn freeable(app: App, room: RoomLink) -> View {
     let row = move |(seat, name): (Seat, String)| {
         let free = move || send_and_close(app, room, &ClientMessage::FreeSeat { seat });
-        let row =
-            tags::div().class(format!("sitter {}", seat_class(seat))).role("group").attr("aria-label", name.clone());
-        row.children((badge(seat, false), proper_name(name).class("name"), button("plain", text::FREE_THE_SEAT, free)))
+        let row = tags::div()
+            .class(format!("sitter {}", seat_class(seat)))
+            .role("group")
+            .attr("aria-label", name.clone());
+        row.children((
+            badge(seat, false),
+            proper_name(name).class("name"),
+            button("plain", text::FREE_THE_SEAT, free),
+        ))
     };
     let named = |room: &OnlineRoom| {
-        let seats = room.freeable().into_iter().filter_map(|seat| Some((seat, room.player(seat)?.name.clone())));
+        let seats = room
+            .freeable()
+            .into_iter()
+            .filter_map(|seat| Some((seat, room.player(seat)?.name.clone())));
         Some((seats.collect::<Vec<_>>(), room.is_new())).filter(|(seats, _)| !seats.is_empty())
     };
     keyed(
         move || room.read(named),
         move |named| {
-            let Some((seats, is_new)) = named else { return View::new() };
-            let advice = if is_new { text::FREE_NEW_SEAT_HINT } else { text::FREE_SEAT_HINT };
-            block("stack", (tags::p().children(advice), each(seats.into_iter().map(row)))).into()
+            let Some((seats, is_new)) = named else {
+                return View::new();
+            };
+            let advice = if is_new {
+                text::FREE_NEW_SEAT_HINT
+            } else {
+                text::FREE_SEAT_HINT
+            };
+            block(
+                "stack",
+                (tags::p().children(advice), each(seats.into_iter().map(row))),
+            )
+            .into()
         },
     )
 }

@@ -23,34 +23,66 @@ pub(super) fn send_and_close(app: App, room: RoomLink, message: &ClientMessage) 
 
 /// Lets the host change a room that nobody has joined.
 pub fn options(app: App, room: RoomLink) -> View {
-    let Some(state) = room.room.get_clone() else { return View::new() };
+    let Some(state) = room.room.get_clone() else {
+        return View::new();
+    };
     let grid = create_signal(state.game().grid());
-    let pace =
-        create_signal(Pace::ALL.into_iter().find(|pace| Some(pace.on(state.game().grid())) == state.time_control()));
+    let pace = create_signal(
+        Pace::ALL
+            .into_iter()
+            .find(|pace| Some(pace.on(state.game().grid())) == state.time_control()),
+    );
     let (setup, is_group) = (state.setup(), state.is_group());
     let computer = create_signal(setup.computer);
-    let (listed, only_watch) = (create_signal(state.view.listed), create_signal(state.view.seat.is_none()));
+    let (listed, only_watch) = (
+        create_signal(state.view.listed),
+        create_signal(state.view.seat.is_none()),
+    );
 
-    let opponents = [None].into_iter().chain(Level::ALL.iter().copied().map(Some)).collect();
+    let opponents = [None]
+        .into_iter()
+        .chain(Level::ALL.iter().copied().map(Some))
+        .collect();
     let describe = |level: Option<Level>| match level.map(Mode::Computer) {
         Some(mode) => (text::mode(mode).into(), text::mode_hint(mode).into()),
         None => (text::A_FRIEND.into(), text::A_FRIEND_HINT.into()),
     };
     let apply = move || {
-        let (clock, listed, sit) =
-            (pace.get().map(|pace| pace.on(grid.get())), Some(listed.get()), Some(!only_watch.get()));
+        let (clock, listed, sit) = (
+            pace.get().map(|pace| pace.on(grid.get())),
+            Some(listed.get()),
+            Some(!only_watch.get()),
+        );
         // A group's seats and computers are chosen on the waiting card.
         let (seats, computers) = (setup.seats, setup.computers.filter(|_| is_group));
-        let setup = Setup { seats, computer: computer.get(), computers, clock, listed, sit, ..grid.get().into() };
+        let setup = Setup {
+            seats,
+            computer: computer.get(),
+            computers,
+            clock,
+            listed,
+            sit,
+            ..grid.get().into()
+        };
         send_and_close(app, room, &ClientMessage::Configure(setup));
     };
     (
         pickers::grid(grid),
         pickers::pace(pace, grid, true),
-        (!is_group).then(|| View::from(pickers::choose(text::OPPONENT, computer, opponents, describe))),
+        (!is_group).then(|| {
+            View::from(pickers::choose(
+                text::OPPONENT,
+                computer,
+                opponents,
+                describe,
+            ))
+        }),
         pickers::toggle(text::LISTED, text::LISTED_HINT, listed),
         pickers::toggle(text::ONLY_WATCH, text::ONLY_WATCH_HINT, only_watch),
-        block("actions", button("primary", text::APPLY, apply).disabled(room.link.is_down())),
+        block(
+            "actions",
+            button("primary", text::APPLY, apply).disabled(room.link.is_down()),
+        ),
     )
         .into()
 }
@@ -63,10 +95,17 @@ pub fn invite(_: App, room: RoomLink) -> View {
 
 pub fn resign(app: App, room: RoomLink) -> View {
     let round = room.read(|room| Some(room.view.round));
-    let resign =
-        button("primary", text::RESIGN_YES, move || send_and_close(app, room, &ClientMessage::Resign { round }));
-    let buttons = (button("plain", text::RESIGN_NO, move || app.close_sheet()), resign.disabled(room.link.is_down()));
-    let warning = match (room.is(OnlineRoom::is_group), room.is(|room| room.view.event.is_some())) {
+    let resign = button("primary", text::RESIGN_YES, move || {
+        send_and_close(app, room, &ClientMessage::Resign { round })
+    });
+    let buttons = (
+        button("plain", text::RESIGN_NO, move || app.close_sheet()),
+        resign.disabled(room.link.is_down()),
+    );
+    let warning = match (
+        room.is(OnlineRoom::is_group),
+        room.is(|room| room.view.event.is_some()),
+    ) {
         (true, _) => text::RESIGN_IN_GROUP,
         (_, true) => text::event::RESIGN_WARNING,
         _ => text::RESIGN_WARNING,
@@ -75,7 +114,11 @@ pub fn resign(app: App, room: RoomLink) -> View {
 }
 
 pub fn leave(app: App, room: RoomLink) -> View {
-    let warning = if room.is(OnlineRoom::is_abortable) { text::LEAVE_UNSTARTED_WARNING } else { text::LEAVE_WARNING };
+    let warning = if room.is(OnlineRoom::is_abortable) {
+        text::LEAVE_UNSTARTED_WARNING
+    } else {
+        text::LEAVE_WARNING
+    };
     let buttons = (
         button("plain", text::RESIGN_NO, move || app.close_sheet()),
         button("primary", text::LEAVE_YES, move || app.go(Route::Home)),
@@ -85,8 +128,13 @@ pub fn leave(app: App, room: RoomLink) -> View {
 
 pub fn reactions(app: App, room: RoomLink) -> View {
     let choice = |(reaction, emoji, words): (_, &'static str, &'static str)| {
-        let label = (inline("emoji", emoji).attr("aria-hidden", "true"), inline("hint", words));
-        button("plain pool", label, move || send_and_close(app, room, &ClientMessage::React { reaction }))
+        let label = (
+            inline("emoji", emoji).attr("aria-hidden", "true"),
+            inline("hint", words),
+        );
+        button("plain pool", label, move || {
+            send_and_close(app, room, &ClientMessage::React { reaction })
+        })
     };
     let muted = create_selector(move || app.prefs.get().mute_reactions);
     let mute = move |on| app.prefs.update(|prefs| prefs.mute_reactions = on);

@@ -15,23 +15,50 @@ use crate::model::OnlineRoom;
 use crate::text;
 
 pub fn card(app: App, room: RoomLink) -> View {
-    let words =
-        move |words: fn(&OnlineRoom) -> String| live(move || room.read(|room| Some(words(room))).unwrap_or_default());
-    let title =
-        words(|room| if room.view.host { text::invite_title(room.is_group()) } else { text::SEATED_TITLE }.into());
+    let words = move |words: fn(&OnlineRoom) -> String| {
+        live(move || room.read(|room| Some(words(room))).unwrap_or_default())
+    };
+    let title = words(|room| {
+        if room.view.host {
+            text::invite_title(room.is_group())
+        } else {
+            text::SEATED_TITLE
+        }
+        .into()
+    });
     let terms = words(|room| {
         let terms = text::terms(room.game().grid(), room.time_control());
-        if room.view.host { text::hosting(&terms) } else { terms }
+        if room.view.host {
+            text::hosting(&terms)
+        } else {
+            terms
+        }
     });
     let start = move || {
-        button("plain", text::START_NOW, move || app.open_sheet(text::START_NOW, move || room_seats::start(app, room)))
+        button("plain", text::START_NOW, move || {
+            app.open_sheet(text::START_NOW, move || room_seats::start(app, room))
+        })
     };
-    let muster = move || block("muster", (roster(room), when(move || room.is(OnlineRoom::can_start_early), start)));
+    let muster = move || {
+        block(
+            "muster",
+            (
+                roster(room),
+                when(move || room.is(OnlineRoom::can_start_early), start),
+            ),
+        )
+    };
     let parts = (
         tags::h2().children(title),
         hint(terms),
-        when(move || room.is(OnlineRoom::is_configurable), move || seat_form(room)),
-        when(move || room.is(|room| room.is_group() || !room.is_configurable()), muster),
+        when(
+            move || room.is(OnlineRoom::is_configurable),
+            move || seat_form(room),
+        ),
+        when(
+            move || room.is(|room| room.is_group() || !room.is_configurable()),
+            muster,
+        ),
         room_cards::invite(room),
     );
     block("panel", parts).into()
@@ -45,36 +72,69 @@ pub fn roster(room: RoomLink) -> View {
             Some(text::roster(&room.table(None), &here, room.free_seats()))
         })
     };
-    tags::p().class("roster").role("status").children(live(move || words().unwrap_or_default())).into()
+    tags::p()
+        .class("roster")
+        .role("status")
+        .children(live(move || words().unwrap_or_default()))
+        .into()
 }
 
 /// Each choice takes effect at once, and shows what the server has made of it.
 fn seat_form(room: RoomLink) -> View {
     let seats = move || room.read(|room| Some(room.view.players.len())).unwrap_or(2);
-    let computers = move || room.read(|room| Some(room.computers().count())).unwrap_or(0);
-    let reseat =
-        move |seats, computers| room.act(|room| Some(ClientMessage::Configure(room.reseated(seats, computers))));
+    let computers = move || {
+        room.read(|room| Some(room.computers().count()))
+            .unwrap_or(0)
+    };
+    let reseat = move |seats, computers| {
+        room.act(|room| Some(ClientMessage::Configure(room.reseated(seats, computers))))
+    };
     let how_many_computers = keyed(seats, move |seats| {
-        let picker =
-            move || pickers::count(text::COMPUTERS, 0..=seats - 2, computers, move |count| reseat(seats, count));
+        let picker = move || {
+            pickers::count(text::COMPUTERS, 0..=seats - 2, computers, move |count| {
+                reseat(seats, count)
+            })
+        };
         (seats > 2).then(|| View::from(picker())).into()
     });
     let level = move || {
-        let choices = Level::FOR_GROUPS.iter().map(|level| (level.name().into(), String::new())).collect();
+        let choices = Level::FOR_GROUPS
+            .iter()
+            .map(|level| (level.name().into(), String::new()))
+            .collect();
         let chosen = move || {
-            room.read(|room| Level::FOR_GROUPS.iter().position(|&level| room.computers().next() == Some(level)))
+            room.read(|room| {
+                Level::FOR_GROUPS
+                    .iter()
+                    .position(|&level| room.computers().next() == Some(level))
+            })
         };
         let pick = move |index: usize| {
             room.act(|room| {
-                Some(ClientMessage::Configure(Setup { computer: Some(Level::FOR_GROUPS[index]), ..room.setup() }))
+                Some(ClientMessage::Configure(Setup {
+                    computer: Some(Level::FOR_GROUPS[index]),
+                    ..room.setup()
+                }))
             });
         };
-        pickers::radios(text::COMPUTER_LEVEL, choices, Rc::new(chosen), Rc::new(pick)).class("in-a-row level")
+        pickers::radios(
+            text::COMPUTER_LEVEL,
+            choices,
+            Rc::new(chosen),
+            Rc::new(pick),
+        )
+        .class("in-a-row level")
     };
     let pickers = (
-        pickers::count(text::SEATS, 2..=Seats::MAX, seats, move |seats| reseat(seats, computers())),
+        pickers::count(text::SEATS, 2..=Seats::MAX, seats, move |seats| {
+            reseat(seats, computers())
+        }),
         how_many_computers,
         when(move || seats() > 2 && computers() > 0, level),
     );
-    tags::fieldset().class("seat-form").bool_attr("disabled", room.link.is_down()).children(pickers).into()
+    tags::fieldset()
+        .class("seat-form")
+        .bool_attr("disabled", room.link.is_down())
+        .children(pickers)
+        .into()
 }

@@ -18,7 +18,10 @@ pub fn view(app: App, table: Option<ReadSignal<Table>>) -> View {
     };
 
     let theme = create_signal(app.prefs.get().theme);
-    create_effect(on(theme, move || app.prefs.update(|prefs| prefs.theme = theme.get_untracked())));
+    create_effect(on(theme, move || {
+        app.prefs
+            .update(|prefs| prefs.theme = theme.get_untracked())
+    }));
     let themes = vec![Theme::Auto, Theme::Light, Theme::Dark];
     (
         table.map(|table| confirm_switch(app, table)),
@@ -29,16 +32,25 @@ pub fn view(app: App, table: Option<ReadSignal<Table>>) -> View {
             false,
             Box::new(set_sound),
         ),
-        choose(text::THEME, theme, themes, |theme| (text::theme(theme).into(), String::new())).class("in-a-row"),
+        choose(text::THEME, theme, themes, |theme| {
+            (text::theme(theme).into(), String::new())
+        })
+        .class("in-a-row"),
     )
         .into()
 }
 
 fn confirm_switch(app: App, table: ReadSignal<Table>) -> View {
-    let (locked, classic) = table.with(|table| (Prefs::must_confirm(table.game.grid()), table.classic));
-    let confirms =
-        create_selector(move || table.with(|table| app.prefs.get().confirms(table, browser::has_touch_screen())));
-    let hint = if locked { text::CONFIRM_LOCKED } else { text::CONFIRM_HINT };
+    let (locked, classic) =
+        table.with(|table| (Prefs::must_confirm(table.game.grid()), table.classic));
+    let confirms = create_selector(move || {
+        table.with(|table| app.prefs.get().confirms(table, browser::has_touch_screen()))
+    });
+    let hint = if locked {
+        text::CONFIRM_LOCKED
+    } else {
+        text::CONFIRM_HINT
+    };
     switch(
         text::CONFIRM_SWITCH,
         hint,

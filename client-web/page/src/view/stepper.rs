@@ -1,4 +1,5 @@
-//! Moving through a game's lines: by buttons, a slider, the arrow keys, or a tap on either half of the board.
+//! Moving through a game's lines: by buttons, a slider, the arrow keys, or a tap on either half of
+//! the board.
 
 use std::rc::Rc;
 
@@ -20,10 +21,30 @@ pub struct Step {
     name: &'static str,
 }
 
-const TO_START: Step = Step { by: isize::MIN, key: "Home", icon: icons::FIRST, name: STEPS[0] };
-pub const BACK: Step = Step { by: -1, key: "ArrowLeft", icon: icons::PREVIOUS, name: STEPS[1] };
-pub const FORWARD: Step = Step { by: 1, key: "ArrowRight", icon: icons::NEXT, name: STEPS[2] };
-const TO_END: Step = Step { by: isize::MAX, key: "End", icon: icons::LAST, name: STEPS[3] };
+const TO_START: Step = Step {
+    by: isize::MIN,
+    key: "Home",
+    icon: icons::FIRST,
+    name: STEPS[0],
+};
+pub const BACK: Step = Step {
+    by: -1,
+    key: "ArrowLeft",
+    icon: icons::PREVIOUS,
+    name: STEPS[1],
+};
+pub const FORWARD: Step = Step {
+    by: 1,
+    key: "ArrowRight",
+    icon: icons::NEXT,
+    name: STEPS[2],
+};
+const TO_END: Step = Step {
+    by: isize::MAX,
+    key: "End",
+    icon: icons::LAST,
+    name: STEPS[3],
+};
 
 #[derive(Clone, Copy)]
 pub struct Stepper {
@@ -33,14 +54,33 @@ pub struct Stepper {
 }
 
 impl Stepper {
-    pub fn new(ply: ReadSignal<usize>, last: ReadSignal<usize>, go: impl Fn(usize) + 'static) -> Self {
-        let stepper = Self { ply, last, go: create_signal(Rc::new(go)) };
+    pub fn new(
+        ply: ReadSignal<usize>,
+        last: ReadSignal<usize>,
+        go: impl Fn(usize) + 'static,
+    ) -> Self {
+        let stepper = Self {
+            ply,
+            last,
+            go: create_signal(Rc::new(go)),
+        };
         browser::on_window("keydown", move |event| {
             let event: &KeyboardEvent = event.unchecked_ref();
-            let has_keys = |target: Element| target.closest("input, dialog, .line").is_ok_and(|found| found.is_some());
-            if !(event.alt_key() || event.target().and_then(|target| target.dyn_into().ok()).is_some_and(has_keys)) {
+            let has_keys = |target: Element| {
+                target
+                    .closest("input, dialog, .line")
+                    .is_ok_and(|found| found.is_some())
+            };
+            if !(event.alt_key()
+                || event
+                    .target()
+                    .and_then(|target| target.dyn_into().ok())
+                    .is_some_and(has_keys))
+            {
                 let steps = [TO_START, BACK, FORWARD, TO_END].into_iter();
-                steps.filter(|step| step.key == event.key()).for_each(|step| stepper.step(step.by));
+                steps
+                    .filter(|step| step.key == event.key())
+                    .for_each(|step| stepper.step(step.by));
             }
         });
         stepper
@@ -55,7 +95,11 @@ impl Stepper {
     }
 
     pub fn tap(self, event: &MouseEvent) {
-        self.step(if across(event) < 0.5 { BACK.by } else { FORWARD.by });
+        self.step(if across(event) < 0.5 {
+            BACK.by
+        } else {
+            FORWARD.by
+        });
     }
 
     pub fn button(self, Step { by, icon, name, .. }: Step) -> HtmlButton {
@@ -64,10 +108,14 @@ impl Stepper {
 
     pub fn slider(self) -> HtmlInput {
         let slide = move |event: Event| {
-            let slider = event.target().map(JsCast::unchecked_into::<HtmlInputElement>);
+            let slider = event
+                .target()
+                .map(JsCast::unchecked_into::<HtmlInputElement>);
             self.go(slider.map_or(0, |slider| slider.value_as_number() as usize));
         };
-        let slider = tags::input().r#type("range").attr("max", self.last.get().to_string());
+        let slider = tags::input()
+            .r#type("range")
+            .attr("max", self.last.get().to_string());
         slider
             .attr("aria-label", POSITION)
             .prop("value", move || JsValue::from(self.ply.get() as u32))
@@ -77,13 +125,25 @@ impl Stepper {
     pub fn row(self) -> View {
         // A slider would cut a new value down to its old maximum.
         let slider = keyed(move || self.last.get(), move |_| self.slider().into());
-        let row = (self.button(TO_START), self.button(BACK), slider, self.button(FORWARD), self.button(TO_END));
+        let row = (
+            self.button(TO_START),
+            self.button(BACK),
+            slider,
+            self.button(FORWARD),
+            self.button(TO_END),
+        );
         block("buttons stepper", row).into()
     }
 }
 
 /// How far across its element a pointer is, from 0 to 1.
 pub fn across(event: &MouseEvent) -> f64 {
-    let frame = event.current_target().map(|target| target.unchecked_into::<Element>().get_bounding_client_rect());
-    frame.map_or(0.0, |frame| (f64::from(event.client_x()) - frame.x()) / frame.width())
+    let frame = event.current_target().map(|target| {
+        target
+            .unchecked_into::<Element>()
+            .get_bounding_client_rect()
+    });
+    frame.map_or(0.0, |frame| {
+        (f64::from(event.client_x()) - frame.x()) / frame.width()
+    })
 }

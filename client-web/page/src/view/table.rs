@@ -42,24 +42,42 @@ pub struct TableScreen {
 /// For a result card.
 pub fn review_button(app: App, table: ReadSignal<Table>) -> View {
     when(
-        move || table.with(|table| table.outcome.is_some() && table.game.seats() == Seats::TWO && table.game.ply() > 1),
-        move || button("plain", text::REVIEW, move || app.go(table.with(Study::of).route(Desk::Review))),
+        move || {
+            table.with(|table| {
+                table.outcome.is_some() && table.game.seats() == Seats::TWO && table.game.ply() > 1
+            })
+        },
+        move || {
+            button("plain", text::REVIEW, move || {
+                app.go(table.with(Study::of).route(Desk::Review))
+            })
+        },
     )
 }
 
 impl TableScreen {
     pub fn view(self, app: App) -> View {
-        let Self { table, news, covered, .. } = self;
+        let Self {
+            table,
+            news,
+            covered,
+            ..
+        } = self;
         let touch_screen = browser::has_touch_screen();
-        let confirms = create_selector(move || table.with(|table| app.prefs.get().confirms(table, touch_screen)));
+        let confirms = create_selector(move || {
+            table.with(|table| app.prefs.get().confirms(table, touch_screen))
+        });
         let input = Input::new(table, Reveal::new(app, table), confirms, self.draw);
         let remark = create_selector(move || dock::remark(input.picture(), news.get_clone()));
 
-        let interrupted = create_selector(move || (covered.get(), table.with(|table| table.outcome.is_some())));
+        let interrupted =
+            create_selector(move || (covered.get(), table.with(|table| table.outcome.is_some())));
         let mut was_playing = false;
         create_effect(on(interrupted, move || {
-            if std::mem::replace(&mut was_playing, interrupted.get_untracked() == (false, false))
-                && table.with_untracked(|table| table.game.ply() > 0)
+            if std::mem::replace(
+                &mut was_playing,
+                interrupted.get_untracked() == (false, false),
+            ) && table.with_untracked(|table| table.game.ply() > 0)
             {
                 input.hold_new_buttons();
             }
@@ -82,7 +100,9 @@ impl TableScreen {
                 input.view(self.notes),
                 dock::view(input, remark, self.after_round),
                 block("cover", self.cover).hidden(move || !covered.get()),
-                block("tools", self.tools).role("group").attr("aria-label", text::TOOLS),
+                block("tools", self.tools)
+                    .role("group")
+                    .attr("aria-label", text::TOOLS),
                 block("aside", self.aside),
                 narrator::view(table, remark),
             ));

@@ -1,6 +1,6 @@
-//! Seeded lives of one room: the real room, ledger and stored form, and the page's own model as each client,
-//! between links that drop and repeat, a disk that fails and a server that crashes. A referee checks that nobody
-//! loses unfairly meanwhile.
+//! Seeded lives of one room: the real room, ledger and stored form, and the page's own model as
+//! each client, between links that drop and repeat, a disk that fails and a server that crashes. A
+//! referee checks that nobody loses unfairly meanwhile.
 
 mod referee;
 mod world;
@@ -22,11 +22,17 @@ use crate::room::{Act, Command, Contender, Pauses, Room};
 
 const COMMANDS: usize = 1_000_000;
 const STEPS_PER_LIFE: usize = 3000;
-/// Who sits at each client: two players, a second tab of the first, and a third, who plays only in a group.
+/// Who sits at each client: two players, a second tab of the first, and a third, who plays only in
+/// a group.
 const PEOPLE: [i64; 4] = [1, 2, 1, 3];
 
 fn player(id: i64) -> Player {
-    Player { id: PlayerId(id), name: format!("Player {id}"), bot: false, rating: None }
+    Player {
+        id: PlayerId(id),
+        name: format!("Player {id}"),
+        bot: false,
+        rating: None,
+    }
 }
 
 struct Life {
@@ -41,14 +47,32 @@ struct Life {
 impl Life {
     fn new(seed: u64, cases: Cases) -> Self {
         let mut random = Rng::with_seed(seed);
-        let kind = random.choice([Kind::Friends, Kind::Group, Kind::Match, Kind::Event]).unwrap();
+        let kind = random
+            .choice([Kind::Friends, Kind::Group, Kind::Match, Kind::Event])
+            .unwrap();
         let grid = Grid::new(random.i64(1..=3), random.i64(1..=2)).unwrap();
-        let control = TimeControl { base_ms: 12_000, increment_ms: 1000 };
-        let (clock, computer) = (random.bool().then_some(control), (random.u8(..4) == 0).then_some(Level::Rookie));
+        let control = TimeControl {
+            base_ms: 12_000,
+            increment_ms: 1000,
+        };
+        let (clock, computer) = (
+            random.bool().then_some(control),
+            (random.u8(..4) == 0).then_some(Level::Rookie),
+        );
         let room = match kind {
             Kind::Friends | Kind::Group => {
                 let seats = Some(if kind == Kind::Group { 3 } else { 2 });
-                Room::create(&Setup { seats, clock, computer, ..grid.into() }, &player(1), Moment(0)).unwrap()
+                Room::create(
+                    &Setup {
+                        seats,
+                        clock,
+                        computer,
+                        ..grid.into()
+                    },
+                    &player(1),
+                    Moment(0),
+                )
+                .unwrap()
             }
             Kind::Match => Room::matched(grid, control, [1, 2].map(player), Moment(0)),
             Kind::Event => {
@@ -56,15 +80,31 @@ impl Life {
                     Contender::Entrant(player(1)),
                     computer.map_or(Contender::Entrant(player(2)), Contender::Computer),
                 ];
-                Room::in_event("EK7M2QX".parse().unwrap(), Pauses::default(), grid, clock, sides, Moment(0))
+                Room::in_event(
+                    "EK7M2QX".parse().unwrap(),
+                    Pauses::default(),
+                    grid,
+                    clock,
+                    sides,
+                    Moment(0),
+                )
             }
         };
         let world = Simulated::new(random, &room, Referee::new(kind, cases));
-        Self { world, ledger: Ledger::default(), pages: Default::default(), sent: Default::default(), commands: 0 }
+        Self {
+            world,
+            ledger: Ledger::default(),
+            pages: Default::default(),
+            sent: Default::default(),
+            commands: 0,
+        }
     }
 
     fn step(&mut self) {
-        let (client, dice) = (self.world.random.usize(..PEOPLE.len()), self.world.random.u16(..1000));
+        let (client, dice) = (
+            self.world.random.usize(..PEOPLE.len()),
+            self.world.random.u16(..1000),
+        );
         match dice {
             0..1 => self.restart(),
             1..4 => self.world.outage = self.world.random.u8(1..12),
@@ -87,13 +127,16 @@ impl Life {
         self.commands += 1;
         self.world.command = command.clone();
         let (ledger, world) = (&mut self.ledger, &mut self.world);
-        // As on the server, a player's act is begun and finished apart, and any other command is executed whole.
+        // As on the server, a player's act is begun and finished apart, and any other command is
+        // executed whole.
         let work = async {
             let Some((save, proposal)) = from.and_then(|_| ledger.begin(&command, world)) else {
                 return ledger.execute(&command, None, world).await;
             };
             let verdict = (proposal, world.save(save).await);
-            let Some(verdict) = ledger.finish(verdict, world) else { return Ok(None) };
+            let Some(verdict) = ledger.finish(verdict, world) else {
+                return Ok(None);
+            };
             ledger.execute(&command, Some(verdict), world).await
         };
         let Some(outcome) = work.now_or_never() else {
@@ -101,15 +144,22 @@ impl Life {
             return false;
         };
         if let Some(row) = self.ledger.row() {
-            assert_eq!(row.room, self.world.stored, "memory and disk differ after {command:?}");
+            assert_eq!(
+                row.room, self.world.stored,
+                "memory and disk differ after {command:?}"
+            );
         }
         let succeeded = outcome.is_ok();
         if succeeded && matches!(command, Command::Tick) {
             let situation = self.world.situation();
-            self.world.referee.judge_clock(&self.world.stored, &situation);
+            self.world
+                .referee
+                .judge_clock(&self.world.stored, &situation);
         }
-        let answer = outcome
-            .map_or_else(|refusal| Some(ServerMessage::Error(refusal)), |repeat| repeat.map(ServerMessage::Moved));
+        let answer = outcome.map_or_else(
+            |refusal| Some(ServerMessage::Error(refusal)),
+            |repeat| repeat.map(ServerMessage::Moved),
+        );
         from.and_then(|client| self.world.links[client].as_mut())
             .into_iter()
             .for_each(|link| link.down.extend(answer.clone()));
@@ -123,14 +173,27 @@ impl Life {
     fn connect(&mut self, client: usize) {
         let person = player(PEOPLE[client]);
         let is_group = self.world.stored.game().seats().is_group();
-        let wants_a_seat = (is_group || person.id == PlayerId(2)) && self.world.stored.would_seat(person.id);
-        let command = if wants_a_seat { Command::Join(person.clone()) } else { Command::Greet(person.clone()) };
+        let wants_a_seat =
+            (is_group || person.id == PlayerId(2)) && self.world.stored.would_seat(person.id);
+        let command = if wants_a_seat {
+            Command::Join(person.clone())
+        } else {
+            Command::Greet(person.clone())
+        };
         if self.execute(None, command)
             && let Some(row) = self.ledger.row()
         {
-            let down = self.world.snapshot(&row.room, person.id).into_iter().collect();
-            self.world.links[client] =
-                Some(Link { player: person.id, hidden: self.world.random.u8(..4) == 0, up: Default::default(), down });
+            let down = self
+                .world
+                .snapshot(&row.room, person.id)
+                .into_iter()
+                .collect();
+            self.world.links[client] = Some(Link {
+                player: person.id,
+                hidden: self.world.random.u8(..4) == 0,
+                up: Default::default(),
+                down,
+            });
             self.execute(None, Command::Tick);
         }
     }
@@ -140,15 +203,25 @@ impl Life {
         self.execute(None, Command::Tick);
     }
 
-    /// These people lose every link, and stay away while time passes. Whoever is left may then claim the game.
+    /// These people lose every link, and stay away while time passes. Whoever is left may then
+    /// claim the game.
     fn go_away(&mut self, is_leaving: impl Fn(i64) -> bool) {
-        let (leavers, stayers): (Vec<_>, Vec<_>) = (0..PEOPLE.len()).partition(|&client| is_leaving(PEOPLE[client]));
-        leavers.into_iter().for_each(|client| self.drop_link(client));
+        let (leavers, stayers): (Vec<_>, Vec<_>) =
+            (0..PEOPLE.len()).partition(|&client| is_leaving(PEOPLE[client]));
+        leavers
+            .into_iter()
+            .for_each(|client| self.drop_link(client));
         for _ in 0..self.world.random.u8(1..10) {
             self.wait();
         }
         for client in stayers {
-            self.send(client, ClientMessage::Claim { round: None, choice: Claim::Win });
+            self.send(
+                client,
+                ClientMessage::Claim {
+                    round: None,
+                    choice: Claim::Win,
+                },
+            );
             self.serve(client);
         }
     }
@@ -162,32 +235,49 @@ impl Life {
 
     /// All that was on its way is lost, in both directions.
     fn drop_link(&mut self, client: usize) {
-        if let Some(seat) = self.world.links[client].take().and_then(|link| self.world.stored.seat_of(link.player)) {
+        if let Some(seat) = self.world.links[client]
+            .take()
+            .and_then(|link| self.world.stored.seat_of(link.player))
+        {
             self.execute(None, Command::Left(seat));
         }
     }
 
     fn send(&mut self, client: usize, message: ClientMessage) {
-        self.world.links[client].iter_mut().for_each(|link| link.up.push_back(message.clone()));
+        self.world.links[client]
+            .iter_mut()
+            .for_each(|link| link.up.push_back(message.clone()));
         self.sent[client].push(message);
     }
 
     fn play(&mut self, client: usize) {
-        let (Some(page), random) = (&mut self.pages[client], &mut self.world.random) else { return };
+        let (Some(page), random) = (&mut self.pages[client], &mut self.world.random) else {
+            return;
+        };
         let round = Some(page.view.round);
         let message = match (page.view.phase, random.u8(..60)) {
             (_, 2) if page.is_group() => Some(ClientMessage::Leave {}),
-            (_, 3..20) if page.holdup().is_some() => page.holdup().map(|seat| ClientMessage::StandIn { round, seat }),
+            (_, 3..20) if page.holdup().is_some() => page
+                .holdup()
+                .map(|seat| ClientMessage::StandIn { round, seat }),
             (_, 3) => Some(ClientMessage::Abort { round }),
             (Phase::Ended, _) => Some(page.offer_rematch()),
             (_, 0) => Some(ClientMessage::Resign { round }),
             (_, 1) => Some(ClientMessage::Claim {
                 round,
-                choice: if random.u8(..8) == 0 { Claim::Computer } else { Claim::Win },
+                choice: if random.u8(..8) == 0 {
+                    Claim::Computer
+                } else {
+                    Claim::Win
+                },
             }),
-            _ => random.choice(Vec::from_iter(page.game().board().open_lines())).and_then(|line| page.draw(line)),
+            _ => random
+                .choice(Vec::from_iter(page.game().board().open_lines()))
+                .and_then(|line| page.draw(line)),
         };
-        message.into_iter().for_each(|message| self.send(client, message));
+        message
+            .into_iter()
+            .for_each(|message| self.send(client, message));
     }
 
     /// Mostly something recent, and now and then something from rounds ago.
@@ -195,19 +285,26 @@ impl Life {
         let (sent, random) = (&self.sent[client], &mut self.world.random);
         let reach = if random.bool() { 2 } else { 50 };
         let message = sent.iter().rev().nth(random.usize(..reach)).cloned();
-        self.world.links[client].iter_mut().for_each(|link| link.up.extend(message.clone()));
+        self.world.links[client]
+            .iter_mut()
+            .for_each(|link| link.up.extend(message.clone()));
         self.serve(client);
     }
 
     fn serve(&mut self, client: usize) {
-        let act = match self.world.links[client].as_mut().and_then(|link| link.up.pop_front()) {
+        let act = match self.world.links[client]
+            .as_mut()
+            .and_then(|link| link.up.pop_front())
+        {
             Some(ClientMessage::Move(line)) => Act::Move(line, Duration::ZERO),
             Some(ClientMessage::Resign { round }) => Act::Resign { round },
             Some(ClientMessage::Rematch { round }) => Act::Rematch { round },
             Some(ClientMessage::Claim { round, choice }) => Act::Claim { round, choice },
             Some(ClientMessage::Abort { round }) => Act::Abort { round },
             Some(ClientMessage::StandIn { round, seat }) => Act::StandIn { round, seat },
-            Some(ClientMessage::Leave {}) if self.world.stored.phase() != Phase::Waiting => Act::Leave,
+            Some(ClientMessage::Leave {}) if self.world.stored.phase() != Phase::Waiting => {
+                Act::Leave
+            }
             _ => return,
         };
         self.execute(Some(client), Command::Act(PlayerId(PEOPLE[client]), act));
@@ -215,7 +312,10 @@ impl Life {
 
     fn hear(&mut self, client: usize) {
         for _ in 0..4 {
-            let Some(message) = self.world.links[client].as_mut().and_then(|link| link.down.pop_front()) else {
+            let Some(message) = self.world.links[client]
+                .as_mut()
+                .and_then(|link| link.down.pop_front())
+            else {
                 return;
             };
             match (&mut self.pages[client], message) {
@@ -234,24 +334,41 @@ impl Life {
     }
 
     fn computer(&mut self) {
-        let Some(room) = self.ledger.row().map(|row| &row.room) else { return };
+        let Some(room) = self.ledger.row().map(|row| &row.room) else {
+            return;
+        };
         if let Some((seat, _)) = room.computer_to_move() {
-            let line = self.world.random.choice(Vec::from_iter(room.game().board().open_lines())).unwrap();
-            let line = Move { round: room.round(), ply: room.game().ply(), line: line.number().into() };
+            let line = self
+                .world
+                .random
+                .choice(Vec::from_iter(room.game().board().open_lines()))
+                .unwrap();
+            let line = Move {
+                round: room.round(),
+                ply: room.game().ply(),
+                line: line.number().into(),
+            };
             self.execute(None, Command::ComputerMove(seat, line));
         }
     }
 
     /// An event's room has one round.
     fn is_over(&self) -> bool {
-        self.pages.iter().flatten().any(|page| page.view.event.is_some() && page.view.phase == Phase::Ended)
+        self.pages
+            .iter()
+            .flatten()
+            .any(|page| page.view.event.is_some() && page.view.phase == Phase::Ended)
     }
 
-    /// Once the faults stop, every page shows what is on disk. Only those who had lost their link call again.
+    /// Once the faults stop, every page shows what is on disk. Only those who had lost their link
+    /// call again.
     fn converge(&mut self) {
         (self.world.is_reliable, self.world.outage) = (true, 0);
         self.execute(None, Command::Tick);
-        let is_busy = |link: &Option<Link>| link.as_ref().is_none_or(|link| link.up.len() + link.down.len() > 0);
+        let is_busy = |link: &Option<Link>| {
+            link.as_ref()
+                .is_none_or(|link| link.up.len() + link.down.len() > 0)
+        };
         while let Some(client) = self.world.links.iter().position(is_busy) {
             if self.world.links[client].is_none() {
                 self.connect(client);
@@ -260,13 +377,26 @@ impl Life {
             self.hear(client);
         }
         for (page, id) in self.pages.iter().flatten().zip(PEOPLE) {
-            let ServerMessage::Room(truth) = self.world.snapshot(&self.world.stored, PlayerId(id)).remove(0) else {
+            let ServerMessage::Room(truth) = self
+                .world
+                .snapshot(&self.world.stored, PlayerId(id))
+                .remove(0)
+            else {
                 panic!()
             };
             let shown = &page.view;
-            assert_eq!((page.game().moves(), shown.round, shown.phase), (truth.moves, truth.round, truth.phase));
-            assert_eq!((&shown.result, &shown.players, shown.seat), (&truth.result, &truth.players, truth.seat));
-            assert_eq!((&shown.series, &shown.played_by), (&truth.series, &truth.played_by));
+            assert_eq!(
+                (page.game().moves(), shown.round, shown.phase),
+                (truth.moves, truth.round, truth.phase)
+            );
+            assert_eq!(
+                (&shown.result, &shown.players, shown.seat),
+                (&truth.result, &truth.players, truth.seat)
+            );
+            assert_eq!(
+                (&shown.series, &shown.played_by),
+                (&truth.series, &truth.played_by)
+            );
             // In a group, a seat's wins go with its player.
             assert!(page.is_group() || self.world.wins.starts_with(&truth.series));
         }
@@ -275,7 +405,8 @@ impl Life {
 }
 
 #[test]
-fn through_a_million_commands_pages_converge_no_announced_move_is_lost_and_every_result_is_fair_and_counts_once() {
+fn through_a_million_commands_pages_converge_no_announced_move_is_lost_and_every_result_is_fair_and_counts_once()
+ {
     let (mut commands, mut rounds, mut faults, mut cases) = (0, 0, 0, Cases::default());
     for seed in 0.. {
         let mut life = Life::new(seed, cases);
@@ -291,8 +422,11 @@ fn through_a_million_commands_pages_converge_no_announced_move_is_lost_and_every
             }
         }));
         assert!(lived.is_ok(), "seed {seed}");
-        (commands, rounds, faults) =
-            (commands + life.commands, rounds + life.world.results.len(), faults + life.world.faults);
+        (commands, rounds, faults) = (
+            commands + life.commands,
+            rounds + life.world.results.len(),
+            faults + life.world.faults,
+        );
         cases = life.world.referee.cases;
         if commands > COMMANDS {
             break;
@@ -300,5 +434,12 @@ fn through_a_million_commands_pages_converge_no_announced_move_is_lost_and_every
     }
     println!("{commands} commands, {rounds} results, {faults} store faults, {cases:?}");
     assert!(rounds > 10_000 && faults > 10_000);
-    assert!(cases.timeouts.min(cases.forfeits).min(cases.stopped_clocks).min(cases.stand_ins) > 20);
+    assert!(
+        cases
+            .timeouts
+            .min(cases.forfeits)
+            .min(cases.stopped_clocks)
+            .min(cases.stand_ins)
+            > 20
+    );
 }

@@ -75,7 +75,9 @@ impl Simulated {
     }
 
     fn played_by(&self, room: &Room) -> Option<Lineup> {
-        let ServerMessage::Room(view) = self.snapshot(room, PlayerId(1)).remove(0) else { panic!() };
+        let ServerMessage::Room(view) = self.snapshot(room, PlayerId(1)).remove(0) else {
+            panic!()
+        };
         view.played_by
     }
 
@@ -86,28 +88,52 @@ impl Simulated {
         if fails { Err(StoreError) } else { Ok(()) }
     }
 
-    /// All that is announced is on disk, and the disk only ever goes forward. So no announced move is lost.
+    /// All that is announced is on disk, and the disk only ever goes forward. So no announced move
+    /// is lost.
     fn write(&mut self, save: RoomSave) {
         let mut finished = None;
         if let Some(state) = save.state {
             (self.state, finished) = (state.bytes, state.finished);
         }
         let situation = self.situation();
-        let (old, new) = (&self.stored, Room::decode(&self.state, &save.progress).unwrap());
-        self.referee.judge_change(old, &new, &self.command, &situation);
+        let (old, new) = (
+            &self.stored,
+            Room::decode(&self.state, &save.progress).unwrap(),
+        );
+        self.referee
+            .judge_change(old, &new, &self.command, &situation);
         match old.result() {
-            None => assert!(new.round() == old.round() && new.game().plies().starts_with(old.game().plies())),
+            None => assert!(
+                new.round() == old.round() && new.game().plies().starts_with(old.game().plies())
+            ),
             Some(_) if new.result().is_some() => {
                 assert_eq!((new.result(), new.game()), (old.result(), old.game()));
-                assert_eq!(self.played_by(&new), self.played_by(old), "a result names other players");
+                assert_eq!(
+                    self.played_by(&new),
+                    self.played_by(old),
+                    "a result names other players"
+                );
             }
-            Some(result) => assert_eq!(new.round(), old.round() + u32::from(result.reason != EndReason::Aborted)),
+            Some(result) => assert_eq!(
+                new.round(),
+                old.round() + u32::from(result.reason != EndReason::Aborted)
+            ),
         }
         if let Some(finished) = finished {
-            assert_eq!(self.results.insert(new.round(), finished.id), None, "a result counted twice");
-            new.result().unwrap().winner.inspect(|seat| self.wins[seat.index()] += 1);
+            assert_eq!(
+                self.results.insert(new.round(), finished.id),
+                None,
+                "a result counted twice"
+            );
+            new.result()
+                .unwrap()
+                .winner
+                .inspect(|seat| self.wins[seat.index()] += 1);
         }
-        assert_eq!(new.result().and_then(|result| result.game), self.results.get(&new.round()).copied());
+        assert_eq!(
+            new.result().and_then(|result| result.game),
+            self.results.get(&new.round()).copied()
+        );
         (self.stored, self.version, self.news) = (new, save.version, save.news);
     }
 }
@@ -121,7 +147,10 @@ impl World for Simulated {
                 looking[seat.index()] |= !link.hidden;
             }
         }
-        Situation { looking, ..Situation::certain(self.now, PATIENCE, online, GameId(self.random.i64(..))) }
+        Situation {
+            looking,
+            ..Situation::certain(self.now, PATIENCE, online, GameId(self.random.i64(..)))
+        }
     }
 
     async fn load(&mut self) -> Result<Option<RoomRow>, StoreError> {
@@ -154,7 +183,14 @@ impl World for Simulated {
 
     async fn ratings(&mut self, game: GameId) -> Option<Vec<Option<Rating>>> {
         self.fails(10).ok()?;
-        Some(vec![Some(Rating { value: game.0 as i32, provisional: true, change: Some(1) }); 2])
+        Some(vec![
+            Some(Rating {
+                value: game.0 as i32,
+                provisional: true,
+                change: Some(1)
+            });
+            2
+        ])
     }
 
     fn is_shared(&self) -> bool {
@@ -170,11 +206,20 @@ impl World for Simulated {
     fn publish(&mut self, _: &RoomRow) {}
 
     fn announce(&mut self, RoomRow { room, version, .. }: &RoomRow, news: News) {
-        assert!(*version == self.version && *room == self.stored, "told before saved");
+        assert!(
+            *version == self.version && *room == self.stored,
+            "told before saved"
+        );
         for client in 0..self.links.len() {
-            let Some(Link { player, .. }) = self.links[client] else { continue };
+            let Some(Link { player, .. }) = self.links[client] else {
+                continue;
+            };
             let whole = news.contains(News::SNAPSHOT);
-            let messages = if whole { self.snapshot(room, player) } else { room.tell(news, &PATIENCE, self.now) };
+            let messages = if whole {
+                self.snapshot(room, player)
+            } else {
+                room.tell(news, &PATIENCE, self.now)
+            };
             self.links[client].as_mut().unwrap().down.extend(messages);
         }
     }

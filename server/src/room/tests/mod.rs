@@ -17,7 +17,10 @@ const PATIENCE: Patience = Patience {
     stand_in: secs(20),
     outage: secs(600),
 };
-const MINUTE_PLUS_2: TimeControl = TimeControl { base_ms: 60_000, increment_ms: 2000 };
+const MINUTE_PLUS_2: TimeControl = TimeControl {
+    base_ms: 60_000,
+    increment_ms: 2000,
+};
 const ANN: Seat = Seat::FIRST;
 const BOB: Seat = Seat::SECOND;
 
@@ -47,7 +50,11 @@ struct Story {
 
 impl Story {
     fn of(room: Room) -> Self {
-        Self { room, situation: Situation::certain(Moment(0), PATIENCE, [true; 4], GameId(255)), hidden: [false; 4] }
+        Self {
+            room,
+            situation: Situation::certain(Moment(0), PATIENCE, [true; 4], GameId(255)),
+            hidden: [false; 4],
+        }
     }
 
     fn hosted(setup: Setup) -> Self {
@@ -55,13 +62,21 @@ impl Story {
     }
 
     fn friends(clock: Option<TimeControl>) -> Self {
-        let mut story = Self::hosted(Setup { clock, ..Grid::square(2).into() });
+        let mut story = Self::hosted(Setup {
+            clock,
+            ..Grid::square(2).into()
+        });
         story.run(Command::Join(player(BOB))).unwrap();
         story
     }
 
     fn strangers() -> Self {
-        Self::of(Room::matched(Grid::square(2), MINUTE_PLUS_2, [ANN, BOB].map(player), Moment(0)))
+        Self::of(Room::matched(
+            Grid::square(2),
+            MINUTE_PLUS_2,
+            [ANN, BOB].map(player),
+            Moment(0),
+        ))
     }
 
     fn strangers_under_way() -> Self {
@@ -76,7 +91,10 @@ impl Story {
         self.situation.last_online = [now; 4];
         let again = match self.room.decide(&command, &self.situation) {
             Ok(Decision::Change(news)) => {
-                assert!(!news.is_only_progress() || self.room.encode_state() == before.encode_state(), "not saved");
+                assert!(
+                    !news.is_only_progress() || self.room.encode_state() == before.encode_state(),
+                    "not saved"
+                );
                 false
             }
             Ok(Decision::First(_)) => true,
@@ -85,7 +103,10 @@ impl Story {
                 return unchanged.map(drop).map_err(|refusal| refusal.code);
             }
         };
-        assert_eq!(Room::decode(&self.room.encode_state(), &self.room.encode_progress()).unwrap(), self.room);
+        assert_eq!(
+            Room::decode(&self.room.encode_state(), &self.room.encode_progress()).unwrap(),
+            self.room
+        );
         if again { self.run(command) } else { Ok(()) }
     }
 
@@ -95,11 +116,16 @@ impl Story {
 
     fn draw(&mut self, line: i64, lag: Duration) -> Result<(), Reason> {
         let (round, ply) = (self.room.round, self.room.game.ply());
-        self.act(self.room.game.turn().unwrap(), Act::Move(Move { round, ply, line }, lag))
+        self.act(
+            self.room.game.turn().unwrap(),
+            Act::Move(Move { round, ply, line }, lag),
+        )
     }
 
     fn draw_all(&mut self, lines: &[i64]) {
-        lines.iter().for_each(|&line| self.draw(line, Duration::ZERO).unwrap());
+        lines
+            .iter()
+            .for_each(|&line| self.draw(line, Duration::ZERO).unwrap());
     }
 
     /// Lets time pass without the alarm going off.
@@ -127,19 +153,31 @@ impl Story {
     }
 
     fn countdown(&self) -> Option<(Seat, Awaited, u32)> {
-        self.room.countdown(&PATIENCE, self.situation.now).map(|wait| (wait.seat, wait.awaited, wait.left_ms))
+        self.room
+            .countdown(&PATIENCE, self.situation.now)
+            .map(|wait| (wait.seat, wait.awaited, wait.left_ms))
     }
 
     fn ending(&self) -> Option<(Option<Seat>, EndReason)> {
-        self.room.result().map(|result| (result.winner, result.reason))
+        self.room
+            .result()
+            .map(|result| (result.winner, result.reason))
     }
 
     fn claim(&mut self, choice: Claim) -> Result<(), Reason> {
-        self.act(ANN, Act::Claim { round: None, choice })
+        self.act(
+            ANN,
+            Act::Claim {
+                round: None,
+                choice,
+            },
+        )
     }
 
     fn rematch(&mut self) {
-        [ANN, BOB].into_iter().for_each(|seat| self.act(seat, Act::Rematch { round: None }).unwrap());
+        [ANN, BOB]
+            .into_iter()
+            .for_each(|seat| self.act(seat, Act::Rematch { round: None }).unwrap());
     }
 }
 
@@ -153,20 +191,32 @@ fn a_friends_room_waits_for_its_lifetime_after_each_move() {
     assert_eq!((story.ending(), story.countdown()), (None, None));
     assert_eq!(story.claim(Claim::Win), Err(Reason::NotAllowed));
     story.skip(DAY);
-    assert_eq!(story.room.decide(&Command::Tick, &story.situation), Ok(Decision::Delete));
+    assert_eq!(
+        story.room.decide(&Command::Tick, &story.situation),
+        Ok(Decision::Delete)
+    );
 }
 
 #[test]
 fn a_room_is_woken_soon_only_while_its_computer_is_to_move() {
-    let mut story = Story::hosted(Setup { computer: Some(Level::Steady), ..Grid::square(2).into() });
-    assert_eq!(story.room.wake_at(&PATIENCE, Moment(0)), Moment(0) + PATIENCE.lifetime);
+    let mut story = Story::hosted(Setup {
+        computer: Some(Level::Steady),
+        ..Grid::square(2).into()
+    });
+    assert_eq!(
+        story.room.wake_at(&PATIENCE, Moment(0)),
+        Moment(0) + PATIENCE.lifetime
+    );
     story.draw_all(&[0]);
     assert_eq!(story.room.wake_at(&PATIENCE, Moment(0)), Moment(5000));
 }
 
 #[test]
 fn no_clock_runs_until_both_friends_are_there() {
-    let mut story = Story::hosted(Setup { clock: Some(MINUTE_PLUS_2), ..Grid::square(2).into() });
+    let mut story = Story::hosted(Setup {
+        clock: Some(MINUTE_PLUS_2),
+        ..Grid::square(2).into()
+    });
     story.set_online(ANN, false);
     story.run(Command::Join(player(BOB))).unwrap();
     story.wait(secs(300));
@@ -194,11 +244,20 @@ fn a_move_counts_if_it_was_sent_in_time_and_a_late_alarm_rescues_none() {
     story.draw(0, ms(400)).unwrap();
     story.skip(ms(60_300));
     assert_eq!(story.draw(1, ms(50)), Err(Reason::Stale));
-    assert_eq!((story.ending(), story.clocks()), (Some((Some(ANN), EndReason::Timeout)), vec![2100, 0]));
+    assert_eq!(
+        (story.ending(), story.clocks()),
+        (Some((Some(ANN), EndReason::Timeout)), vec![2100, 0])
+    );
 
     story.rematch();
-    assert_eq!((story.room.round, story.clocks(), &story.room.series), (2, vec![60_000; 2], &vec![1, 0]));
-    assert_eq!(story.room.deadline(&PATIENCE), story.situation.now + ms(60_800));
+    assert_eq!(
+        (story.room.round, story.clocks(), &story.room.series),
+        (2, vec![60_000; 2], &vec![1, 0])
+    );
+    assert_eq!(
+        story.room.deadline(&PATIENCE),
+        story.situation.now + ms(60_800)
+    );
     story.wait(ms(60_800));
     assert_eq!(story.ending(), Some((Some(ANN), EndReason::Timeout)));
 }
@@ -209,11 +268,24 @@ fn a_no_show_aborts_the_round_which_does_not_count() {
     story.wait(secs(29));
     story.draw_all(&[0]);
     story.wait(secs(29));
-    assert_eq!((story.countdown(), story.clocks()), (Some((BOB, Awaited::FirstMove, 1000)), vec![60_000; 2]));
+    assert_eq!(
+        (story.countdown(), story.clocks()),
+        (Some((BOB, Awaited::FirstMove, 1000)), vec![60_000; 2])
+    );
     story.wait(secs(1));
-    assert_eq!((story.ending(), story.room.result().unwrap().game), (Some((None, EndReason::Aborted)), None));
+    assert_eq!(
+        (story.ending(), story.room.result().unwrap().game),
+        (Some((None, EndReason::Aborted)), None)
+    );
     story.rematch();
-    assert_eq!((story.room.round, story.room.game.first(), &story.room.series), (1, ANN, &vec![0, 0]));
+    assert_eq!(
+        (
+            story.room.round,
+            story.room.game.first(),
+            &story.room.series
+        ),
+        (1, ANN, &vec![0, 0])
+    );
 }
 
 #[test]
@@ -227,7 +299,10 @@ fn a_stranger_who_vanishes_gets_a_countdown_that_a_return_cancels() {
     );
     story.wait(secs(2));
     story.set_online(BOB, true);
-    assert_eq!((story.countdown(), story.claim(Claim::Win)), (None, Err(Reason::NotAllowed)));
+    assert_eq!(
+        (story.countdown(), story.claim(Claim::Win)),
+        (None, Err(Reason::NotAllowed))
+    );
 }
 
 #[test]
@@ -245,7 +320,14 @@ fn the_one_who_stayed_may_wait_claim_the_win_or_let_a_computer_finish() {
 
     let mut story = deserted();
     story.claim(Claim::Computer).unwrap();
-    assert_eq!((story.room.computer_in(BOB), story.room.rated, story.countdown()), (Some(Level::Steady), false, None));
+    assert_eq!(
+        (
+            story.room.computer_in(BOB),
+            story.room.rated,
+            story.countdown()
+        ),
+        (Some(Level::Steady), false, None)
+    );
     assert_eq!(story.room.game.moves(), [0, 5]);
 }
 
@@ -262,9 +344,18 @@ fn only_the_host_frees_a_seat_and_only_an_offline_one_and_the_clock_stops() {
     story.wait(secs(5));
     story.act(ANN, Act::FreeSeat(BOB)).unwrap();
     story.wait(DAY);
-    story.run(Command::Join(Player { id: PlayerId(9), ..player(BOB) })).unwrap();
+    story
+        .run(Command::Join(Player {
+            id: PlayerId(9),
+            ..player(BOB)
+        }))
+        .unwrap();
     assert_eq!(
-        (story.room.seat_of(PlayerId(9)), story.room.game.ply(), story.clocks()),
+        (
+            story.room.seat_of(PlayerId(9)),
+            story.room.game.ply(),
+            story.clocks()
+        ),
         (Some(BOB), 1, vec![62_000, 55_000])
     );
 }
@@ -275,6 +366,14 @@ fn whoever_takes_a_freed_seat_inherits_no_result() {
     story.act(ANN, Act::Resign { round: None }).unwrap();
     story.set_online(BOB, false);
     story.act(ANN, Act::FreeSeat(BOB)).unwrap();
-    story.run(Command::Join(Player { id: PlayerId(9), ..player(BOB) })).unwrap();
-    assert_eq!((story.room.phase(), story.room.round, &story.room.series), (Phase::Playing, 2, &vec![0, 0]));
+    story
+        .run(Command::Join(Player {
+            id: PlayerId(9),
+            ..player(BOB)
+        }))
+        .unwrap();
+    assert_eq!(
+        (story.room.phase(), story.room.round, &story.room.series),
+        (Phase::Playing, 2, &vec![0, 0])
+    );
 }

@@ -15,7 +15,8 @@ pub type Pairing = Option<Result<RoomCode, Refusal>>;
 impl Session {
     /// Ready once a seek has ended; none at once if there is no seek.
     pub async fn pairing(&mut self) -> Option<Pairing> {
-        let pairing = OptionFuture::from(self.ticket.as_mut().map(|ticket| &mut ticket.paired)).await?;
+        let pairing =
+            OptionFuture::from(self.ticket.as_mut().map(|ticket| &mut ticket.paired)).await?;
         self.ticket = None;
         Some(pairing.ok())
     }
@@ -34,7 +35,12 @@ impl Session {
             return Err(Reason::NotAllowed.because("finish or resign this round first"));
         }
         // Read afresh, for the rating.
-        let player = self.app.store.player(self.id).await?.ok_or_else(no_player)?;
+        let player = self
+            .app
+            .store
+            .player(self.id)
+            .await?
+            .ok_or_else(no_player)?;
         let terms = matchmaker::Terms::of(&player, seek)?;
         self.app.limits.spend(Costly::NewRoom, self.address)?;
         self.leave_queue().await?;
@@ -54,17 +60,23 @@ impl Session {
     /// A pairing that came first stands, so that both sides agree that there is a game.
     async fn leave_queue(&mut self) -> Result<(), Refusal> {
         self.ticket.iter().for_each(Ticket::withdraw);
-        let Some(Some(code)) = self.pairing().await else { return Ok(()) };
+        let Some(Some(code)) = self.pairing().await else {
+            return Ok(());
+        };
         self.enter(code?, Entry::Visit).await?;
         Err(Reason::Stale.because("you have already been paired"))
     }
 
-    /// Sitting down ends the player's seek, whichever socket made it, and any match that it has just found.
+    /// Sitting down ends the player's seek, whichever socket made it, and any match that it has
+    /// just found.
     pub(super) async fn abandon_seek(&mut self) {
         matchmaker::cancel_player(&self.app, self.id);
         self.ticket.iter().for_each(Ticket::withdraw);
         if let Some(pairing) = self.pairing().await {
-            pairing.into_iter().flatten().for_each(|code| live::abort(&self.app, code));
+            pairing
+                .into_iter()
+                .flatten()
+                .for_each(|code| live::abort(&self.app, code));
             self.outbox.send(&[ServerMessage::SeekEnded {}]);
         }
     }

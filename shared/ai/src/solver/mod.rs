@@ -53,7 +53,10 @@ pub struct Solution {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Unsolved {
-    #[error("the position is far too large to solve: it has more than {} distinct moves", web::MAX_STRANDS)]
+    #[error(
+        "the position is far too large to solve: it has more than {} distinct moves",
+        web::MAX_STRANDS
+    )]
     TooLarge,
     #[error("the search was stopped")]
     Stopped,
@@ -68,10 +71,13 @@ impl From<Stopped> for Unsolved {
 impl Solver {
     /// A solver whose table takes at most `bytes`.
     pub fn new(bytes: usize) -> Self {
-        Self { table: Table::new(bytes) }
+        Self {
+            table: Table::new(bytes),
+        }
     }
 
-    /// As [`Solver::new`], but smaller if this position needs less: a table that fits the cache is faster.
+    /// As [`Solver::new`], but smaller if this position needs less: a table that fits the cache is
+    /// faster.
     pub fn sized_for(board: &Board, most_bytes: usize) -> Self {
         Self::new(useful_bytes(board).min(most_bytes))
     }
@@ -92,7 +98,8 @@ impl Solver {
 
     /// A guess, from searches that try every move at the top but only a few in each later position.
     ///
-    /// That flatters whoever is at the top, so this is the mean of the mover's search and the next player's.
+    /// That flatters whoever is at the top, so this is the mean of the mover's search and the next
+    /// player's.
     pub(crate) fn estimate(&self, board: &Board, effort: Effort) -> Result<Solution, Unsolved> {
         let narrow = |board: &Board| self.search(board, ESTIMATE_WIDTH, effort, |_| {});
         let hopeful = narrow(board)?;
@@ -103,7 +110,10 @@ impl Solver {
         }
         let wary = taken - narrow(&after)?.value;
         // Values step by two.
-        Ok(Solution { value: wary + 2 * ((hopeful.value.div_euclid(2) - wary.div_euclid(2)) / 2), ..hopeful })
+        Ok(Solution {
+            value: wary + 2 * ((hopeful.value.div_euclid(2) - wary.div_euclid(2)) / 2),
+            ..hopeful
+        })
     }
 
     fn search(
@@ -120,12 +130,23 @@ impl Solver {
         let mut root = Root::new(&rest, rest.open_lines()).ok_or(Unsolved::TooLarge)?;
         let mut search = Search::new(&self.table, effort.budget(u64::MAX));
         search.width = width;
-        let value = root.maximise(&mut search, 0, |known| report(with_taken(known.lower)..=with_taken(known.upper)))?;
-        let line = if taken > 0 { Offer::on(board).map(|offer| offer.take) } else { root.best() };
-        Ok(Solution { value: with_taken(value), line, work: search.work() })
+        let value = root.maximise(&mut search, 0, |known| {
+            report(with_taken(known.lower)..=with_taken(known.upper))
+        })?;
+        let line = if taken > 0 {
+            Offer::on(board).map(|offer| offer.take)
+        } else {
+            root.best()
+        };
+        Ok(Solution {
+            value: with_taken(value),
+            line,
+            work: search.work(),
+        })
     }
 
-    /// The mover's net of the unowned boxes after drawing this open line, under perfect play from there.
+    /// The mover's net of the unowned boxes after drawing this open line, under perfect play from
+    /// there.
     pub fn value_of_line(&self, board: &Board, line: Line, effort: Effort) -> Result<i8, Unsolved> {
         let mut after = *board;
         let taken = after.draw(line) as i8;
@@ -137,5 +158,7 @@ impl Solver {
 /// The size beyond which a table stops paying for itself, found by measurement.
 pub(crate) fn useful_bytes(board: &Board) -> usize {
     let difficulty = (board.open_count() + board.safe_lines().count()) as u32;
-    1_usize.checked_shl(difficulty / 3 + 3).unwrap_or(usize::MAX)
+    1_usize
+        .checked_shl(difficulty / 3 + 3)
+        .unwrap_or(usize::MAX)
 }

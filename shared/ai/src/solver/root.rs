@@ -23,10 +23,17 @@ impl Choice {
         let boxes = Value::from(taken + free + board.take_all());
         let deal = match decline {
             _ if taken > 0 => Deal::Take { boxes },
-            Some(decline) => Deal::Open { boxes, cost: decline.cost.into() },
+            Some(decline) => Deal::Open {
+                boxes,
+                cost: decline.cost.into(),
+            },
             None => Deal::Give { boxes },
         };
-        Some(Self { line, deal, rest: Web::new(&board)? })
+        Some(Self {
+            line,
+            deal,
+            rest: Web::new(&board)?,
+        })
     }
 
     fn is_like(&self, other: &Self) -> bool {
@@ -49,19 +56,34 @@ pub(crate) struct Root {
 }
 
 impl Root {
-    /// Gives nothing if the position is too large to search. Ties go to the earlier of the open `lines`.
-    /// The board must have no box that is free to take.
+    /// Gives nothing if the position is too large to search. Ties go to the earlier of the open
+    /// `lines`. The board must have no box that is free to take.
     pub fn new(board: &Board, lines: impl IntoIterator<Item = Line>) -> Option<Self> {
         let forced = Offer::on(board).and_then(|offer| Some([offer.take, offer.decline?.line]));
         let mut choices: Vec<Choice> = Vec::new();
-        for line in lines.into_iter().filter(|line| forced.is_none_or(|forced| forced.contains(line))) {
+        for line in lines
+            .into_iter()
+            .filter(|line| forced.is_none_or(|forced| forced.contains(line)))
+        {
             let choice = Choice::new(board, line)?;
             if !choices.iter().any(|other| other.is_like(&choice)) {
-                choices.insert(choices.partition_point(|other| other.rank() <= choice.rank()), choice);
+                choices.insert(
+                    choices.partition_point(|other| other.rank() <= choice.rank()),
+                    choice,
+                );
             }
         }
-        let boxes = board.grid().cells().filter(|&cell| board.sides_drawn(cell) < 4).count() as Value;
-        Some(Self { choices, refuted: 0, boxes, bounds: Bounds::of_boxes(boxes) })
+        let boxes = board
+            .grid()
+            .cells()
+            .filter(|&cell| board.sides_drawn(cell) < 4)
+            .count() as Value;
+        Some(Self {
+            choices,
+            refuted: 0,
+            boxes,
+            bounds: Bounds::of_boxes(boxes),
+        })
     }
 
     pub fn choices(&self) -> &[Choice] {
@@ -91,7 +113,8 @@ impl Root {
         self.retain(|nth| nth >= refuted);
     }
 
-    /// Finds the value, and brings a line that attains it to the front. Starts by asking whether it reaches `guess`.
+    /// Finds the value, and brings a line that attains it to the front. Starts by asking whether it
+    /// reaches `guess`.
     pub fn maximise(
         &mut self,
         search: &mut Search,
@@ -99,7 +122,10 @@ impl Root {
         mut report: impl FnMut(Bounds),
     ) -> Result<Value, Stopped> {
         while self.bounds.lower < self.bounds.upper {
-            self.reaches(search, guess.min(self.bounds.upper).max(self.bounds.lower + 1))?;
+            self.reaches(
+                search,
+                guess.min(self.bounds.upper).max(self.bounds.lower + 1),
+            )?;
             report(self.bounds);
         }
         Ok(self.bounds.lower)

@@ -1,6 +1,7 @@
 //! Alpha-beta with a null window: does the value reach a target?
 //!
-//! Every search returns a *verdict*: at or above the target it is a lower bound, and below it an upper bound.
+//! Every search returns a *verdict*: at or above the target it is a lower bound, and below it an
+//! upper bound.
 
 use super::order::{Order, Signature};
 use super::table::Table;
@@ -38,7 +39,13 @@ struct Candidate {
 
 impl<'a> Search<'a> {
     pub fn new(table: &'a Table, budget: Budget<'a>) -> Self {
-        Self { width: Width::FULL, table, budget, order: Order::new(), stack: Vec::new() }
+        Self {
+            width: Width::FULL,
+            table,
+            budget,
+            order: Order::new(),
+            stack: Vec::new(),
+        }
     }
 
     pub fn work(&self) -> u64 {
@@ -51,8 +58,15 @@ impl<'a> Search<'a> {
             Deal::Take { boxes } => Ok(boxes + self.test(rest, target - boxes)?),
             Deal::Give { boxes } => Ok(-boxes - self.test(rest, 2 - boxes - target)?),
             Deal::Open { boxes, cost } => {
-                // Both of the opponent's options must be good enough. After a decline, the mover is on move again.
-                let declined = self.test_move(Deal::Take { boxes: 2 * cost - boxes }, rest, target)?;
+                // Both of the opponent's options must be good enough. After a decline, the mover is
+                // on move again.
+                let declined = self.test_move(
+                    Deal::Take {
+                        boxes: 2 * cost - boxes,
+                    },
+                    rest,
+                    target,
+                )?;
                 if declined < target {
                     return Ok(declined);
                 }
@@ -72,13 +86,16 @@ impl<'a> Search<'a> {
         if shared {
             self.table.set_busy(key, true);
         }
-        let verdict = self.list_moves(web, target).and_then(|best| self.try_moves(web, target, base, best));
+        let verdict = self
+            .list_moves(web, target)
+            .and_then(|best| self.try_moves(web, target, base, best));
         self.stack.truncate(base);
         if shared {
             self.table.set_busy(key, false);
         }
         let verdict = verdict?;
-        self.table.set(key, known.learn(target, verdict), self.work() - work_before);
+        self.table
+            .set(key, known.learn(target, verdict), self.work() - work_before);
         Ok(verdict)
     }
 
@@ -88,7 +105,8 @@ impl<'a> Search<'a> {
         for slot in web.moves() {
             self.budget.spend(web.work_per_cut())?;
             let strand = web.strand(slot);
-            // Opening a long strand loses all of it but the cost of declining, whatever else is left.
+            // Opening a long strand loses all of it but the cost of declining, whatever else is
+            // left.
             let ceiling = strand.cost_of_declining() - Value::from(strand.boxes);
             if strand.boxes > 2 && ceiling < target {
                 best = best.max(round_up(ceiling - 1, target));
@@ -101,7 +119,12 @@ impl<'a> Search<'a> {
                 None => {
                     let signature = Signature::new(web, strand);
                     let rank = self.order.rank(web, strand, &cut, signature);
-                    self.stack.push(Candidate { rank, signature, slot: slot as u8, postponed: false });
+                    self.stack.push(Candidate {
+                        rank,
+                        signature,
+                        slot: slot as u8,
+                        postponed: false,
+                    });
                 }
             }
         }
@@ -109,7 +132,13 @@ impl<'a> Search<'a> {
     }
 
     /// Searches the moves stacked from `base` up, until one reaches the target.
-    fn try_moves(&mut self, web: &Web, target: Value, base: usize, mut best: Value) -> Result<Value, Stopped> {
+    fn try_moves(
+        &mut self,
+        web: &Web,
+        target: Value,
+        base: usize,
+        mut best: Value,
+    ) -> Result<Value, Stopped> {
         if best >= target {
             return Ok(best);
         }
@@ -120,13 +149,19 @@ impl<'a> Search<'a> {
         while let Some(&candidate) = self.stack.get(next) {
             let cut = web.cut(candidate.slot.into());
             if next > base && !candidate.postponed && self.table.is_busy(self.key(cut.rest)) {
-                // Another thread is on it, and will probably have the answer by the time we come back.
-                self.stack.push(Candidate { postponed: true, ..candidate });
+                // Another thread is on it, and will probably have the answer by the time we come
+                // back.
+                self.stack.push(Candidate {
+                    postponed: true,
+                    ..candidate
+                });
             } else {
                 best = best.max(self.test_move(cut.deal, &web.after(&cut), target)?);
             }
             if best >= target {
-                self.stack[base..next].iter().for_each(|failed| self.order.learn(failed.signature, false));
+                self.stack[base..next]
+                    .iter()
+                    .for_each(|failed| self.order.learn(failed.signature, false));
                 self.order.learn(candidate.signature, true);
                 break;
             }
@@ -136,7 +171,8 @@ impl<'a> Search<'a> {
     }
 
     fn recall(&self, position: Summary) -> Bounds {
-        self.table.get_or(self.key(position), Bounds::of_boxes(position.boxes))
+        self.table
+            .get_or(self.key(position), Bounds::of_boxes(position.boxes))
     }
 
     /// Each width has keys of its own, so an estimate is never taken for a proof.

@@ -1,7 +1,8 @@
 //! Joints and strands.
 //!
-//! A box with three or four open sides is a *joint*. A *strand* is a run of boxes with two open sides,
-//! perhaps of none, from one joint or the board's edge to another. All lines of a strand are one move.
+//! A box with three or four open sides is a *joint*. A *strand* is a run of boxes with two open
+//! sides, perhaps of none, from one joint or the board's edge to another. All lines of a strand are
+//! one move.
 //!
 //! ```text
 //! +   +---+---+
@@ -37,7 +38,10 @@ impl Strand {
         let mut follow = |mut next: Option<Cell>| {
             let mut line = start;
             while let Some(cell) = next.filter(|&cell| board.sides_drawn(cell) == 2) {
-                line = board.open_sides(cell).find(|&side| side != line).expect("two sides are open");
+                line = board
+                    .open_sides(cell)
+                    .find(|&side| side != line)
+                    .expect("two sides are open");
                 if std::mem::replace(&mut traced[line.index()], true) {
                     return NOWHERE;
                 }
@@ -48,10 +52,15 @@ impl Strand {
         };
         let mut beside = board.grid().cells_beside(start);
         let ends = [follow(beside.next()), follow(beside.next())];
-        Self { ends, boxes: boxes + u8::from(ends[0] == NOWHERE), name: start.number() }
+        Self {
+            ends,
+            boxes: boxes + u8::from(ends[0] == NOWHERE),
+            name: start.number(),
+        }
     }
 
-    /// What keeping control costs the player to whom this is opened, if it is long enough to allow that.
+    /// What keeping control costs the player to whom this is opened, if it is long enough to allow
+    /// that.
     pub fn cost_of_declining(self) -> Value {
         if self.ends[0] == NOWHERE { 4 } else { 2 }
     }
@@ -65,10 +74,18 @@ impl Strand {
     }
 
     pub fn joined(self, other: Self, joint: End) -> Self {
-        Self { ends: [self.far_from(joint), other.far_from(joint)], boxes: self.boxes + 1 + other.boxes, ..self }
+        Self {
+            ends: [self.far_from(joint), other.far_from(joint)],
+            boxes: self.boxes + 1 + other.boxes,
+            ..self
+        }
     }
 
     pub fn looped(self) -> Self {
-        Self { ends: [NOWHERE; 2], boxes: self.boxes + 1, ..self }
+        Self {
+            ends: [NOWHERE; 2],
+            boxes: self.boxes + 1,
+            ..self
+        }
     }
 }

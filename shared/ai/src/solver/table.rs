@@ -36,22 +36,43 @@ impl Table {
             count /= 2;
         }
         buckets.resize_with(count, Bucket::default);
-        Self { buckets, busy: [const { AtomicU64::new(0) }; _] }
+        Self {
+            buckets,
+            busy: [const { AtomicU64::new(0) }; _],
+        }
     }
 
     pub fn get_or(&self, key: u64, unknown: Bounds) -> Bounds {
         // Which entry matches is random, so a branch here would often be mispredicted.
         let entries = self.bucket(key).iter().map(|entry| entry.load(Relaxed));
-        let entry = entries.fold(pack(unknown), |found, entry| select_unpredictable(holds(entry, key), entry, found));
-        Bounds { lower: Value::from(entry as i8), upper: Value::from((entry >> 8) as i8) }
+        let entry = entries.fold(pack(unknown), |found, entry| {
+            select_unpredictable(holds(entry, key), entry, found)
+        });
+        Bounds {
+            lower: Value::from(entry as i8),
+            upper: Value::from((entry >> 8) as i8),
+        }
     }
 
     /// Replaces the position's own entry, or else the one that is cheapest to find again.
     pub fn set(&self, key: u64, bounds: Bounds, work: u64) {
-        let worth = |entry| if holds(entry, key) { 0 } else { 1 + (entry & WORK_MASK) };
-        let slot = self.bucket(key).iter().min_by_key(|entry| worth(entry.load(Relaxed))).expect("it has four");
+        let worth = |entry| {
+            if holds(entry, key) {
+                0
+            } else {
+                1 + (entry & WORK_MASK)
+            }
+        };
+        let slot = self
+            .bucket(key)
+            .iter()
+            .min_by_key(|entry| worth(entry.load(Relaxed)))
+            .expect("it has four");
         let work = (work + 1).ilog2();
-        slot.store(key >> KEY_SHIFT << KEY_SHIFT | u64::from(work) << WORK_SHIFT | pack(bounds), Relaxed);
+        slot.store(
+            key >> KEY_SHIFT << KEY_SHIFT | u64::from(work) << WORK_SHIFT | pack(bounds),
+            Relaxed,
+        );
     }
 
     pub fn is_busy(&self, key: u64) -> bool {

@@ -18,19 +18,36 @@ pub(crate) struct Bounds {
 impl Bounds {
     /// All that the number of unowned boxes tells.
     pub fn of_boxes(boxes: Value) -> Self {
-        Self { lower: -boxes, upper: boxes }
+        Self {
+            lower: -boxes,
+            upper: boxes,
+        }
     }
 
     /// The bound that says whether the value reaches `target`, if either does.
     pub fn verdict(self, target: Value) -> Option<Value> {
-        if self.lower >= target { Some(self.lower) } else { (self.upper < target).then_some(self.upper) }
+        if self.lower >= target {
+            Some(self.lower)
+        } else {
+            (self.upper < target).then_some(self.upper)
+        }
     }
 
     /// Adds what a search for `target` found.
     pub fn learn(self, target: Value, verdict: Value) -> Self {
         // Only an estimate can contradict an earlier bound.
         let verdict = verdict.max(self.lower).min(self.upper);
-        if verdict >= target { Self { lower: verdict, ..self } } else { Self { upper: verdict, ..self } }
+        if verdict >= target {
+            Self {
+                lower: verdict,
+                ..self
+            }
+        } else {
+            Self {
+                upper: verdict,
+                ..self
+            }
+        }
     }
 }
 
@@ -41,7 +58,8 @@ pub(crate) enum Deal {
     Take { boxes: Value },
     /// The opponent takes them, if there are any, and moves.
     Give { boxes: Value },
-    /// The opponent chooses: take them all and move, or leave `cost` of them and make the mover move.
+    /// The opponent chooses: take them all and move, or leave `cost` of them and make the mover
+    /// move.
     Open { boxes: Value, cost: Value },
 }
 
@@ -49,13 +67,23 @@ impl Deal {
     /// The bounds of the move, given those of the rest of the board for whoever moves there.
     pub fn bounds(self, rest: Bounds) -> Bounds {
         match self {
-            Self::Take { boxes } => Bounds { lower: boxes + rest.lower, upper: boxes + rest.upper },
-            Self::Give { boxes } => Bounds { lower: -boxes - rest.upper, upper: -boxes - rest.lower },
+            Self::Take { boxes } => Bounds {
+                lower: boxes + rest.lower,
+                upper: boxes + rest.upper,
+            },
+            Self::Give { boxes } => Bounds {
+                lower: -boxes - rest.upper,
+                upper: -boxes - rest.lower,
+            },
             Self::Open { boxes, cost } => {
-                // The better of the opponent's two options leaves the mover `cost - boxes - |rest + cost|`.
+                // The better of the opponent's two options leaves the mover `cost - boxes - |rest +
+                // cost|`.
                 let (low, high) = (rest.lower + cost, rest.upper + cost);
                 let (nearest, farthest) = (low.max(-high).max(low & 1), high.max(-low));
-                Bounds { lower: cost - boxes - farthest, upper: cost - boxes - nearest }
+                Bounds {
+                    lower: cost - boxes - farthest,
+                    upper: cost - boxes - nearest,
+                }
             }
         }
     }

@@ -6,8 +6,8 @@ use super::key;
 use super::strand::{EDGE, ENDS, End, NOWHERE, Strand};
 use super::value::{Deal, Value};
 
-/// Two isolated chains of one box cancel out, as do two of two boxes: whoever is given one hands back
-/// the other. So each length has one slot, which such chains switch on and off.
+/// Two isolated chains of one box cancel out, as do two of two boxes: whoever is given one hands
+/// back the other. So each length has one slot, which such chains switch on and off.
 const SHORT_CHAINS: usize = 62;
 
 /// The most strands that a web holds, isolated chains of one or two boxes aside.
@@ -19,7 +19,8 @@ pub(crate) struct Web {
     strands: [Strand; 64],
     /// The strands at each end. Dead slots linger here.
     touching: [u64; ENDS],
-    /// The strands whose two ends are the same: loops, isolated chains, and those that return to their joint.
+    /// The strands whose two ends are the same: loops, isolated chains, and those that return to
+    /// their joint.
     closed: u64,
     summary: Summary,
     pub grid: Grid,
@@ -60,9 +61,17 @@ impl Web {
             odd_turn: false,
         };
         for boxes in 1..=2 {
-            web.strands[short_chain_slot(boxes)] = Strand { ends: [EDGE; 2], boxes, name: 0 };
+            web.strands[short_chain_slot(boxes)] = Strand {
+                ends: [EDGE; 2],
+                boxes,
+                name: 0,
+            };
         }
-        web.summary.boxes = board.grid().cells().filter(|&cell| board.sides_drawn(cell) < 4).count() as Value;
+        web.summary.boxes = board
+            .grid()
+            .cells()
+            .filter(|&cell| board.sides_drawn(cell) < 4)
+            .count() as Value;
 
         let mut traced = [false; Grid::MAX_LINES];
         let mut slots = 0..MAX_STRANDS;
@@ -93,10 +102,15 @@ impl Web {
     }
 
     pub fn work_per_cut(&self) -> u64 {
-        if self.keyed_by_shape { key::WORK_OF_SHAPE } else { 1 }
+        if self.keyed_by_shape {
+            key::WORK_OF_SHAPE
+        } else {
+            1
+        }
     }
 
-    /// The strands worth cutting: one of each set of twins, and of isolated regions the smallest of each kind.
+    /// The strands worth cutting: one of each set of twins, and of isolated regions the smallest of
+    /// each kind.
     pub fn moves(&self) -> Slots {
         let live = self.summary.live;
         let chains = live & self.closed & self.touching[usize::from(EDGE)];
@@ -105,14 +119,20 @@ impl Web {
 
         let mut moves = 0;
         for slot in Slots(live & !(chains | loops | short_chains)) {
-            let Strand { ends: [a, b], boxes, .. } = self.strands[slot];
+            let Strand {
+                ends: [a, b],
+                boxes,
+                ..
+            } = self.strands[slot];
             let parallel = moves & self.touching[usize::from(a)] & self.touching[usize::from(b)];
             if a == b || Slots(parallel).all(|other| self.strands[other].boxes != boxes) {
                 moves |= 1 << slot;
             }
         }
         for kind in [chains, loops, short_chains] {
-            moves |= Slots(kind).min_by_key(|&slot| self.strands[slot].boxes).map_or(0, |slot| 1 << slot);
+            moves |= Slots(kind)
+                .min_by_key(|&slot| self.strands[slot].boxes)
+                .map_or(0, |slot| 1 << slot);
         }
         Slots(moves)
     }
@@ -141,17 +161,31 @@ impl Web {
         }
         rest.boxes -= boxes;
 
-        let (at_a, at_b) = (self.last_two_sides(a, rest.live), self.last_two_sides(b, rest.live));
+        let (at_a, at_b) = (
+            self.last_two_sides(a, rest.live),
+            self.last_two_sides(b, rest.live),
+        );
         let formed = if at_a & at_b == 0 {
-            [self.fuse_at(a, at_a, &mut rest), self.fuse_at(b, at_b, &mut rest)]
+            [
+                self.fuse_at(a, at_a, &mut rest),
+                self.fuse_at(b, at_b, &mut rest),
+            ]
         } else {
             [self.fuse_across([a, b], [at_a, at_b], &mut rest), None]
         };
         let deal = match boxes {
             ..=2 => Deal::Give { boxes },
-            _ => Deal::Open { boxes, cost: strand.cost_of_declining() },
+            _ => Deal::Open {
+                boxes,
+                cost: strand.cost_of_declining(),
+            },
         };
-        let mut cut = Cut { deal, rest, joints_lost: u8::from(at_a != 0) + u8::from(at_b != 0), formed };
+        let mut cut = Cut {
+            deal,
+            rest,
+            joints_lost: u8::from(at_a != 0) + u8::from(at_b != 0),
+            formed,
+        };
         if self.keyed_by_shape {
             cut.rest.hash = self.after(&cut).shape();
         }
@@ -173,7 +207,8 @@ impl Web {
         key::by_shape(Slots(self.summary.live).map(|slot| self.strands[slot]))
     }
 
-    /// A reused slot keeps its surviving end, so no stale bit of `touching` ever comes back to life.
+    /// A reused slot keeps its surviving end, so no stale bit of `touching` ever comes back to
+    /// life.
     fn place(&mut self, slot: usize, strand: Strand) {
         let [a, b] = strand.ends;
         self.strands[slot] = strand;
@@ -182,13 +217,18 @@ impl Web {
         self.closed |= u64::from(a == b) << slot;
     }
 
-    /// The strands at a joint that has only two sides open, and so is a joint no more; otherwise none.
+    /// The strands at a joint that has only two sides open, and so is a joint no more; otherwise
+    /// none.
     #[inline(always)]
     fn last_two_sides(&self, end: End, live: u64) -> u64 {
         let strands = live & self.touching[usize::from(end)];
         let but_one = strands & strands.wrapping_sub(1);
         let two_plain = but_one & but_one.wrapping_sub(1) == 0 && strands & self.closed == 0;
-        if end < EDGE && (but_one == 0 || two_plain) { strands } else { 0 }
+        if end < EDGE && (but_one == 0 || two_plain) {
+            strands
+        } else {
+            0
+        }
     }
 
     /// Joins the strands, if any, that meet at one former joint.
@@ -209,12 +249,22 @@ impl Web {
     }
 
     /// Joins the strands of two former joints that share one or both of them.
-    fn fuse_across(&self, [a, b]: [End; 2], [at_a, at_b]: [u64; 2], rest: &mut Summary) -> Option<(u8, Strand)> {
+    fn fuse_across(
+        &self,
+        [a, b]: [End; 2],
+        [at_a, at_b]: [u64; 2],
+        rest: &mut Summary,
+    ) -> Option<(u8, Strand)> {
         Slots(at_a | at_b).for_each(|slot| rest.remove(slot, self.strands[slot]));
         let slot = at_a.trailing_zeros() as usize;
         let through_a = self.strands[slot].joined(self.strands[at_a.ilog2() as usize], a);
         let beyond_b = Slots(at_b & !at_a).next();
-        rest.form(slot, beyond_b.map_or(through_a.looped(), |last| through_a.joined(self.strands[last], b)))
+        rest.form(
+            slot,
+            beyond_b.map_or(through_a.looped(), |last| {
+                through_a.joined(self.strands[last], b)
+            }),
+        )
     }
 }
 

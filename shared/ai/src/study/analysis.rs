@@ -19,21 +19,37 @@ pub struct Analysis {
 impl Analysis {
     pub fn new(game: &Game, findings: &Findings) -> Self {
         let (mut best_play, mut control) = (game.clone(), None);
-        while let Some(best) = findings.verdict(&best_play).filter(|verdict| verdict.proven).and_then(|v| v.best) {
-            let has_the_choice = Offer::on(best_play.board()).is_some_and(|offer| offer.decline.is_some());
+        while let Some(best) = findings
+            .verdict(&best_play)
+            .filter(|verdict| verdict.proven)
+            .and_then(|v| v.best)
+        {
+            let has_the_choice =
+                Offer::on(best_play.board()).is_some_and(|offer| offer.decline.is_some());
             control = control.or(best_play.turn().filter(|_| has_the_choice));
             best_play.play(best).expect("a best line is open");
         }
-        let lines = sequels(game).filter_map(|(line, after)| Some((line, findings.verdict(&after)?))).collect();
-        Self { verdict: findings.verdict(game), lines, best_play, control }
+        let lines = sequels(game)
+            .filter_map(|(line, after)| Some((line, findings.verdict(&after)?)))
+            .collect();
+        Self {
+            verdict: findings.verdict(game),
+            lines,
+            best_play,
+            control,
+        }
     }
 
-    /// Whatever is quick comes before whatever is slow. Lines are proven only once the position itself is.
+    /// Whatever is quick comes before whatever is slow. Lines are proven only once the position
+    /// itself is.
     pub fn next_question(game: &Game, findings: &Findings) -> Option<Question> {
         let board = *game.board();
         let after_lines = || sequels(game).map(|(_, after)| *after.board());
-        let estimate_lines =
-            || after_lines().filter(|_| findings.is_known(&board)).find_map(|after| findings.to_estimate(after));
+        let estimate_lines = || {
+            after_lines()
+                .filter(|_| findings.is_known(&board))
+                .find_map(|after| findings.to_estimate(after))
+        };
         if !findings.is_proven(&board) {
             return findings
                 .to_prove(board, Patience::Brief)
@@ -41,10 +57,13 @@ impl Analysis {
                 .or_else(estimate_lines)
                 .or_else(|| findings.to_prove(board, Patience::Long));
         }
-        let prove_lines = |patience| after_lines().find_map(|after| findings.to_prove(after, patience));
+        let prove_lines =
+            |patience| after_lines().find_map(|after| findings.to_prove(after, patience));
         prove_lines(Patience::Brief)
             .or_else(estimate_lines)
-            .or_else(|| findings.to_prove(*Self::new(game, findings).best_play.board(), Patience::Long))
+            .or_else(|| {
+                findings.to_prove(*Self::new(game, findings).best_play.board(), Patience::Long)
+            })
             .or_else(|| prove_lines(Patience::Long))
     }
 }

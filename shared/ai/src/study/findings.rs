@@ -36,13 +36,17 @@ impl Findings {
         finding.estimated |= task == Task::Estimate;
         match answer {
             Some(answer) if !is_proven => finding.known = Some((task, answer)),
-            None if task == Task::Prove => finding.failed_proofs = finding.failed_proofs.saturating_add(1),
+            None if task == Task::Prove => {
+                finding.failed_proofs = finding.failed_proofs.saturating_add(1)
+            }
             _ => {}
         }
     }
 
     pub fn verdict(&self, game: &Game) -> Option<Verdict> {
-        self.of(game.board()).known.map(|(task, answer)| Verdict::new(game, task, answer))
+        self.of(game.board())
+            .known
+            .map(|(task, answer)| Verdict::new(game, task, answer))
     }
 
     /// Whether there is a proof or an estimate.
@@ -57,13 +61,19 @@ impl Findings {
     /// Asks for a proof, unless there is one or the patience is spent.
     pub fn to_prove(&self, board: Board, patience: Patience) -> Option<Question> {
         let wanted = !self.is_proven(&board) && self.of(&board).failed_proofs < patience as u8;
-        wanted.then_some(Question { board, task: Task::Prove })
+        wanted.then_some(Question {
+            board,
+            task: Task::Prove,
+        })
     }
 
     /// Asks for an estimate, unless there is a proof or it has been asked for.
     pub fn to_estimate(&self, board: Board) -> Option<Question> {
         let wanted = !self.is_proven(&board) && !self.of(&board).estimated;
-        wanted.then_some(Question { board, task: Task::Estimate })
+        wanted.then_some(Question {
+            board,
+            task: Task::Estimate,
+        })
     }
 
     fn of(&self, board: &Board) -> Finding {

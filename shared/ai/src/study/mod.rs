@@ -1,7 +1,8 @@
 //! Review and analysis of two-player games.
 //!
-//! Only the [`Oracle`] searches. Everything else is worked out from its [`Findings`], and names the [`Question`] that
-//! it wants answered next. So the oracle can sit in a worker, and results can be shown as they arrive.
+//! Only the [`Oracle`] searches. Everything else is worked out from its [`Findings`], and names the
+//! [`Question`] that it wants answered next. So the oracle can sit in a worker, and results can be
+//! shown as they arrive.
 //!
 //! ```
 //! use dots_ai::study::{Findings, Oracle, Review};

@@ -35,7 +35,8 @@ pub struct Answer {
     pub line: Option<Line>,
 }
 
-/// Clearing a large table takes longer than solving an ending, so the first answers do not wait for one.
+/// Clearing a large table takes longer than solving an ending, so the first answers do not wait for
+/// one.
 #[derive(Default)]
 pub struct Oracle {
     small: OnceLock<Solver>,
@@ -43,7 +44,8 @@ pub struct Oracle {
 }
 
 impl Oracle {
-    /// Gives nothing if the work allowed was not enough. A proof that is asked for again goes on from where it was.
+    /// Gives nothing if the work allowed was not enough. A proof that is asked for again goes on
+    /// from where it was.
     pub fn answer(&self, Question { board, task }: Question) -> Option<Answer> {
         if board.safe_lines().count() > MOST_SAFE_LINES {
             return None;
@@ -56,6 +58,9 @@ impl Oracle {
             Task::Prove => solver.solve(&board, Effort::default().work(PROOF_WORK)),
             Task::Estimate => solver.estimate(&board, Effort::default().work(ESTIMATE_WORK)),
         };
-        solution.ok().map(|solution| Answer { value: solution.value, line: solution.line })
+        solution.ok().map(|solution| Answer {
+            value: solution.value,
+            line: solution.line,
+        })
     }
 }

@@ -1,4 +1,5 @@
-//! What kind of mistake a line was. The solver proves that it was one; each reason adds only what the board shows.
+//! What kind of mistake a line was. The solver proves that it was one; each reason adds only what
+//! the board shows.
 
 use dots_rules::{Board, Chain, Game, Line};
 
@@ -6,8 +7,13 @@ use crate::offer::Offer;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reason {
-    /// The turn took all these boxes, where leaving the last few was better. It then had to open `opened`.
-    TookAll { boxes: u8, leave: u8, opened: Option<Gift> },
+    /// The turn took all these boxes, where leaving the last few was better. It then had to open
+    /// `opened`.
+    TookAll {
+        boxes: u8,
+        leave: u8,
+        opened: Option<Gift>,
+    },
     /// A double-cross that left this many boxes, where taking them was better.
     NeedlessDoubleCross { left: u8 },
     /// A box was left, and not by a double-cross.
@@ -41,7 +47,10 @@ impl Gift {
     /// Nothing may be on offer already.
     fn of(board: &Board, line: Line) -> Option<Self> {
         let boxes = board.gives_away(line);
-        let chain = board.grid().cells_beside(line).find_map(|cell| board.chain_at(cell))?;
+        let chain = board
+            .grid()
+            .cells_beside(line)
+            .find_map(|cell| board.chain_at(cell))?;
         Some(match chain {
             _ if chain.boxes != boxes || boxes < Chain::LONG => Self::Boxes(boxes),
             Chain { is_loop: true, .. } => Self::Loop(boxes),
@@ -52,7 +61,10 @@ impl Gift {
     /// As [`Gift::of`], if it is long and no line would give less.
     fn forced(board: &Board, line: Line) -> Option<Self> {
         let boxes = board.gives_away(line);
-        let is_forced = boxes >= Chain::LONG && board.open_lines().all(|other| board.gives_away(other) >= boxes);
+        let is_forced = boxes >= Chain::LONG
+            && board
+                .open_lines()
+                .all(|other| board.gives_away(other) >= boxes);
         Self::of(board, line).filter(|_| is_forced)
     }
 }
@@ -63,20 +75,27 @@ impl Reason {
         let (board, played) = (*game.rewound(ply).board(), game.plies()[ply].line);
         if let Some(offer) = Offer::on(&board) {
             return match offer.decline {
-                Some(decline) if decline.line == better => {
-                    took_all(game, ply, decline.cost).unwrap_or(Self::MissedDoubleCross { leave: decline.cost })
+                Some(decline) if decline.line == better => took_all(game, ply, decline.cost)
+                    .unwrap_or(Self::MissedDoubleCross {
+                        leave: decline.cost,
+                    }),
+                Some(decline) if decline.line == played => {
+                    Self::NeedlessDoubleCross { left: decline.cost }
                 }
-                Some(decline) if decline.line == played => Self::NeedlessDoubleCross { left: decline.cost },
                 _ if board.closes_a_box(played) => Self::WrongOrder,
                 _ => Self::MissedBox,
             };
         }
         match (Gift::of(&board, played), Gift::of(&board, better)) {
-            (Some(Gift::Boxes(2)), _) if is_middle_of_opened_pair(&board, played, better) => Self::HalfHearted,
+            (Some(Gift::Boxes(2)), _) if is_middle_of_opened_pair(&board, played, better) => {
+                Self::HalfHearted
+            }
             (Some(opened), Some(better)) => Self::WrongGift { opened, better },
             (Some(opened), None) => Self::NeedlessGift(opened),
             (None, Some(better)) => Self::MissedSacrifice(better),
-            (None, None) => Self::WrongSafeLine { later: first_long_gift(game, ply) },
+            (None, None) => Self::WrongSafeLine {
+                later: first_long_gift(game, ply),
+            },
         }
     }
 }
@@ -85,16 +104,27 @@ impl Reason {
 fn took_all(game: &Game, ply: usize, leave: u8) -> Option<Reason> {
     let (before, seat) = (game.rewound(ply), game.plies()[ply].seat);
     let mut bare = *before.board();
-    let this_turn = before.plies().iter().rev().take_while(|earlier| earlier.seat == seat);
+    let this_turn = before
+        .plies()
+        .iter()
+        .rev()
+        .take_while(|earlier| earlier.seat == seat);
     let boxes = this_turn.flat_map(|earlier| earlier.closed()).count() as u8 + bare.take_all();
 
-    let last_of_turn = (ply..game.ply()).find(|&later| game.plies()[later].closed().next().is_none());
+    let last_of_turn =
+        (ply..game.ply()).find(|&later| game.plies()[later].closed().next().is_none());
     if last_of_turn.is_some_and(|last| *game.rewound(last).board() != bare) {
         return None;
     }
     let cheapest = || bare.open_lines().min_by_key(|&line| bare.gives_away(line));
-    let next = last_of_turn.map(|last| game.plies()[last].line).or_else(cheapest)?;
-    Some(Reason::TookAll { boxes, leave, opened: Gift::forced(&bare, next) })
+    let next = last_of_turn
+        .map(|last| game.plies()[last].line)
+        .or_else(cheapest)?;
+    Some(Reason::TookAll {
+        boxes,
+        leave,
+        opened: Gift::forced(&bare, next),
+    })
 }
 
 fn is_middle_of_opened_pair(board: &Board, opening: Line, line: Line) -> bool {
@@ -103,7 +133,8 @@ fn is_middle_of_opened_pair(board: &Board, opening: Line, line: Line) -> bool {
     Offer::on(&after).is_some_and(|offer| offer.take == line && offer.decline.is_some())
 }
 
-/// The first long chain or loop to be opened after `ply`, if that ply's player was forced to open it.
+/// The first long chain or loop to be opened after `ply`, if that ply's player was forced to open
+/// it.
 fn first_long_gift(game: &Game, ply: usize) -> Option<Gift> {
     let (mut board, seat) = (*game.rewound(ply).board(), game.plies()[ply].seat);
     for later in &game.plies()[ply..] {

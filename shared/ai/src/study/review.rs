@@ -34,14 +34,20 @@ impl Mistake {
 
 impl Review {
     pub fn new(game: &Game, findings: &Findings) -> Self {
-        Self { game: game.clone(), verdicts: each_position(game, |position| findings.verdict(position)) }
+        Self {
+            game: game.clone(),
+            verdicts: each_position(game, |position| findings.verdict(position)),
+        }
     }
 
-    /// Quick proofs come first, then estimates of the rest, then the slow proofs. Each position is harder than the
-    /// one after it, so each kind ends at the first that fails.
+    /// Quick proofs come first, then estimates of the rest, then the slow proofs. Each position is
+    /// harder than the one after it, so each kind ends at the first that fails.
     pub fn next_question(game: &Game, findings: &Findings) -> Option<Question> {
         let boards: Vec<Board> = each_position(game, |position| *position.board());
-        let mut unproven = boards.into_iter().rev().filter(|board| !findings.is_proven(board));
+        let mut unproven = boards
+            .into_iter()
+            .rev()
+            .filter(|board| !findings.is_proven(board));
         let latest = unproven.clone().next()?;
         findings
             .to_prove(latest, Patience::Brief)
@@ -53,7 +59,8 @@ impl Review {
         &self.game
     }
 
-    /// False for a game that stopped early, as by resignation. Its verdicts say nothing of who won it.
+    /// False for a game that stopped early, as by resignation. Its verdicts say nothing of who won
+    /// it.
     pub fn is_played_out(&self) -> bool {
         self.game.turn().is_none()
     }
@@ -65,14 +72,23 @@ impl Review {
 
     /// The number of lines drawn from which every verdict is proven.
     pub fn proven_from(&self) -> Option<usize> {
-        (0..self.verdicts.len()).rev().take_while(|&ply| self.proven(ply).is_some()).last()
+        (0..self.verdicts.len())
+            .rev()
+            .take_while(|&ply| self.proven(ply).is_some())
+            .last()
     }
 
     /// The mistake made when `ply` lines were drawn.
     pub fn mistake(&self, ply: usize) -> Option<Mistake> {
         let (before, after) = (self.proven(ply)?, self.proven(ply + 1)?);
         let (seat, better) = (self.game.plies()[ply].seat, before.best?);
-        (after.margin(seat) < before.margin(seat)).then_some(Mistake { ply, seat, better, before, after })
+        (after.margin(seat) < before.margin(seat)).then_some(Mistake {
+            ply,
+            seat,
+            better,
+            before,
+            after,
+        })
     }
 
     pub fn mistakes(&self) -> impl DoubleEndedIterator<Item = Mistake> {
@@ -82,13 +98,18 @@ impl Review {
     /// The last mistake to change the result.
     pub fn deciding(&self) -> Option<Mistake> {
         let from = self.proven_from()?;
-        self.mistakes().rfind(|mistake| mistake.ply >= from && mistake.changes_result())
+        self.mistakes()
+            .rfind(|mistake| mistake.ply >= from && mistake.changes_result())
     }
 
-    /// The mistake with most to teach: the deciding one, or else the costliest of whoever was losing.
+    /// The mistake with most to teach: the deciding one, or else the costliest of whoever was
+    /// losing.
     pub fn chief_mistake(&self) -> Option<Mistake> {
-        let by_the_loser = self.mistakes().filter(|mistake| mistake.after.margin(mistake.seat) <= 0);
-        self.deciding().or_else(|| by_the_loser.max_by_key(Mistake::cost))
+        let by_the_loser = self
+            .mistakes()
+            .filter(|mistake| mistake.after.margin(mistake.seat) <= 0);
+        self.deciding()
+            .or_else(|| by_the_loser.max_by_key(Mistake::cost))
     }
 
     pub fn reason(&self, mistake: &Mistake) -> Reason {
@@ -105,7 +126,9 @@ fn each_position<T>(game: &Game, read: impl Fn(&Game) -> T) -> Vec<T> {
     let mut position = game.rewound(0);
     let mut readings = vec![read(&position)];
     for ply in game.plies() {
-        position.play(ply.line).expect("it was legal the first time");
+        position
+            .play(ply.line)
+            .expect("it was legal the first time");
         readings.push(read(&position));
     }
     readings

@@ -21,10 +21,17 @@ impl Verdict {
     pub fn new(game: &Game, task: Task, Answer { value, line }: Answer) -> Self {
         let mut scores = [game.scores()[0], game.scores()[1]];
         let unowned = game.grid().cell_count() - scores[0] - scores[1];
-        let (mover, share) = (game.turn().map_or(0, Seat::index), unowned.saturating_add_signed(value) / 2);
+        let (mover, share) = (
+            game.turn().map_or(0, Seat::index),
+            unowned.saturating_add_signed(value) / 2,
+        );
         scores[mover] += share;
         scores[1 - mover] += unowned - share;
-        Self { scores, proven: task == Task::Prove, best: line }
+        Self {
+            scores,
+            proven: task == Task::Prove,
+            best: line,
+        }
     }
 
     /// By how many boxes this seat wins.

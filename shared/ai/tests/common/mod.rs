@@ -23,8 +23,14 @@ pub struct Solved {
 
 impl Solved {
     pub fn load(file: &str) -> Vec<Self> {
-        let text = std::fs::read_to_string(format!("{}/../../tests/data/{file}", env!("CARGO_MANIFEST_DIR"))).unwrap();
-        text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+        let text = std::fs::read_to_string(format!(
+            "{}/../../tests/data/{file}",
+            env!("CARGO_MANIFEST_DIR")
+        ))
+        .unwrap();
+        text.lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
     }
 
     pub fn game(&self) -> Game {
@@ -55,11 +61,13 @@ pub fn reply(level: Level, game: &Game, seed: u64) -> Line {
     choose(level, game, seed, Effort::default()).unwrap()
 }
 
-/// Plays to the end. Returns the boxes of the seat to move, which `levels[0]` plays, and of the other.
+/// Plays to the end. Returns the boxes of the seat to move, which `levels[0]` plays, and of the
+/// other.
 pub fn play_out(mut game: Game, levels: [Level; 2], seed: u64, effort: Effort) -> [u8; 2] {
     let mover = game.turn().unwrap().index();
     while let Some(seat) = game.turn() {
-        game.play(choose(levels[seat.index() ^ mover], &game, seed, effort).unwrap()).unwrap();
+        game.play(choose(levels[seat.index() ^ mover], &game, seed, effort).unwrap())
+            .unwrap();
     }
     [game.scores()[mover], game.scores()[mover ^ 1]]
 }
@@ -87,17 +95,30 @@ impl BruteForce {
     pub fn new(board: &Board) -> Self {
         let (grid, lines) = (board.grid(), board.open_lines().collect::<Vec<_>>());
         let sides = |cell| set_of(&lines, |line| grid.sides(cell).contains(&line));
-        let boxes_beside: Vec<Vec<_>> =
-            lines.iter().map(|&line| grid.cells_beside(line).map(sides).collect()).collect();
+        let boxes_beside: Vec<Vec<_>> = lines
+            .iter()
+            .map(|&line| grid.cells_beside(line).map(sides).collect())
+            .collect();
 
         let mut values = vec![0; 1 << lines.len()];
         for open in 1..values.len() {
             let value_of = |nth: usize| {
                 let rest = open & !(1 << nth);
-                let taken = boxes_beside[nth].iter().filter(|&sides| sides & rest == 0).count() as i8;
-                if taken > 0 { taken + values[rest] } else { -values[rest] }
+                let taken = boxes_beside[nth]
+                    .iter()
+                    .filter(|&sides| sides & rest == 0)
+                    .count() as i8;
+                if taken > 0 {
+                    taken + values[rest]
+                } else {
+                    -values[rest]
+                }
             };
-            values[open] = (0..lines.len()).filter(|nth| open >> nth & 1 == 1).map(value_of).max().unwrap();
+            values[open] = (0..lines.len())
+                .filter(|nth| open >> nth & 1 == 1)
+                .map(value_of)
+                .max()
+                .unwrap();
         }
         Self { lines, values }
     }
@@ -109,10 +130,18 @@ impl BruteForce {
     pub fn value_of_line(&self, board: &Board, line: Line) -> i8 {
         let mut after = *board;
         let taken = after.draw(line) as i8;
-        if taken > 0 { taken + self.value(&after) } else { -self.value(&after) }
+        if taken > 0 {
+            taken + self.value(&after)
+        } else {
+            -self.value(&after)
+        }
     }
 }
 
 fn set_of(lines: &[Line], is_member: impl Fn(Line) -> bool) -> usize {
-    lines.iter().enumerate().map(|(nth, &line)| usize::from(is_member(line)) << nth).sum()
+    lines
+        .iter()
+        .enumerate()
+        .map(|(nth, &line)| usize::from(is_member(line)) << nth)
+        .sum()
 }

@@ -1,4 +1,5 @@
-//! Splits a written game into tags and moves. Spacing, punctuation, comments and move numbers fall away here.
+//! Splits a written game into tags and moves. Spacing, punctuation, comments and move numbers fall
+//! away here.
 
 use crate::{Seat, Span};
 
@@ -57,14 +58,20 @@ struct Rest<'a>(&'a str);
 
 impl<'a> Rest<'a> {
     fn take_while(&mut self, test: impl Fn(char) -> bool) -> &'a str {
-        let (taken, rest) = self.0.split_at(self.0.find(|c| !test(c)).unwrap_or(self.0.len()));
+        let (taken, rest) = self
+            .0
+            .split_at(self.0.find(|c| !test(c)).unwrap_or(self.0.len()));
         self.0 = rest;
         taken
     }
 
     /// Passes one of these characters, and any spacing before it.
     fn skip(&mut self, one_of: &[char]) -> bool {
-        self.0.trim_start().strip_prefix(one_of).inspect(|rest| self.0 = rest).is_some()
+        self.0
+            .trim_start()
+            .strip_prefix(one_of)
+            .inspect(|rest| self.0 = rest)
+            .is_some()
     }
 
     /// The digits that come next on this line of text, if any.
@@ -96,7 +103,10 @@ impl<'a> Rest<'a> {
             String::new()
         };
         let bare = self.take_while(|c| !matches!(c, ']' | '\n' | '\r'));
-        Token::Tag { name, value: (quoted + bare).trim().into() }
+        Token::Tag {
+            name,
+            value: (quoted + bare).trim().into(),
+        }
     }
 
     /// A value ends with its line of text, so that a lost quote cannot swallow the moves.
@@ -104,7 +114,9 @@ impl<'a> Rest<'a> {
         let mut value = String::new();
         loop {
             value += self.take_while(|c| !closing.contains(&c) && !matches!(c, '\\' | '\n' | '\r'));
-            let Some(escaped) = self.0.strip_prefix('\\') else { break };
+            let Some(escaped) = self.0.strip_prefix('\\') else {
+                break;
+            };
             let mut characters = escaped.chars();
             value.extend(characters.next());
             self.0 = characters.as_str();
@@ -115,7 +127,9 @@ impl<'a> Rest<'a> {
 
     /// One coordinate, or one of Little Golem's turns.
     fn moves(&mut self) -> Vec<Move> {
-        let word = self.take_while(|c| c.is_alphanumeric() && !c.is_ascii_digit()).to_ascii_lowercase();
+        let word = self
+            .take_while(|c| c.is_alphanumeric() && !c.is_ascii_digit())
+            .to_ascii_lowercase();
         match word.as_bytes() {
             b"b" if self.skip(&['[']) => self.golem_turn(Seat::FIRST),
             b"r" if self.skip(&['[']) => self.golem_turn(Seat::SECOND),
@@ -123,25 +137,46 @@ impl<'a> Rest<'a> {
             &[letter] => {
                 let digits = self.digits();
                 let row = digits.parse::<u8>().ok().and_then(|row| row.checked_sub(1));
-                let place = row.map_or(Place::Unreadable, |row| Place::Coordinate { column: letter - b'a', row });
-                vec![Move { written: word + digits, place }]
+                let place = row.map_or(Place::Unreadable, |row| Place::Coordinate {
+                    column: letter - b'a',
+                    row,
+                });
+                vec![Move {
+                    written: word + digits,
+                    place,
+                }]
             }
-            _ => vec![Move { written: word + self.take_while(char::is_alphanumeric), place: Place::Unreadable }],
+            _ => vec![Move {
+                written: word + self.take_while(char::is_alphanumeric),
+                place: Place::Unreadable,
+            }],
         }
     }
 
     fn golem_turn(&mut self, seat: Seat) -> Vec<Move> {
-        let turn = self.take_while(|c| c != ']' && c != ';').to_ascii_lowercase();
-        let letters: Vec<char> = turn.chars().filter(|c| c.is_alphanumeric() && !is_resignation(&turn)).collect();
+        let turn = self
+            .take_while(|c| c != ']' && c != ';')
+            .to_ascii_lowercase();
+        let letters: Vec<char> = turn
+            .chars()
+            .filter(|c| c.is_alphanumeric() && !is_resignation(&turn))
+            .collect();
         let read = |letters: &[char]| {
             let place = match *letters {
                 [way @ ('h' | 'v'), row @ 'a'..='z', col @ 'a'..='z'] => {
-                    let span = Span { col: col as u8 - b'a', row: row as u8 - b'a', horizontal: way == 'h' };
+                    let span = Span {
+                        col: col as u8 - b'a',
+                        row: row as u8 - b'a',
+                        horizontal: way == 'h',
+                    };
                     Place::Golem { seat, span }
                 }
                 _ => Place::Unreadable,
             };
-            Move { written: letters.iter().collect(), place }
+            Move {
+                written: letters.iter().collect(),
+                place,
+            }
         };
         letters.chunks(3).map(read).collect()
     }

@@ -16,13 +16,17 @@ impl Person {
         self.assigned = None;
         self.entering = matches!(self.role, Role::Entrant(..)).then_some((Kind::JoinEvent, now));
         self.outbox.push(match &self.role {
-            Role::Entrant(code, number) => {
-                ClientMessage::JoinEvent { code: code.to_string(), name: format!("{number:x}") }
-            }
+            Role::Entrant(code, number) => ClientMessage::JoinEvent {
+                code: code.to_string(),
+                name: format!("{number:x}"),
+            },
             Role::Organiser(invite) => match invite.get() {
-                Some(&code) => ClientMessage::VisitEvent { code: EventCode(code).to_string() },
+                Some(&code) => ClientMessage::VisitEvent {
+                    code: EventCode(code).to_string(),
+                },
                 None => {
-                    let (Setup { cols, rows, .. }, clock) = (board.into(), Some(Pace::default().on(board)));
+                    let (Setup { cols, rows, .. }, clock) =
+                        (board.into(), Some(Pace::default().on(board)));
                     let setup = EventSetup {
                         title: None,
                         cols,
@@ -40,7 +44,9 @@ impl Person {
     }
 
     pub(super) fn see_event(&mut self, event: &EventView) {
-        let Role::Organiser(invite) = &self.role else { return };
+        let Role::Organiser(invite) = &self.role else {
+            return;
+        };
         invite.set(event.code.0).ok();
         if event.phase == EventPhase::Waiting && event.entrants == self.run.plan.entrants {
             self.outbox.push(ClientMessage::StartEvent {});
@@ -53,7 +59,10 @@ impl Person {
             self.entered(now);
         }
         if entrant.resting {
-            self.outbox.push(ClientMessage::Rest { entrant: None, resting: false });
+            self.outbox.push(ClientMessage::Rest {
+                entrant: None,
+                resting: false,
+            });
         }
         if std::mem::replace(&mut self.assigned, entrant.room) != entrant.room {
             self.go_to_game();
@@ -61,7 +70,10 @@ impl Person {
     }
 
     pub(super) fn go_to_game(&mut self) {
-        if let Some(code) = self.assigned.filter(|&code| self.table.is_none() && Some(code) != self.last_match) {
+        if let Some(code) = self
+            .assigned
+            .filter(|&code| self.table.is_none() && Some(code) != self.last_match)
+        {
             self.outbox.push(ClientMessage::Visit { code: code.into() });
         }
     }

@@ -1,4 +1,5 @@
-//! Which game an entrant is shown. The next pairing may come at once, but a result needs time to be read.
+//! Which game an entrant is shown. The next pairing may come at once, but a result needs time to be
+//! read.
 
 use dots_protocol::RoomCode;
 
@@ -18,15 +19,24 @@ impl Itinerary {
         self.game
     }
 
-    /// `paired` is the event's word, and `is_over` the word of the game shown. Either may come first.
+    /// `paired` is the event's word, and `is_over` the word of the game shown. Either may come
+    /// first.
     pub fn advance(self, paired: Option<RoomCode>, is_over: bool, now_ms: f64) -> Self {
         let finished = if is_over { self.game } else { self.finished };
         let next = paired.filter(|&code| Some(code) != finished);
         let until_ms = self.until_ms.unwrap_or(now_ms + RESULT_MS);
         if self.game.is_some() && self.game != next && now_ms < until_ms {
-            Self { until_ms: Some(until_ms), finished, ..self }
+            Self {
+                until_ms: Some(until_ms),
+                finished,
+                ..self
+            }
         } else {
-            Self { game: next, until_ms: None, finished }
+            Self {
+                game: next,
+                until_ms: None,
+                finished,
+            }
         }
     }
 }

@@ -38,9 +38,13 @@ pub enum Part {
 impl Part {
     pub fn of(phase: EventPhase, role: &Role) -> Self {
         match role {
-            Role { organiser: true, .. } => Self::Organiser,
+            Role {
+                organiser: true, ..
+            } => Self::Organiser,
             Role { removed: true, .. } => Self::Removed,
-            Role { entrant: Some(_), .. } => Self::Entrant,
+            Role {
+                entrant: Some(_), ..
+            } => Self::Entrant,
             _ if takes_entrants(phase) => Self::Newcomer,
             _ => Self::TooLate,
         }
@@ -111,8 +115,16 @@ impl LastGame {
             Some(winner) if winner == seat => Verdict::Won,
             Some(_) => Verdict::Lost,
         };
-        let (_, opponent) = room.players.iter().enumerate().find(|&(index, _)| index != seat.index())?;
-        Some(Self { code: room.code, verdict, opponent: opponent.as_ref()?.name.clone() })
+        let (_, opponent) = room
+            .players
+            .iter()
+            .enumerate()
+            .find(|&(index, _)| index != seat.index())?;
+        Some(Self {
+            code: room.code,
+            verdict,
+            opponent: opponent.as_ref()?.name.clone(),
+        })
     }
 }
 
@@ -131,21 +143,36 @@ pub struct Step {
     pub crowded: bool,
 }
 
-/// The best first. Two in first place leave no second, and nobody stands here without having played.
+/// The best first. Two in first place leave no second, and nobody stands here without having
+/// played.
 pub fn podium(standings: &[EntrantView]) -> Vec<Step> {
-    let placed: Vec<_> = standings.iter().filter(|entrant| entrant.place <= 3 && has_played(entrant)).collect();
+    let placed: Vec<_> = standings
+        .iter()
+        .filter(|entrant| entrant.place <= 3 && has_played(entrant))
+        .collect();
     let step = |equals: &[&EntrantView]| Step {
         place: equals[0].place,
         points: equals[0].points,
         boxes: equals[0].boxes,
-        names: equals.iter().take(STEP_ROOM).map(|entrant| entrant.name.clone()).collect(),
+        names: equals
+            .iter()
+            .take(STEP_ROOM)
+            .map(|entrant| entrant.name.clone())
+            .collect(),
         crowded: equals.len() > STEP_ROOM,
     };
-    placed.chunk_by(|one, other| one.place == other.place).map(step).collect()
+    placed
+        .chunk_by(|one, other| one.place == other.place)
+        .map(step)
+        .collect()
 }
 
 /// Those with this in their name, in any case.
 pub fn named(standings: &[EntrantView], part: &str) -> Vec<EntrantView> {
     let part = part.trim().to_lowercase();
-    standings.iter().filter(|entrant| entrant.name.to_lowercase().contains(&part)).cloned().collect()
+    standings
+        .iter()
+        .filter(|entrant| entrant.name.to_lowercase().contains(&part))
+        .cloned()
+        .collect()
 }

@@ -23,18 +23,29 @@ pub struct Step {
 }
 
 const fn win(side: u8, lines: &'static [u8]) -> Step {
-    Step { side, lines, goal: Goal::Win }
+    Step {
+        side,
+        lines,
+        goal: Goal::Win,
+    }
 }
 
 const fn find(side: u8, lines: &'static [u8]) -> Step {
-    Step { side, lines, goal: Goal::KeyLine }
+    Step {
+        side,
+        lines,
+        goal: Goal::KeyLine,
+    }
 }
 
 pub const LESSONS: [Lesson; 8] = [
     Lesson {
         name: "go-again",
         words: &learn::GO_AGAIN,
-        steps: &[win(2, &[0, 1, 4, 5, 6, 8, 11, 2]), win(2, &[0, 1, 4, 5, 6, 8, 9, 11, 2, 3])],
+        steps: &[
+            win(2, &[0, 1, 4, 5, 6, 8, 11, 2]),
+            win(2, &[0, 1, 4, 5, 6, 8, 9, 11, 2, 3]),
+        ],
     },
     Lesson {
         name: "safe-lines",
@@ -61,7 +72,13 @@ pub const LESSONS: [Lesson; 8] = [
         name: "loops",
         words: &learn::LOOPS,
         steps: &[
-            win(4, &[0, 1, 2, 3, 14, 15, 17, 18, 19, 20, 22, 24, 25, 26, 27, 28, 29, 30, 31, 32, 34, 35, 36, 23]),
+            win(
+                4,
+                &[
+                    0, 1, 2, 3, 14, 15, 17, 18, 19, 20, 22, 24, 25, 26, 27, 28, 29, 30, 31, 32, 34,
+                    35, 36, 23,
+                ],
+            ),
             win(3, &[0, 4, 5, 6, 10, 11, 12, 14, 17, 19, 21, 23, 18]),
         ],
     },
@@ -76,12 +93,18 @@ pub const LESSONS: [Lesson; 8] = [
     Lesson {
         name: "long-chains",
         words: &learn::LONG_CHAINS,
-        steps: &[find(3, &[3, 13, 15, 17, 18, 19, 20, 21, 22, 23]), find(3, &[0, 1, 2, 4, 5, 6, 7, 8, 10, 11, 20])],
+        steps: &[
+            find(3, &[3, 13, 15, 17, 18, 19, 20, 21, 22, 23]),
+            find(3, &[0, 1, 2, 4, 5, 6, 7, 8, 10, 11, 20]),
+        ],
     },
     Lesson {
         name: "sacrifices",
         words: &learn::SACRIFICES,
-        steps: &[find(3, &[2, 3, 10, 11, 13, 15, 17, 18, 20, 21, 23]), find(3, &[19, 14, 12, 16, 17, 21, 9])],
+        steps: &[
+            find(3, &[2, 3, 10, 11, 13, 15, 17, 18, 20, 21, 23]),
+            find(3, &[19, 14, 12, 16, 17, 21, 9]),
+        ],
     },
 ];
 
@@ -89,8 +112,17 @@ impl Step {
     /// The learner has the first seat, and the move.
     pub fn exercise(&self) -> Exercise {
         let first = Seats::TWO.opener(self.lines.len() as u32 + 1);
-        let record = Record { grid: Grid::square(self.side), seats: Seats::TWO, first, moves: self.lines.into() };
-        Exercise::new(Game::try_from(record).expect("the tests play every step"), Seat::FIRST, self.goal)
+        let record = Record {
+            grid: Grid::square(self.side),
+            seats: Seats::TWO,
+            first,
+            moves: self.lines.into(),
+        };
+        Exercise::new(
+            Game::try_from(record).expect("the tests play every step"),
+            Seat::FIRST,
+            self.goal,
+        )
     }
 }
 
@@ -102,7 +134,10 @@ pub fn about(reason: Reason) -> usize {
         Reason::TookAll { leave: 4, .. }
         | Reason::MissedDoubleCross { leave: 4 }
         | Reason::NeedlessDoubleCross { left: 4 }
-        | Reason::WrongGift { better: Gift::Loop(_), .. } => "loops",
+        | Reason::WrongGift {
+            better: Gift::Loop(_),
+            ..
+        } => "loops",
         Reason::WrongGift { .. } => "chains",
         Reason::TookAll { .. }
         | Reason::MissedDoubleCross { .. }
@@ -112,5 +147,8 @@ pub fn about(reason: Reason) -> usize {
         Reason::WrongSafeLine { .. } => "long-chains",
         Reason::MissedSacrifice(_) => "sacrifices",
     };
-    LESSONS.iter().position(|lesson| lesson.name == name).unwrap_or_default()
+    LESSONS
+        .iter()
+        .position(|lesson| lesson.name == name)
+        .unwrap_or_default()
 }

@@ -9,7 +9,9 @@ use crate::browser::{Link, Timer};
 use crate::model::{KnownPlayer, Route};
 use crate::text::{self, browse};
 use crate::view::key::{self, DOUBLE_TAP_MS};
-use crate::view::widgets::{block, button, each, hint, icon_button, inline, keyed, proper_name, when};
+use crate::view::widgets::{
+    block, button, each, hint, icon_button, inline, keyed, proper_name, when,
+};
 use crate::view::{icons, invite};
 
 /// How often a request is sent before the player is told that it has failed.
@@ -33,25 +35,39 @@ enum Change {
 
 impl Account {
     pub fn new(app: App, link: Link) -> Self {
-        // The link must always speak for the player that the page shows, whichever tab changes that.
+        // The link must always speak for the player that the page shows, whichever tab changes
+        // that.
         create_effect(move || {
             let token = app.identity.get_clone().token;
-            if link.token.with_untracked(|linked| linked.is_some() && *linked != token) {
+            if link
+                .token
+                .with_untracked(|linked| linked.is_some() && *linked != token)
+            {
                 link.sign_in_again();
             }
         });
-        Self { app, link, pending: create_signal(None), tries: create_signal(0) }
+        Self {
+            app,
+            link,
+            pending: create_signal(None),
+            tries: create_signal(0),
+        }
     }
 
     /// Takes in every message of the link.
     pub fn receive(self, message: &ServerMessage) {
         let session = self.app.session;
-        if let (ServerMessage::MyGames(mine), Some(token)) = (message, self.link.token.get_clone()) {
+        if let (ServerMessage::MyGames(mine), Some(token)) = (message, self.link.token.get_clone())
+        {
             session.change(&|players| players.rename(&token, &mine.player.name));
         }
-        let Some((change, old)) = self.pending.get_clone() else { return };
+        let Some((change, old)) = self.pending.get_clone() else {
+            return;
+        };
         match message {
-            ServerMessage::Token { token } => session.change(&|players| players.begin_revoking(&old, token)),
+            ServerMessage::Token { token } => {
+                session.change(&|players| players.begin_revoking(&old, token))
+            }
             ServerMessage::Erased {} => {
                 session.forget_rooms();
                 session.change(&|players| players.erased(&old));
@@ -64,9 +80,13 @@ impl Account {
     }
 
     fn begin(self, change: Change) {
-        let Some(token) = self.link.token.get_clone() else { return };
+        let Some(token) = self.link.token.get_clone() else {
+            return;
+        };
         if change == Change::Erase {
-            self.app.session.change(&|players| players.identity.erasing = players.is(&token));
+            self.app
+                .session
+                .change(&|players| players.identity.erasing = players.is(&token));
         }
         self.pending.set(Some((change, token)));
         self.tries.set(0);
@@ -75,7 +95,9 @@ impl Account {
 
     fn give_up(self) {
         self.pending.set(None);
-        self.app.session.change(&|players| players.identity.erasing = false);
+        self.app
+            .session
+            .change(&|players| players.identity.erasing = false);
     }
 
     fn send(self, change: Change) {
@@ -100,7 +122,9 @@ impl Account {
             Change::Revoke => app.notify(browse::REVOKED),
             Change::Erase => {
                 session.forget_rooms();
-                app.notify(browse::erased((!session.is_new(&welcome.token)).then_some(&welcome.name)));
+                app.notify(browse::erased(
+                    (!session.is_new(&welcome.token)).then_some(&welcome.name),
+                ));
             }
         }
     }
@@ -109,13 +133,18 @@ impl Account {
         !self.link.is_up() || self.pending.with(Option::is_some)
     }
 
-    /// The section. Until `is_loaded`, it offers only the way back to earlier players, which needs no server.
+    /// The section. Until `is_loaded`, it offers only the way back to earlier players, which needs
+    /// no server.
     pub fn view(self, is_loaded: ReadSignal<bool>) -> View {
         let app = self.app;
         let links = move || {
             (
                 tags::h3().children(browse::YOUR_DATA),
-                hint(if app.identity.is_kept() { browse::BACKUP_HINT } else { browse::NOT_KEPT }),
+                hint(if app.identity.is_kept() {
+                    browse::BACKUP_HINT
+                } else {
+                    browse::NOT_KEPT
+                }),
                 button("plain", browse::SHOW_LINK, move || {
                     app.open_sheet(text::PRIVATE_LINK, move || self.private_link());
                 }),
@@ -127,7 +156,13 @@ impl Account {
         let former = keyed(
             move || app.identity.get_clone().former,
             move |former| {
-                former.map(|token| View::from(button("plain", browse::FORMER, move || self.go_back(&token)))).into()
+                former
+                    .map(|token| {
+                        View::from(button("plain", browse::FORMER, move || {
+                            self.go_back(&token)
+                        }))
+                    })
+                    .into()
             },
         );
         let earlier = when(
@@ -135,9 +170,16 @@ impl Account {
             move || button("plain", browse::EARLIER, move || self.show_earlier()),
         );
         let erase = move || {
-            button("plain", browse::ERASE, move || app.open_sheet(browse::ERASE_QUESTION, move || self.erase()))
+            button("plain", browse::ERASE, move || {
+                app.open_sheet(browse::ERASE_QUESTION, move || self.erase())
+            })
         };
-        let parts = (when(move || is_loaded.get(), links), former, earlier, when(move || is_loaded.get(), erase));
+        let parts = (
+            when(move || is_loaded.get(), links),
+            former,
+            earlier,
+            when(move || is_loaded.get(), erase),
+        );
         tags::section().class("stack").children(parts).into()
     }
 
@@ -155,37 +197,66 @@ impl Account {
 
     fn erase(self) -> View {
         let is_early = just_opened();
-        let erase = button("primary", browse::ERASE_YES, move || self.begin(Change::Erase))
-            .disabled(move || is_early.get() || self.is_busy());
+        let erase = button("primary", browse::ERASE_YES, move || {
+            self.begin(Change::Erase)
+        })
+        .disabled(move || is_early.get() || self.is_busy());
         let cancel = button("plain", text::CANCEL, move || self.app.close_sheet())
             .disabled(move || self.pending.with(Option::is_some));
-        (tags::p().children(browse::ERASE_WARNING), block("buttons", (cancel, erase))).into()
+        (
+            tags::p().children(browse::ERASE_WARNING),
+            block("buttons", (cancel, erase)),
+        )
+            .into()
     }
 
     fn go_back(self, token: &str) {
         if self.link.is_up() {
             return key::offer(self.app, token.into());
         }
-        // With no link, as when the present player is banned, the server cannot be asked about the token first.
+        // With no link, as when the present player is banned, the server cannot be asked about the
+        // token first.
         let players = self.app.session.players();
-        let name = players.earlier().find(|player| player.token == token).and_then(|player| player.name.clone());
-        key::offer_unchecked(self.app, token.into(), name.unwrap_or_else(|| browse::NAMELESS.into()));
+        let name = players
+            .earlier()
+            .find(|player| player.token == token)
+            .and_then(|player| player.name.clone());
+        key::offer_unchecked(
+            self.app,
+            token.into(),
+            name.unwrap_or_else(|| browse::NAMELESS.into()),
+        );
     }
 
     fn show_earlier(self) {
         let row = move |player: &KnownPlayer| {
-            let name = player.name.clone().unwrap_or_else(|| browse::NAMELESS.into());
-            let note = inline("hint terms", if player.refused { browse::REFUSED } else { "" });
+            let name = player
+                .name
+                .clone()
+                .unwrap_or_else(|| browse::NAMELESS.into());
+            let note = inline(
+                "hint terms",
+                if player.refused { browse::REFUSED } else { "" },
+            );
             let label = (proper_name(name.clone()).class("name"), note);
             let (token, unwanted) = (player.token.clone(), player.token.clone());
             let forget = icon_button(icons::CLOSE, browse::FORGET, move || {
                 let (token, name) = (unwanted.clone(), name.clone());
-                self.app.open_sheet(browse::FORGET_QUESTION, move || self.forget(token.clone(), &name));
+                self.app.open_sheet(browse::FORGET_QUESTION, move || {
+                    self.forget(token.clone(), &name)
+                });
             });
-            block("earlier", (button("row", label, move || self.go_back(&token)), forget))
+            block(
+                "earlier",
+                (button("row", label, move || self.go_back(&token)), forget),
+            )
         };
         self.app.open_sheet(browse::EARLIER, move || {
-            (hint(browse::EARLIER_HINT), block("stack", each(self.app.session.players().earlier().map(row)))).into()
+            (
+                hint(browse::EARLIER_HINT),
+                block("stack", each(self.app.session.players().earlier().map(row))),
+            )
+                .into()
         });
     }
 
@@ -199,11 +270,16 @@ impl Account {
             button("plain", text::CANCEL, move || self.show_earlier()),
             button("primary", browse::FORGET_YES, forget).disabled(just_opened()),
         );
-        (tags::p().children(browse::forget_warning(name)), block("buttons", choices)).into()
+        (
+            tags::p().children(browse::forget_warning(name)),
+            block("buttons", choices),
+        )
+            .into()
     }
 }
 
-/// True for a moment, so that the second half of a double tap cannot press a button of the sheet that the first opened.
+/// True for a moment, so that the second half of a double tap cannot press a button of the sheet
+/// that the first opened.
 fn just_opened() -> ReadSignal<bool> {
     let is_early = create_signal(true);
     Timer::new().set(DOUBLE_TAP_MS, move || is_early.set(false));

@@ -20,8 +20,13 @@ pub fn screen(app: App) -> View {
             }
         },
     );
-    let body =
-        (hint(browse::LEADERBOARD_HINT), keyed(move || leaders.get_clone(), |leaders| leaders.map(table).into()));
+    let body = (
+        hint(browse::LEADERBOARD_HINT),
+        keyed(
+            move || leaders.get_clone(),
+            |leaders| leaders.map(table).into(),
+        ),
+    );
     page(app, text::LEADERBOARD, link, body.into())
 }
 
@@ -29,12 +34,30 @@ fn table(leaders: Vec<Standing>) -> View {
     if leaders.is_empty() {
         return block("empty", browse::NO_LEADERS).into();
     }
-    let row = |(place, Standing { name, rating, games }): (u32, Standing)| {
-        let cells: [View; 4] =
-            [place.to_string().into(), proper_name(name).into(), rating.to_string().into(), games.to_string().into()];
+    let row = |(
+        place,
+        Standing {
+            name,
+            rating,
+            games,
+        },
+    ): (u32, Standing)| {
+        let cells: [View; 4] = [
+            place.to_string().into(),
+            proper_name(name).into(),
+            rating.to_string().into(),
+            games.to_string().into(),
+        ];
         tags::tr().children(each(cells.map(|cell| tags::td().children(cell))))
     };
-    let head =
-        tags::thead().children(tags::tr().children(each(browse::COLUMNS.map(|column| tags::th().children(column)))));
-    tags::table().class("leaders").children((head, tags::tbody().children(each((1..).zip(leaders).map(row))))).into()
+    let head = tags::thead().children(tags::tr().children(each(
+        browse::COLUMNS.map(|column| tags::th().children(column)),
+    )));
+    tags::table()
+        .class("leaders")
+        .children((
+            head,
+            tags::tbody().children(each((1..).zip(leaders).map(row))),
+        ))
+        .into()
 }

@@ -47,25 +47,53 @@ pub fn screen(app: App) -> View {
         link.send(&ClientMessage::MyGames { before });
     };
     let games = keyed(
-        move || mine.with(|mine| mine.as_ref().map(|mine| (mine.in_progress.clone(), mine.history.clone()))),
+        move || {
+            mine.with(|mine| {
+                mine.as_ref()
+                    .map(|mine| (mine.in_progress.clone(), mine.history.clone()))
+            })
+        },
         move |games| {
-            let Some((mut in_progress, history)) = games else { return View::new() };
+            let Some((mut in_progress, history)) = games else {
+                return View::new();
+            };
             in_progress.sort_by_key(|listing| !is_own_turn(listing));
             (
                 list(
                     browse::IN_PROGRESS,
                     browse::NONE_IN_PROGRESS,
-                    in_progress.iter().map(|listing| unfinished(app, listing)).collect(),
+                    in_progress
+                        .iter()
+                        .map(|listing| unfinished(app, listing))
+                        .collect(),
                 ),
-                list(browse::HISTORY, browse::NO_HISTORY, history.iter().map(|replay| finished(app, replay)).collect()),
+                list(
+                    browse::HISTORY,
+                    browse::NO_HISTORY,
+                    history.iter().map(|replay| finished(app, replay)).collect(),
+                ),
             )
                 .into()
         },
     );
     let events = keyed(
-        move || mine.with(|mine| mine.as_ref().map(|mine| mine.events.clone()).filter(|events| !events.is_empty())),
+        move || {
+            mine.with(|mine| {
+                mine.as_ref()
+                    .map(|mine| mine.events.clone())
+                    .filter(|events| !events.is_empty())
+            })
+        },
         move |events| {
-            events.map(|events| list(browse::EVENTS, "", events.iter().map(|own| event(app, own)).collect())).into()
+            events
+                .map(|events| {
+                    list(
+                        browse::EVENTS,
+                        "",
+                        events.iter().map(|own| event(app, own)).collect(),
+                    )
+                })
+                .into()
         },
     );
     let more = when(
@@ -82,33 +110,66 @@ pub fn screen(app: App) -> View {
             .map(|rating| browse::own_rating(&rating.value.to_string(), rating.provisional))
     };
     let rating = hint(live(move || rating().unwrap_or_default()));
-    page(app, text::MY_GAMES, link, block("column", (name, rating, events, games, more, data)).into())
+    page(
+        app,
+        text::MY_GAMES,
+        link,
+        block("column", (name, rating, events, games, more, data)).into(),
+    )
 }
 
 /// Adds a page of history to those already shown, however often it comes.
 fn merged(shown: Option<MyGames>, page: MyGames) -> MyGames {
-    let Some(shown) = shown.filter(|_| !page.history.is_empty()) else { return page };
+    let Some(shown) = shown.filter(|_| !page.history.is_empty()) else {
+        return page;
+    };
     let (mut history, oldest) = (shown.history, page.history.last().map(|game| game.id));
     history.retain(|game| page.history.iter().all(|fresh| fresh.id != game.id));
     history.extend(page.history);
     history.sort_by_key(|game| std::cmp::Reverse(game.ended_at));
-    let more = if history.last().map(|game| game.id) == oldest { page.more } else { shown.more };
-    MyGames { history, more, ..page }
+    let more = if history.last().map(|game| game.id) == oldest {
+        page.more
+    } else {
+        shown.more
+    };
+    MyGames {
+        history,
+        more,
+        ..page
+    }
 }
 
 fn list(title: &'static str, when_empty: &'static str, rows: Vec<View>) -> View {
-    let rows = if rows.is_empty() { hint(when_empty).into() } else { each(rows) };
-    tags::section().class("stack").children((tags::h3().children(title), rows)).into()
+    let rows = if rows.is_empty() {
+        hint(when_empty).into()
+    } else {
+        each(rows)
+    };
+    tags::section()
+        .class("stack")
+        .children((tags::h3().children(title), rows))
+        .into()
 }
 
 fn event(app: App, event: &EventListing) -> View {
-    let title = proper_name(event.title.clone().unwrap_or_else(|| event.code.to_string())).class("name");
+    let title = proper_name(
+        event
+            .title
+            .clone()
+            .unwrap_or_else(|| event.code.to_string()),
+    )
+    .class("name");
     let link = frame::link(app, Route::Event(event.code.to_string())).class("row");
-    link.children((title, inline("hint terms", browse::own_event(event)))).into()
+    link.children((title, inline("hint terms", browse::own_event(event))))
+        .into()
 }
 
 fn table_of(listing: &Listing) -> Table {
-    mini::table(&listing.game, listing.players.iter().map(Option::as_ref), listing.seat)
+    mini::table(
+        &listing.game,
+        listing.players.iter().map(Option::as_ref),
+        listing.seat,
+    )
 }
 
 fn is_own_turn(listing: &Listing) -> bool {
@@ -117,7 +178,10 @@ fn is_own_turn(listing: &Listing) -> bool {
 
 fn unfinished(app: App, listing: &Listing) -> View {
     let yours = is_own_turn(listing);
-    let state = inline(if yours { "state due" } else { "state" }, browse::whose_turn(listing, yours));
+    let state = inline(
+        if yours { "state due" } else { "state" },
+        browse::whose_turn(listing, yours),
+    );
     row(
         app,
         Route::Room(listing.code.to_string()),
@@ -140,6 +204,15 @@ fn finished(app: App, replay: &Replay) -> View {
 
 fn row(app: App, route: Route, table: Table, state: View, detail: String) -> View {
     let table = *create_signal(table);
-    let facts = block("about", (block("line-up", (state, inline("hint", detail))), mini::scores(table)));
-    frame::link(app, route).class("game wide").children((mini::board(table), facts)).into()
+    let facts = block(
+        "about",
+        (
+            block("line-up", (state, inline("hint", detail))),
+            mini::scores(table),
+        ),
+    );
+    frame::link(app, route)
+        .class("game wide")
+        .children((mini::board(table), facts))
+        .into()
 }

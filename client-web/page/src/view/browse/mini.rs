@@ -10,8 +10,13 @@ use crate::view::board::{Picture, badge, seat_class};
 use crate::view::widgets::{block, each, inline, keyed, live, proper_name};
 
 /// A record as a table with nobody playing. One that breaks the rules shows as an empty board.
-pub fn table<'a>(record: &Record, players: impl Iterator<Item = Option<&'a PlayerView>>, own: Option<Seat>) -> Table {
-    let game = Game::try_from(record.clone()).unwrap_or_else(|_| Game::new(record.grid, record.seats, Seat::FIRST));
+pub fn table<'a>(
+    record: &Record,
+    players: impl Iterator<Item = Option<&'a PlayerView>>,
+    own: Option<Seat>,
+) -> Table {
+    let game = Game::try_from(record.clone())
+        .unwrap_or_else(|_| Game::new(record.grid, record.seats, Seat::FIRST));
     let mut table = Table::still(game);
     for ((seat, shown), player) in record.seats.iter().zip(&mut table.players).zip(players) {
         *shown = Player::of(player, own == Some(seat));
@@ -32,16 +37,33 @@ pub fn scores(table: ReadSignal<Table>) -> View {
         // A row outlives its seat by a moment when the table changes to a smaller one.
         let read = move |read: fn(&Table, Seat) -> String| {
             live(move || {
-                table.with(|table| if seat.index() < table.players.len() { read(table, seat) } else { String::new() })
+                table.with(|table| {
+                    if seat.index() < table.players.len() {
+                        read(table, seat)
+                    } else {
+                        String::new()
+                    }
+                })
             })
         };
-        tags::span().class(format!("entry {}", seat_class(seat))).children((
-            badge(seat, false),
-            proper_name(read(|table, seat| table.player(seat).name.clone())).class("name"),
-            inline("hint", read(|table, seat| table.player(seat).tag.clone())),
-            inline("score", read(|table, seat| table.game.scores()[seat.index()].to_string())),
-        ))
+        tags::span()
+            .class(format!("entry {}", seat_class(seat)))
+            .children((
+                badge(seat, false),
+                proper_name(read(|table, seat| table.player(seat).name.clone())).class("name"),
+                inline("hint", read(|table, seat| table.player(seat).tag.clone())),
+                inline(
+                    "score",
+                    read(|table, seat| table.game.scores()[seat.index()].to_string()),
+                ),
+            ))
     };
-    block("entries", keyed(move || table.with(|table| table.game.seats()), move |seats| each(seats.iter().map(row))))
-        .into()
+    block(
+        "entries",
+        keyed(
+            move || table.with(|table| table.game.seats()),
+            move |seats| each(seats.iter().map(row)),
+        ),
+    )
+    .into()
 }

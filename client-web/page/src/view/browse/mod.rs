@@ -31,12 +31,19 @@ pub fn screen(app: App, route: Route) -> View {
 /// What they all look like before the module has arrived.
 pub fn shell(app: App, _: Route) -> View {
     app.route.set_silent(Route::Replay(String::new()));
-    page(app, text::browse::LOADING, Link::new(app.identity), View::new())
+    page(
+        app,
+        text::browse::LOADING,
+        Link::new(app.identity),
+        View::new(),
+    )
 }
 
 /// A page that says when the server cannot be reached.
 fn page(app: App, title: &'static str, link: Link, body: View) -> View {
-    let trouble =
-        tags::p().class("hint trouble").role("status").children(live(move || link.trouble().unwrap_or_default()));
+    let trouble = tags::p()
+        .class("hint trouble")
+        .role("status")
+        .children(live(move || link.trouble().unwrap_or_default()));
     frame::page(app, title, (trouble, body))
 }

@@ -26,7 +26,9 @@ pub fn screen(app: App, id: String) -> View {
         move |message| {
             match message {
                 ServerMessage::Replay(replay) => found.set(Some(Some(*replay))),
-                ServerMessage::Error(refusal) if refusal.code == Reason::NoGame => found.set(Some(None)),
+                ServerMessage::Error(refusal) if refusal.code == Reason::NoGame => {
+                    found.set(Some(None))
+                }
                 _ => return,
             }
             link.finish();
@@ -36,7 +38,12 @@ pub fn screen(app: App, id: String) -> View {
         move || found.get_clone(),
         move |found| match found {
             Some(Some(replay)) => view(app, &replay, link.invite_base.get_clone()),
-            Some(None) => page(app, text::REPLAY, link, block("empty", browse::NO_GAME).into()),
+            Some(None) => page(
+                app,
+                text::REPLAY,
+                link,
+                block("empty", browse::NO_GAME).into(),
+            ),
             None => page(app, text::REPLAY, link, View::new()),
         },
     )
@@ -44,14 +51,30 @@ pub fn screen(app: App, id: String) -> View {
 
 fn view(app: App, replay: &Replay, base: String) -> View {
     let whole = mini::table(&replay.game, replay.players.iter().map(Some), None);
-    let (grid, last, outcome) =
-        (whole.game.grid(), whole.game.ply(), Outcome { winner: replay.winner, reason: replay.reason });
+    let (grid, last, outcome) = (
+        whole.game.grid(),
+        whole.game.ply(),
+        Outcome {
+            winner: replay.winner,
+            reason: replay.reason,
+        },
+    );
     browser::set_title(&text::title(&browse::versus(
-        &whole.players.iter().map(|player| player.name.as_str()).collect::<Vec<_>>(),
+        &whole
+            .players
+            .iter()
+            .map(|player| player.name.as_str())
+            .collect::<Vec<_>>(),
     )));
     let review = (whole.game.seats() == Seats::TWO).then(|| {
-        let route = Study::of(&Table { outcome: Some(outcome), ..whole.clone() }).route(Desk::Review);
-        View::from(tool(icons::CHART, text::REVIEW, move || app.go(route.clone())).class("tool featured"))
+        let route = Study::of(&Table {
+            outcome: Some(outcome),
+            ..whole.clone()
+        })
+        .route(Desk::Review);
+        View::from(
+            tool(icons::CHART, text::REVIEW, move || app.go(route.clone())).class("tool featured"),
+        )
     });
     let ply = create_signal(last);
     let table = create_memo(move || Table {
@@ -64,12 +87,34 @@ fn view(app: App, replay: &Replay, base: String) -> View {
     let stepper = Stepper::new(*ply, *create_signal(last), move |to| ply.set(to));
 
     let ended = move |ended: fn(&Table) -> String, before: fn(&Table, usize) -> String| {
-        live(move || table.with(|table| if table.outcome.is_some() { ended(table) } else { before(table, last) }))
+        live(move || {
+            table.with(|table| {
+                if table.outcome.is_some() {
+                    ended(table)
+                } else {
+                    before(table, last)
+                }
+            })
+        })
     };
-    let latest = |table: &Table, _| table.game.plies().last().map(|ply| text::drew(table, ply)).unwrap_or_default();
+    let latest = |table: &Table, _| {
+        table
+            .game
+            .plies()
+            .last()
+            .map(|ply| text::drew(table, ply))
+            .unwrap_or_default()
+    };
     let dock = (
-        tags::p().class("status").children(ended(text::status, |table, last| browse::progress(table.game.ply(), last))),
-        tags::p().class("remark").attr("aria-live", "polite").children(ended(|table| text::remark(table, 0), latest)),
+        tags::p()
+            .class("status")
+            .children(ended(text::status, |table, last| {
+                browse::progress(table.game.ply(), last)
+            })),
+        tags::p()
+            .class("remark")
+            .attr("aria-live", "polite")
+            .children(ended(|table| text::remark(table, 0), latest)),
         stepper.row(),
     );
     let path = Route::Replay(replay.id.to_string()).path();
@@ -82,18 +127,31 @@ fn view(app: App, replay: &Replay, base: String) -> View {
         tool(icons::HOME, text::PLAY, move || app.go(Route::Home)),
         tool(icons::EYE, text::MY_GAMES, move || app.go(Route::Me)),
         export.children((icon(icons::DOWNLOAD), inline("label", browse::EXPORT))),
-        tool(icons::FRIEND, browse::SHARE_REPLAY, move || app.open_sheet(browse::REPLAY_LINK, share.clone())),
+        tool(icons::FRIEND, browse::SHARE_REPLAY, move || {
+            app.open_sheet(browse::REPLAY_LINK, share.clone())
+        }),
         review,
     );
     let main = tags::main().class("table").children((
         readouts::scores(picture, Rc::new(|_| View::new())),
         readouts::counters(table),
-        block("surface", picture.draw(grid, Some(&())).attr("role", "img").attr("aria-label", text::board(grid)))
-            .on(ev::click, move |event| stepper.tap(&event)),
+        block(
+            "surface",
+            picture
+                .draw(grid, Some(&()))
+                .attr("role", "img")
+                .attr("aria-label", text::board(grid)),
+        )
+        .on(ev::click, move |event| stepper.tap(&event)),
         block("dock", dock),
         block("tools", tools),
     ));
-    let about =
-        block("facts", (inline("", text::terms(grid, replay.clock)), inline("", browser::date(replay.ended_at))));
+    let about = block(
+        "facts",
+        (
+            inline("", text::terms(grid, replay.clock)),
+            inline("", browser::date(replay.ended_at)),
+        ),
+    );
     (frame::header(app, None, about.into()), main).into()
 }

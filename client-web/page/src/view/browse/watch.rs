@@ -22,13 +22,18 @@ pub fn screen(app: App) -> View {
         || vec![ClientMessage::Lobby {}],
         move |message| {
             if let ServerMessage::Lobby(fresh) = message {
-                slots.set(arrange(slots.get(), &fresh.games.iter().map(|game| game.code).collect::<Vec<_>>()));
+                slots.set(arrange(
+                    slots.get(),
+                    &fresh.games.iter().map(|game| game.code).collect::<Vec<_>>(),
+                ));
                 lobby.set(Some(*fresh));
             }
         },
     );
     // A gap keeps its place for as long as any game comes after it.
-    let content = move |index: usize| slots.with(|slots| (slots[index], slots[index..].iter().any(Option::is_some)));
+    let content = move |index: usize| {
+        slots.with(|slots| (slots[index], slots[index..].iter().any(Option::is_some)))
+    };
     let slot = move |index: usize| {
         keyed(
             move || content(index),
@@ -40,18 +45,26 @@ pub fn screen(app: App) -> View {
         )
     };
     let nothing = move || {
-        let invitation = frame::link(app, Route::Home).class("primary").children(browse::START_ONE);
+        let invitation = frame::link(app, Route::Home)
+            .class("primary")
+            .children(browse::START_ONE);
         block("empty", (tags::p().children(browse::NO_GAMES), invitation))
     };
     let body = (
-        hint(live(move || lobby.with(|lobby| lobby.as_ref().map(browse::activity).unwrap_or_default()))),
-        when(move || lobby.with(|lobby| lobby.as_ref().is_some_and(|lobby| lobby.games.is_empty())), nothing),
+        hint(live(move || {
+            lobby.with(|lobby| lobby.as_ref().map(browse::activity).unwrap_or_default())
+        })),
+        when(
+            move || lobby.with(|lobby| lobby.as_ref().is_some_and(|lobby| lobby.games.is_empty())),
+            nothing,
+        ),
         block("games", each((0..SLOTS).map(slot))),
     );
     page(app, text::LIVE_GAMES, link, body.into())
 }
 
-/// The featured game takes the first slot. The others keep theirs, so that none moves under a finger.
+/// The featured game takes the first slot. The others keep theirs, so that none moves under a
+/// finger.
 fn arrange(mut slots: [Option<RoomCode>; SLOTS], games: &[RoomCode]) -> [Option<RoomCode>; SLOTS] {
     let others = games.get(1..).unwrap_or_default();
     slots[0] = games.first().copied();
@@ -70,15 +83,41 @@ fn arrange(mut slots: [Option<RoomCode>; SLOTS], games: &[RoomCode]) -> [Option<
 
 fn game(app: App, lobby: ReadSignal<Option<Lobby>>, code: RoomCode, featured: bool) -> View {
     let listing = create_selector(move || {
-        lobby.with(|lobby| lobby.as_ref()?.games.iter().find(|game| game.code == code).cloned())
+        lobby.with(|lobby| {
+            lobby
+                .as_ref()?
+                .games
+                .iter()
+                .find(|game| game.code == code)
+                .cloned()
+        })
     });
     let table = create_selector(move || match listing.get_clone() {
-        Some(listing) => mini::table(&listing.game, listing.players.iter().map(Option::as_ref), None),
+        Some(listing) => mini::table(
+            &listing.game,
+            listing.players.iter().map(Option::as_ref),
+            None,
+        ),
         None => Table::blank(String::new()),
     });
     let terms = move || {
-        listing.with(|listing| listing.as_ref().map(|listing| browse::state(listing, featured))).unwrap_or_default()
+        listing
+            .with(|listing| {
+                listing
+                    .as_ref()
+                    .map(|listing| browse::state(listing, featured))
+            })
+            .unwrap_or_default()
     };
-    let link = frame::link(app, Route::Room(code.to_string())).class(if featured { "game featured" } else { "game" });
-    link.children((mini::board(table), mini::scores(table), inline("hint", live(terms)))).into()
+    let link = frame::link(app, Route::Room(code.to_string())).class(if featured {
+        "game featured"
+    } else {
+        "game"
+    });
+    link.children((
+        mini::board(table),
+        mini::scores(table),
+        inline("hint", live(terms)),
+    ))
+    .into()
 }

@@ -15,28 +15,59 @@ use crate::view::frame;
 use crate::view::widgets::{block, button, classes, hint, live, proper_name, when};
 
 pub fn screen(app: App, event: EventLink, part: Part) -> View {
-    let home = move || frame::link(app, Route::Home).class("primary").children(text::BACK_TO_BOARD);
+    let home = move || {
+        frame::link(app, Route::Home)
+            .class("primary")
+            .children(text::BACK_TO_BOARD)
+    };
     let closed = |title: &'static str, why: &'static str| {
         View::from(block("panel", (tags::h3().children(title), hint(why), home())).role("status"))
     };
     let is_over = move || event.phase() == EventPhase::Ended;
     let leaders = move || {
-        let heading = told(event, |view| if view.played > 0 { words::LEADERS } else { words::PLAYERS }.into());
-        let heading = block("line-up", (tags::h3().children(heading), hint(told(event, words::activity))));
-        View::from((when(is_over, move || standings::podium(event)), heading, standings::leaders(event)))
+        let heading = told(event, |view| {
+            if view.played > 0 {
+                words::LEADERS
+            } else {
+                words::PLAYERS
+            }
+            .into()
+        });
+        let heading = block(
+            "line-up",
+            (
+                tags::h3().children(heading),
+                hint(told(event, words::activity)),
+            ),
+        );
+        View::from((
+            when(is_over, move || standings::podium(event)),
+            heading,
+            standings::leaders(event),
+        ))
     };
     let body: View = match part {
         Part::Newcomer => entrance(event),
         Part::Removed => closed(words::REMOVED_TITLE, words::REMOVED),
         Part::TooLate => (closed(words::TOO_LATE_TITLE, words::TOO_LATE), leaders()).into(),
-        Part::Entrant | Part::Organiser => (own_card(app, event), leaders(), when(is_over, home)).into(),
+        Part::Entrant | Part::Organiser => {
+            (own_card(app, event), leaders(), when(is_over, home)).into()
+        }
     };
     parts::page(app, event, "attending", body)
 }
 
 fn entrance(event: EventLink) -> View {
-    let form = parts::name_form(event, [text::NAME, text::JOIN], String::new(), move |name| parts::join(event, name));
-    let late = when(move || event.phase() != EventPhase::Waiting, || tags::p().children(words::UNDER_WAY));
+    let form = parts::name_form(
+        event,
+        [text::NAME, text::JOIN],
+        String::new(),
+        move |name| parts::join(event, name),
+    );
+    let late = when(
+        move || event.phase() != EventPhase::Waiting,
+        || tags::p().children(words::UNDER_WAY),
+    );
     block("panel entrance", (late, form, hint(words::NAME_HINT))).into()
 }
 
@@ -44,29 +75,65 @@ fn entrance(event: EventLink) -> View {
 pub fn own_card(app: App, event: EventLink) -> View {
     let wait = create_selector(move || {
         let last = event.last_game.get_clone();
-        event.entrant().map_or(Wait::Nothing, |own| Wait::of(event.phase(), &own, last.as_ref()))
+        event.entrant().map_or(Wait::Nothing, |own| {
+            Wait::of(event.phase(), &own, last.as_ref())
+        })
     });
-    let last =
-        move || event.last_game.get_clone().filter(|_| wait.get() != Wait::Missed).map(|last| words::last_game(&last));
+    let last = move || {
+        event
+            .last_game
+            .get_clone()
+            .filter(|_| wait.get() != Wait::Missed)
+            .map(|last| words::last_game(&last))
+    };
     let name = move || event.entrant().map(|own| own.name);
-    let record = move || event.entrant().filter(event::has_played).map(|own| words::record(&own));
+    let record = move || {
+        event
+            .entrant()
+            .filter(event::has_played)
+            .map(|own| words::record(&own))
+    };
     let is_resting = move || matches!(wait.get(), Wait::Return | Wait::Missed);
 
     let rename = move || {
-        parts::rename_form(app, event, [text::NAME, text::SAVE_NAME], name, move |name| parts::join(event, name))
+        parts::rename_form(
+            app,
+            event,
+            [text::NAME, text::SAVE_NAME],
+            name,
+            move |name| parts::join(event, name),
+        )
     };
-    let rest = live(move || if is_resting() { words::IM_BACK } else { words::SIT_OUT }.into());
-    let rest = button("", rest, move || parts::rest(event, !is_resting()))
-        .class(classes(move || [("primary", is_resting()), ("plain", !is_resting())]));
-    let rename = button("plain", words::CHANGE_NAME, move || app.open_sheet(words::CHANGE_NAME, rename));
+    let rest = live(move || {
+        if is_resting() {
+            words::IM_BACK
+        } else {
+            words::SIT_OUT
+        }
+        .into()
+    });
+    let rest =
+        button("", rest, move || parts::rest(event, !is_resting())).class(classes(move || {
+            [("primary", is_resting()), ("plain", !is_resting())]
+        }));
+    let rename = button("plain", words::CHANGE_NAME, move || {
+        app.open_sheet(words::CHANGE_NAME, rename)
+    });
     let headline = (
         tags::h3().children(live(move || words::wait(wait.get()).0.into())),
         hint(live(move || words::wait(wait.get()).1.into())),
     );
     tags::section()
-        .class(classes(move || [("panel own-card", true), ("seeks", wait.get() == Wait::Opponent)]))
+        .class(classes(move || {
+            [
+                ("panel own-card", true),
+                ("seeks", wait.get() == Wait::Opponent),
+            ]
+        }))
         .children((
-            tags::p().class("last-game").children(live(move || last().unwrap_or_default())),
+            tags::p()
+                .class("last-game")
+                .children(live(move || last().unwrap_or_default())),
             block("headline", headline).role("status"),
             block(
                 "own-place",
@@ -76,7 +143,8 @@ pub fn own_card(app: App, event: EventLink) -> View {
                     hint(live(move || record().unwrap_or_default())),
                 ),
             ),
-            block("buttons", (rename.hidden(is_resting), rest)).hidden(move || !event::takes_entrants(event.phase())),
+            block("buttons", (rename.hidden(is_resting), rest))
+                .hidden(move || !event::takes_entrants(event.phase())),
         ))
         .into()
 }

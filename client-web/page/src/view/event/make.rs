@@ -18,8 +18,15 @@ const LENGTHS_MIN: [u32; 6] = [5, 15, 30, 45, 60, 120];
 
 pub fn screen(app: App) -> View {
     // Short games, so that nobody waits long and everyone meets several opponents.
-    let (grid, pace) = (create_signal(Grid::square(3)), create_signal(Some(Pace::Normal)));
-    let (minutes, computer, title) = (create_signal(15), create_signal(Level::Classic), create_node_ref());
+    let (grid, pace) = (
+        create_signal(Grid::square(3)),
+        create_signal(Some(Pace::Normal)),
+    );
+    let (minutes, computer, title) = (
+        create_signal(15),
+        create_signal(Level::Classic),
+        create_node_ref(),
+    );
     let (link, asking) = (Link::new(app.identity), create_signal(false));
 
     let submit = move |submit: SubmitEvent| {
@@ -48,21 +55,37 @@ pub fn screen(app: App) -> View {
             },
         );
     };
-    let field = tags::input().class("field").attr("placeholder", words::TITLE_EXAMPLE).attr("dir", "auto");
+    let field = tags::input()
+        .class("field")
+        .attr("placeholder", words::TITLE_EXAMPLE)
+        .attr("dir", "auto");
     let length = |minutes: u32| (minutes.to_string(), words::MINUTES.into());
     let level = |level: Level| (level.name().into(), String::new());
     let trouble = live(move || link.trouble().filter(|_| asking.get()).unwrap_or_default());
-    let form = tags::form().class("column planner").on(ev::submit, submit).children((
-        hint(words::PITCH),
-        tags::label().children((tags::b().children(words::TITLE), field.attr("maxlength", "40").r#ref(title))),
-        pickers::choose(words::LENGTH, minutes, LENGTHS_MIN.into(), length).class("in-a-row"),
-        pickers::grid(grid),
-        pickers::pace(pace, grid, true),
-        pickers::choose(words::COMPUTER, computer, Level::FOR_GROUPS.into(), level).class("in-a-row"),
-        block(
-            "actions",
-            (hint(trouble).role("status"), tags::button().class("primary").disabled(asking).children(words::CREATE)),
-        ),
-    ));
+    let form = tags::form()
+        .class("column planner")
+        .on(ev::submit, submit)
+        .children((
+            hint(words::PITCH),
+            tags::label().children((
+                tags::b().children(words::TITLE),
+                field.attr("maxlength", "40").r#ref(title),
+            )),
+            pickers::choose(words::LENGTH, minutes, LENGTHS_MIN.into(), length).class("in-a-row"),
+            pickers::grid(grid),
+            pickers::pace(pace, grid, true),
+            pickers::choose(words::COMPUTER, computer, Level::FOR_GROUPS.into(), level)
+                .class("in-a-row"),
+            block(
+                "actions",
+                (
+                    hint(trouble).role("status"),
+                    tags::button()
+                        .class("primary")
+                        .disabled(asking)
+                        .children(words::CREATE),
+                ),
+            ),
+        ));
     frame::page(app, text::HOST_EVENT, form)
 }

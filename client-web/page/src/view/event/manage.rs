@@ -1,5 +1,5 @@
-//! The standings as the organiser has them: each entrant can be found, renamed, sat out or removed, or have a
-//! result voided.
+//! The standings as the organiser has them: each entrant can be found, renamed, sat out or removed,
+//! or have a result voided.
 
 use dots_protocol::{ClientMessage, EntrantResult, EntrantView, EventPhase};
 use sycamore::prelude::*;
@@ -26,15 +26,20 @@ pub fn roll(app: App, event: EventLink) -> View {
     let count = move || event.read(|view| view.entrants).unwrap_or(0);
     let unlisted = move || count().saturating_sub(event.standings.with(Vec::len));
     // Only the server can search among those whom it has not listed.
-    let query =
-        create_selector(move || Some(typed.get_clone()).filter(|typed| !typed.trim().is_empty() && unlisted() > 0));
+    let query = create_selector(move || {
+        Some(typed.get_clone()).filter(|typed| !typed.trim().is_empty() && unlisted() > 0)
+    });
     let timer = Timer::new();
     create_effect(on(query, move || match query.get_clone_untracked() {
         Some(name) => timer.set(TYPING_MS, move || keep_finding(event, name, timer)),
         None => timer.cancel(),
     }));
     let entrants = create_selector(move || {
-        let source = if query.with(Option::is_some) { event.found } else { event.standings };
+        let source = if query.with(Option::is_some) {
+            event.found
+        } else {
+            event.standings
+        };
         event::named(&source.get_clone(), &typed.get_clone())
     });
 
@@ -48,7 +53,9 @@ pub fn roll(app: App, event: EventLink) -> View {
             move || (line.get_clone(), event.phase()),
             |(line, phase)| line.map(|line| facts(&line, phase)).into(),
         );
-        button("entrant", content, open).attr("aria-haspopup", "dialog").into()
+        button("entrant", content, open)
+            .attr("aria-haspopup", "dialog")
+            .into()
     };
     let search = tags::input()
         .class("field")
@@ -56,19 +63,38 @@ pub fn roll(app: App, event: EventLink) -> View {
         .attr("aria-label", words::SEARCH)
         .attr("placeholder", words::SEARCH)
         .r#ref(field)
-        .on(ev::input, move |_| typed.set(field.get().unchecked_into::<HtmlInputElement>().value()))
+        .on(ev::input, move |_| {
+            typed.set(field.get().unchecked_into::<HtmlInputElement>().value())
+        })
         .hidden(move || count() < SEARCH_FROM && typed.with(String::is_empty));
-    let footnote = move || match (entrants.with(Vec::is_empty), typed.with(String::is_empty), unlisted()) {
+    let footnote = move || match (
+        entrants.with(Vec::is_empty),
+        typed.with(String::is_empty),
+        unlisted(),
+    ) {
         (true, true, _) => words::NOBODY_YET.into(),
         (true, false, _) => words::NOBODY_FOUND.into(),
         (_, true, more @ 1..) => words::more(more),
         _ => words::PICK_HINT.into(),
     };
-    let heading = told(event, |view| if view.played > 0 { words::STANDINGS } else { words::PLAYERS }.into());
+    let heading = told(event, |view| {
+        if view.played > 0 {
+            words::STANDINGS
+        } else {
+            words::PLAYERS
+        }
+        .into()
+    });
     tags::section()
         .class("stack roll")
         .children((
-            block("line-up", (tags::h3().children(heading), hint(told(event, words::activity)))),
+            block(
+                "line-up",
+                (
+                    tags::h3().children(heading),
+                    hint(told(event, words::activity)),
+                ),
+            ),
             search,
             standings::list(event, entrants, row),
             hint(live(footnote)),
@@ -79,51 +105,96 @@ pub fn roll(app: App, event: EventLink) -> View {
 
 /// What is found is not kept current by the server.
 fn keep_finding(event: EventLink, name: String, timer: Timer) {
-    event.link.send(&ClientMessage::FindEntrants { name: name.clone() });
+    event
+        .link
+        .send(&ClientMessage::FindEntrants { name: name.clone() });
     timer.set(ASK_AGAIN_MS, move || keep_finding(event, name, timer));
 }
 
 fn facts(entrant: &EntrantView, phase: EventPhase) -> View {
-    let class = if entrant.online && !entrant.resting { "whereabouts" } else { "whereabouts absent" };
-    let whereabouts = (phase != EventPhase::Ended).then(|| View::from(inline(class, words::whereabouts(entrant))));
-    standings::cells(entrant, (inline("hint record", words::record(entrant)), whereabouts))
+    let class = if entrant.online && !entrant.resting {
+        "whereabouts"
+    } else {
+        "whereabouts absent"
+    };
+    let whereabouts = (phase != EventPhase::Ended)
+        .then(|| View::from(inline(class, words::whereabouts(entrant))));
+    standings::cells(
+        entrant,
+        (inline("hint record", words::record(entrant)), whereabouts),
+    )
 }
 
 fn sheet(app: App, event: EventLink, number: u32) -> View {
     let entrant = create_selector(move || {
-        let find =
-            |list: Signal<Vec<EntrantView>>| list.with(|list| list.iter().find(|line| line.number == number).cloned());
+        let find = |list: Signal<Vec<EntrantView>>| {
+            list.with(|list| list.iter().find(|line| line.number == number).cloned())
+        };
         find(event.standings).or_else(|| find(event.found))
     });
     let name = move || entrant.get_clone().map(|entrant| entrant.name);
-    let rename = move |name| event.order(&ClientMessage::RenameEntrant { entrant: number, name });
+    let rename = move |name| {
+        event.order(&ClientMessage::RenameEntrant {
+            entrant: number,
+            name,
+        })
+    };
     let is_resting = move || entrant.get_clone().is_some_and(|entrant| entrant.resting);
     let rest = move || {
-        let label = live(move || if is_resting() { words::BRING_BACK } else { words::SIT_OUT }.into());
+        let label = live(move || {
+            if is_resting() {
+                words::BRING_BACK
+            } else {
+                words::SIT_OUT
+            }
+            .into()
+        });
         button("plain", label, move || {
-            event.order(&ClientMessage::Rest { entrant: Some(number), resting: !is_resting() });
+            event.order(&ClientMessage::Rest {
+                entrant: Some(number),
+                resting: !is_resting(),
+            });
             app.close_sheet();
         })
     };
     let watch = keyed(
         move || entrant.get_clone()?.room,
         |room| {
-            let link = |path| tags::a().class("plain").href(path).target("_blank").children(words::WATCH_GAME);
-            room.map(|code| View::from(link(Route::Room(code.to_string()).path()))).into()
+            let link = |path| {
+                tags::a()
+                    .class("plain")
+                    .href(path)
+                    .target("_blank")
+                    .children(words::WATCH_GAME)
+            };
+            room.map(|code| View::from(link(Route::Room(code.to_string()).path())))
+                .into()
         },
     );
     let remove = move || {
-        let (warning, order) =
-            (words::remove_warning(&name().unwrap_or_default()), ClientMessage::RemoveEntrant { entrant: number });
+        let (warning, order) = (
+            words::remove_warning(&name().unwrap_or_default()),
+            ClientMessage::RemoveEntrant { entrant: number },
+        );
         app.open_sheet(words::REMOVE_QUESTION, move || {
-            confirmation(app, event, warning.clone(), words::REMOVE_YES, order.clone())
+            confirmation(
+                app,
+                event,
+                warning.clone(),
+                words::REMOVE_YES,
+                order.clone(),
+            )
         });
     };
     (
         parts::rename_form(app, event, [words::NAME, words::RENAME], name, rename),
         block(
             "stack",
-            (when(move || takes_entrants(event.phase()), rest), watch, button("plain", words::REMOVE, remove)),
+            (
+                when(move || takes_entrants(event.phase()), rest),
+                watch,
+                button("plain", words::REMOVE, remove),
+            ),
         ),
         results(app, event, number, entrant),
     )
@@ -132,36 +203,72 @@ fn sheet(app: App, event: EventLink, number: u32) -> View {
 
 /// An entrant's games, asked for again whenever their record changes.
 fn results(app: App, event: EventLink, number: u32, entrant: Line) -> View {
-    let record = create_selector(move || (entrant.get_clone().map(|line| words::record(&line)), event.link.is_up()));
-    create_effect(on(record, move || event.link.send(&ClientMessage::EntrantResults { entrant: number })));
+    let record = create_selector(move || {
+        (
+            entrant.get_clone().map(|line| words::record(&line)),
+            event.link.is_up(),
+        )
+    });
+    create_effect(on(record, move || {
+        event
+            .link
+            .send(&ClientMessage::EntrantResults { entrant: number })
+    }));
     let row = move |game: EntrantResult| {
         let (summary, is_void) = (words::result(&game), game.void);
         let ask = move || {
-            let name = entrant.get_clone().map(|line| line.name).unwrap_or_default();
-            let (warning, order) = (words::void_warning(&name, &game), ClientMessage::VoidResult { room: game.room });
+            let name = entrant
+                .get_clone()
+                .map(|line| line.name)
+                .unwrap_or_default();
+            let (warning, order) = (
+                words::void_warning(&name, &game),
+                ClientMessage::VoidResult { room: game.room },
+            );
             app.open_sheet(words::VOID_QUESTION, move || {
                 confirmation(app, event, warning.clone(), words::VOID_YES, order.clone())
             });
         };
-        let action =
-            if is_void { View::from(inline("hint", words::VOIDED)) } else { button("plain", words::VOID, ask).into() };
+        let action = if is_void {
+            View::from(inline("hint", words::VOIDED))
+        } else {
+            button("plain", words::VOID, ask).into()
+        };
         let row = tags::li().class(if is_void { "counted void" } else { "counted" });
         row.children((inline("summary", summary), action))
     };
-    let games = move || event.results.get_clone().filter(|(of, games)| *of == number && !games.is_empty());
+    let games = move || {
+        event
+            .results
+            .get_clone()
+            .filter(|(of, games)| *of == number && !games.is_empty())
+    };
     keyed(games, move |games| {
-        let Some((_, games)) = games else { return View::new() };
-        let list = tags::ul().class("results").children(each(games.into_iter().map(row)));
+        let Some((_, games)) = games else {
+            return View::new();
+        };
+        let list = tags::ul()
+            .class("results")
+            .children(each(games.into_iter().map(row)));
         block("stack", (tags::h3().children(words::RESULTS), list)).into()
     })
 }
 
 /// A sheet's last word before an order that cannot be undone.
-pub fn confirmation(app: App, event: EventLink, warning: String, yes: &'static str, order: ClientMessage) -> View {
+pub fn confirmation(
+    app: App,
+    event: EventLink,
+    warning: String,
+    yes: &'static str,
+    order: ClientMessage,
+) -> View {
     let confirm = button("primary", yes, move || {
         event.order(&order);
         app.close_sheet();
     });
-    let buttons = (button("plain", text::CANCEL, move || app.close_sheet()), confirm.disabled(event.link.is_down()));
+    let buttons = (
+        button("plain", text::CANCEL, move || app.close_sheet()),
+        confirm.disabled(event.link.is_down()),
+    );
     (tags::p().children(warning), block("buttons", buttons)).into()
 }

@@ -23,9 +23,11 @@ use crate::text::{self, event as words};
 pub fn screen(app: App, route: Route) -> View {
     match route {
         // The projector shows this address above the code, and some will type no further.
-        Route::Event(code) if code.is_empty() => {
-            frame::page(app, words::JOIN_TITLE, block("column", invite::code_form(app)))
-        }
+        Route::Event(code) if code.is_empty() => frame::page(
+            app,
+            words::JOIN_TITLE,
+            block("column", invite::code_form(app)),
+        ),
         Route::Event(code) => attend(app, EventLink::visit(app, code)),
         Route::Projector(code) => {
             let event = EventLink::watch(app, code);
@@ -37,7 +39,10 @@ pub fn screen(app: App, route: Route) -> View {
 
 fn attend(app: App, event: EventLink) -> View {
     let scene = move || {
-        let part = event.role.get_clone().map(|role| Part::of(event.phase(), &role));
+        let part = event
+            .role
+            .get_clone()
+            .map(|role| Part::of(event.phase(), &role));
         (part, event.shown().filter(|_| part != Some(Part::Removed)))
     };
     let show = move |(part, game): (Option<Part>, Option<_>)| {
@@ -54,17 +59,32 @@ fn attend(app: App, event: EventLink) -> View {
             None => View::new(),
         }
     };
-    (once_known(app, event, move || keyed(scene, show)), game::herald(event)).into()
+    (
+        once_known(app, event, move || keyed(scene, show)),
+        game::herald(event),
+    )
+        .into()
 }
 
 /// Stands in for a screen until the server has described the event, and again if it is deleted.
 fn once_known(app: App, event: EventLink, screen: impl Fn() -> View + 'static) -> View {
     keyed(
-        move || (event.missing.get(), event.view.with(Option::is_some) && event.role.with(Option::is_some)),
+        move || {
+            (
+                event.missing.get(),
+                event.view.with(Option::is_some) && event.role.with(Option::is_some),
+            )
+        },
         move |state| match state {
             (true, _) => {
-                let back = frame::link(app, Route::Home).class("plain").children(text::BACK_TO_BOARD);
-                let ways_on = (tags::p().children(words::NO_EVENT), invite::code_form(app), back);
+                let back = frame::link(app, Route::Home)
+                    .class("plain")
+                    .children(text::BACK_TO_BOARD);
+                let ways_on = (
+                    tags::p().children(words::NO_EVENT),
+                    invite::code_form(app),
+                    back,
+                );
                 frame::page(app, words::NO_EVENT_TITLE, block("column", ways_on))
             }
             (_, true) => screen(),

@@ -42,18 +42,34 @@ pub fn progress(event: EventLink) -> View {
         .attr("aria-label", words::TIME_LEFT)
         .hidden(move || !takes_entrants(event.phase()));
     let phase = tags::span()
-        .class(classes(move || [("phase", true), ("running", is_running())]))
+        .class(classes(move || {
+            [("phase", true), ("running", is_running())]
+        }))
         .children(live(move || phase().into()));
     block("progress", (phase, time)).into()
 }
 
 /// A screen between games.
 pub fn page(app: App, event: EventLink, class: &'static str, body: impl Into<View>) -> View {
-    let title = tags::h2().id("arrival").tabindex("-1").children(title(event));
-    let top = block("masthead", (block("about", (title, hint(told(event, words::terms)))), progress(event)));
-    let trouble =
-        tags::p().class("outage").role("status").children(live(move || event.link.trouble().unwrap_or_default()));
-    let main = tags::main().class(format!("page event {class}")).children((top, trouble, body.into()));
+    let title = tags::h2()
+        .id("arrival")
+        .tabindex("-1")
+        .children(title(event));
+    let top = block(
+        "masthead",
+        (
+            block("about", (title, hint(told(event, words::terms)))),
+            progress(event),
+        ),
+    );
+    let trouble = tags::p()
+        .class("outage")
+        .role("status")
+        .children(live(move || event.link.trouble().unwrap_or_default()));
+    let main =
+        tags::main()
+            .class(format!("page event {class}"))
+            .children((top, trouble, body.into()));
     (frame::header(app, None, room::chip(event.game)), main).into()
 }
 
@@ -69,10 +85,18 @@ pub fn name_form(
         event.bad_name.set(String::new());
         send(name);
     };
-    let button = tags::button().disabled(event.link.is_down()).children(action);
+    let button = tags::button()
+        .disabled(event.link.is_down())
+        .children(action);
     let problem = tags::p().id("bad-name").class("problem").role("alert");
-    let form = ask(label, name_field(name).attr("aria-describedby", "bad-name"), button, submit);
-    form.children(problem.children(live(move || event.bad_name.get_clone()))).into()
+    let form = ask(
+        label,
+        name_field(name).attr("aria-describedby", "bad-name"),
+        button,
+        submit,
+    );
+    form.children(problem.children(live(move || event.bad_name.get_clone())))
+        .into()
 }
 
 /// A sheet's form, which closes it once the name is another or is left as it was.
@@ -92,14 +116,26 @@ pub fn rename_form(
             closer.set(0, move || app.close_sheet());
         }
     });
-    name_form(event, labels, old.clone(), move |typed| if typed == old { app.close_sheet() } else { send(typed) })
+    name_form(event, labels, old.clone(), move |typed| {
+        if typed == old {
+            app.close_sheet()
+        } else {
+            send(typed)
+        }
+    })
 }
 
 pub fn join(event: EventLink, name: String) {
-    event.order(&ClientMessage::JoinEvent { code: code(event), name });
+    event.order(&ClientMessage::JoinEvent {
+        code: code(event),
+        name,
+    });
 }
 
 pub fn rest(event: EventLink, resting: bool) {
     event.last_game.set(None);
-    event.order(&ClientMessage::Rest { entrant: None, resting });
+    event.order(&ClientMessage::Rest {
+        entrant: None,
+        resting,
+    });
 }

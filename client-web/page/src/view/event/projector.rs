@@ -11,18 +11,33 @@ use crate::model::Table;
 use crate::model::event::takes_entrants;
 use crate::text::event as words;
 use crate::view::browse::mini;
-use crate::view::widgets::{block, classes, each, hint, icon_button, inline, keyed, live, live_attr, verbatim, when};
+use crate::view::widgets::{
+    block, classes, each, hint, icon_button, inline, keyed, live, live_attr, verbatim, when,
+};
 use crate::view::{icons, invite};
 
-/// How many names each layout holds. The style sheet has a grid for each, in which more names leave fewer boards.
+/// How many names each layout holds. The style sheet has a grid for each, in which more names leave
+/// fewer boards.
 const LAYOUTS: [usize; 4] = [10, 20, 36, 60];
 const BOARDS: usize = 6;
 
 pub fn screen(event: EventLink) -> View {
     let may_sleep = screen::stay_awake();
     let count = move || event.read(|view| view.entrants).unwrap_or(0);
-    let room = create_selector(move || LAYOUTS.into_iter().find(|&room| room >= count()).unwrap_or(LAYOUTS[3]));
-    let entrants = create_selector(move || event.standings.get_clone().into_iter().take(room.get()).collect());
+    let room = create_selector(move || {
+        LAYOUTS
+            .into_iter()
+            .find(|&room| room >= count())
+            .unwrap_or(LAYOUTS[3])
+    });
+    let entrants = create_selector(move || {
+        event
+            .standings
+            .get_clone()
+            .into_iter()
+            .take(room.get())
+            .collect()
+    });
     let footnote = move || match (count(), event.phase()) {
         _ if may_sleep.get() => words::TAP_TO_STAY_AWAKE.into(),
         (0, _) => words::NOBODY_YET.into(),
@@ -33,39 +48,75 @@ pub fn screen(event: EventLink) -> View {
     let names = tags::section()
         .class("names")
         .attr("aria-label", words::STANDINGS)
-        .children((standings::list(event, entrants, move |line| row(event, line)), hint(live(footnote))));
+        .children((
+            standings::list(event, entrants, move |line| row(event, line)),
+            hint(live(footnote)),
+        ));
 
-    let state = move || event.link.trouble().or_else(|| event.read(words::activity)).unwrap_or_default();
+    let state = move || {
+        event
+            .link
+            .trouble()
+            .or_else(|| event.read(words::activity))
+            .unwrap_or_default()
+    };
     let is_late = move || event.phase() != EventPhase::Waiting && takes_entrants(event.phase());
     let top = (
-        block("about", (tags::h1().children(parts::title(event)), hint(live(state)))),
-        when(is_late, move || way_in(event, "way-in late", words::JOIN_AT)),
+        block(
+            "about",
+            (tags::h1().children(parts::title(event)), hint(live(state))),
+        ),
+        when(is_late, move || {
+            way_in(event, "way-in late", words::JOIN_AT)
+        }),
         parts::progress(event),
     );
     let stage = keyed(
-        move || (event.phase() == EventPhase::Waiting, event.phase() == EventPhase::Ended),
+        move || {
+            (
+                event.phase() == EventPhase::Waiting,
+                event.phase() == EventPhase::Ended,
+            )
+        },
         move |moment| match moment {
             (true, _) => way_in(event, "way-in", words::GO_TO),
             (_, true) => standings::podium(event),
             _ => boards(event),
         },
     );
-    let fill = screen::can_fill().then(|| View::from(icon_button(icons::EXPAND, words::FULL_SCREEN, screen::fill)));
+    let fill = screen::can_fill()
+        .then(|| View::from(icon_button(icons::EXPAND, words::FULL_SCREEN, screen::fill)));
     tags::main()
         .class("projector")
-        .attr("data-names", live_attr(move || Some(room.get().to_string())))
+        .attr(
+            "data-names",
+            live_attr(move || Some(room.get().to_string())),
+        )
         .children((block("masthead", top), block("stage", stage), names, fill))
         .into()
 }
 
 fn row(event: EventLink, line: Line) -> View {
-    let is_absent = move |entrant: &EntrantView| takes_entrants(event.phase()) && (entrant.resting || !entrant.online);
+    let is_absent = move |entrant: &EntrantView| {
+        takes_entrants(event.phase()) && (entrant.resting || !entrant.online)
+    };
     keyed(
-        move || line.get_clone().map(|entrant| (is_absent(&entrant), entrant)),
+        move || {
+            line.get_clone()
+                .map(|entrant| (is_absent(&entrant), entrant))
+        },
         |line| {
             let row = |(is_absent, entrant): (bool, EntrantView)| {
-                let why = is_absent.then(|| View::from(inline("unseen", words::whereabouts(&entrant))));
-                View::from(block(if is_absent { "entrant absent" } else { "entrant" }, standings::cells(&entrant, why)))
+                let why =
+                    is_absent.then(|| View::from(inline("unseen", words::whereabouts(&entrant))));
+                View::from(block(
+                    if is_absent {
+                        "entrant absent"
+                    } else {
+                        "entrant"
+                    },
+                    standings::cells(&entrant, why),
+                ))
             };
             line.map(row).into()
         },
@@ -75,20 +126,32 @@ fn row(event: EventLink, line: Line) -> View {
 fn way_in(event: EventLink, class: &'static str, lead: &'static str) -> View {
     let (url, code) = (parts::url(event), parts::code(event));
     // Browsers find the scheme for themselves.
-    let site = url.split_once("://").and_then(|(_, rest)| rest.strip_suffix(&code)).unwrap_or_default().to_owned();
-    let address = (inline("hint", lead), verbatim("site", site), tags::b().attr("translate", "no").children(code));
+    let site = url
+        .split_once("://")
+        .and_then(|(_, rest)| rest.strip_suffix(&code))
+        .unwrap_or_default()
+        .to_owned();
+    let address = (
+        inline("hint", lead),
+        verbatim("site", site),
+        tags::b().attr("translate", "no").children(code),
+    );
     block(class, (invite::qr_code(&url), tags::p().children(address))).into()
 }
 
 fn boards(event: EventLink) -> View {
     let slot = move |index: usize| {
-        let listing = create_selector(move || event.boards.with(|boards| boards.get(index).cloned()));
+        let listing =
+            create_selector(move || event.boards.with(|boards| boards.get(index).cloned()));
         keyed(
             move || listing.with(|listing| listing.as_ref().map(|listing| listing.code)),
             move |code| code.map(|_| board(listing)).into(),
         )
     };
-    let none = when(move || event.boards.with(Vec::is_empty), || hint(words::NO_BOARDS));
+    let none = when(
+        move || event.boards.with(Vec::is_empty),
+        || hint(words::NO_BOARDS),
+    );
     tags::section()
         .class("boards")
         .attr("aria-label", words::LIVE_BOARDS)
@@ -98,10 +161,16 @@ fn boards(event: EventLink) -> View {
 
 fn board(listing: ReadSignal<Option<Listing>>) -> View {
     let table = create_selector(move || match listing.get_clone() {
-        Some(listing) => mini::table(&listing.game, listing.players.iter().map(Option::as_ref), None),
+        Some(listing) => mini::table(
+            &listing.game,
+            listing.players.iter().map(Option::as_ref),
+            None,
+        ),
         None => Table::blank(String::new()),
     });
-    let is_over = move || listing.with(|listing| listing.as_ref().is_some_and(|listing| listing.over));
+    let is_over =
+        move || listing.with(|listing| listing.as_ref().is_some_and(|listing| listing.over));
     let game = tags::div().class(classes(move || [("game", true), ("over", is_over())]));
-    game.children((mini::board(table), mini::scores(table))).into()
+    game.children((mini::board(table), mini::scores(table)))
+        .into()
 }

@@ -12,23 +12,42 @@ use crate::view::widgets::{block, classes, each, hint, inline, keyed, proper_nam
 
 pub type Line = ReadSignal<Option<EntrantView>>;
 
-/// A row keeps its place while entrants move through it, so that the keyboard's focus is never lost.
-pub fn list(event: EventLink, entrants: ReadSignal<Vec<EntrantView>>, row: impl Fn(Line) -> View + 'static) -> HtmlOl {
+/// A row keeps its place while entrants move through it, so that the keyboard's focus is never
+/// lost.
+pub fn list(
+    event: EventLink,
+    entrants: ReadSignal<Vec<EntrantView>>,
+    row: impl Fn(Line) -> View + 'static,
+) -> HtmlOl {
     let places = create_selector(move || (0..entrants.with(Vec::len)).collect::<Vec<_>>());
     let row = move |index: usize| {
-        tags::li().children(row(create_selector(move || entrants.with(|entrants| entrants.get(index).cloned()))))
+        tags::li().children(row(create_selector(move || {
+            entrants.with(|entrants| entrants.get(index).cloned())
+        })))
     };
     // Until a game has counted, everyone is first.
     let is_ranked = move || event.read(|view| view.played > 0) == Some(true);
-    let list = tags::ol().class(classes(move || [("standings", true), ("unranked", !is_ranked())]));
+    let list = tags::ol().class(classes(move || {
+        [("standings", true), ("unranked", !is_ranked())]
+    }));
     list.children(view! { Indexed(list = places, view = row) })
 }
 
 /// A place, a name and points, with anything else after the name.
 pub fn cells(entrant: &EntrantView, more: impl Into<View>) -> View {
-    let points = inline("points", (entrant.points.to_string(), inline("unseen", words::unit(entrant.points))));
+    let points = inline(
+        "points",
+        (
+            entrant.points.to_string(),
+            inline("unseen", words::unit(entrant.points)),
+        ),
+    );
     let name = proper_name(entrant.name.clone()).class("name");
-    let place = if event::has_played(entrant) { entrant.place.to_string() } else { String::new() };
+    let place = if event::has_played(entrant) {
+        entrant.place.to_string()
+    } else {
+        String::new()
+    };
     (inline("rank", place), name, more.into(), points).into()
 }
 
@@ -37,7 +56,9 @@ pub fn leaders(event: EventLink) -> View {
     let own = create_selector(move || event.entrant().map(|own| own.number));
     let entrants = create_selector(move || {
         let mut leaders = event.read(|view| view.leaders.clone()).unwrap_or_default();
-        let below = event.entrant().filter(|own| leaders.iter().all(|leader| leader.number != own.number));
+        let below = event
+            .entrant()
+            .filter(|own| leaders.iter().all(|leader| leader.number != own.number));
         leaders.extend(below);
         leaders
     });
@@ -46,7 +67,10 @@ pub fn leaders(event: EventLink) -> View {
             move || (line.get_clone(), own.get()),
             |(line, own)| {
                 let row = |entrant: EntrantView| match Some(entrant.number) == own {
-                    true => View::from(block("entrant own", cells(&entrant, inline("hint", words::YOU)))),
+                    true => View::from(block(
+                        "entrant own",
+                        cells(&entrant, inline("hint", words::YOU)),
+                    )),
                     false => block("entrant", cells(&entrant, View::new())).into(),
                 };
                 line.map(row).into()
@@ -57,7 +81,13 @@ pub fn leaders(event: EventLink) -> View {
 }
 
 pub fn podium(event: EventLink) -> View {
-    let step = |Step { place, points, boxes, names, crowded }| {
+    let step = |Step {
+                    place,
+                    points,
+                    boxes,
+                    names,
+                    crowded,
+                }| {
         let names = each(names.into_iter().map(proper_name));
         let others = crowded.then(|| View::from(inline("others", words::AND_OTHERS)));
         let plinth = block(
@@ -68,15 +98,25 @@ pub fn podium(event: EventLink) -> View {
                 inline("boxes", words::boxes(boxes)),
             ),
         );
-        tags::li().attr("data-place", place.to_string()).children((block("winners", (names, others)), plinth))
+        tags::li()
+            .attr("data-place", place.to_string())
+            .children((block("winners", (names, others)), plinth))
     };
     keyed(
-        move || event.read(|view| event::podium(&view.leaders)).unwrap_or_default(),
+        move || {
+            event
+                .read(|view| event::podium(&view.leaders))
+                .unwrap_or_default()
+        },
         move |steps| match steps.is_empty() {
             true => block("empty", words::NO_WINNER).into(),
             false => {
                 let steps = each(steps.into_iter().map(step));
-                tags::ol().class("podium").attr("aria-label", words::PODIUM).children(steps).into()
+                tags::ol()
+                    .class("podium")
+                    .attr("aria-label", words::PODIUM)
+                    .children(steps)
+                    .into()
             }
         },
     )

@@ -18,7 +18,8 @@ pub fn restart(app: App, mode: Mode, grid: Grid) {
     if old.is_under_way() {
         app.cleared.update(|cleared| *cleared = old);
     }
-    app.local.update(|local| local.restart(mode, grid, browser::random()));
+    app.local
+        .update(|local| local.restart(mode, grid, browser::random()));
 }
 
 /// Whether a round has been set aside.
@@ -48,7 +49,18 @@ pub fn offer(app: App) -> View {
             timer.set(OFFER_MS, move || is_recent.set(false));
         }
     });
-    let is_offered = move || is_recent.get() && can_resume(app) && app.local.with(LocalGame::is_unplayed);
-    let card = move || block("undo", (inline("", text::ROUND_CLEARED), button("", text::UNDO, move || resume(app))));
-    block("notices", when(is_offered, card)).attr("aria-live", "polite").into()
+    let is_offered =
+        move || is_recent.get() && can_resume(app) && app.local.with(LocalGame::is_unplayed);
+    let card = move || {
+        block(
+            "undo",
+            (
+                inline("", text::ROUND_CLEARED),
+                button("", text::UNDO, move || resume(app)),
+            ),
+        )
+    };
+    block("notices", when(is_offered, card))
+        .attr("aria-live", "polite")
+        .into()
 }

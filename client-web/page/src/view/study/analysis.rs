@@ -17,7 +17,9 @@ use crate::view::dock::Remark;
 use crate::view::input::Input;
 use crate::view::reveal::Reveal;
 use crate::view::stepper::Stepper;
-use crate::view::widgets::{block, button, classes, each, hint, icon_button, keyed, live, live_attr, tool, when};
+use crate::view::widgets::{
+    block, button, classes, each, hint, icon_button, keyed, live, live_attr, tool, when,
+};
 use crate::view::{frame, icons, narrator, pickers, readouts};
 
 pub fn screen(app: App, study: Study) -> View {
@@ -25,7 +27,10 @@ pub fn screen(app: App, study: Study) -> View {
     let (grid, voice) = (study.game().grid(), create_signal(study.table().voice()));
     let study = create_signal(study);
     keep_in_address(app, Desk::Analysis, *study);
-    let table = create_selector(move || Table { viewer: Viewer::Everyone, ..study.with(Study::table) });
+    let table = create_selector(move || Table {
+        viewer: Viewer::Everyone,
+        ..study.with(Study::table)
+    });
     let position = create_selector(move || study.with(Study::position));
     let (findings, busy) = inquire(app, position, Analysis::next_question);
     let analysis = create_selector(move || {
@@ -39,7 +44,12 @@ pub fn screen(app: App, study: Study) -> View {
         }
     };
     // Any line can be stepped back over, so none needs confirming.
-    let input = Input::new(table, Reveal::at_once(app, table), *create_signal(false), Rc::new(draw));
+    let input = Input::new(
+        table,
+        Reveal::at_once(app, table),
+        *create_signal(false),
+        Rc::new(draw),
+    );
     let notes = Notes::new(
         grid,
         move || values(&position.get_clone(), &analysis.get_clone()),
@@ -47,25 +57,47 @@ pub fn screen(app: App, study: Study) -> View {
     );
 
     let stopped_early = study.with(Study::early_end).is_some();
-    let verdict =
-        move || study::verdict_so_far(&voice.get_clone(), analysis.with(|it| it.verdict), busy.get(), stopped_early);
+    let verdict = move || {
+        study::verdict_so_far(
+            &voice.get_clone(),
+            analysis.with(|it| it.verdict),
+            busy.get(),
+            stopped_early,
+        )
+    };
     let control = move || study::control(&voice.get_clone(), &analysis.get_clone());
     let guide = (
-        tags::p().class(classes(move || [("verdict", true), ("busy", busy.get())])).children(live(verdict)),
+        tags::p()
+            .class(classes(move || [("verdict", true), ("busy", busy.get())]))
+            .children(live(verdict)),
         hint(live(control)),
     );
-    let settled =
-        create_selector(move || Remark { text: if busy.get() { String::new() } else { verdict() }, class: "" });
+    let settled = create_selector(move || Remark {
+        text: if busy.get() { String::new() } else { verdict() },
+        class: "",
+    });
 
     let last = create_selector(move || study.with(|study| study.game().ply()));
     let ply = create_selector(move || position.with(Game::ply));
-    let stepper = Stepper::new(ply, last, move |ply| study.update(|study| study.ply = Some(ply)));
+    let stepper = Stepper::new(ply, last, move |ply| {
+        study.update(|study| study.ply = Some(ply))
+    });
     let from_the_deciding_line = create_selector(move || study.with(Study::unplaced));
     let tools = (
-        tool(icons::RESTART, study::NEW_BOARD, move || app.open_sheet(study::NEW_BOARD, move || new_board(app, grid))),
-        tool(icons::DOWNLOAD, study::IMPORT, move || app.open_sheet(study::IMPORT_TITLE, move || import::sheet(app))),
-        desk_tool(app, icons::CHART, text::REVIEW, Desk::Review, from_the_deciding_line)
-            .disabled(move || last.get() == 0),
+        tool(icons::RESTART, study::NEW_BOARD, move || {
+            app.open_sheet(study::NEW_BOARD, move || new_board(app, grid))
+        }),
+        tool(icons::DOWNLOAD, study::IMPORT, move || {
+            app.open_sheet(study::IMPORT_TITLE, move || import::sheet(app))
+        }),
+        desk_tool(
+            app,
+            icons::CHART,
+            text::REVIEW,
+            Desk::Review,
+            from_the_deciding_line,
+        )
+        .disabled(move || last.get() == 0),
         desk_tool(app, icons::PLAY, study::PLAY_ON, Desk::Retry, *study)
             .disabled(move || position.with(Game::turn).is_none()),
         share_tool(app, Desk::Analysis, *study),
@@ -76,18 +108,42 @@ pub fn screen(app: App, study: Study) -> View {
         input.view(Rc::new(notes)),
         block("dock", (variations(study, grid), stepper.row())),
         block("tools", tools),
-        block("aside", (tags::h2().children(study::KEY_TITLE), tags::p().children(study::FULL_KEY))),
+        block(
+            "aside",
+            (
+                tags::h2().children(study::KEY_TITLE),
+                tags::p().children(study::FULL_KEY),
+            ),
+        ),
         narrator::view(table, settled),
     ));
-    (frame::header(app, None, block("facts", study::ANALYSIS).into()), main).into()
+    (
+        frame::header(app, None, block("facts", study::ANALYSIS).into()),
+        main,
+    )
+        .into()
 }
 
 fn values(position: &Game, analysis: &Analysis) -> Vec<(Line, Note)> {
-    let Some(mover) = position.turn() else { return Vec::new() };
-    let best = analysis.verdict.filter(|verdict| verdict.proven).map(|verdict| verdict.scores);
+    let Some(mover) = position.turn() else {
+        return Vec::new();
+    };
+    let best = analysis
+        .verdict
+        .filter(|verdict| verdict.proven)
+        .map(|verdict| verdict.scores);
     let lines = analysis.lines.iter();
     lines
-        .map(|&(line, verdict)| (line, Note::Value { verdict, mover, is_best: Some(verdict.scores) == best }))
+        .map(|&(line, verdict)| {
+            (
+                line,
+                Note::Value {
+                    verdict,
+                    mover,
+                    is_best: Some(verdict.scores) == best,
+                },
+            )
+        })
         .collect()
 }
 
@@ -95,9 +151,16 @@ fn values(position: &Game, analysis: &Analysis) -> Vec<(Line, Note)> {
 fn variations(study: Signal<Study>, grid: Grid) -> View {
     let chosen = move || study.with(Study::chosen);
     let chip = move |(index, branch): (usize, Option<(usize, Line)>)| {
-        let name = branch.map_or(study::MAIN_LINE.into(), |(ply, line)| study::variation(grid, ply, line));
-        button("chip", name, move || study.update(|study| study.choose(index)))
-            .attr("aria-current", live_attr(move || (chosen() == index).then_some("true")))
+        let name = branch.map_or(study::MAIN_LINE.into(), |(ply, line)| {
+            study::variation(grid, ply, line)
+        });
+        button("chip", name, move || {
+            study.update(|study| study.choose(index))
+        })
+        .attr(
+            "aria-current",
+            live_attr(move || (chosen() == index).then_some("true")),
+        )
     };
     let remove = move || {
         icon_button(icons::CLOSE, study::DROP_VARIATION, move || {
@@ -112,7 +175,9 @@ fn variations(study: Signal<Study>, grid: Grid) -> View {
             _ => {
                 let chips = block("chips", each(branches.into_iter().enumerate().map(chip)));
                 let row = block("variations", (chips, when(move || chosen() > 0, remove)));
-                row.role("group").attr("aria-label", study::VARIATIONS).into()
+                row.role("group")
+                    .attr("aria-label", study::VARIATIONS)
+                    .into()
             }
         },
     )
@@ -121,5 +186,9 @@ fn variations(study: Signal<Study>, grid: Grid) -> View {
 fn new_board(app: App, grid: Grid) -> View {
     let grid = create_signal(grid);
     let start = move || app.go(Study::empty(grid.get()).route(Desk::Analysis));
-    (pickers::grid(grid), block("actions", button("primary", text::START, start))).into()
+    (
+        pickers::grid(grid),
+        block("actions", button("primary", text::START, start)),
+    )
+        .into()
 }

@@ -35,16 +35,31 @@ pub struct ExerciseScreen {
 
 impl ExerciseScreen {
     pub fn view(self, app: App) -> View {
-        let Self { title, brief, praise, shows_chains, on_solved, onward: (onward_label, onward), .. } = self;
+        let Self {
+            title,
+            brief,
+            praise,
+            shows_chains,
+            on_solved,
+            onward: (onward_label, onward),
+            ..
+        } = self;
         browser::set_title(&text::title(&title));
         let grid = self.exercise.game().grid();
-        let (exercise, findings) = (create_signal(self.exercise), create_signal(Findings::default()));
+        let (exercise, findings) = (
+            create_signal(self.exercise),
+            create_signal(Findings::default()),
+        );
         drive(app, exercise, findings);
         let stage = derive(exercise, findings, Exercise::stage);
         let slip = derive(exercise, findings, Exercise::slip);
         let target = derive(exercise, findings, Exercise::take_back_target);
-        let verdict = derive(exercise, findings, |exercise, findings| findings.verdict(exercise.game()));
-        let table = derive(exercise, findings, |exercise, findings| table(exercise, exercise.stage(findings)));
+        let verdict = derive(exercise, findings, |exercise, findings| {
+            findings.verdict(exercise.game())
+        });
+        let table = derive(exercise, findings, |exercise, findings| {
+            table(exercise, exercise.stage(findings))
+        });
         create_effect(move || {
             if stage.get() == Stage::Solved {
                 untrack(&on_solved);
@@ -52,13 +67,19 @@ impl ExerciseScreen {
         });
 
         let best = create_selector(move || {
-            verdict.get().filter(|_| table.with(Table::can_move)).and_then(|it| Some((it.best?, it.proven)))
+            verdict
+                .get()
+                .filter(|_| table.with(Table::can_move))
+                .and_then(|it| Some((it.best?, it.proven)))
         });
         let hinted_in = create_signal(None);
         let board = create_selector(move || exercise.with(|exercise| *exercise.game().board()));
-        let hint = create_selector(move || best.get().filter(|_| hinted_in.get() == Some(board.get())));
+        let hint =
+            create_selector(move || best.get().filter(|_| hinted_in.get() == Some(board.get())));
         let marks = move || {
-            let slip = slip.get().and_then(|(slip, _)| exercise.with(|it| Some(it.game().plies().get(slip.ply)?.line)));
+            let slip = slip.get().and_then(|(slip, _)| {
+                exercise.with(|it| Some(it.game().plies().get(slip.ply)?.line))
+            });
             slip.map(|line| (line, Note::Mistake))
                 .into_iter()
                 .chain(hint.get().map(|(line, _)| (line, Note::Better)))
@@ -69,17 +90,25 @@ impl ExerciseScreen {
             let voice = table.with(Table::voice);
             match (stage.get(), slip.get()) {
                 (Stage::Solved, ..) => praise.into(),
-                (_, Some((slip, reason))) => {
-                    study::slipped(&voice.fault(slip.seat, reason), &voice.verdict(Some(slip.after)))
-                }
+                (_, Some((slip, reason))) => study::slipped(
+                    &voice.fault(slip.seat, reason),
+                    &voice.verdict(Some(slip.after)),
+                ),
                 (Stage::Failed, ..) => study::RETRY_FAILED.into(),
                 _ => brief.into(),
             }
         };
         let mood = move || {
-            [("banner coach", true), ("pleased", stage.get() == Stage::Solved), ("worried", slip.get().is_some())]
+            [
+                ("banner coach", true),
+                ("pleased", stage.get() == Stage::Solved),
+                ("worried", slip.get().is_some()),
+            ]
         };
-        let words = tags::p().tabindex("-1").attr("aria-live", "polite").children(live(coaching));
+        let words = tags::p()
+            .tabindex("-1")
+            .attr("aria-live", "polite")
+            .children(live(coaching));
         on_mount(|| browser::focus(".coach p"));
 
         let rewind = move |ply| exercise.update(|exercise| exercise.rewind(ply));
@@ -89,36 +118,46 @@ impl ExerciseScreen {
                 let onward = onward.clone();
                 match solved {
                     true => button("primary", onward_label, move || app.go(onward.clone())).into(),
-                    false => {
-                        button("primary", study::TRY_AGAIN, move || rewind(slip.get().map_or(0, |(it, _)| it.ply)))
-                            .into()
-                    }
+                    false => button("primary", study::TRY_AGAIN, move || {
+                        rewind(slip.get().map_or(0, |(it, _)| it.ply))
+                    })
+                    .into(),
                 }
             },
         );
         let news = move || match hint.get() {
             Some((line, proven)) => Some(study::hint(grid, line, proven)),
             None if table.with(|table| table.game.turn().is_none()) => None,
-            None => (stage.get() == Stage::Solved).then(|| table.with(Table::voice).verdict(verdict.get())),
+            None => (stage.get() == Stage::Solved)
+                .then(|| table.with(Table::voice).verdict(verdict.get())),
         };
         TableScreen {
             table,
             draw: Rc::new(move |line| exercise.update(|exercise| exercise.draw(line))),
-            notes: Rc::new(Notes::new(grid, marks, move || shows_chains.then(|| board.get()))),
+            notes: Rc::new(Notes::new(grid, marks, move || {
+                shows_chains.then(|| board.get())
+            })),
             news: create_selector(news),
             on_card: Rc::new(|_| View::new()),
             chip: View::new(),
-            banner: tags::div().class(classes(mood)).children((tags::h2().children(title), words)).into(),
+            banner: tags::div()
+                .class(classes(mood))
+                .children((tags::h2().children(title), words))
+                .into(),
             cover: View::new(),
             covered: *create_signal(false),
             after_round,
             tools: (
                 self.exits,
                 tool(icons::RESTART, study::START_AGAIN, move || rewind(0)),
-                tool(icons::UNDO, text::TAKE_BACK, move || target.get().into_iter().for_each(rewind))
-                    .disabled(move || target.get().is_none()),
-                tool(icons::BULB, study::HINT, move || hinted_in.set(Some(board.get())))
-                    .disabled(move || best.get().is_none()),
+                tool(icons::UNDO, text::TAKE_BACK, move || {
+                    target.get().into_iter().for_each(rewind)
+                })
+                .disabled(move || target.get().is_none()),
+                tool(icons::BULB, study::HINT, move || {
+                    hinted_in.set(Some(board.get()))
+                })
+                .disabled(move || best.get().is_none()),
             )
                 .into(),
             aside: View::new(),
@@ -132,7 +171,9 @@ fn derive<T: PartialEq>(
     findings: Signal<Findings>,
     read: fn(&Exercise, &Findings) -> T,
 ) -> ReadSignal<T> {
-    create_selector(move || exercise.with(|exercise| findings.with(|findings| read(exercise, findings))))
+    create_selector(move || {
+        exercise.with(|exercise| findings.with(|findings| read(exercise, findings)))
+    })
 }
 
 /// Any change drops whatever was on its way.
@@ -162,7 +203,11 @@ fn table(exercise: &Exercise, stage: Stage) -> Table {
             Goal::Beat(level) => level.name(),
             Goal::KeyLine | Goal::Win => learn::OPPONENT,
         };
-        Player { name: name.into(), computer: seat != you, ..Player::default() }
+        Player {
+            name: name.into(),
+            computer: seat != you,
+            ..Player::default()
+        }
     };
     let (winner, pause) = match stage {
         Stage::Playing => (None, None),
@@ -175,7 +220,10 @@ fn table(exercise: &Exercise, stage: Stage) -> Table {
         round: 1,
         players: game.seats().iter().map(player).collect(),
         viewer: Viewer::Seat(you),
-        outcome: winner.map(|winner| Outcome { winner, reason: EndReason::Complete }),
+        outcome: winner.map(|winner| Outcome {
+            winner,
+            reason: EndReason::Complete,
+        }),
         pause: pause.map(Into::into),
         ..Table::still(game.clone())
     }

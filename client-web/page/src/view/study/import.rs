@@ -13,8 +13,17 @@ use crate::view::widgets::{block, button, inline, live};
 
 pub fn sheet(app: App) -> View {
     let (field, problem) = (create_node_ref(), create_signal(String::new()));
-    let open = move |desk| match field.get().unchecked_into::<HtmlTextAreaElement>().value().parse() {
-        Ok(Transcript { game, names, size_assumed }) => {
+    let open = move |desk| match field
+        .get()
+        .unchecked_into::<HtmlTextAreaElement>()
+        .value()
+        .parse()
+    {
+        Ok(Transcript {
+            game,
+            names,
+            size_assumed,
+        }) => {
             if size_assumed {
                 app.notify(study::size_assumed(game.grid()));
             }
@@ -22,14 +31,23 @@ pub fn sheet(app: App) -> View {
         }
         Err(cause) => problem.set(study::bad_record(&cause)),
     };
-    let record = tags::textarea().class("field").attr("rows", "6").attr("spellcheck", "false").autocapitalize("off");
+    let record = tags::textarea()
+        .class("field")
+        .attr("rows", "6")
+        .attr("spellcheck", "false")
+        .autocapitalize("off");
     let choices = (
         button("plain", text::REVIEW, move || open(Desk::Review)),
         button("primary", study::ANALYSE, move || open(Desk::Analysis)),
     );
     let form = (
-        tags::label().class("stack").children((inline("hint", study::IMPORT_LABEL), record.r#ref(field))),
-        tags::p().class("problem").role("alert").children(live(move || problem.get_clone())),
+        tags::label()
+            .class("stack")
+            .children((inline("hint", study::IMPORT_LABEL), record.r#ref(field))),
+        tags::p()
+            .class("problem")
+            .role("alert")
+            .children(live(move || problem.get_clone())),
         block("buttons", choices),
     );
     block("stack", form).into()

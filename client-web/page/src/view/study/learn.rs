@@ -23,13 +23,22 @@ const FIRST_WITH_CHAINS: usize = 2;
 pub fn screen(app: App, topic: &str) -> View {
     app.engine.start_now();
     // It outlives the screen, since with storage blocked it is the only copy.
-    let progress = use_global_scope().run_in(|| use_context_or_else(|| Stored::new("learning", Progress::default())));
-    let course = Course { app, progress, today: browser::today() };
+    let progress = use_global_scope()
+        .run_in(|| use_context_or_else(|| Stored::new("learning", Progress::default())));
+    let course = Course {
+        app,
+        progress,
+        today: browser::today(),
+    };
     match Topic::parse(topic) {
         Some(Topic::Lesson { lesson, step }) => course.lesson(lesson, step),
         Some(topic @ Topic::Puzzle(grade, number)) => course.puzzle(topic, (grade, number)),
         Some(Topic::Daily) => course.puzzle(Topic::Daily, Topic::daily(course.today)),
-        None if topic.is_empty() => frame::page(app, text::LEARN, rebuilt(move || course.list(&progress.get_clone()))),
+        None if topic.is_empty() => frame::page(
+            app,
+            text::LEARN,
+            rebuilt(move || course.list(&progress.get_clone())),
+        ),
         None => dead_end(app, learn::NO_TOPIC),
     }
 }
@@ -43,16 +52,34 @@ struct Course {
 
 impl Course {
     fn list(self, progress: &Progress) -> View {
-        let entry = |route: Route, picture: View, (title, gist): (&'static str, String), state: String| {
-            let about = block("about", (inline("state", title), inline("hint", gist)));
-            frame::link(self.app, route).class("topic").children((picture, about, inline("done", state)))
+        let entry =
+            |route: Route, picture: View, (title, gist): (&'static str, String), state: String| {
+                let about = block("about", (inline("state", title), inline("hint", gist)));
+                frame::link(self.app, route).class("topic").children((
+                    picture,
+                    about,
+                    inline("done", state),
+                ))
+            };
+        let done = |is_done: bool| {
+            if is_done {
+                learn::DONE.into()
+            } else {
+                String::new()
+            }
         };
-        let done = |is_done: bool| if is_done { learn::DONE.into() } else { String::new() };
         let emblem = |picture: Icon| View::from(block("emblem", icon(picture)));
         let lessons = LESSONS.iter().enumerate().map(|(lesson, it)| {
-            let picture = mini::board(*create_signal(Table::still(it.steps[0].exercise().game().clone())));
+            let picture = mini::board(*create_signal(Table::still(
+                it.steps[0].exercise().game().clone(),
+            )));
             let words = (it.words.title, it.words.gist.into());
-            entry(Topic::Lesson { lesson, step: 0 }.route(), picture, words, done(progress.has_done(lesson)))
+            entry(
+                Topic::Lesson { lesson, step: 0 }.route(),
+                picture,
+                words,
+                done(progress.has_done(lesson)),
+            )
         });
         let grades = Grade::ALL.map(|grade| {
             let (name, gist) = learn::grade(grade);
@@ -67,8 +94,18 @@ impl Course {
         let daily = (learn::DAILY, learn::streak(progress.streak(self.today)));
         let analysis = (study::ANALYSIS, learn::ANALYSIS_HINT.into());
         let shortcuts = (
-            entry(Topic::Daily.route(), emblem(icons::BULB), daily, done(progress.has_solved_daily(self.today))),
-            entry(Study::empty(Grid::square(3)).route(Desk::Analysis), emblem(icons::LENS), analysis, String::new()),
+            entry(
+                Topic::Daily.route(),
+                emblem(icons::BULB),
+                daily,
+                done(progress.has_solved_daily(self.today)),
+            ),
+            entry(
+                Study::empty(Grid::square(3)).route(Desk::Analysis),
+                emblem(icons::LENS),
+                analysis,
+                String::new(),
+            ),
         );
         (
             hint(learn::PITCH),
@@ -84,11 +121,27 @@ impl Course {
     fn lesson(self, lesson: usize, step: usize) -> View {
         let (steps, words) = (LESSONS[lesson].steps, LESSONS[lesson].words);
         let (label, next) = if step + 1 < steps.len() {
-            (learn::NEXT, Topic::Lesson { lesson, step: step + 1 })
+            (
+                learn::NEXT,
+                Topic::Lesson {
+                    lesson,
+                    step: step + 1,
+                },
+            )
         } else if lesson + 1 < LESSONS.len() {
-            (learn::NEXT_LESSON, Topic::Lesson { lesson: lesson + 1, step: 0 })
+            (
+                learn::NEXT_LESSON,
+                Topic::Lesson {
+                    lesson: lesson + 1,
+                    step: 0,
+                },
+            )
         } else {
-            (learn::TRY_A_PUZZLE, self.progress.with(|progress| progress.next_puzzle(Grade::Easy)))
+            (
+                learn::TRY_A_PUZZLE,
+                self.progress
+                    .with(|progress| progress.next_puzzle(Grade::Easy)),
+            )
         };
         ExerciseScreen {
             exercise: steps[step].exercise(),
@@ -105,22 +158,34 @@ impl Course {
 
     fn puzzle(self, topic: Topic, (grade, number): (Grade, u32)) -> View {
         let (app, found) = (self.app, create_signal(None::<Game>));
-        app.engine.puzzle(grade, number, move |game| found.set(Some(game)));
+        app.engine
+            .puzzle(grade, number, move |game| found.set(Some(game)));
         on_cleanup(move || app.engine.cancel());
         keyed(
             move || found.get_clone(),
             move |game| {
-                let Some(game) = game else { return frame::page(app, text::browse::LOADING, View::new()) };
+                let Some(game) = game else {
+                    return frame::page(app, text::browse::LOADING, View::new());
+                };
                 let next = Topic::Puzzle(grade, number % Topic::LAST_PUZZLE + 1).route();
                 let (title, onward, skip) = match topic {
                     Topic::Daily => (
                         learn::DAILY.into(),
-                        (learn::MORE_PUZZLES, self.progress.with(|it| it.next_puzzle(grade)).route()),
+                        (
+                            learn::MORE_PUZZLES,
+                            self.progress.with(|it| it.next_puzzle(grade)).route(),
+                        ),
                         None,
                     ),
-                    _ => (learn::puzzle(grade, number), (learn::NEXT_PUZZLE, next.clone()), Some(next)),
+                    _ => (
+                        learn::puzzle(grade, number),
+                        (learn::NEXT_PUZZLE, next.clone()),
+                        Some(next),
+                    ),
                 };
-                let skip = skip.map(|next| View::from(tool(icons::NEXT, learn::SKIP, move || app.go(next.clone()))));
+                let skip = skip.map(|next| {
+                    View::from(tool(icons::NEXT, learn::SKIP, move || app.go(next.clone())))
+                });
                 ExerciseScreen {
                     exercise: Exercise::new(game, Seat::FIRST, Goal::Win),
                     title,
@@ -137,10 +202,16 @@ impl Course {
     }
 
     fn recorder(self, topic: Topic) -> Box<dyn Fn()> {
-        Box::new(move || self.progress.update(|progress| progress.solve(topic, self.today)))
+        Box::new(move || {
+            self.progress
+                .update(|progress| progress.solve(topic, self.today))
+        })
     }
 
     fn way_back(self) -> View {
-        tool(icons::PREVIOUS, text::LEARN, move || self.app.go(Route::LEARN)).into()
+        tool(icons::PREVIOUS, text::LEARN, move || {
+            self.app.go(Route::LEARN)
+        })
+        .into()
     }
 }

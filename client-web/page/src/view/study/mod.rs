@@ -1,4 +1,5 @@
-//! The screens for getting better: review, the analysis board, lessons and puzzles. None of them needs the server.
+//! The screens for getting better: review, the analysis board, lessons and puzzles. None of them
+//! needs the server.
 
 mod analysis;
 mod exercise;
@@ -29,12 +30,18 @@ const ADDRESS_DELAY_MS: u32 = 150;
 
 pub fn at_desk(app: App, desk: Desk, query: &str) -> View {
     app.engine.start_now();
-    let Some(study) = Study::from_query(query) else { return dead_end(app, study::BAD_LINK) };
+    let Some(study) = Study::from_query(query) else {
+        return dead_end(app, study::BAD_LINK);
+    };
     keyed(
-        move || app.unfinished.with(|unfinished| unfinished.under_way().cloned()),
+        move || {
+            app.unfinished
+                .with(|unfinished| unfinished.under_way().cloned())
+        },
         move |under_way| match (under_way, desk) {
             (Some(held), _) => {
-                let why = tags::p().children(study::no_help(held.opponent.as_deref().unwrap_or_default()));
+                let why = tags::p()
+                    .children(study::no_help(held.opponent.as_deref().unwrap_or_default()));
                 let resume = button("primary", text::RESUME, move || app.go(held.route()));
                 frame::page(app, study::NO_HELP_TITLE, block("empty", (why, resume)))
             }
@@ -46,13 +53,21 @@ pub fn at_desk(app: App, desk: Desk, query: &str) -> View {
 }
 
 fn dead_end(app: App, why: &'static str) -> View {
-    let onward = frame::link(app, Route::LEARN).class("primary").children(text::learn::LESSONS);
-    frame::page(app, text::LEARN, block("empty", (tags::p().children(why), onward)))
+    let onward = frame::link(app, Route::LEARN)
+        .class("primary")
+        .children(text::learn::LESSONS);
+    frame::page(
+        app,
+        text::LEARN,
+        block("empty", (tags::p().children(why), onward)),
+    )
 }
 
 /// Puts a question to the oracle, unless the present effect runs again first.
 fn ask(app: App, findings: Signal<Findings>, question: Question) {
-    app.engine.assess(question, move |answer| findings.update(|findings| findings.record(question, answer)));
+    app.engine.assess(question, move |answer| {
+        findings.update(|findings| findings.record(question, answer))
+    });
     on_cleanup(move || app.engine.cancel());
 }
 
@@ -67,7 +82,12 @@ fn inquire(
         let game = game.get_clone();
         findings.with(|findings| next_question(&game, findings))
     });
-    create_effect(move || question.get().into_iter().for_each(|question| ask(app, findings, question)));
+    create_effect(move || {
+        question
+            .get()
+            .into_iter()
+            .for_each(|question| ask(app, findings, question))
+    });
     (*findings, create_selector(move || question.get().is_some()))
 }
 
@@ -81,14 +101,28 @@ fn keep_in_address(app: App, desk: Desk, study: ReadSignal<Study>) {
 }
 
 /// Takes the position shown to another desk.
-fn desk_tool(app: App, picture: Icon, label: &'static str, desk: Desk, study: ReadSignal<Study>) -> HtmlButton {
-    tool(picture, label, move || app.go(study.with(|study| study.route(desk))))
+fn desk_tool(
+    app: App,
+    picture: Icon,
+    label: &'static str,
+    desk: Desk,
+    study: ReadSignal<Study>,
+) -> HtmlButton {
+    tool(picture, label, move || {
+        app.go(study.with(|study| study.route(desk)))
+    })
 }
 
 fn share_tool(app: App, desk: Desk, study: ReadSignal<Study>) -> HtmlButton {
     let sheet = move || {
-        let url = format!("{}{}", address::base(), study.with(|study| study.route(desk).path()));
+        let url = format!(
+            "{}{}",
+            address::base(),
+            study.with(|study| study.route(desk).path())
+        );
         invite::link(url, study::LINK, View::new())
     };
-    tool(icons::FRIEND, study::SHARE, move || app.open_sheet(study::LINK, sheet))
+    tool(icons::FRIEND, study::SHARE, move || {
+        app.open_sheet(study::LINK, sheet)
+    })
 }

@@ -17,7 +17,11 @@ const CROSS: &str = "m-6-6 12 12m0-12-12 12";
 pub enum Note {
     Better,
     Mistake,
-    Value { verdict: Verdict, mover: Seat, is_best: bool },
+    Value {
+        verdict: Verdict,
+        mover: Seat,
+        is_best: bool,
+    },
 }
 
 pub struct Notes {
@@ -35,21 +39,30 @@ impl Notes {
     ) -> Self {
         let lines = fan_out(grid.line_count(), move || {
             let mut by_line = vec![None; Grid::MAX_LINES];
-            notes().into_iter().for_each(|(line, note)| by_line[line.index()] = Some(note));
+            notes()
+                .into_iter()
+                .for_each(|(line, note)| by_line[line.index()] = Some(note));
             by_line
         });
         let chains = fan_out(grid.cell_count(), move || {
             let board = tinted();
             grid.cells().map(|cell| board?.chain_at(cell)).collect()
         });
-        Self { grid, lines, chains }
+        Self {
+            grid,
+            lines,
+            chains,
+        }
     }
 }
 
 impl Main for Notes {
     fn line(&self, element: SvgG, line: Line) -> SvgG {
         let (grid, note) = (self.grid, self.lines[line.index()]);
-        let mark = keyed(move || note.get(), move |note| note.map(|note| draw_note(grid, line, note)).into());
+        let mark = keyed(
+            move || note.get(),
+            move |note| note.map(|note| draw_note(grid, line, note)).into(),
+        );
         element.children(mark)
     }
 
@@ -62,17 +75,28 @@ impl Main for Notes {
 
     fn cell(&self, element: SvgG, cell: Cell, _: ReadSignal<Option<Claim>>) -> SvgG {
         let (place, chain) = (centre(self.grid, cell), self.chains[cell.index()]);
-        element.children(keyed(move || chain.get(), move |chain| chain.map(|chain| draw_tint(place, chain)).into()))
+        element.children(keyed(
+            move || chain.get(),
+            move |chain| chain.map(|chain| draw_tint(place, chain)).into(),
+        ))
     }
 }
 
 fn draw_note(grid: Grid, line: Line, note: Note) -> View {
-    let sign =
-        |outline| (View::from(tags::path().d(stroke(grid, line, UNIT / 2 - 12))), tags::path().d(outline).into());
+    let sign = |outline| {
+        (
+            View::from(tags::path().d(stroke(grid, line, UNIT / 2 - 12))),
+            tags::path().d(outline).into(),
+        )
+    };
     let (class, (underline, content)): (_, (View, View)) = match note {
         Note::Better => ("note better", sign(STAR)),
         Note::Mistake => ("note mistake", sign(CROSS)),
-        Note::Value { verdict, mover, is_best } => {
+        Note::Value {
+            verdict,
+            mover,
+            is_best,
+        } => {
             let class = match (is_best, verdict.winner() == Some(mover)) {
                 _ if !verdict.proven => "note value estimate",
                 (true, true) => "note value best wins",
@@ -80,13 +104,30 @@ fn draw_note(grid: Grid, line: Line, note: Note) -> View {
                 (false, true) => "note value wins",
                 (false, false) => "note value",
             };
-            (class, (View::new(), tags::text().y("7").children(study::margin(verdict, mover)).into()))
+            (
+                class,
+                (
+                    View::new(),
+                    tags::text()
+                        .y("7")
+                        .children(study::margin(verdict, mover))
+                        .into(),
+                ),
+            )
         }
     };
     let (x, y) = middle(grid, line);
-    let disc = tags::g().class("disc").children((tags::circle().r("21"), content));
-    let placed = tags::g().transform(format!("translate({x} {y})")).children(disc);
-    tags::g().class(class).attr("aria-hidden", "true").children((underline, placed)).into()
+    let disc = tags::g()
+        .class("disc")
+        .children((tags::circle().r("21"), content));
+    let placed = tags::g()
+        .transform(format!("translate({x} {y})"))
+        .children(disc);
+    tags::g()
+        .class(class)
+        .attr("aria-hidden", "true")
+        .children((underline, placed))
+        .into()
 }
 
 /// A loop's boxes are round, so that it is not told by colour alone.
@@ -96,6 +137,13 @@ fn draw_tint((x, y): (i32, i32), Chain { boxes, is_loop }: Chain) -> View {
         Chain::LONG.. => ("tint long", 11),
         _ => ("tint", 11),
     };
-    let size = tags::text().x(x.to_string()).y((y + 9).to_string()).children(boxes.to_string());
-    tags::g().class(class).attr("aria-hidden", "true").children((rectangle((x, y), (80, 80), corner), size)).into()
+    let size = tags::text()
+        .x(x.to_string())
+        .y((y + 9).to_string())
+        .children(boxes.to_string());
+    tags::g()
+        .class(class)
+        .attr("aria-hidden", "true")
+        .children((rectangle((x, y), (80, 80), corner), size))
+        .into()
 }

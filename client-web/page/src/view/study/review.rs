@@ -1,4 +1,5 @@
-//! A game's review. It opens at the deciding line as soon as that is found, and shows each line before it is drawn.
+//! A game's review. It opens at the deciding line as soon as that is found, and shows each line
+//! before it is drawn.
 
 use std::rc::Rc;
 
@@ -15,7 +16,9 @@ use crate::model::{Desk, Outcome, Route, Study, Table, Topic, lessons};
 use crate::text::{self, study};
 use crate::view::board::{Picture, badge, seat_class};
 use crate::view::stepper::{BACK, FORWARD, Stepper};
-use crate::view::widgets::{block, button, classes, each, hint, inline, keyed, live, proper_name, tool};
+use crate::view::widgets::{
+    block, button, classes, each, hint, inline, keyed, live, proper_name, tool,
+};
 use crate::view::{frame, icons, readouts};
 
 pub fn screen(app: App, study: Study) -> View {
@@ -30,9 +33,14 @@ pub fn screen(app: App, study: Study) -> View {
     keep_in_address(app, Desk::Review, *asked_for);
     let ply = create_selector(move || {
         let deciding = review.with(Review::deciding).map(|mistake| mistake.ply);
-        asked_for.with(|study| study.ply).or(deciding).unwrap_or(last)
+        asked_for
+            .with(|study| study.ply)
+            .or(deciding)
+            .unwrap_or(last)
     });
-    let stepper = Stepper::new(ply, *create_signal(last), move |ply| asked_for.update(|study| study.ply = Some(ply)));
+    let stepper = Stepper::new(ply, *create_signal(last), move |ply| {
+        asked_for.update(|study| study.ply = Some(ply))
+    });
     let shown = create_selector(move || asked_for.get_clone().at(ply.get()));
     let table = create_selector(move || shown.with(Study::table));
     let moment = create_selector(move || {
@@ -45,54 +53,102 @@ pub fn screen(app: App, study: Study) -> View {
         move || moment.with(|moment| moment.notes.clone()),
         move || Some(table.with(|table| *table.game.board())),
     );
-    let picture =
-        Picture { preview: create_selector(move || moment.with(|moment| moment.dashed)), ..Picture::still(table) };
-    let board = picture.draw(grid, Some(&notes)).attr("role", "img").attr("aria-label", text::board(grid));
+    let picture = Picture {
+        preview: create_selector(move || moment.with(|moment| moment.dashed)),
+        ..Picture::still(table)
+    };
+    let board = picture
+        .draw(grid, Some(&notes))
+        .attr("role", "img")
+        .attr("aria-label", text::board(grid));
 
     let verdict = create_selector(move || {
         let ply = ply.get();
-        study::verdict_so_far(&voice, review.with(|review| review.verdicts()[ply]), busy.get(), stopped_early)
+        study::verdict_so_far(
+            &voice,
+            review.with(|review| review.verdicts()[ply]),
+            busy.get(),
+            stopped_early,
+        )
     });
-    let key = (inline("swatch proven", study::PROVEN), inline("swatch estimate", study::ESTIMATE));
+    let key = (
+        inline("swatch proven", study::PROVEN),
+        inline("swatch estimate", study::ESTIMATE),
+    );
     let guide = (
         graph::view(review, stepper, move || {
-            format!("{}, {}", text::browse::progress(ply.get(), last), verdict.get_clone())
+            format!(
+                "{}, {}",
+                text::browse::progress(ply.get(), last),
+                verdict.get_clone()
+            )
         }),
         tags::p()
             .class(classes(move || [("verdict", true), ("busy", busy.get())]))
             .children(live(move || verdict.get_clone())),
-        tags::p().class("key").attr("aria-hidden", "true").children(key),
+        tags::p()
+            .class("key")
+            .attr("aria-hidden", "true")
+            .children(key),
     );
 
-    let say = move |part: fn(&Moment) -> &String| live(move || moment.with(|moment| part(moment).clone()));
+    let say = move |part: fn(&Moment) -> &String| {
+        live(move || moment.with(|moment| part(moment).clone()))
+    };
     let story = (
-        tags::p().class("status").children(say(|moment| &moment.heading)),
         tags::p()
-            .class("story")
-            .children((say(|moment| &moment.story), inline("unseen", say(|moment| &moment.unseen)))),
+            .class("status")
+            .children(say(|moment| &moment.heading)),
+        tags::p().class("story").children((
+            say(|moment| &moment.story),
+            inline("unseen", say(|moment| &moment.unseen)),
+        )),
     );
-    // A full board has nothing to try again, so there the button leads to the line that is most worth it.
+    // A full board has nothing to try again, so there the button leads to the line that is most
+    // worth it.
     let is_over = move || table.with(|table| table.outcome.is_some());
-    let chief = create_selector(move || review.with(Review::chief_mistake).map(|mistake| mistake.ply));
+    let chief = create_selector(move || {
+        review
+            .with(Review::chief_mistake)
+            .map(|mistake| mistake.ply)
+    });
     let onward = move || match (is_over(), chief.get()) {
         (false, _) => app.go(shown.with(|study| study.route(Desk::Retry))),
         (true, chief) => stepper.go(chief.unwrap_or(last)),
     };
-    let label = live(move || if is_over() { study::SHOW_MISTAKE } else { study::TRY_AGAIN_HERE }.into());
-    let retry = button("primary", label, onward).disabled(move || is_over() && chief.get().is_none());
+    let label = live(move || {
+        if is_over() {
+            study::SHOW_MISTAKE
+        } else {
+            study::TRY_AGAIN_HERE
+        }
+        .into()
+    });
+    let retry =
+        button("primary", label, onward).disabled(move || is_over() && chief.get().is_none());
     let dock = (
-        block("telling", story).attr("aria-live", "polite").attr("aria-atomic", "true"),
-        block("buttons stepper", (stepper.button(BACK), retry, stepper.button(FORWARD))),
+        block("telling", story)
+            .attr("aria-live", "polite")
+            .attr("aria-atomic", "true"),
+        block(
+            "buttons stepper",
+            (stepper.button(BACK), retry, stepper.button(FORWARD)),
+        ),
     );
 
     let learn = move || {
         let lesson = moment.with(|moment| moment.lesson);
-        app.go(lesson.map_or(Route::LEARN, |lesson| Topic::Lesson { lesson, step: 0 }.route()));
+        app.go(lesson.map_or(Route::LEARN, |lesson| {
+            Topic::Lesson { lesson, step: 0 }.route()
+        }));
     };
     let list = move || mistakes(app, review, table, stepper);
     let tools = (
         tool(icons::HOME, text::PLAY, move || app.go(Route::Home)),
-        tool(icons::FLAG, study::MISTAKES, move || app.open_sheet(study::MISTAKES, list)).class("tool beside"),
+        tool(icons::FLAG, study::MISTAKES, move || {
+            app.open_sheet(study::MISTAKES, list)
+        })
+        .class("tool beside"),
         tool(icons::BULB, study::LESSON, learn),
         desk_tool(app, icons::LENS, study::ANALYSE, Desk::Analysis, shown),
         share_tool(app, Desk::Review, shown),
@@ -105,7 +161,11 @@ pub fn screen(app: App, study: Study) -> View {
         block("tools", tools),
         block("aside", (tags::h2().children(study::MISTAKES), list())),
     ));
-    (frame::header(app, None, block("facts", text::REVIEW).into()), main).into()
+    (
+        frame::header(app, None, block("facts", text::REVIEW).into()),
+        main,
+    )
+        .into()
 }
 
 /// What is said and marked at one place in the game.
@@ -123,15 +183,28 @@ impl Moment {
     fn new(review: &Review, table: &Table, early_end: Option<Outcome>, busy: bool) -> Self {
         let (game, ply, voice) = (review.game(), table.game.ply(), table.voice());
         let Some(next) = game.plies().get(ply) else {
-            let story =
-                if busy && review.deciding().is_none() { study::SEARCHING.into() } else { voice.summary(review) };
-            let heading = early_end.map_or(study::END.into(), |outcome| study::early_end(table, outcome));
-            return Self { heading, story, ..Self::default() };
+            let story = if busy && review.deciding().is_none() {
+                study::SEARCHING.into()
+            } else {
+                voice.summary(review)
+            };
+            let heading = early_end.map_or(study::END.into(), |outcome| {
+                study::early_end(table, outcome)
+            });
+            return Self {
+                heading,
+                story,
+                ..Self::default()
+            };
         };
         let Some(mistake) = review.mistake(ply) else {
             return Self {
                 heading: text::browse::progress(ply + 1, game.ply()),
-                story: study::next_line(table, next, review.proven_from().is_some_and(|from| from <= ply)),
+                story: study::next_line(
+                    table,
+                    next,
+                    review.proven_from().is_some_and(|from| from <= ply),
+                ),
                 unseen: study::marked_lines(game.grid(), next.line, None),
                 dashed: Some(next.line),
                 ..Self::default()
@@ -150,19 +223,43 @@ impl Moment {
 }
 
 fn heading(review: &Review, mistake: &Mistake) -> String {
-    study::mistake_heading(mistake, review.is_played_out() && review.deciding().as_ref() == Some(mistake))
+    study::mistake_heading(
+        mistake,
+        review.is_played_out() && review.deciding().as_ref() == Some(mistake),
+    )
 }
 
 /// The latest first, as they are found, so that none moves under a finger.
-fn mistakes(app: App, review: ReadSignal<Review>, table: ReadSignal<Table>, stepper: Stepper) -> View {
-    let rows = move || review.with(|review| review.mistakes().rev().map(|it| (it, heading(review, &it))).collect());
+fn mistakes(
+    app: App,
+    review: ReadSignal<Review>,
+    table: ReadSignal<Table>,
+    stepper: Stepper,
+) -> View {
+    let rows = move || {
+        review.with(|review| {
+            review
+                .mistakes()
+                .rev()
+                .map(|it| (it, heading(review, &it)))
+                .collect()
+        })
+    };
     let row = move |(Mistake { ply, seat, .. }, heading): (Mistake, String)| {
         let name = proper_name(table.with(|table| table.player(seat).name.clone())).class("name");
         let show = move || {
             stepper.go(ply);
             app.close_sheet();
         };
-        button("row", (block(seat_class(seat), badge(seat, false)), name, inline("terms", heading)), show)
+        button(
+            "row",
+            (
+                block(seat_class(seat), badge(seat, false)),
+                name,
+                inline("terms", heading),
+            ),
+            show,
+        )
     };
     keyed(rows, move |rows: Vec<_>| match rows.is_empty() {
         true => hint(study::NO_MISTAKES).into(),
