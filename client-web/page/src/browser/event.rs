@@ -117,7 +117,7 @@ impl EventLink {
         if self.link.is_up() {
             self.link.send(order)
         } else {
-            self.app.notify(text::LINK_DOWN)
+            self.app.notify(text::link_down())
         }
     }
 

@@ -4,7 +4,7 @@
 
 use std::rc::Rc;
 
-use dots_protocol::{ClientMessage, Reason, ServerMessage, VERSION};
+use dots_protocol::{ClientMessage, Reason, Refusal, ServerMessage, VERSION};
 use gloo_events::EventListener;
 use sycamore::prelude::*;
 use wasm_bindgen::JsCast;
@@ -31,7 +31,7 @@ pub struct Link {
     scope: NodeHandle,
     identity: Stored<Identity>,
     /// What is wrong, until fresh state has arrived on the current socket.
-    trouble: Signal<Option<String>>,
+    trouble: Signal<Option<Trouble>>,
     socket: Signal<Option<Socket>>,
     user: Signal<Option<Rc<User>>>,
     /// The token in the present socket's hello.
@@ -48,6 +48,30 @@ pub struct Link {
     timer: Timer,
     /// Where links for other people should point. It is known once the server has said welcome.
     pub invite_base: Signal<String>,
+}
+
+/// Why a link is not up.
+#[derive(Clone, PartialEq)]
+pub enum Trouble {
+    Connecting,
+    Offline,
+    /// The server answers over HTTP, but no socket opens.
+    SocketsBlocked,
+    Banned,
+    /// The server turned the socket away for now.
+    Refused(Refusal),
+}
+
+impl Trouble {
+    fn text(&self) -> String {
+        match self {
+            Self::Connecting => text::connecting().into(),
+            Self::Offline => text::link_down().into(),
+            Self::SocketsBlocked => text::sockets_blocked().into(),
+            Self::Banned => text::banned().into(),
+            Self::Refused(refusal) => text::refusal(refusal),
+        }
+    }
 }
 
 /// How far the latest try to connect has got.
@@ -82,7 +106,7 @@ impl Link {
         Self {
             scope: use_current_scope(),
             identity,
-            trouble: create_signal(Some(text::CONNECTING.into())),
+            trouble: create_signal(Some(Trouble::Connecting)),
             socket: create_signal(None),
             user: create_signal(None),
             offered: create_signal(None),
@@ -122,7 +146,7 @@ impl Link {
     pub fn close(self) {
         self.user.set_silent(None);
         self.hang_up();
-        self.trouble.set(Some(text::CONNECTING.into()));
+        self.trouble.set(Some(Trouble::Connecting));
     }
 
     /// Closes a link that has brought all that was wanted.
@@ -143,8 +167,15 @@ impl Link {
             .for_each(|request| self.send(request));
     }
 
+    /// What is wrong, in words.
     pub fn trouble(self) -> Option<String> {
-        self.trouble.get_clone()
+        self.trouble
+            .with(|trouble| trouble.as_ref().map(Trouble::text))
+    }
+
+    pub fn has(self, trouble: &Trouble) -> bool {
+        self.trouble
+            .with(|present| present.as_ref() == Some(trouble))
     }
 
     pub fn is_up(self) -> bool {
@@ -173,23 +204,20 @@ impl Link {
         }
         let pages_work = reach == Reach::OpeningAfterAnswer;
         if pages_work {
-            use_context::<Notice>().post(text::SOCKETS_BLOCKED_IN_FULL);
+            use_context::<Notice>().post(text::sockets_blocked_in_full());
         }
-        self.fail(
-            if pages_work {
-                text::SOCKETS_BLOCKED
-            } else {
-                text::LINK_DOWN
-            }
-            .into(),
-        );
+        self.fail(if pages_work {
+            Trouble::SocketsBlocked
+        } else {
+            Trouble::Offline
+        });
     }
 
     /// Starts again as the browser's present player. The short wait lets two tabs that have each
     /// stored a token agree on one before either is used.
     pub fn sign_in_again(self) {
         self.hang_up();
-        self.trouble.set(Some(text::CONNECTING.into()));
+        self.trouble.set(Some(Trouble::Connecting));
         self.timer.set(FIRST_RETRY_MS, move || self.dial());
     }
 
@@ -205,7 +233,7 @@ impl Link {
             // The request may have gone down a dead connection, where a socket gets a new one. If
             // that hangs too the page closes it, which Firefox does not hold against the next.
             Reply::Answered { .. } | Reply::TimedOut => self.connect(Reach::Opening),
-            Reply::Failed => self.fail(text::LINK_DOWN.into()),
+            Reply::Failed => self.fail(Trouble::Offline),
         };
         let has_just_woken = self.failures.get_untracked() == 0;
         self.request.send(
@@ -265,7 +293,7 @@ impl Link {
     fn read_cookie(self) {
         let on_reply = move |reply| {
             let Reply::Answered { ok, body } = reply else {
-                return self.fail(text::LINK_DOWN.into());
+                return self.fail(Trouble::Offline);
             };
             // A server of the first release has no cookie, and refuses the request.
             use_context::<Session>().restore(if ok { &body } else { "" });
@@ -325,13 +353,13 @@ impl Link {
             ServerMessage::Error(refusal) => match refusal.code {
                 Reason::BadVersion => return report_outdated(),
                 Reason::Banned => {
-                    self.fail(text::BANNED.into());
+                    self.fail(Trouble::Banned);
                     return self.timer.cancel();
                 }
                 Reason::RateLimited | Reason::ServerFull | Reason::Unavailable if !self.is_up() => {
                     // A phone's status line has no room for all of it.
                     use_context::<Notice>().post(&text::refusal(refusal));
-                    return self.fail(text::refusal(refusal));
+                    return self.fail(Trouble::Refused(refusal.clone()));
                 }
                 _ => {}
             },
@@ -373,7 +401,7 @@ impl Link {
         self.timer.cancel();
     }
 
-    fn fail(self, trouble: String) {
+    fn fail(self, trouble: Trouble) {
         self.hang_up();
         let failures = self.failures.get_untracked();
         self.failures.set_silent(failures.saturating_add(1));

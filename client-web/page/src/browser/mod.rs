@@ -23,7 +23,7 @@ pub use event::EventLink;
 use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
 pub use hearing::Hearing;
-pub use link::Link;
+pub use link::{Link, Trouble};
 pub use notice::Notice;
 pub use room::{Entrance, RoomLink};
 pub use seek::Seeking;

@@ -24,7 +24,7 @@ pub enum Entrance {
 
 /// Takes the player to the timed game that keeps them from starting another.
 fn finish_first(app: App, code: RoomCode) {
-    app.notify(text::FINISH_FIRST);
+    app.notify(text::finish_first());
     app.go(Route::Room(code.to_string()));
 }
 
@@ -157,7 +157,7 @@ impl RoomLink {
         let now = self.since_ms();
         match message {
             ServerMessage::Pong {} => {}
-            ServerMessage::Player(_) => self.app.notify(text::NAME_SAVED),
+            ServerMessage::Player(_) => self.app.notify(text::name_saved()),
             ServerMessage::Welcome(welcome) => {
                 let last = self
                     .run
@@ -165,7 +165,7 @@ impl RoomLink {
                 if last.is_some_and(|(run, _)| run != welcome.run)
                     && self.is(|room| room.timers.are_running())
                 {
-                    self.app.notify(text::RESTARTED);
+                    self.app.notify(text::restarted());
                 }
             }
             ServerMessage::Reacted { seat, reaction } => {
@@ -200,7 +200,9 @@ impl RoomLink {
         let Some(room) = self.room.get_clone() else {
             return;
         };
-        let opponent = room.opponent().map(|player| player.name.clone());
+        let opponent = room
+            .opponent()
+            .map(|player| text::name_of(player).to_owned());
         self.app.unfinished.update(|unfinished| {
             match (room.view.seat, room.view.phase, room.view.event) {
                 (Some(_), Phase::Ended, Some(event)) => unfinished.between_games(event),

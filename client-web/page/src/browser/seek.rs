@@ -60,7 +60,7 @@ impl Seeking {
                 on_room(code, false);
             }
             ServerMessage::SeekEnded {} if self.cancelling.get() => self.stop(),
-            ServerMessage::SeekEnded {} => self.end(text::SEEK_ENDED.into()),
+            ServerMessage::SeekEnded {} => self.end(text::seek_ended().into()),
             ServerMessage::Error(refusal) => self.end(text::refusal(&refusal)),
             _ => {}
         });

@@ -119,7 +119,7 @@ impl LocalGame {
     pub fn table(&self) -> Table {
         let player = |seat| Player {
             name: text::local_name(self.mode, seat).into(),
-            computer: self.mode.computer_in(seat).is_some(),
+            computer: self.mode.computer_in(seat),
             tag: text::local_tag(self.mode, seat).into(),
             ..Player::default()
         };

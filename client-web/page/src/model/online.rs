@@ -190,7 +190,7 @@ impl OnlineRoom {
                 .then(|| self.draw(own.line))
                 .flatten()
             else {
-                effects.push(Effect::Notify(text::LINE_WITHDRAWN.into()));
+                effects.push(Effect::Notify(text::line_withdrawn().into()));
                 break;
             };
             effects.push(Effect::Send(retry));
@@ -225,7 +225,7 @@ impl OnlineRoom {
             }
         }
         self.confirmed += 1;
-        overtaken.then(|| Effect::Notify(text::LINE_WITHDRAWN.into()))
+        overtaken.then(|| Effect::Notify(text::line_withdrawn().into()))
     }
 
     fn refused(&mut self, refusal: &Refusal) -> Effect {
@@ -235,7 +235,7 @@ impl OnlineRoom {
             .is_some_and(|seat| self.offers.contains(&seat));
         let cause = text::refusal(refusal);
         Effect::Notify(if self.withdraw() {
-            format!("{} {cause}", text::LINE_WITHDRAWN)
+            text::line_withdrawn_because(&cause)
         } else {
             cause
         })
@@ -277,7 +277,7 @@ impl OnlineRoom {
                     is_me
                 };
             if self.is_group() && self.offers.contains(&seat) {
-                card.tag = text::READY_TAG.into();
+                card.tag = text::ready_tag().into();
             }
         }
         card

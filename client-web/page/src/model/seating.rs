@@ -197,7 +197,7 @@ impl OnlineRoom {
     /// A word on any seat that has changed hands since an earlier snapshot.
     pub(super) fn changes_since(&self, old: &Self) -> Option<String> {
         if old.view.seat.is_some() && self.view.seat.is_none() && !self.view.host {
-            return Some(text::SEAT_GONE.into());
+            return Some(text::seat_gone().into());
         }
         if !self.is_group() || old.view.phase == Phase::Waiting {
             return None;

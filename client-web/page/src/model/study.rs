@@ -14,6 +14,16 @@ const EARLY_ENDS: [(&str, EndReason); 4] = [
     ("aborted", EndReason::Aborted),
 ];
 
+/// How a link names each computer.
+const LEVELS: [(&str, Level); 6] = [
+    ("rookie", Level::Rookie),
+    ("classic", Level::Classic),
+    ("steady", Level::Steady),
+    ("sharp", Level::Sharp),
+    ("master", Level::Master),
+    ("ai", Level::Classic),
+];
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Study {
     /// Each from the empty board. The first is the game itself.
@@ -22,6 +32,8 @@ pub struct Study {
     /// How many lines are shown; none leaves that to the screen.
     pub ply: Option<usize>,
     names: [String; 2],
+    /// The level of each seat that a computer played.
+    computers: [Option<Level>; 2],
     pub you: Option<Seat>,
     /// The real result of a game that stopped early, where it is known.
     early_end: Option<Outcome>,
@@ -45,6 +57,7 @@ impl Study {
             chosen: 0,
             ply: None,
             names,
+            computers: [None; 2],
             you: None,
             early_end: None,
         }
@@ -61,8 +74,10 @@ impl Study {
             .voice()
             .you
             .filter(|&seat| !table.player(seat).stand_in);
+        let computer = |player: &Player| player.computer.filter(|_| !player.stand_in);
         Self {
             you,
+            computers: [0, 1].map(|index| computer(&table.players[index])),
             early_end: table
                 .outcome
                 .filter(|outcome| outcome.reason != EndReason::Complete),
@@ -82,6 +97,10 @@ impl Study {
         }
         for name in &self.names {
             query += &format!("&name={}", to_hex(name.as_bytes()));
+        }
+        for computer in self.computers {
+            let level = LEVELS.iter().find(|(_, level)| computer == Some(*level));
+            query += &format!("&level={}", level.map_or("none", |(name, _)| name));
         }
         let chosen = (self.chosen > 0).then_some(self.chosen);
         let end = EARLY_ENDS
@@ -145,6 +164,14 @@ impl Study {
                 .and_then(name)
                 .filter(|name| !name.is_empty())
         });
+        let computers = [0, 1].map(|index| {
+            // A link of the first release has no `level`, and tells a computer by its name.
+            let level = all("level").nth(index).or(names[index].as_deref())?;
+            let known = LEVELS
+                .iter()
+                .find(|(name, _)| name.eq_ignore_ascii_case(level));
+            known.map(|&(_, level)| level)
+        });
         let (ply, you) = (
             number("at")?.map(|ply| last.min(ply.into())),
             number("you")?.and_then(seat),
@@ -159,6 +186,7 @@ impl Study {
             ply,
             you,
             variations,
+            computers,
             early_end,
             ..Self::new(game("")?, names)
         })
@@ -194,21 +222,9 @@ impl Study {
         }
     }
 
-    fn name(&self, seat: Seat) -> &str {
-        &self.names[seat.index()]
-    }
-
     /// Who stands in for this seat: the same computer, or else the strongest.
     pub fn level_of(&self, seat: Seat) -> Level {
-        let modes = Level::ALL
-            .iter()
-            .map(|&level| Mode::Computer(level))
-            .chain([Mode::Classic]);
-        let mut played_by =
-            modes.filter(|&mode| text::local_name(mode, Seat::SECOND) == self.name(seat));
-        played_by
-            .find_map(|mode| mode.computer_in(Seat::SECOND))
-            .unwrap_or(Level::Master)
+        self.computers[seat.index()].unwrap_or(Level::Master)
     }
 
     pub fn table(&self) -> Table {
@@ -398,6 +414,26 @@ mod tests {
         });
         let study = drawn(Study::from_query(&study.query()).unwrap(), &[7]);
         assert_eq!((study.early_end(), study.chosen()), (outcome, 1));
+    }
+
+    #[test]
+    fn a_link_carries_each_computers_level_whatever_it_is_called() {
+        for &level in Level::ALL {
+            let study = Study {
+                computers: [None, Some(level)],
+                ..Study::new(three_lines().game().clone(), [Some("Rookie".into()), None])
+            };
+            assert_eq!(Study::from_query(&study.query()), Some(study));
+        }
+    }
+
+    #[test]
+    fn a_link_of_the_first_release_tells_a_computer_by_its_name() {
+        let query = format!("name={}&name={}", to_hex(b"You"), to_hex(b"Sharp"));
+        assert_eq!(
+            Study::from_query(&query).unwrap().level_of(Seat::SECOND),
+            Level::Sharp
+        );
     }
 
     #[test]

@@ -1,8 +1,9 @@
 //! A round as it is shown, whether it is played in this tab or on the server.
 
-use dots_ai::study::Voice;
 use dots_protocol::{EndReason, PlayerView};
-use dots_rules::{Game, Grid, Ply, Seat, Seats};
+use dots_rules::{Game, Grid, Level, Ply, Seat, Seats};
+
+use crate::text::Voice;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Table {
@@ -23,7 +24,7 @@ pub struct Table {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Player {
     pub name: String,
-    pub computer: bool,
+    pub computer: Option<Level>,
     /// Whether that computer only plays in place of the person named.
     pub stand_in: bool,
     pub offline: bool,
@@ -50,14 +51,14 @@ impl Player {
     pub fn of(view: Option<&PlayerView>, is_me: bool) -> Self {
         let Some(view) = view else {
             return Self {
-                name: crate::text::FREE_SEAT.into(),
+                name: crate::text::free_seat().into(),
                 free: true,
                 ..Self::default()
             };
         };
         Self {
-            name: view.name.clone(),
-            computer: view.computer.is_some(),
+            name: crate::text::name_of(view).into(),
+            computer: view.computer,
             stand_in: view.stand_in,
             tag: crate::text::tag(view, is_me),
             ..Self::default()
@@ -101,7 +102,8 @@ impl Table {
 
     /// Whether someone at this screen draws that seat's lines.
     pub fn is_played_here(&self, seat: Seat) -> bool {
-        (self.is_me(seat) || self.viewer == Viewer::Everyone) && !self.player(seat).computer
+        (self.is_me(seat) || self.viewer == Viewer::Everyone)
+            && self.player(seat).computer.is_none()
     }
 
     pub fn can_move(&self) -> bool {

@@ -71,7 +71,7 @@ fn moved(ply: usize, line: u8) -> ServerMessage {
 }
 
 fn withdrawn() -> Effect {
-    Effect::Notify(text::LINE_WITHDRAWN.into())
+    Effect::Notify(text::line_withdrawn().into())
 }
 
 #[test]

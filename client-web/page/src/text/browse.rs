@@ -4,50 +4,135 @@ use dots_protocol::{EventListing, Listing, Lobby, Replay};
 
 use super::{counted, isolated};
 
-pub const LOADING: &str = "Loading…";
-pub const NO_GAMES: &str =
-    "Nobody is playing a public game just now. This page will show the next one as it starts.";
-pub const START_ONE: &str = "Play a game";
+pub fn loading() -> &'static str {
+    "Loading…"
+}
+pub fn no_games() -> &'static str {
+    "Nobody is playing a public game just now. This page will show the next one as it starts."
+}
+pub fn start_one() -> &'static str {
+    "Play a game"
+}
 
-pub const NO_LEADERS: &str = "Nobody is here yet.";
-pub const LEADERBOARD_HINT: &str =
-    "Glicko-2 ratings from quick matches. It takes 10 rated games to be listed.";
-pub const COLUMNS: [&str; 4] = ["#", "Player", "Rating", "Games"];
+pub fn no_leaders() -> &'static str {
+    "Nobody is here yet."
+}
+pub fn leaderboard_hint() -> &'static str {
+    "Glicko-2 ratings from quick matches. It takes 10 rated games to be listed."
+}
+pub fn leaderboard_columns() -> [&'static str; 4] {
+    ["#", "Player", "Rating", "Games"]
+}
 
-pub const IN_PROGRESS: &str = "In progress";
-pub const NONE_IN_PROGRESS: &str = "No game is waiting for you.";
-pub const EVENTS: &str = "Events";
-pub const HISTORY: &str = "History";
-pub const NO_HISTORY: &str = "Your finished online games will be listed here.";
-pub const OLDER: &str = "Older games";
-pub const YOUR_DATA: &str = "Your data";
-pub const BACKUP_HINT: &str = "There is no account: this browser is your key. The private link carries you to another device, and is your backup.";
-pub const NOT_KEPT: &str = "This browser blocks storage, so it may forget you when you leave the page. Save your private link to come back.";
-pub const OPEN_LINK: &str = "Open a private link";
-pub const FORMER: &str = "Go back to the previous player";
-pub const SHOW_LINK: &str = "Show private link";
-pub const REVOKE: &str = "Revoke this link";
-pub const REVOKE_HINT: &str = "Revoking signs out every other device, and gives you a new link.";
-pub const REVOKED: &str = "The old link no longer works.";
-pub const ERASE: &str = "Erase my data";
-pub const ERASE_QUESTION: &str = "Erase your data?";
-pub const ERASE_WARNING: &str = "Your name, rating and history are deleted for good, and you resign any game in progress. Your opponents keep their replays, without your name.";
-pub const ERASE_YES: &str = "Erase for good";
-pub const FAILED: &str = "That did not get through. Please try again.";
-pub const EARLIER: &str = "Earlier players";
-pub const EARLIER_HINT: &str = "Anyone who uses this browser can continue as these players.";
-pub const NAMELESS: &str = "Earlier player";
-pub const REFUSED: &str = "signed out";
-pub const FORGET: &str = "Forget this player";
-pub const FORGET_QUESTION: &str = "Forget this player?";
-pub const FORGET_YES: &str = "Forget";
+pub fn in_progress() -> &'static str {
+    "In progress"
+}
+pub fn none_in_progress() -> &'static str {
+    "No game is waiting for you."
+}
+pub fn events() -> &'static str {
+    "Events"
+}
+pub fn history() -> &'static str {
+    "History"
+}
+pub fn no_history() -> &'static str {
+    "Your finished online games will be listed here."
+}
+pub fn older() -> &'static str {
+    "Older games"
+}
+pub fn your_data() -> &'static str {
+    "Your data"
+}
+pub fn backup_hint() -> &'static str {
+    "There is no account: this browser is your key. The private link carries you to another device, and is your backup."
+}
+pub fn not_kept() -> &'static str {
+    "This browser blocks storage, so it may forget you when you leave the page. Save your private link to come back."
+}
+pub fn open_link() -> &'static str {
+    "Open a private link"
+}
+pub fn former() -> &'static str {
+    "Go back to the previous player"
+}
+pub fn show_link() -> &'static str {
+    "Show private link"
+}
+pub fn revoke() -> &'static str {
+    "Revoke this link"
+}
+pub fn revoke_hint() -> &'static str {
+    "Revoking signs out every other device, and gives you a new link."
+}
+pub fn revoked() -> &'static str {
+    "The old link no longer works."
+}
+pub fn erase() -> &'static str {
+    "Erase my data"
+}
+pub fn erase_question() -> &'static str {
+    "Erase your data?"
+}
+pub fn erase_warning() -> &'static str {
+    "Your name, rating and history are deleted for good, and you resign any game in progress. Your opponents keep their replays, without your name."
+}
+pub fn erase_yes() -> &'static str {
+    "Erase for good"
+}
+pub fn failed() -> &'static str {
+    "That did not get through. Please try again."
+}
+pub fn earlier() -> &'static str {
+    "Earlier players"
+}
+pub fn earlier_hint() -> &'static str {
+    "Anyone who uses this browser can continue as these players."
+}
+pub fn nameless() -> &'static str {
+    "Earlier player"
+}
+pub fn refused() -> &'static str {
+    "signed out"
+}
+pub fn forget() -> &'static str {
+    "Forget this player"
+}
+pub fn forget_question() -> &'static str {
+    "Forget this player?"
+}
+pub fn forget_yes() -> &'static str {
+    "Forget"
+}
 
-pub const NO_GAME: &str = "There is no finished game at this address.";
-pub const STEPS: [&str; 4] = ["To the start", "Previous line", "Next line", "To the end"];
-pub const POSITION: &str = "Position";
-pub const EXPORT: &str = "Export";
-pub const SHARE_REPLAY: &str = "Share";
-pub const REPLAY_LINK: &str = "Replay link";
+pub fn no_game() -> &'static str {
+    "There is no finished game at this address."
+}
+pub fn to_start() -> &'static str {
+    "To the start"
+}
+pub fn previous_line() -> &'static str {
+    "Previous line"
+}
+pub fn next_line() -> &'static str {
+    "Next line"
+}
+pub fn to_end() -> &'static str {
+    "To the end"
+}
+pub fn position() -> &'static str {
+    "Position"
+}
+pub fn export() -> &'static str {
+    "Export"
+}
+pub fn share_replay() -> &'static str {
+    "Share"
+}
+pub fn replay_link() -> &'static str {
+    "Replay link"
+}
 
 /// `now` is the earlier player that the browser has gone back to.
 pub fn erased(now: Option<&String>) -> String {

@@ -7,102 +7,243 @@ use dots_protocol::{
 use super::{counted, isolated, ordinal, time_control};
 use crate::model::event::{LastGame, Verdict, Wait};
 
-pub const EVENT: &str = "Event";
-pub const PITCH: &str =
-    "Everyone joins by one link, and plays game after game until time is up. No sign-up needed.";
-pub const TITLE: &str = "Title (optional)";
-pub const TITLE_EXAMPLE: &str = "Class 5B";
-pub const LENGTH: &str = "Length";
-pub const MINUTES: &str = "min";
-pub const COMPUTER: &str = "The odd one out plays";
-pub const CREATE: &str = "Create event";
+pub fn event() -> &'static str {
+    "Event"
+}
+pub fn pitch() -> &'static str {
+    "Everyone joins by one link, and plays game after game until time is up. No sign-up needed."
+}
+pub fn title_label() -> &'static str {
+    "Title (optional)"
+}
+pub fn title_example() -> &'static str {
+    "Class 5B"
+}
+pub fn length() -> &'static str {
+    "Length"
+}
+pub fn minutes() -> &'static str {
+    "min"
+}
+pub fn computer() -> &'static str {
+    "The odd one out plays"
+}
+pub fn create() -> &'static str {
+    "Create event"
+}
 
-pub const NO_EVENT_TITLE: &str = "No such event";
-pub const NO_EVENT: &str =
-    "This event has expired, or its code was mistyped. Check it, or ask for the link again.";
-pub const JOIN_TITLE: &str = "Join an event";
+pub fn no_event_title() -> &'static str {
+    "No such event"
+}
+pub fn no_event() -> &'static str {
+    "This event has expired, or its code was mistyped. Check it, or ask for the link again."
+}
+pub fn join_title() -> &'static str {
+    "Join an event"
+}
 
-pub const CODE: &str = "Event code";
-pub const LINK: &str = "Event link";
-pub const INVITE: &str = "Invite players";
-pub const PROJECTOR: &str = "Open projector view";
-pub const START: &str = "Start";
-pub const PAUSE: &str = "Pause";
-pub const END: &str = "End";
-pub const END_QUESTION: &str = "End the event?";
-pub const END_WARNING: &str =
-    "No more games will start. Those under way are played out, and count.";
-pub const END_PAUSED_WARNING: &str = "The paused games are called off, and do not count. To have them played out, resume the event first.";
-pub const END_YES: &str = "Yes, end it";
-pub const END_NOW: &str = "End now";
-pub const END_NOW_QUESTION: &str = "End it now?";
-pub const END_NOW_WARNING: &str = "The games under way are called off, and do not count.";
-pub const PLAY_TOO: &str = "Play too";
-pub const CSV: &str = "Download standings (CSV)";
-pub const HOST_ANOTHER: &str = "Host another event";
-pub const MOVE_HINT: &str =
-    "Whoever opens this becomes you, and runs the event. Keep it off the projector.";
-pub const SEARCH: &str = "Find a player";
-pub const NOBODY_FOUND: &str = "Nobody has that in their name.";
-pub const NOBODY_YET: &str = "Names appear here as players join.";
-pub const PICK_HINT: &str =
-    "Choose a player to rename them, sit them out, remove them or void a result.";
-pub const PLAYER: &str = "Player";
-pub const PLAYERS: &str = "Players";
-pub const NAME: &str = "Name";
-pub const RENAME: &str = "Rename";
-pub const BRING_BACK: &str = "Bring back";
-pub const WATCH_GAME: &str = "Watch their game";
-pub const RESULTS: &str = "Results";
-pub const VOID: &str = "Void";
-pub const VOIDED: &str = "Voided";
-pub const VOID_QUESTION: &str = "Void this result?";
-pub const VOID_YES: &str = "Yes, void it";
-pub const REMOVE: &str = "Remove";
-pub const REMOVE_QUESTION: &str = "Remove this player?";
-pub const REMOVE_YES: &str = "Yes, remove";
+pub fn code() -> &'static str {
+    "Event code"
+}
+pub fn link() -> &'static str {
+    "Event link"
+}
+pub fn invite() -> &'static str {
+    "Invite players"
+}
+pub fn projector() -> &'static str {
+    "Open projector view"
+}
+pub fn start() -> &'static str {
+    "Start"
+}
+pub fn pause() -> &'static str {
+    "Pause"
+}
+pub fn end() -> &'static str {
+    "End"
+}
+pub fn end_question() -> &'static str {
+    "End the event?"
+}
+pub fn end_warning() -> &'static str {
+    "No more games will start. Those under way are played out, and count."
+}
+pub fn end_paused_warning() -> &'static str {
+    "The paused games are called off, and do not count. To have them played out, resume the event first."
+}
+pub fn end_yes() -> &'static str {
+    "Yes, end it"
+}
+pub fn end_now() -> &'static str {
+    "End now"
+}
+pub fn end_now_question() -> &'static str {
+    "End it now?"
+}
+pub fn end_now_warning() -> &'static str {
+    "The games under way are called off, and do not count."
+}
+pub fn play_too() -> &'static str {
+    "Play too"
+}
+pub fn csv() -> &'static str {
+    "Download standings (CSV)"
+}
+pub fn host_another() -> &'static str {
+    "Host another event"
+}
+pub fn move_hint() -> &'static str {
+    "Whoever opens this becomes you, and runs the event. Keep it off the projector."
+}
+pub fn search() -> &'static str {
+    "Find a player"
+}
+pub fn nobody_found() -> &'static str {
+    "Nobody has that in their name."
+}
+pub fn nobody_yet() -> &'static str {
+    "Names appear here as players join."
+}
+pub fn pick_hint() -> &'static str {
+    "Choose a player to rename them, sit them out, remove them or void a result."
+}
+pub fn player() -> &'static str {
+    "Player"
+}
+pub fn players() -> &'static str {
+    "Players"
+}
+pub fn name() -> &'static str {
+    "Name"
+}
+pub fn rename() -> &'static str {
+    "Rename"
+}
+pub fn bring_back() -> &'static str {
+    "Bring back"
+}
+pub fn watch_game() -> &'static str {
+    "Watch their game"
+}
+pub fn results() -> &'static str {
+    "Results"
+}
+pub fn void() -> &'static str {
+    "Void"
+}
+pub fn voided() -> &'static str {
+    "Voided"
+}
+pub fn void_question() -> &'static str {
+    "Void this result?"
+}
+pub fn void_yes() -> &'static str {
+    "Yes, void it"
+}
+pub fn remove() -> &'static str {
+    "Remove"
+}
+pub fn remove_question() -> &'static str {
+    "Remove this player?"
+}
+pub fn remove_yes() -> &'static str {
+    "Yes, remove"
+}
 
-pub const NAME_HINT: &str = "Everyone at the event will see it.";
-pub const UNDER_WAY: &str = "It has begun, and you can still join.";
-pub const CHANGE_NAME: &str = "Change name";
-pub const SIT_OUT: &str = "Sit out";
-pub const SIT_OUT_NEXT: &str = "Sit out after this game";
-pub const SIT_OUT_HINT: &str = "You keep your points, and can come back.";
-pub const IM_BACK: &str = "I'm back";
-pub const RESIGN_WARNING: &str = "Your opponent wins it, and you go on to your next game.";
-pub const REMOVED_TITLE: &str = "You are out of this event";
-pub const REMOVED: &str = "The organiser has removed you. You can still play on your own.";
-pub const TOO_LATE_TITLE: &str = "This event is over";
-pub const TOO_LATE: &str = "It takes no more players.";
+pub fn name_hint() -> &'static str {
+    "Everyone at the event will see it."
+}
+pub fn under_way() -> &'static str {
+    "It has begun, and you can still join."
+}
+pub fn change_name() -> &'static str {
+    "Change name"
+}
+pub fn sit_out() -> &'static str {
+    "Sit out"
+}
+pub fn sit_out_next() -> &'static str {
+    "Sit out after this game"
+}
+pub fn sit_out_hint() -> &'static str {
+    "You keep your points, and can come back."
+}
+pub fn im_back() -> &'static str {
+    "I'm back"
+}
+pub fn resign_warning() -> &'static str {
+    "Your opponent wins it, and you go on to your next game."
+}
+pub fn removed_title() -> &'static str {
+    "You are out of this event"
+}
+pub fn removed() -> &'static str {
+    "The organiser has removed you. You can still play on your own."
+}
+pub fn too_late_title() -> &'static str {
+    "This event is over"
+}
+pub fn too_late() -> &'static str {
+    "It takes no more players."
+}
 
-pub const STANDINGS: &str = "Standings";
-pub const LEADERS: &str = "Leaders";
-pub const SCORING: &str = "A win is 2 points, a tie 1. On equal points, more boxes ranks higher.";
-pub const YOU: &str = "you";
-pub const PODIUM: &str = "Podium";
-pub const AND_OTHERS: &str = "and others";
-pub const NO_WINNER: &str = "No game was finished.";
-pub const GO_TO: &str = "Scan to join, or go to";
-pub const JOIN_AT: &str = "Join at";
-pub const LIVE_BOARDS: &str = "Games under way";
-pub const NO_BOARDS: &str = "No game is under way.";
-pub const FULL_SCREEN: &str = "Full screen";
-pub const TAP_TO_STAY_AWAKE: &str = "Click or tap anywhere to keep this screen on.";
-pub const TIME_LEFT: &str = "Time left";
+pub fn standings() -> &'static str {
+    "Standings"
+}
+pub fn leaders() -> &'static str {
+    "Leaders"
+}
+pub fn scoring() -> &'static str {
+    "A win is 2 points, a tie 1. On equal points, more boxes ranks higher."
+}
+pub fn you() -> &'static str {
+    "you"
+}
+pub fn podium() -> &'static str {
+    "Podium"
+}
+pub fn and_others() -> &'static str {
+    "and others"
+}
+pub fn no_winner() -> &'static str {
+    "No game was finished."
+}
+pub fn go_to() -> &'static str {
+    "Scan to join, or go to"
+}
+pub fn join_at() -> &'static str {
+    "Join at"
+}
+pub fn live_boards() -> &'static str {
+    "Games under way"
+}
+pub fn no_boards() -> &'static str {
+    "No game is under way."
+}
+pub fn full_screen() -> &'static str {
+    "Full screen"
+}
+pub fn tap_to_stay_awake() -> &'static str {
+    "Click or tap anywhere to keep this screen on."
+}
+pub fn time_left() -> &'static str {
+    "Time left"
+}
 
 pub fn title(view: &EventView) -> String {
     view.title
         .clone()
-        .unwrap_or_else(|| format!("{} event", super::PRODUCT))
+        .unwrap_or_else(|| format!("{} event", super::product()))
 }
 
 pub fn terms(view: &EventView) -> String {
-    let untimed = format!("up to {LONGEST_TURN_MINUTES} {MINUTES} a turn");
+    let untimed = format!("up to {LONGEST_TURN_MINUTES} min a turn");
     let clock = view
         .clock
         .map_or(untimed, |clock| format!("{} each", time_control(clock)));
     format!(
-        "{}×{} · {clock} · {} {MINUTES} in all",
+        "{}×{} · {clock} · {} min in all",
         view.cols,
         view.rows,
         view.length_ms.div_ceil(60_000)

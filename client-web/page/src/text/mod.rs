@@ -15,6 +15,7 @@ mod settings;
 pub mod study;
 
 pub use connection::*;
+pub use dots_ai::study::Voice;
 pub use identity::*;
 pub use matching::*;
 pub use online::*;
@@ -22,21 +23,45 @@ pub use round::*;
 pub use seats::*;
 pub use settings::*;
 
-pub const PRODUCT: &str = "Dots and Boxes";
-pub const BRAND: &str = "Dots & Boxes";
-pub const HOME: &str = "Dots & Boxes home";
-pub const CLOSE: &str = "Close";
-pub const CANCEL: &str = "Cancel";
-pub const CONFIRM: &str = "Confirm";
-pub const TAKE_BACK: &str = "Take back";
-pub const NEW_GAME: &str = "New game";
-pub const REMATCH: &str = "Rematch";
-pub const REVIEW: &str = "Review";
-pub const LEARN: &str = "Learn";
-pub const TOOLS: &str = "Game actions";
+pub fn product() -> &'static str {
+    "Dots and Boxes"
+}
+pub fn brand() -> &'static str {
+    "Dots & Boxes"
+}
+pub fn home() -> &'static str {
+    "Dots & Boxes home"
+}
+pub fn close() -> &'static str {
+    "Close"
+}
+pub fn cancel() -> &'static str {
+    "Cancel"
+}
+pub fn confirm() -> &'static str {
+    "Confirm"
+}
+pub fn take_back() -> &'static str {
+    "Take back"
+}
+pub fn new_game() -> &'static str {
+    "New game"
+}
+pub fn rematch() -> &'static str {
+    "Rematch"
+}
+pub fn review() -> &'static str {
+    "Review"
+}
+pub fn learn() -> &'static str {
+    "Learn"
+}
+pub fn tools() -> &'static str {
+    "Game actions"
+}
 
 pub fn title(status: &str) -> String {
-    format!("{status} · {PRODUCT}")
+    format!("{status} · {}", product())
 }
 
 pub fn size(grid: dots_rules::Grid) -> String {
@@ -50,4 +75,13 @@ pub fn take_backs_left(count: u8) -> String {
 fn counted(count: impl Into<u32>, one: &str, many: &str) -> String {
     let count = count.into();
     format!("{count} {}", if count == 1 { one } else { many })
+}
+
+pub fn level(level: dots_rules::Level) -> &'static str {
+    level.name()
+}
+
+/// A phrase as a sentence of its own, to be read aloud among others.
+pub fn sentence(phrase: &str) -> String {
+    format!("{phrase}.")
 }

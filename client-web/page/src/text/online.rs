@@ -5,87 +5,217 @@ use dots_rules::Grid;
 
 use super::size;
 
-pub const PLAY_A_FRIEND: &str = "Play a friend";
-pub const JOIN: &str = "Join";
-pub const WATCH: &str = "Watch";
-pub const INVITE: &str = "Invite";
-pub const RESIGN: &str = "Resign";
-pub const ABORT: &str = "Abort";
-pub const LEAVE: &str = "Leave";
-pub const RESUME: &str = "Resume";
-pub const DISMISS: &str = "Dismiss";
+pub fn play_a_friend() -> &'static str {
+    "Play a friend"
+}
+pub fn join() -> &'static str {
+    "Join"
+}
+pub fn watch() -> &'static str {
+    "Watch"
+}
+pub fn invite() -> &'static str {
+    "Invite"
+}
+pub fn resign() -> &'static str {
+    "Resign"
+}
+pub fn abort() -> &'static str {
+    "Abort"
+}
+pub fn leave() -> &'static str {
+    "Leave"
+}
+pub fn resume() -> &'static str {
+    "Resume"
+}
+pub fn dismiss() -> &'static str {
+    "Dismiss"
+}
 
-pub const LINK_DOWN_REMARK: &str = "Nothing is lost while you wait";
-pub const ABSENCE_LOSES: &str = "A long absence can lose this game";
-pub const ABSENCE_STOOD_IN_FOR: &str = "A computer may play for you meanwhile";
-pub const CLOCK_RUNS_ON: &str = "The game's clock may still be running";
-pub const LINE_WITHDRAWN: &str = "Your line did not count, and has been taken back.";
+pub fn link_down_remark() -> &'static str {
+    "Nothing is lost while you wait"
+}
+pub fn absence_loses() -> &'static str {
+    "A long absence can lose this game"
+}
+pub fn absence_stood_in_for() -> &'static str {
+    "A computer may play for you meanwhile"
+}
+pub fn clock_runs_on() -> &'static str {
+    "The game's clock may still be running"
+}
+pub fn line_withdrawn() -> &'static str {
+    "Your line did not count, and has been taken back."
+}
 
-pub const RESTARTED: &str = "The server restarted. The clocks stood still meanwhile.";
+pub fn restarted() -> &'static str {
+    "The server restarted. The clocks stood still meanwhile."
+}
 
-pub const FREE_SEAT: &str = "Free seat";
-pub const OFFLINE_TAG: &str = "offline";
-pub const WATCHING: &str = "You are watching";
+pub fn free_seat() -> &'static str {
+    "Free seat"
+}
+pub fn offline_tag() -> &'static str {
+    "offline"
+}
+pub fn watching() -> &'static str {
+    "You are watching"
+}
 
-pub const INVITE_LINK: &str = "Invite link";
-pub const QR_CODE: &str = "QR code of the link";
-pub const ROOM_CODE: &str = "Room code";
-pub const COPY: &str = "Copy link";
-pub const COPIED: &str = "Copied";
-pub const COPY_BY_HAND: &str = "Copy it above";
-pub const SHARE: &str = "Share";
-pub const SHARE_TEXT: &str = "Play Dots and Boxes with me";
-pub const ROOM_OPTIONS: &str = "Options";
-pub const A_FRIEND: &str = "A friend";
-pub const A_FRIEND_HINT: &str = "Whoever opens your link";
-pub const APPLY: &str = "Apply";
-pub const ENTER_CODE: &str = "Enter code";
-pub const CODE_OR_LINK: &str = "Room or event code, or link";
-pub const OPEN_ROOM: &str = "Open";
-pub const BAD_CODE: &str =
-    "A room code is six letters and digits, such as K7M2QX. An event's has an E in front.";
+pub fn invite_link() -> &'static str {
+    "Invite link"
+}
+pub fn qr_code() -> &'static str {
+    "QR code of the link"
+}
+pub fn room_code() -> &'static str {
+    "Room code"
+}
+pub fn copy() -> &'static str {
+    "Copy link"
+}
+pub fn copied() -> &'static str {
+    "Copied"
+}
+pub fn copy_by_hand() -> &'static str {
+    "Copy it above"
+}
+pub fn share() -> &'static str {
+    "Share"
+}
+pub fn share_text() -> &'static str {
+    "Play Dots and Boxes with me"
+}
+pub fn room_options() -> &'static str {
+    "Options"
+}
+pub fn a_friend() -> &'static str {
+    "A friend"
+}
+pub fn a_friend_hint() -> &'static str {
+    "Whoever opens your link"
+}
+pub fn apply() -> &'static str {
+    "Apply"
+}
+pub fn enter_code() -> &'static str {
+    "Enter code"
+}
+pub fn code_or_link() -> &'static str {
+    "Room or event code, or link"
+}
+pub fn open_room() -> &'static str {
+    "Open"
+}
+pub fn bad_code() -> &'static str {
+    "A room code is six letters and digits, such as K7M2QX. An event's has an E in front."
+}
 
-pub const RESIGN_QUESTION: &str = "Resign this round?";
-pub const RESIGN_WARNING: &str = "Your opponent wins it. You can still ask for a rematch.";
-pub const RESIGN_YES: &str = "Yes, resign";
-pub const RESIGN_NO: &str = "Keep playing";
-pub const LEAVE_QUESTION: &str = "Leave this game?";
-pub const LEAVE_WARNING: &str =
-    "The game goes on, and you may lose it. The home screen has the way back.";
-pub const LEAVE_UNSTARTED_WARNING: &str =
-    "Unless both of you draw a line in time, the game is aborted.";
-pub const LEAVE_YES: &str = "Leave anyway";
-pub const REMATCH_OFFERED: &str = "Rematch offered";
+pub fn resign_question() -> &'static str {
+    "Resign this round?"
+}
+pub fn resign_warning() -> &'static str {
+    "Your opponent wins it. You can still ask for a rematch."
+}
+pub fn resign_yes() -> &'static str {
+    "Yes, resign"
+}
+pub fn resign_no() -> &'static str {
+    "Keep playing"
+}
+pub fn leave_question() -> &'static str {
+    "Leave this game?"
+}
+pub fn leave_warning() -> &'static str {
+    "The game goes on, and you may lose it. The home screen has the way back."
+}
+pub fn leave_unstarted_warning() -> &'static str {
+    "Unless both of you draw a line in time, the game is aborted."
+}
+pub fn leave_yes() -> &'static str {
+    "Leave anyway"
+}
+pub fn rematch_offered() -> &'static str {
+    "Rematch offered"
+}
 
-pub const UNTIMED: &str = "Untimed";
-pub const CLOCK: &str = "Clock";
-pub const LISTED: &str = "List this room";
-pub const LISTED_HINT: &str = "Anyone can find it, join it and watch.";
-pub const ONLY_WATCH: &str = "I only watch";
-pub const ONLY_WATCH_HINT: &str = "Every seat is for someone else.";
-pub const YOU_ARE_INVITED: &str = "You are invited to play";
+pub fn untimed() -> &'static str {
+    "Untimed"
+}
+pub fn clock_label() -> &'static str {
+    "Clock"
+}
+pub fn listed() -> &'static str {
+    "List this room"
+}
+pub fn listed_hint() -> &'static str {
+    "Anyone can find it, join it and watch."
+}
+pub fn only_watch() -> &'static str {
+    "I only watch"
+}
+pub fn only_watch_hint() -> &'static str {
+    "Every seat is for someone else."
+}
+pub fn you_are_invited() -> &'static str {
+    "You are invited to play"
+}
 
-pub const REACT: &str = "React";
-pub const MUTE: &str = "Mute reactions";
-pub const MUTE_HINT: &str = "Hide what players send.";
+pub fn react() -> &'static str {
+    "React"
+}
+pub fn mute() -> &'static str {
+    "Mute reactions"
+}
+pub fn mute_hint() -> &'static str {
+    "Hide what players send."
+}
 
-pub const LOST_SEAT: &str = "Is one of the seats yours? On the device you played on, open Players and scan the private link. Or ask the host to free your seat.";
+pub fn lost_seat() -> &'static str {
+    "Is one of the seats yours? On the device you played on, open Players and scan the private link. Or ask the host to free your seat."
+}
 
-pub const ABSENT_HINT: &str =
-    "You can end this game, or give them longer. Your clock stands still meanwhile.";
-pub const CLAIM_WIN: &str = "Claim the win";
-pub const COMPUTER_FINISHES: &str = "Let a computer finish, unrated";
-pub const FINISH_FIRST: &str = "Finish this game before you start another.";
-pub const KEEP_WAITING: &str = "Keep waiting";
-pub const DECIDE: &str = "End wait";
-pub const NEW_OPPONENT: &str = "New opponent";
-pub const SERIES: &str = "Series";
-pub const BACK_TO_EVENT: &str = "Back to the event";
-pub const REPLAY: &str = "Replay";
+pub fn absent_hint() -> &'static str {
+    "You can end this game, or give them longer. Your clock stands still meanwhile."
+}
+pub fn claim_win() -> &'static str {
+    "Claim the win"
+}
+pub fn computer_finishes() -> &'static str {
+    "Let a computer finish, unrated"
+}
+pub fn finish_first() -> &'static str {
+    "Finish this game before you start another."
+}
+pub fn keep_waiting() -> &'static str {
+    "Keep waiting"
+}
+pub fn decide() -> &'static str {
+    "End wait"
+}
+pub fn new_opponent() -> &'static str {
+    "New opponent"
+}
+pub fn series_label() -> &'static str {
+    "Series"
+}
+pub fn back_to_event() -> &'static str {
+    "Back to the event"
+}
+pub fn replay() -> &'static str {
+    "Replay"
+}
 
-pub const NO_ROOM_TITLE: &str = "No such room";
-pub const NO_ROOM: &str = "This room has expired or been closed, or its code was mistyped. Ask for a new link, or start a game of your own.";
-pub const BACK_TO_BOARD: &str = "Back to the board";
+pub fn no_room_title() -> &'static str {
+    "No such room"
+}
+pub fn no_room() -> &'static str {
+    "This room has expired or been closed, or its code was mistyped. Ask for a new link, or start a game of your own."
+}
+pub fn back_to_board() -> &'static str {
+    "Back to the board"
+}
 
 /// Keeps a right-to-left name from reordering the sentence around it.
 pub fn isolated(name: &str) -> String {
@@ -112,7 +242,7 @@ pub fn terms(grid: Grid, clock: Option<TimeControl>) -> String {
     format!(
         "{} · {}",
         size(grid),
-        clock.map_or(UNTIMED.to_ascii_lowercase(), time_control)
+        clock.map_or(untimed().to_ascii_lowercase(), time_control)
     )
 }
 
@@ -184,7 +314,7 @@ pub fn tag(player: &PlayerView, is_me: bool) -> String {
 
 pub fn series(wins: &[u32]) -> String {
     format!(
-        "{SERIES} {}",
+        "Series {}",
         wins.iter()
             .map(u32::to_string)
             .collect::<Vec<_>>()
@@ -192,14 +322,30 @@ pub fn series(wins: &[u32]) -> String {
     )
 }
 
-pub const REACTIONS: [(Reaction, &str, &str); 6] = [
-    (Reaction::Hello, "👋", "Hello"),
-    (Reaction::Nice, "👏", "Nice move"),
-    (Reaction::Wow, "😮", "Wow"),
-    (Reaction::Oops, "🙈", "Oops"),
-    (Reaction::Thinking, "🤔", "Thinking"),
-    (Reaction::GoodGame, "🤝", "Good game"),
+pub const REACTIONS: [Reaction; 6] = [
+    Reaction::Hello,
+    Reaction::Nice,
+    Reaction::Wow,
+    Reaction::Oops,
+    Reaction::Thinking,
+    Reaction::GoodGame,
 ];
+
+/// A reaction's emoji and its words.
+pub fn reaction(reaction: Reaction) -> (&'static str, &'static str) {
+    match reaction {
+        Reaction::Hello => ("👋", "Hello"),
+        Reaction::Nice => ("👏", "Nice move"),
+        Reaction::Wow => ("😮", "Wow"),
+        Reaction::Oops => ("🙈", "Oops"),
+        Reaction::Thinking => ("🤔", "Thinking"),
+        Reaction::GoodGame => ("🤝", "Good game"),
+    }
+}
+
+pub fn line_withdrawn_because(cause: &str) -> String {
+    format!("{} {cause}", line_withdrawn())
+}
 
 pub fn first_move_due(name: Option<&str>, seconds: u32) -> String {
     name.map_or(format!("You have {seconds} s to start"), |name| {
@@ -266,5 +412,13 @@ pub fn refusal(refusal: &Refusal) -> String {
         Reason::ServerFull => "The server is full. Still trying…".into(),
         Reason::Unavailable => "The server cannot save just now.".into(),
         _ => format!("Sorry, {}.", refusal.message),
+    }
+}
+
+/// The server names a computer in English, so the page names it afresh.
+pub fn name_of(player: &PlayerView) -> &str {
+    match player.computer {
+        Some(level) if !player.stand_in => super::level(level),
+        _ => &player.name,
     }
 }

@@ -6,17 +6,40 @@ use dots_rules::{Board, Cell, Game, Grid, Level, Line, Ply, Seat};
 use super::{counted, size};
 use crate::model::{Mode, Outcome, Table, Tally, Viewer};
 
-pub const RULE: &str = "Close a box to score and go again.";
-pub const SAFE_LINES: &str = "Safe lines left";
-pub const BOX_READY: &str = "box ready";
-pub const LONGEST_CHAIN: &str = "Longest chain";
-pub const SCORES: &str = "Scores";
-pub const TO_MOVE: &str = "to move";
-pub const KEYS: &str = "Arrow keys choose a line, and Enter draws it.";
-pub const CLASSIC_STAMPS: [&str; 2] = ["Y", "A"];
-pub const TAKEN_BACK: &str = "Taken back.";
+pub fn rule() -> &'static str {
+    "Close a box to score and go again."
+}
+pub fn safe_lines() -> &'static str {
+    "Safe lines left"
+}
+pub fn box_ready() -> &'static str {
+    "box ready"
+}
+pub fn longest_chain() -> &'static str {
+    "Longest chain"
+}
+pub fn scores() -> &'static str {
+    "Scores"
+}
+pub fn to_move() -> &'static str {
+    "to move"
+}
+pub fn keys() -> &'static str {
+    "Arrow keys choose a line, and Enter draws it."
+}
+/// The letter that marks a seat's boxes in the Classic preset.
+pub fn classic_stamp(seat: Seat) -> Option<&'static str> {
+    ["Y", "A"].get(seat.index()).copied()
+}
+pub fn taken_back() -> &'static str {
+    "Taken back."
+}
 
-pub const COLOURS: [&str; 4] = ["Blue", "Red", "Green", "Purple"];
+pub fn colour(seat: Seat) -> &'static str {
+    COLOURS[seat.index()]
+}
+
+const COLOURS: [&str; 4] = ["Blue", "Red", "Green", "Purple"];
 
 pub fn local_name(mode: Mode, seat: Seat) -> &'static str {
     match mode {
@@ -68,7 +91,7 @@ pub fn status(table: &Table) -> String {
         }
         (None, Some(seat)) if table.is_me(seat) => "Your turn".into(),
         (None, Some(_)) if table.classic => "AI thinking".into(),
-        (None, Some(seat)) if table.player(seat).computer => {
+        (None, Some(seat)) if table.player(seat).computer.is_some() => {
             format!("{} is thinking…", name(table, seat))
         }
         (None, Some(seat)) => format!("{}'s turn", name(table, seat)),

@@ -6,39 +6,89 @@ use super::round::{list, names};
 use super::{counted, isolated};
 use crate::model::Table;
 
-pub const SEATS: &str = "Players";
-pub const COMPUTERS: &str = "Computers";
-pub const COMPUTER_LEVEL: &str = "Computer level";
-pub const SEATED_TITLE: &str = "You have a seat";
-pub const START_NOW: &str = "Start now";
+pub fn seats() -> &'static str {
+    "Players"
+}
+pub fn computers() -> &'static str {
+    "Computers"
+}
+pub fn computer_level() -> &'static str {
+    "Computer level"
+}
+pub fn seated_title() -> &'static str {
+    "You have a seat"
+}
+pub fn start_now() -> &'static str {
+    "Start now"
+}
 
-pub const TAKE_SEAT: &str = "Take a seat";
-pub const VACANCY: &str = "A seat is free, and you can take it";
-pub const SEAT_GONE: &str = "You no longer have a seat in that room.";
-pub const FREE_THE_SEAT: &str = "Free the seat";
-pub const FREE_NEW_SEAT_HINT: &str = "A seat that you free goes to whoever joins next.";
-pub const FREE_SEAT_HINT: &str =
-    "If someone is offline and has lost their place, free the seat: whoever joins next carries on.";
+pub fn take_seat() -> &'static str {
+    "Take a seat"
+}
+pub fn vacancy() -> &'static str {
+    "A seat is free, and you can take it"
+}
+pub fn seat_gone() -> &'static str {
+    "You no longer have a seat in that room."
+}
+pub fn free_the_seat() -> &'static str {
+    "Free the seat"
+}
+pub fn free_new_seat_hint() -> &'static str {
+    "A seat that you free goes to whoever joins next."
+}
+pub fn free_seat_hint() -> &'static str {
+    "If someone is offline and has lost their place, free the seat: whoever joins next carries on."
+}
 
-pub const LEAVE_ROOM_QUESTION: &str = "Leave this room?";
-pub const KEEP_SEAT: &str = "Leave, and keep my seat";
-pub const KEEP_SEAT_HINT: &str = "The others wait for you, unless they ask a computer to stand in.";
-pub const KEEP_TIMED_SEAT_HINT: &str =
-    "Your clock runs on, and a computer soon plays until you are back.";
-pub const KEEP_WAITING_SEAT_HINT: &str = "The game starts when every seat is taken.";
-pub const GIVE_UP_SEAT: &str = "Give up my seat";
-pub const GIVE_UP_HINT: &str =
-    "A computer takes it over, with your boxes, until someone else joins.";
-pub const GIVE_UP_WAITING_HINT: &str = "It goes to whoever joins next.";
-pub const STAY: &str = "Stay";
-pub const STAND_IN: &str = "Stand-in";
-pub const STAND_IN_QUESTION: &str = "Play on without them?";
-pub const STAND_IN_YES: &str = "Use a computer";
-pub const RESIGN_IN_GROUP: &str =
-    "A computer finishes this round for you. You keep your seat, and play in the next.";
-pub const OWN_STAND_IN: &str = "You are back in for the next round";
-pub const IN_NEXT_ROUND: &str = "You have a seat for the next round";
-pub const READY_TAG: &str = "ready";
+pub fn leave_room_question() -> &'static str {
+    "Leave this room?"
+}
+pub fn keep_seat() -> &'static str {
+    "Leave, and keep my seat"
+}
+pub fn keep_seat_hint() -> &'static str {
+    "The others wait for you, unless they ask a computer to stand in."
+}
+pub fn keep_timed_seat_hint() -> &'static str {
+    "Your clock runs on, and a computer soon plays until you are back."
+}
+pub fn keep_waiting_seat_hint() -> &'static str {
+    "The game starts when every seat is taken."
+}
+pub fn give_up_seat() -> &'static str {
+    "Give up my seat"
+}
+pub fn give_up_hint() -> &'static str {
+    "A computer takes it over, with your boxes, until someone else joins."
+}
+pub fn give_up_waiting_hint() -> &'static str {
+    "It goes to whoever joins next."
+}
+pub fn stay() -> &'static str {
+    "Stay"
+}
+pub fn stand_in() -> &'static str {
+    "Stand-in"
+}
+pub fn stand_in_question() -> &'static str {
+    "Play on without them?"
+}
+pub fn stand_in_yes() -> &'static str {
+    "Use a computer"
+}
+pub fn resign_in_group() -> &'static str {
+    "A computer finishes this round for you. You keep your seat, and play in the next."
+}
+pub fn own_stand_in() -> &'static str {
+    "You are back in for the next round"
+}
+pub fn in_next_round() -> &'static str {
+    "You have a seat for the next round"
+}
+pub fn ready_tag() -> &'static str {
+    "ready"
+}
 
 pub fn invite_title(group: bool) -> &'static str {
     if group {

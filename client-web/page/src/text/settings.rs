@@ -5,26 +5,64 @@ use dots_rules::{Grid, Level};
 use super::size;
 use crate::model::{Mode, Theme};
 
-pub const SETUP: &str = "Choose a game";
-pub const START: &str = "Start";
-pub const OPPONENT: &str = "Opponent";
-pub const BOARD: &str = "Board";
-pub const PERSON: &str = "Person";
-pub const WHO_PLAYS: &str = "Who plays";
-pub const PERSON_NEEDED: &str = "At least one seat needs a person.";
-pub const OTHER_SIZE: &str = "Other";
-pub const OTHER_SIZE_HINT: &str = "2 to 9";
-pub const COLUMNS: &str = "Columns";
-pub const ROWS: &str = "Rows";
+pub fn setup_label() -> &'static str {
+    "Choose a game"
+}
+pub fn start() -> &'static str {
+    "Start"
+}
+pub fn opponent() -> &'static str {
+    "Opponent"
+}
+pub fn board_label() -> &'static str {
+    "Board"
+}
+pub fn person() -> &'static str {
+    "Person"
+}
+pub fn who_plays() -> &'static str {
+    "Who plays"
+}
+pub fn person_needed() -> &'static str {
+    "At least one seat needs a person."
+}
+pub fn other_size() -> &'static str {
+    "Other"
+}
+pub fn other_size_hint() -> &'static str {
+    "2 to 9"
+}
+pub fn columns() -> &'static str {
+    "Columns"
+}
+pub fn rows() -> &'static str {
+    "Rows"
+}
 
-pub const MENU: &str = "Settings";
-pub const CONFIRM_SWITCH: &str = "Confirm each line";
-pub const CONFIRM_HINT: &str = "A tap previews a line, and Confirm draws it.";
-pub const CONFIRM_LOCKED: &str = "Always on from 7 boxes a side.";
-pub const SOUND: &str = "Sound";
-pub const SOUND_HINT: &str = "Quiet notes for lines and boxes.";
-pub const THEME: &str = "Theme";
-pub const RECORD: &str = "Your record";
+pub fn menu() -> &'static str {
+    "Settings"
+}
+pub fn confirm_switch() -> &'static str {
+    "Confirm each line"
+}
+pub fn confirm_hint() -> &'static str {
+    "A tap previews a line, and Confirm draws it."
+}
+pub fn confirm_locked() -> &'static str {
+    "Always on from 7 boxes a side."
+}
+pub fn sound() -> &'static str {
+    "Sound"
+}
+pub fn sound_hint() -> &'static str {
+    "Quiet notes for lines and boxes."
+}
+pub fn theme_label() -> &'static str {
+    "Theme"
+}
+pub fn record_label() -> &'static str {
+    "Your record"
+}
 
 pub fn mode(mode: Mode) -> &'static str {
     match mode {
@@ -77,6 +115,12 @@ pub fn theme(theme: Theme) -> &'static str {
     }
 }
 
-pub const ROUND_CLEARED: &str = "Round cleared.";
-pub const UNDO: &str = "Undo";
-pub const RESUME_CLEARED: &str = "Go back to the cleared round";
+pub fn round_cleared() -> &'static str {
+    "Round cleared."
+}
+pub fn undo() -> &'static str {
+    "Undo"
+}
+pub fn resume_cleared() -> &'static str {
+    "Go back to the cleared round"
+}

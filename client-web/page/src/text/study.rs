@@ -8,51 +8,126 @@ use super::round::{does, line_name};
 use super::{counted, isolated, size};
 use crate::model::{Outcome, Player, Table};
 
-pub const OUTLOOK: &str = "Who's winning";
-pub const THINKING: &str = "Thinking…";
-pub const BAD_LINK: &str = "This link is damaged, so there is no game to show.";
-pub const NO_HELP_TITLE: &str = "Finish your game first";
-pub const SHARE: &str = "Share";
-pub const LINK: &str = "Link to this position";
+pub fn outlook_label() -> &'static str {
+    "Who's winning"
+}
+pub fn thinking() -> &'static str {
+    "Thinking…"
+}
+pub fn bad_link() -> &'static str {
+    "This link is damaged, so there is no game to show."
+}
+pub fn no_help_title() -> &'static str {
+    "Finish your game first"
+}
+pub fn share() -> &'static str {
+    "Share"
+}
+pub fn link() -> &'static str {
+    "Link to this position"
+}
 
-pub const STARRED_LINE: &str = "the starred line";
-pub const END: &str = "The end";
-const NO_RESULT: &str = "The game had no result";
-pub const SEARCHING: &str = "Working back from the end…";
-pub const TRY_AGAIN_HERE: &str = "Try again from here";
-pub const SHOW_MISTAKE: &str = "Show the key mistake";
-pub const MISTAKES: &str = "Mistakes";
-pub const NO_MISTAKES: &str = "No mistake has been proven.";
-pub const LESSON: &str = "Lesson";
-pub const PROVEN: &str = "proven";
-pub const ESTIMATE: &str = "estimate";
+pub fn starred_line() -> &'static str {
+    "the starred line"
+}
+pub fn end() -> &'static str {
+    "The end"
+}
+fn no_result() -> &'static str {
+    "The game had no result"
+}
+pub fn searching() -> &'static str {
+    "Working back from the end…"
+}
+pub fn try_again_here() -> &'static str {
+    "Try again from here"
+}
+pub fn show_mistake() -> &'static str {
+    "Show the key mistake"
+}
+pub fn mistakes() -> &'static str {
+    "Mistakes"
+}
+pub fn no_mistakes() -> &'static str {
+    "No mistake has been proven."
+}
+pub fn lesson() -> &'static str {
+    "Lesson"
+}
+pub fn proven() -> &'static str {
+    "proven"
+}
+pub fn estimate() -> &'static str {
+    "estimate"
+}
 
-pub const ANALYSIS: &str = "Analysis board";
-pub const ANALYSE: &str = "Analyse";
-pub const NEW_BOARD: &str = "New board";
-pub const PLAY_ON: &str = "Play on";
-pub const MAIN_LINE: &str = "Game";
-pub const VARIATIONS: &str = "Variations";
-pub const DROP_VARIATION: &str = "Delete this variation";
-pub const KEY: &str = "Each number is the mover's final lead.";
-pub const KEY_TITLE: &str = "Reading the board";
-pub const FULL_KEY: &str = "Each open line shows how far ahead its player finishes with best play, and the best are filled in. A ~ marks an estimate. Long chains are amber, and loops are purple and round. Whoever has control is the first to get the choice of a double-cross.";
-pub const IMPORT: &str = "Import";
-pub const IMPORT_TITLE: &str = "Import a game";
-pub const IMPORT_LABEL: &str =
-    "Paste our export, coordinates such as “5x5 b1 a2 d3”, or a Little Golem export.";
+pub fn analysis() -> &'static str {
+    "Analysis board"
+}
+pub fn analyse() -> &'static str {
+    "Analyse"
+}
+pub fn new_board() -> &'static str {
+    "New board"
+}
+pub fn play_on() -> &'static str {
+    "Play on"
+}
+pub fn main_line() -> &'static str {
+    "Game"
+}
+pub fn variations() -> &'static str {
+    "Variations"
+}
+pub fn drop_variation() -> &'static str {
+    "Delete this variation"
+}
+pub fn key() -> &'static str {
+    "Each number is the mover's final lead."
+}
+pub fn key_title() -> &'static str {
+    "Reading the board"
+}
+pub fn full_key() -> &'static str {
+    "Each open line shows how far ahead its player finishes with best play, and the best are filled in. A ~ marks an estimate. Long chains are amber, and loops are purple and round. Whoever has control is the first to get the choice of a double-cross."
+}
+pub fn import() -> &'static str {
+    "Import"
+}
+pub fn import_title() -> &'static str {
+    "Import a game"
+}
+pub fn import_label() -> &'static str {
+    "Paste our export, coordinates such as “5x5 b1 a2 d3”, or a Little Golem export."
+}
 
-pub const HINT: &str = "Hint";
-pub const START_AGAIN: &str = "Start again";
-pub const TRY_AGAIN: &str = "Try again";
-pub const SOLVED: &str = "Solved";
-pub const REFUTING: &str = "See what follows…";
-pub const FINISHING: &str = "You have enough boxes";
-pub const RETRY_BRIEF: &str =
-    "This game is not counted, so take lines back or ask for a hint as often as you like.";
-pub const RETRY_PRAISE: &str = "This time you won it.";
-pub const RETRY_FAILED: &str =
-    "Not this time. Start again, or go back and try from an earlier line.";
+pub fn hint_label() -> &'static str {
+    "Hint"
+}
+pub fn start_again() -> &'static str {
+    "Start again"
+}
+pub fn try_again() -> &'static str {
+    "Try again"
+}
+pub fn solved() -> &'static str {
+    "Solved"
+}
+pub fn refuting() -> &'static str {
+    "See what follows…"
+}
+pub fn finishing() -> &'static str {
+    "You have enough boxes"
+}
+pub fn retry_brief() -> &'static str {
+    "This game is not counted, so take lines back or ask for a hint as often as you like."
+}
+pub fn retry_praise() -> &'static str {
+    "This time you won it."
+}
+pub fn retry_failed() -> &'static str {
+    "Not this time. Start again, or go back and try from an earlier line."
+}
 
 pub fn no_help(opponent: &str) -> String {
     format!(
@@ -69,7 +144,7 @@ pub fn verdict_so_far(
     stopped_early: bool,
 ) -> String {
     match verdict {
-        None if busy => THINKING.into(),
+        None if busy => thinking().into(),
         _ if stopped_early => voice.verdict_if_played_on(verdict),
         _ => voice.verdict(verdict),
     }
@@ -90,7 +165,7 @@ pub fn outlook(table: &Table, verdict: Option<Verdict>) -> String {
 
 /// The real result of a game that stopped early.
 pub fn early_end(table: &Table, Outcome { winner, reason }: Outcome) -> String {
-    winner.map_or(NO_RESULT.into(), |seat| {
+    winner.map_or(no_result().into(), |seat| {
         does(table, seat, "won", "won") + reason.manner()
     })
 }
@@ -154,7 +229,7 @@ pub fn margin_aloud(verdict: Verdict, seat: Seat) -> String {
     format!(
         ", {} {}",
         margin(verdict, seat),
-        if verdict.proven { PROVEN } else { ESTIMATE }
+        if verdict.proven { proven() } else { estimate() }
     )
 }
 
@@ -201,4 +276,12 @@ pub fn retry_title(ply: usize, opponent: &str) -> String {
 
 pub fn slipped(fault: &str, verdict: &str) -> String {
     format!("{fault} {verdict}.")
+}
+
+pub fn graph_position(ply: usize, of: usize, verdict: &str) -> String {
+    format!("{}, {verdict}", super::browse::progress(ply, of))
+}
+
+pub fn explanation(voice: &Voice, review: &dots_ai::study::Review, mistake: &Mistake) -> String {
+    voice.explanation(review, mistake, starred_line())
 }

@@ -78,8 +78,8 @@ pub fn seat_class(seat: Seat) -> &'static str {
 
 /// A seat's mark, centred on a point.
 pub fn stamp(seat: Seat, classic: bool, (x, y): (i32, i32)) -> View {
-    match text::CLASSIC_STAMPS.get(seat.index()).filter(|_| classic) {
-        Some(&letter) => {
+    match text::classic_stamp(seat).filter(|_| classic) {
+        Some(letter) => {
             let mark = tags::text().class("stamp-letter").attr("translate", "no");
             mark.x(x.to_string())
                 .y((y + 18).to_string())

@@ -72,12 +72,12 @@ pub fn view(input: Input, remark: ReadSignal<Remark>, after_round: View) -> View
         }
     };
     let confirm_row = move || {
-        let cancel = button("plain", text::CANCEL, move || input.cancel()).disabled(idle);
+        let cancel = button("plain", text::cancel(), move || input.cancel()).disabled(idle);
         block(
             "buttons",
             (
                 cancel,
-                button("primary", text::CONFIRM, move || input.confirm())
+                button("primary", text::confirm(), move || input.confirm())
                     .id("confirm")
                     .disabled(idle)
                     .on(ev::pointerup, lifted)

@@ -18,18 +18,18 @@ pub fn header(app: App, table: Option<ReadSignal<Table>>, chip: View) -> View {
     app.sound
         .unlock_on_gestures(move || app.prefs.get_untracked().sound);
     let brand = link(app, Route::Home)
-        .attr("aria-label", text::HOME)
-        .children((icons::logo(), inline("name", text::BRAND)));
+        .attr("aria-label", text::home())
+        .children((icons::logo(), inline("name", text::brand())));
     tags::header()
         .children((
             tags::h1().class("brand").children(brand),
             places(app).class("places wide"),
             chip,
-            icon_button(icons::HELP, text::help::TITLE, move || {
-                app.open_sheet(text::help::TITLE, help::view)
+            icon_button(icons::HELP, text::help::title(), move || {
+                app.open_sheet(text::help::title(), help::view)
             }),
-            icon_button(icons::SLIDERS, text::MENU, move || {
-                app.open_sheet(text::MENU, move || {
+            icon_button(icons::SLIDERS, text::menu(), move || {
+                app.open_sheet(text::menu(), move || {
                     (settings::view(app, table), host_event(app)).into()
                 });
             }),
@@ -60,11 +60,11 @@ pub fn places(app: App) -> HtmlNav {
             .children(name)
     };
     let places = [
-        (Route::Home, text::PLAY),
-        (Route::LEARN, text::LEARN),
-        (Route::Watch, text::LIVE_GAMES),
-        (Route::Leaderboard, text::LEADERBOARD),
-        (Route::Me, text::MY_GAMES),
+        (Route::Home, text::play()),
+        (Route::LEARN, text::learn()),
+        (Route::Watch, text::live_games()),
+        (Route::Leaderboard, text::leaderboard()),
+        (Route::Me, text::my_games()),
     ];
     tags::nav().children(each(places.map(place)))
 }
@@ -72,8 +72,8 @@ pub fn places(app: App) -> HtmlNav {
 pub fn host_event(app: App) -> View {
     let label = (
         icons::icon(icons::CUP),
-        inline("label", text::HOST_EVENT),
-        inline("hint terms", text::HOST_EVENT_HINT),
+        inline("label", text::host_event()),
+        inline("hint terms", text::host_event_hint()),
     );
     link(app, Route::NewEvent)
         .class("row")
@@ -98,7 +98,7 @@ pub fn sheet(app: App) -> View {
     let content = rebuilt(move || {
         let content = |Sheet { title, body }| {
             let heading = tags::h2().id("sheet-title").children(title);
-            let close = icon_button(icons::CLOSE, text::CLOSE, move || app.close_sheet());
+            let close = icon_button(icons::CLOSE, text::close(), move || app.close_sheet());
             View::from((
                 block("top", (heading, close)),
                 block("body", untrack(|| body())).tabindex("0"),
@@ -151,7 +151,7 @@ pub fn toast(app: App, in_sheet: bool) -> View {
 
 pub fn notice(notice: Notice) -> View {
     let card = move |words| {
-        let close = icon_button(icons::CLOSE, text::CLOSE, move || notice.close());
+        let close = icon_button(icons::CLOSE, text::close(), move || notice.close());
         View::from(block("toast notice", (inline("", words), close)))
     };
     block("notices", rebuilt(move || notice.shown().map(card).into()))

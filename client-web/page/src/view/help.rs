@@ -7,10 +7,10 @@ use sycamore::web::{GlobalProps, tags};
 use super::board::Picture;
 use super::widgets::{block, each};
 use crate::model::Table;
-use crate::text::help::{Diagram, Part, SECTIONS};
+use crate::text::help::{self, Diagram, Part};
 
 pub fn view() -> View {
-    each(SECTIONS.iter().map(|section| {
+    each(help::sections().iter().map(|section| {
         tags::section().class("prose").children((
             tags::h3().children(section.heading),
             each(section.parts.iter().map(part)),
@@ -24,7 +24,9 @@ fn part(part: &Part) -> View {
         Part::Point(lead, rest) => tags::p()
             .children((tags::strong().children(lead), " ", rest))
             .into(),
-        Part::Diagrams(diagrams) => block("diagrams", each(diagrams.iter().map(diagram))).into(),
+        Part::Diagrams(ref diagrams) => {
+            block("diagrams", each(diagrams.iter().map(diagram))).into()
+        }
     }
 }
 

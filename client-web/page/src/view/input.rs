@@ -287,7 +287,7 @@ impl Input {
                     .into_iter()
                     .for_each(|line| self.activate(line));
             })
-            .children((board, block("", text::KEYS).id("keys").hidden(true)))
+            .children((board, block("", text::keys()).id("keys").hidden(true)))
             .into()
     }
 }

@@ -18,8 +18,8 @@ const COPIED_MS: u32 = 2500;
 pub fn link(url: String, label: &'static str, beside: View) -> View {
     let share = share::can_share().then(|| {
         let url = url.clone();
-        View::from(button("primary", text::SHARE, move || {
-            share::share(text::SHARE_TEXT, &url)
+        View::from(button("primary", text::share(), move || {
+            share::share(text::share_text(), &url)
         }))
     });
     block("invite", copyable(url, label, beside, share)).into()
@@ -28,14 +28,15 @@ pub fn link(url: String, label: &'static str, beside: View) -> View {
 /// A link that signs its reader in. It cannot pass for an invitation: it carries a warning, and has
 /// no Share button.
 pub fn private(url: String) -> View {
-    let warning = tags::p()
-        .class("warning")
-        .children((tags::b().children(text::KEEP_SECRET), text::NOT_AN_INVITE));
+    let warning = tags::p().class("warning").children((
+        tags::b().children(text::keep_secret()),
+        text::not_an_invite(),
+    ));
     block(
         "invite private",
         (
             warning,
-            copyable(url, text::PRIVATE_LINK, View::new(), None),
+            copyable(url, text::private_link(), View::new(), None),
         ),
     )
     .into()
@@ -45,14 +46,17 @@ fn copyable(url: String, label: &'static str, beside: View, share: Option<View>)
     let (field, outcome, timer) = (create_node_ref(), create_signal(None), Timer::new());
     let copy = move || {
         outcome.set(Some(if share::copy(field.get().unchecked_ref()) {
-            text::COPIED
+            text::copied()
         } else {
-            text::COPY_BY_HAND
+            text::copy_by_hand()
         }));
         timer.set(COPIED_MS, move || outcome.set(None));
     };
-    let copy_label = inline("", live(move || outcome.get().unwrap_or(text::COPY).into()))
-        .attr("aria-live", "polite");
+    let copy_label = inline(
+        "",
+        live(move || outcome.get().unwrap_or(text::copy()).into()),
+    )
+    .attr("aria-live", "polite");
     (
         block("scan", (qr_code(&url), beside)),
         tags::input()
@@ -80,8 +84,8 @@ pub fn room(base: &str, code: RoomCode) -> View {
     let url = format!("{base}{}", Route::Room(code.to_string()).path());
     link(
         url,
-        text::INVITE_LINK,
-        spelled(text::ROOM_CODE, code.to_string()),
+        text::invite_link(),
+        spelled(text::room_code(), code.to_string()),
     )
 }
 
@@ -109,7 +113,7 @@ pub fn qr_code(url: &str) -> View {
         .class("qr")
         .viewBox(format!("-3 -3 {0} {0}", code.size() + 6));
     svg.attr("role", "img")
-        .attr("aria-label", text::QR_CODE)
+        .attr("aria-label", text::qr_code())
         .children(tags::path().d(outline))
         .into()
 }
@@ -137,11 +141,11 @@ pub fn code_form(app: App) -> View {
     let input = tags::input()
         .autocomplete("off")
         .autocapitalize("characters");
-    let problem = live(move || if wrong.get() { text::BAD_CODE } else { "" }.into());
+    let problem = live(move || if wrong.get() { text::bad_code() } else { "" }.into());
     let form = ask(
-        text::CODE_OR_LINK,
+        text::code_or_link(),
         input,
-        tags::button().children(text::OPEN_ROOM),
+        tags::button().children(text::open_room()),
         submit,
     );
     form.children(tags::p().class("problem").role("alert").children(problem))

@@ -42,7 +42,7 @@ pub fn watch_identity(app: App) {
                 .earlier()
                 .any(|player| Some(&player.token) == before.as_ref())
             {
-                app.notify(text::ANOTHER_PLAYER);
+                app.notify(text::another_player());
             }
         });
     }));
@@ -52,7 +52,7 @@ pub fn watch_identity(app: App) {
 pub fn offer(app: App, key: String) {
     let own = app.token();
     if own.as_ref() != Some(&key) {
-        app.open_sheet(text::KEY_TITLE, move || {
+        app.open_sheet(text::key_title(), move || {
             sheet(app, key.clone(), own.is_some())
         });
     }
@@ -60,7 +60,7 @@ pub fn offer(app: App, key: String) {
 
 /// As [`offer`], without asking the server whose token it is.
 pub fn offer_unchecked(app: App, key: String, name: String) {
-    app.open_sheet(text::KEY_TITLE, move || {
+    app.open_sheet(text::key_title(), move || {
         choices(app, key.clone(), name.clone(), None)
     });
 }
@@ -92,7 +92,7 @@ fn sheet(app: App, key: String, had_token: bool) -> View {
             let Some(Some(name)) = owner else {
                 return tags::p()
                     .children(live(move || {
-                        link.trouble().unwrap_or_else(|| text::KEY_REVOKED.into())
+                        link.trouble().unwrap_or_else(|| text::key_revoked().into())
                     }))
                     .into();
             };
@@ -109,7 +109,7 @@ fn sheet(app: App, key: String, had_token: bool) -> View {
 fn choices(app: App, key: String, name: String, unwanted: Option<String>) -> View {
     let warning = unwanted
         .is_none()
-        .then(|| View::from(tags::p().children(text::KEY_WARNING)));
+        .then(|| View::from(tags::p().children(text::key_warning())));
     let (label, is_done, closing) = (text::continue_as(&name), create_signal(false), Timer::new());
     let adopt = move || {
         is_done.set(true);
@@ -128,7 +128,7 @@ fn choices(app: App, key: String, name: String, unwanted: Option<String>) -> Vie
     };
     let buttons = (
         button("primary", label, adopt).disabled(is_done),
-        button("plain", text::CANCEL, move || app.close_sheet()).disabled(is_done),
+        button("plain", text::cancel(), move || app.close_sheet()).disabled(is_done),
     );
     (warning, block("stack", buttons)).into()
 }
@@ -152,8 +152,8 @@ pub fn private_link(app: App, link: Link, route: &Route) -> View {
 pub fn name_form(link: Link, name: String) -> View {
     let save = tags::button()
         .disabled(link.is_down())
-        .children(text::SAVE_NAME);
-    ask(text::NAME, name_field(name), save, move |name| {
+        .children(text::save_name());
+    ask(text::name_label(), name_field(name), save, move |name| {
         link.send(&ClientMessage::Rename { name })
     })
     .into()

@@ -39,7 +39,7 @@ pub fn set_up(app: App) {
         play_online: app
             .sheet
             .get_clone()
-            .is_some_and(|sheet| sheet.title == text::PLAY_ONLINE),
+            .is_some_and(|sheet| sheet.title == text::play_online()),
         local: app.local.get_clone().into_form(),
         cleared: app.cleared.get_clone().into_form(),
         prefs: app.prefs.get().into_form(),
@@ -70,7 +70,7 @@ pub fn take_over(app: App) {
         on_mount(move || {
             // A sheet gives the focus back to where it was.
             browser::focus("#play-online");
-            app.open_sheet(text::PLAY_ONLINE, move || matching::sheet(app));
+            app.open_sheet(text::play_online(), move || matching::sheet(app));
         });
     }
 }
@@ -83,7 +83,7 @@ pub fn screen(app: App, route: Route) -> View {
     }
     let sheet = |_| {
         handover::request();
-        hint(text::CONNECTING).into()
+        hint(text::connecting()).into()
     };
     local::screen(
         app,
@@ -97,7 +97,7 @@ pub fn screen(app: App, route: Route) -> View {
 /// A room as it looks before the server has answered.
 fn empty_room(app: App) -> View {
     TableScreen {
-        table: *create_signal(Table::blank(text::CONNECTING.into())),
+        table: *create_signal(Table::blank(text::connecting().into())),
         draw: Rc::new(|_| ()),
         notes: Rc::new(()),
         news: *create_signal(None),
@@ -107,7 +107,7 @@ fn empty_room(app: App) -> View {
         cover: View::new(),
         covered: *create_signal(false),
         after_round: View::new(),
-        tools: tool(icons::HOME, text::LEAVE, move || app.go(Route::Home)).into(),
+        tools: tool(icons::HOME, text::leave(), move || app.go(Route::Home)).into(),
         aside: View::new(),
     }
     .view(app)

@@ -20,7 +20,7 @@ use crate::model::{LocalGame, Route};
 use crate::text;
 
 pub fn screen(app: App, strangers: matching::Strangers) -> View {
-    browser::set_title(text::PRODUCT);
+    browser::set_title(text::product());
     let local = app.local;
     play_computer(app);
     let table = create_memo(move || local.with(LocalGame::table));
@@ -32,7 +32,7 @@ pub fn screen(app: App, strangers: matching::Strangers) -> View {
     let take_back = move || {
         let left = live(move || local.with(LocalGame::take_backs_left).to_string());
         let spoken = live(move || text::take_backs_left(local.with(LocalGame::take_backs_left)));
-        tool(icons::UNDO, text::TAKE_BACK, move || {
+        tool(icons::UNDO, text::take_back(), move || {
             local.update(LocalGame::take_back)
         })
         .disabled(move || local.with(|local| local.take_back_target().is_none()))
@@ -74,7 +74,7 @@ pub fn screen(app: App, strangers: matching::Strangers) -> View {
             })
         }),
         chip: button("chip", setup, move || {
-            app.open_sheet(text::SETUP, move || local_setup::sheet(app))
+            app.open_sheet(text::setup_label(), move || local_setup::sheet(app))
         })
         .attr("aria-haspopup", "dialog")
         .into(),
@@ -83,30 +83,30 @@ pub fn screen(app: App, strangers: matching::Strangers) -> View {
         cover: View::new(),
         covered: *create_signal(false),
         after_round: (
-            button("primary", text::REMATCH, play_again),
+            button("primary", text::rematch(), play_again),
             review_button(app, table),
             step_up,
         )
             .into(),
         tools: (
             when(move || mode().has_take_backs(), take_back),
-            tool(icons::RESTART, text::NEW_GAME, play_again),
-            tool(icons::BULB, text::LEARN, move || app.go(Route::LEARN)).class("tool narrow"),
-            tool(icons::GLOBE, text::PLAY_ONLINE, move || {
-                app.open_sheet(text::PLAY_ONLINE, move || (strangers.sheet)(app));
+            tool(icons::RESTART, text::new_game(), play_again),
+            tool(icons::BULB, text::learn(), move || app.go(Route::LEARN)).class("tool narrow"),
+            tool(icons::GLOBE, text::play_online(), move || {
+                app.open_sheet(text::play_online(), move || (strangers.sheet)(app));
             })
             .id("play-online"),
-            tool(icons::FRIEND, text::PLAY_A_FRIEND, move || {
+            tool(icons::FRIEND, text::play_a_friend(), move || {
                 app.go(Route::NewRoom(grid().into()))
             })
             .class("tool featured"),
         )
             .into(),
         aside: (
-            tags::h2().children(text::RECORD),
+            tags::h2().children(text::record_label()),
             tags::p().class("tally").children(live(tally)),
-            tags::h2().children(text::help::TITLE),
-            tags::p().children(text::help::IN_BRIEF),
+            tags::h2().children(text::help::title()),
+            tags::p().children(text::help::in_brief()),
         )
             .into(),
     }
@@ -155,8 +155,8 @@ fn unfinished(app: App) -> View {
         "banner",
         (
             tags::p().children(held.reminder()),
-            button("primary", text::RESUME, move || app.go(held.route())),
-            icon_button(icons::CLOSE, text::DISMISS, dismiss),
+            button("primary", text::resume(), move || app.go(held.route())),
+            icon_button(icons::CLOSE, text::dismiss(), dismiss),
         ),
     )
     .hidden(dismissed)

@@ -50,7 +50,7 @@ pub fn sheet(app: App) -> View {
     );
     let record = move || {
         let record = |mode| text::record(&text::tally(app.totals.with(|totals| totals.of(mode))));
-        mode().map_or(text::PERSON_NEEDED.into(), record)
+        mode().map_or(text::person_needed().into(), record)
     };
     let start = move || {
         if let Some(mode) =
@@ -60,7 +60,7 @@ pub fn sheet(app: App) -> View {
         }
         app.close_sheet();
     };
-    let start = button("primary", text::START, start).disabled(move || mode().is_none());
+    let start = button("primary", text::start(), start).disabled(move || mode().is_none());
     let resume = move || {
         undo::resume(app);
         app.close_sheet();
@@ -69,12 +69,12 @@ pub fn sheet(app: App) -> View {
         undo::can_resume(app).then(|| {
             View::from(block(
                 "stack",
-                button("plain", text::RESUME_CLEARED, resume),
+                button("plain", text::resume_cleared(), resume),
             ))
         }),
         pickers::grid(grid).bool_attr("disabled", move || mode() == Some(Mode::Classic)),
         pickers::count(
-            text::SEATS,
+            text::seats(),
             2..=Seats::MAX,
             move || seats.get().count(),
             resize,
@@ -91,12 +91,12 @@ fn opponents(pair: Signal<Mode>) -> View {
         .map(|&level| Mode::Computer(level))
         .chain([Mode::TwoPlayers, Mode::Classic]);
     let describe = |mode| (text::mode(mode).into(), text::mode_hint(mode).into());
-    pickers::choose(text::OPPONENT, pair, modes.collect(), describe).into()
+    pickers::choose(text::opponent(), pair, modes.collect(), describe).into()
 }
 
 fn lineup(seats: Seats, computers: Computers) -> View {
     let row = move |seat: Seat| {
-        let kinds = [text::PERSON.into()]
+        let kinds = [text::person().into()]
             .into_iter()
             .chain(Level::FOR_GROUPS.iter().map(|&level| text::computer(level)));
         let chosen = Level::FOR_GROUPS
@@ -110,7 +110,7 @@ fn lineup(seats: Seats, computers: Computers) -> View {
             .class(format!("sitter {}", seat_class(seat)))
             .children((
                 badge(seat, false),
-                inline("name", text::COLOURS[seat.index()]),
+                inline("name", text::colour(seat)),
                 pickers::select(
                     kinds.collect(),
                     chosen.map_or(0, |index| index + 1),
@@ -120,6 +120,6 @@ fn lineup(seats: Seats, computers: Computers) -> View {
     };
     let rows = block("stack", each(seats.iter().map(row)));
     tags::fieldset()
-        .children((tags::legend().children(text::WHO_PLAYS), rows))
+        .children((tags::legend().children(text::who_plays()), rows))
         .into()
 }

@@ -45,7 +45,7 @@ pub fn seek(app: App, grid: Grid, clock: Option<TimeControl>) {
         },
         move |code, is_new| {
             if !is_new {
-                app.notify(text::FINISH_FIRST);
+                app.notify(text::finish_first());
             } else if app.prefs.get().sound {
                 app.sound.play(Cue::Win);
             }
@@ -71,10 +71,7 @@ pub fn sheet(app: App) -> View {
     );
     let pool = move |(grid, pace): (Grid, Pace)| {
         let label = (
-            inline(
-                "label",
-                format!("{} {}", text::size(grid), text::pace(Some(pace))),
-            ),
+            inline("label", text::pool(grid, pace)),
             inline("hint", text::time_control(pace.on(grid))),
         );
         button("plain pool", label, move || {
@@ -90,7 +87,7 @@ pub fn sheet(app: App) -> View {
             .filter(|(seeks, open)| trouble.is_none() && !(seeks.is_empty() && open.is_empty()))
         {
             Some((seeks, open)) => waiting(app, &seeks, &open),
-            None => hint(trouble.unwrap_or_else(|| text::NOBODY_WAITING.into())).into(),
+            None => hint(trouble.unwrap_or_else(|| text::nobody_waiting().into())).into(),
         },
     );
     let section = |title: &'static str, body: View| {
@@ -101,16 +98,16 @@ pub fn sheet(app: App) -> View {
     (
         frame::places(app)
             .class("places")
-            .attr("aria-label", text::PLAY_ONLINE),
+            .attr("aria-label", text::play_online()),
         section(
-            text::QUICK_MATCH,
+            text::quick_match(),
             (
-                hint(text::QUICK_MATCH_HINT),
+                hint(text::quick_match_hint()),
                 block("pools", each(pools.map(pool))),
             )
                 .into(),
         ),
-        section(text::WAITING_NOW, block("waiting", waiting).into()),
+        section(text::waiting_now(), block("waiting", waiting).into()),
         invite::code_form(app),
         frame::host_event(app),
     )
@@ -119,7 +116,7 @@ pub fn sheet(app: App) -> View {
 
 fn waiting(app: App, seeks: &[SeekView], open: &[Listing]) -> View {
     let row = |player: Option<&PlayerView>, terms: String, action: Box<dyn Fn()>| {
-        let (name, tag) = player.map_or((text::FREE_SEAT.into(), String::new()), |player| {
+        let (name, tag) = player.map_or((text::free_seat().into(), String::new()), |player| {
             (player.name.clone(), text::tag(player, false))
         });
         button(
@@ -146,11 +143,7 @@ fn waiting(app: App, seeks: &[SeekView], open: &[Listing]) -> View {
     let rooms = open.iter().map(|room| {
         let (code, terms) = (
             room.code,
-            format!(
-                "{} · {}",
-                text::OPEN_ROOM_TAG,
-                text::terms(room.game.grid, room.clock)
-            ),
+            text::open_room_terms(&text::terms(room.game.grid, room.clock)),
         );
         row(
             room.players.iter().flatten().next(),
@@ -177,7 +170,7 @@ pub fn banner(app: App, wish: Seek) -> View {
         None => seeking
             .link
             .trouble()
-            .unwrap_or_else(|| text::PLAY_MEANWHILE.into()),
+            .unwrap_or_else(|| text::play_meanwhile().into()),
     };
     let computer = move || app.go(Route::NewRoom(stand_in(grid, wish.clock)));
     block(
@@ -189,9 +182,9 @@ pub fn banner(app: App, wish: Seek) -> View {
             )),
             when(
                 move || seeking.lonely.get(),
-                move || button("primary", text::PLAY_A_COMPUTER, computer),
+                move || button("primary", text::play_a_computer(), computer),
             ),
-            icon_button(icons::CLOSE, text::STOP_LOOKING, move || seeking.cancel()),
+            icon_button(icons::CLOSE, text::stop_looking(), move || seeking.cancel()),
         ),
     )
     .into()

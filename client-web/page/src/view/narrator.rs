@@ -20,7 +20,7 @@ pub fn view(table: ReadSignal<Table>, remark: ReadSignal<Remark>) -> View {
         let mut sentences = news(&heard.0, &now.0);
         sentences.extend(
             (wording(&now.1) != wording(&heard.1) && !now.1.text.is_empty())
-                .then(|| format!("{}.", now.1.text)),
+                .then(|| text::sentence(&now.1.text)),
         );
         heard = now;
         if let Some(log) = untrack(|| log.try_get()).filter(|_| !sentences.is_empty()) {
@@ -40,7 +40,7 @@ fn wording(remark: &Remark) -> String {
     remark
         .text
         .chars()
-        .filter(|c| remark.class != "news" || !c.is_ascii_digit())
+        .filter(|c| remark.class != "news" || !c.is_numeric())
         .collect()
 }
 
@@ -54,14 +54,14 @@ fn news(before: &Table, now: &Table) -> Vec<String> {
         .filter(|_| same_round)
     {
         Some(plies) => sentences.extend(plies.iter().map(|ply| text::drew(now, ply))),
-        None if same_round => sentences.push(text::TAKEN_BACK.into()),
+        None if same_round => sentences.push(text::taken_back().into()),
         None => {}
     }
     if same_round && before.game.scores() != now.game.scores() {
         sentences.push(text::score(now));
     }
     if !same_round || text::status(before) != text::status(now) {
-        sentences.push(format!("{}.", text::status(now)));
+        sentences.push(text::sentence(&text::status(now)));
     }
     if same_round && before.outcome.is_none() && now.place(Seat::FIRST).is_some() {
         sentences.push(text::places(now));

@@ -38,7 +38,7 @@ pub fn switch(app: App, room: RoomLink) -> View {
     when(
         move || is_offered(app, room),
         move || {
-            tool(icons::CHART, text::study::OUTLOOK, move || {
+            tool(icons::CHART, text::study::outlook_label(), move || {
                 app.prefs.update(|prefs| prefs.outlook ^= true)
             })
             .attr(
@@ -99,7 +99,7 @@ fn view(app: App, table: ReadSignal<Table>) -> View {
     );
     let words = move || match is_current.get() {
         true => table.with(|table| text::study::outlook(table, verdict.get())),
-        false => text::study::THINKING.into(),
+        false => text::study::thinking().into(),
     };
     block(
         "banner outlook",

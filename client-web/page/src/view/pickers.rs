@@ -114,12 +114,12 @@ pub fn grid(grid: Signal<Grid>) -> HtmlFieldset {
             "sides",
             (
                 side(
-                    text::COLUMNS,
+                    text::columns(),
                     cols(),
                     Box::new(move |cols| resize(cols, rows())),
                 ),
                 side(
-                    text::ROWS,
+                    text::rows(),
                     rows(),
                     Box::new(move |rows| resize(cols(), rows)),
                 ),
@@ -127,10 +127,10 @@ pub fn grid(grid: Signal<Grid>) -> HtmlFieldset {
         )
     };
     let choices = choices
-        .chain([(text::OTHER_SIZE.into(), text::OTHER_SIZE_HINT.into())])
+        .chain([(text::other_size().into(), text::other_size_hint().into())])
         .collect();
     radios(
-        text::BOARD,
+        text::board_label(),
         choices,
         Rc::new(move || preset.or(Some(presets.len()))),
         Rc::new(pick),
@@ -198,7 +198,7 @@ pub fn pace(pace: Signal<Option<Pace>>, grid: Signal<Grid>, or_untimed: bool) ->
                         .unwrap_or_default(),
                 )
             };
-            choose(text::CLOCK, pace, paces.collect(), describe)
+            choose(text::clock_label(), pace, paces.collect(), describe)
                 .class(if or_untimed { "" } else { "in-a-row" })
                 .into()
         },

@@ -30,7 +30,7 @@ pub fn scores(picture: Picture, on_card: Rc<dyn Fn(Seat) -> View>) -> View {
     let is_group = move || picture.table.with(|table| table.game.seats().is_group());
     tags::section()
         .class(classes(move || [("scores", true), ("group", is_group())]))
-        .attr("aria-label", text::SCORES)
+        .attr("aria-label", text::scores())
         .children(cards)
         .into()
 }
@@ -64,7 +64,7 @@ fn card(Picture { table, shown, .. }: Picture, seat: Seat, classic: bool, more: 
     };
     let tag = move || {
         if offline() {
-            text::OFFLINE_TAG.into()
+            text::offline_tag().into()
         } else {
             player.with(|player| player.tag.clone())
         }
@@ -104,7 +104,7 @@ fn card(Picture { table, shown, .. }: Picture, seat: Seat, classic: bool, more: 
             ),
             verbatim("score", live(move || table.with(score))),
             more,
-            when(to_move, || inline("unseen", text::TO_MOVE)),
+            when(to_move, || inline("unseen", text::to_move())),
         ))
         .into()
 }
@@ -127,21 +127,21 @@ pub fn counters(table: ReadSignal<Table>) -> View {
             ]
         }))
         .children((
-            inline("label", text::SAFE_LINES),
+            inline("label", text::safe_lines()),
             " ",
             tags::b().children(live(move || safe.get().to_string())),
-            when(ready, || inline("ready", text::BOX_READY)),
+            when(ready, || inline("ready", text::box_ready())),
         ));
     let chain = tags::b().children(live(move || board.with(Board::longest_chain).to_string()));
     let chain = tags::p().class("counter chain").children((
-        inline("label", text::LONGEST_CHAIN),
+        inline("label", text::longest_chain()),
         " ",
         chain,
     ));
     block(
         "guide",
         (
-            tags::p().class("rule").children(text::RULE),
+            tags::p().class("rule").children(text::rule()),
             safe_lines,
             chain,
         ),

@@ -14,7 +14,8 @@ use super::table::{TableScreen, review_button};
 use super::widgets::{block, classes, each, inline, keyed, live, tool, when};
 use super::{outlook, room_clock, room_tools};
 use crate::app::App;
-use crate::browser::{self, Entrance, RoomLink};
+
+use crate::browser::{self, Entrance, RoomLink, Trouble};
 use crate::model::{OnlineRoom, Table};
 use crate::text;
 
@@ -24,12 +25,12 @@ pub fn screen(app: App, entrance: Entrance) -> View {
     let table = create_selector(move || {
         room.read(|room| Some(room.table(link.trouble())))
             .unwrap_or_else(|| {
-                Table::blank(link.trouble().unwrap_or_else(|| text::CONNECTING.into()))
+                Table::blank(link.trouble().unwrap_or_else(|| text::connecting().into()))
             })
     });
     create_effect(move || {
         browser::set_title(&text::title(&if room.missing.get() {
-            text::NO_ROOM_TITLE.into()
+            text::no_room_title().into()
         } else {
             table.with(text::status)
         }));
@@ -46,10 +47,10 @@ pub fn screen(app: App, entrance: Entrance) -> View {
     let way_back = keyed(
         move || due.get().filter(|_| dismissed.get()),
         move |card| match card {
-            Some(Card::Absent) => reopen(icons::FLAG, text::DECIDE)
+            Some(Card::Absent) => reopen(icons::FLAG, text::decide())
                 .class("tool featured")
                 .into(),
-            Some(_) => reopen(icons::PLAY, text::TAKE_SEAT).into(),
+            Some(_) => reopen(icons::PLAY, text::take_seat()).into(),
             None => View::new(),
         },
     );
@@ -59,9 +60,7 @@ pub fn screen(app: App, entrance: Entrance) -> View {
         draw: Rc::new(move |line| room.act(|room| room.draw(line))),
         notes: Rc::new(()),
         news: create_selector(move || {
-            let is_banned = link
-                .trouble()
-                .is_some_and(|trouble| trouble == text::BANNED);
+            let is_banned = link.has(&Trouble::Banned);
             room.read(|state| news(state, link.is_up(), room.now_ms.get()))
                 .filter(|_| !is_banned)
         }),
@@ -105,13 +104,13 @@ fn card(room: &OnlineRoom, now_ms: f64) -> Option<Card> {
 }
 
 pub(super) fn news(room: &OnlineRoom, link_is_up: bool, now_ms: f64) -> Option<String> {
-    let name = |seat: Seat| room.player(seat).map(|player| player.name.as_str());
+    let name = |seat: Seat| room.player(seat).map(text::name_of);
     if !link_is_up {
         let remark = match room.view.seat.filter(|_| room.view.phase == Phase::Playing) {
-            Some(_) if room.view.event.is_some() || room.view.rated => text::ABSENCE_LOSES,
-            Some(_) if room.is_group() => text::ABSENCE_STOOD_IN_FOR,
-            Some(_) if room.timers.are_running() => text::CLOCK_RUNS_ON,
-            _ => text::LINK_DOWN_REMARK,
+            Some(_) if room.view.event.is_some() || room.view.rated => text::absence_loses(),
+            Some(_) if room.is_group() => text::absence_stood_in_for(),
+            Some(_) if room.timers.are_running() => text::clock_runs_on(),
+            _ => text::link_down_remark(),
         };
         return Some(remark.into());
     }
@@ -153,18 +152,18 @@ pub(super) fn news(room: &OnlineRoom, link_is_up: bool, now_ms: f64) -> Option<S
         .unstarted_clock()
         .filter(|&seat| Some(seat) != room.view.seat);
     match (room.view.phase, room.absentee()) {
-        _ if room.can_step_in() => Some(text::VACANCY.into()),
+        _ if room.can_step_in() => Some(text::vacancy().into()),
         (Phase::Ended, _) if room.is_group() => {
             let awaited = room.awaited_for_rematch();
             let is_newcomer = room.view.seat.is_some() && room.seat_in_round().is_none();
             let rematch =
                 (!awaited.is_empty()).then(|| text::rematch_awaits(&room.names(&awaited)));
-            rematch.or_else(|| is_newcomer.then(|| text::IN_NEXT_ROUND.into()))
+            rematch.or_else(|| is_newcomer.then(|| text::in_next_round().into()))
         }
         (Phase::Ended, _) => room
             .challenger()
             .map(|player| text::wants_rematch(&player.name)),
-        _ if room.has_stand_in() => Some(text::OWN_STAND_IN.into()),
+        _ if room.has_stand_in() => Some(text::own_stand_in().into()),
         // Said before all else, since the one who seems absent may be this very reader on another
         // device.
         (Phase::Playing, _) if room.view.seat.is_none() && is_invited => {
@@ -172,17 +171,15 @@ pub(super) fn news(room: &OnlineRoom, link_is_up: bool, now_ms: f64) -> Option<S
         }
         (_, Some(player)) => Some(text::is_offline(&player.name)),
         _ if unseen.is_some() => unseen.and_then(name).map(text::clock_awaits),
-        _ => (room.view.seat.is_none() && room.game().ply() >= 2).then(|| text::WATCHING.into()),
+        _ => (room.view.seat.is_none() && room.game().ply() >= 2).then(|| text::watching().into()),
     }
 }
 
 pub(super) fn reaction(room: RoomLink, seat: Seat) -> View {
     let words = move || {
         let (_, reaction) = room.reaction.get().filter(|&(sender, _)| sender == seat)?;
-        text::REACTIONS
-            .iter()
-            .find(|known| known.0 == reaction)
-            .map(|(_, emoji, words)| format!("{emoji} {words}"))
+        let (emoji, words) = text::reaction(reaction);
+        Some(format!("{emoji} {words}"))
     };
     inline("bubble", live(move || words().unwrap_or_default()))
         .attr("aria-live", "polite")
@@ -192,10 +189,14 @@ pub(super) fn reaction(room: RoomLink, seat: Seat) -> View {
 /// The state of this page's own link, the size of the crowd, and the series.
 pub(super) fn chip(room: RoomLink) -> View {
     let up = move || room.link.is_up();
-    let state = move || match room.link.trouble() {
-        None => text::CONNECTED,
-        Some(trouble) if trouble == text::CONNECTING => text::CONNECTING,
-        Some(_) => text::NOT_CONNECTED,
+    let state = move || {
+        if up() {
+            text::connected()
+        } else if room.link.has(&Trouble::Connecting) {
+            text::connecting()
+        } else {
+            text::not_connected()
+        }
     };
     let watchers = move || {
         room.read(|room| {
@@ -239,7 +240,7 @@ fn series(room: RoomLink) -> View {
     };
     keyed(wins, move |wins| match wins {
         Some((seats, wins)) if seats.is_group() => (
-            inline("word", text::SERIES),
+            inline("word", text::series_label()),
             each(seats.iter().zip(wins).map(entry)),
         )
             .into(),

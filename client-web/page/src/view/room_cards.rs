@@ -48,41 +48,43 @@ impl Card {
                     })
                 };
                 let choices = (
-                    button("primary", text::CLAIM_WIN, move || claim(Claim::Win))
+                    button("primary", text::claim_win(), move || claim(Claim::Win))
                         .disabled(room.link.is_down()),
-                    button("plain", text::COMPUTER_FINISHES, move || {
+                    button("plain", text::computer_finishes(), move || {
                         claim(Claim::Computer)
                     })
                     .disabled(room.link.is_down()),
-                    button("plain", text::KEEP_WAITING, move || dismissed.set(true)),
+                    button("plain", text::keep_waiting(), move || dismissed.set(true)),
                 );
                 (
                     text::has_left(&name).into(),
-                    text::ABSENT_HINT.into(),
+                    text::absent_hint().into(),
                     block("stack", choices).into(),
                 )
             }
             Self::Guest => {
                 let host =
                     move || room.read(|room| Some(text::invitation(&room.people().next()?.1.name)));
-                let join =
-                    button("primary", text::JOIN, move || join(room)).disabled(room.link.is_down());
+                let join = button("primary", text::join(), move || join(room))
+                    .disabled(room.link.is_down());
                 let roster = when(
                     move || room.is(OnlineRoom::is_group),
                     move || room_waiting::roster(room),
                 );
-                let watch = button("plain", text::WATCH, move || dismissed.set(true));
+                let watch = button("plain", text::watch(), move || dismissed.set(true));
                 (
-                    live(move || host().unwrap_or_else(|| text::YOU_ARE_INVITED.into())),
+                    live(move || host().unwrap_or_else(|| text::you_are_invited().into())),
                     terms,
                     (roster, block("buttons", (watch, join))).into(),
                 )
             }
             Self::Missing => {
-                let back = button("primary", text::BACK_TO_BOARD, move || app.go(Route::Home));
+                let back = button("primary", text::back_to_board(), move || {
+                    app.go(Route::Home)
+                });
                 (
-                    text::NO_ROOM_TITLE.into(),
-                    text::NO_ROOM.into(),
+                    text::no_room_title().into(),
+                    text::no_room().into(),
                     block("buttons", back).into(),
                 )
             }

@@ -39,7 +39,7 @@ pub fn start(app: App, room: RoomLink) -> View {
     let start = move |computer| send_and_close(app, room, &ClientMessage::Start { computer });
     let computer = move |&level: &Level| {
         let label = (
-            inline("label", level.name()),
+            inline("label", text::level(level)),
             inline("hint", text::mode_hint(Mode::Computer(level))),
         );
         button("plain pool", label, move || start(Some(level)))
@@ -83,14 +83,14 @@ pub fn leave(app: App, room: RoomLink) -> View {
         move || app.go(Route::Home),
     );
     let (keep_hint, give_up_hint) = if room.is(|room| room.view.phase == Phase::Waiting) {
-        (text::KEEP_WAITING_SEAT_HINT, text::GIVE_UP_WAITING_HINT)
+        (text::keep_waiting_seat_hint(), text::give_up_waiting_hint())
     } else if room.is(|room| room.time_control().is_some()) {
-        (text::KEEP_TIMED_SEAT_HINT, text::GIVE_UP_HINT)
+        (text::keep_timed_seat_hint(), text::give_up_hint())
     } else {
-        (text::KEEP_SEAT_HINT, text::GIVE_UP_HINT)
+        (text::keep_seat_hint(), text::give_up_hint())
     };
-    let keep = button("primary", text::KEEP_SEAT, move || app.go(Route::Home));
-    let give_up = button("plain", text::GIVE_UP_SEAT, move || {
+    let keep = button("primary", text::keep_seat(), move || app.go(Route::Home));
+    let give_up = button("plain", text::give_up_seat(), move || {
         room.link.send(&ClientMessage::Leave {})
     });
     (
@@ -99,7 +99,7 @@ pub fn leave(app: App, room: RoomLink) -> View {
             "stack",
             (give_up.disabled(room.link.is_down()), hint(give_up_hint)),
         ),
-        button("plain", text::STAY, move || app.close_sheet()),
+        button("plain", text::stay(), move || app.close_sheet()),
     )
         .into()
 }
@@ -119,8 +119,8 @@ pub fn stand_in(app: App, room: RoomLink, seat: Seat) -> View {
         seat,
     };
     let buttons = (
-        button("plain", text::KEEP_WAITING, move || app.close_sheet()),
-        button("primary", text::STAND_IN_YES, move || {
+        button("plain", text::keep_waiting(), move || app.close_sheet()),
+        button("primary", text::stand_in_yes(), move || {
             send_and_close(app, room, &request)
         }),
     );
@@ -140,16 +140,16 @@ pub fn players(app: App, room: RoomLink) -> View {
     {
         Some(_) => {
             let link = (
-                hint(text::PRIVATE_LINK_HINT),
+                hint(text::private_link_hint()),
                 key::private_link(app, room.link, &app.route.get_clone()),
             );
             // Folded, since a screen may be shared or watched.
             View::from(tags::details().children((
-                tags::summary().children(text::MOVE_SEAT),
+                tags::summary().children(text::move_seat()),
                 block("stack", link),
             )))
         }
-        None => tags::p().children(text::LOST_SEAT).into(),
+        None => tags::p().children(text::lost_seat()).into(),
     };
     let name = room.read(|room| {
         Some(
@@ -176,7 +176,7 @@ fn freeable(app: App, room: RoomLink) -> View {
         row.children((
             badge(seat, false),
             proper_name(name).class("name"),
-            button("plain", text::FREE_THE_SEAT, free),
+            button("plain", text::free_the_seat(), free),
         ))
     };
     let named = |room: &OnlineRoom| {
@@ -193,9 +193,9 @@ fn freeable(app: App, room: RoomLink) -> View {
                 return View::new();
             };
             let advice = if is_new {
-                text::FREE_NEW_SEAT_HINT
+                text::free_new_seat_hint()
             } else {
-                text::FREE_SEAT_HINT
+                text::free_seat_hint()
             };
             block(
                 "stack",

@@ -17,7 +17,7 @@ pub(super) fn send_and_close(app: App, room: RoomLink, message: &ClientMessage) 
         room.link.send(message);
         app.close_sheet();
     } else {
-        app.notify(text::LINK_DOWN);
+        app.notify(text::link_down());
     }
 }
 
@@ -45,7 +45,7 @@ pub fn options(app: App, room: RoomLink) -> View {
         .collect();
     let describe = |level: Option<Level>| match level.map(Mode::Computer) {
         Some(mode) => (text::mode(mode).into(), text::mode_hint(mode).into()),
-        None => (text::A_FRIEND.into(), text::A_FRIEND_HINT.into()),
+        None => (text::a_friend().into(), text::a_friend_hint().into()),
     };
     let apply = move || {
         let (clock, listed, sit) = (
@@ -71,17 +71,17 @@ pub fn options(app: App, room: RoomLink) -> View {
         pickers::pace(pace, grid, true),
         (!is_group).then(|| {
             View::from(pickers::choose(
-                text::OPPONENT,
+                text::opponent(),
                 computer,
                 opponents,
                 describe,
             ))
         }),
-        pickers::toggle(text::LISTED, text::LISTED_HINT, listed),
-        pickers::toggle(text::ONLY_WATCH, text::ONLY_WATCH_HINT, only_watch),
+        pickers::toggle(text::listed(), text::listed_hint(), listed),
+        pickers::toggle(text::only_watch(), text::only_watch_hint(), only_watch),
         block(
             "actions",
-            button("primary", text::APPLY, apply).disabled(room.link.is_down()),
+            button("primary", text::apply(), apply).disabled(room.link.is_down()),
         ),
     )
         .into()
@@ -95,39 +95,40 @@ pub fn invite(_: App, room: RoomLink) -> View {
 
 pub fn resign(app: App, room: RoomLink) -> View {
     let round = room.read(|room| Some(room.view.round));
-    let resign = button("primary", text::RESIGN_YES, move || {
+    let resign = button("primary", text::resign_yes(), move || {
         send_and_close(app, room, &ClientMessage::Resign { round })
     });
     let buttons = (
-        button("plain", text::RESIGN_NO, move || app.close_sheet()),
+        button("plain", text::resign_no(), move || app.close_sheet()),
         resign.disabled(room.link.is_down()),
     );
     let warning = match (
         room.is(OnlineRoom::is_group),
         room.is(|room| room.view.event.is_some()),
     ) {
-        (true, _) => text::RESIGN_IN_GROUP,
-        (_, true) => text::event::RESIGN_WARNING,
-        _ => text::RESIGN_WARNING,
+        (true, _) => text::resign_in_group(),
+        (_, true) => text::event::resign_warning(),
+        _ => text::resign_warning(),
     };
     (tags::p().children(warning), block("buttons", buttons)).into()
 }
 
 pub fn leave(app: App, room: RoomLink) -> View {
     let warning = if room.is(OnlineRoom::is_abortable) {
-        text::LEAVE_UNSTARTED_WARNING
+        text::leave_unstarted_warning()
     } else {
-        text::LEAVE_WARNING
+        text::leave_warning()
     };
     let buttons = (
-        button("plain", text::RESIGN_NO, move || app.close_sheet()),
-        button("primary", text::LEAVE_YES, move || app.go(Route::Home)),
+        button("plain", text::resign_no(), move || app.close_sheet()),
+        button("primary", text::leave_yes(), move || app.go(Route::Home)),
     );
     (tags::p().children(warning), block("buttons", buttons)).into()
 }
 
 pub fn reactions(app: App, room: RoomLink) -> View {
-    let choice = |(reaction, emoji, words): (_, &'static str, &'static str)| {
+    let choice = |reaction| {
+        let (emoji, words) = text::reaction(reaction);
         let label = (
             inline("emoji", emoji).attr("aria-hidden", "true"),
             inline("hint", words),
@@ -140,7 +141,13 @@ pub fn reactions(app: App, room: RoomLink) -> View {
     let mute = move |on| app.prefs.update(|prefs| prefs.mute_reactions = on);
     (
         block("pools", each(text::REACTIONS.map(choice))),
-        pickers::switch(text::MUTE, text::MUTE_HINT, muted, false, Box::new(mute)),
+        pickers::switch(
+            text::mute(),
+            text::mute_hint(),
+            muted,
+            false,
+            Box::new(mute),
+        ),
     )
         .into()
 }

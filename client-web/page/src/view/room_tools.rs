@@ -31,13 +31,15 @@ pub fn row(app: App, room: RoomLink) -> View {
     };
     let leave = move || {
         if room.link.is_up() && room.is(OnlineRoom::can_give_up_seat) {
-            app.open_sheet(text::LEAVE_ROOM_QUESTION, move || {
+            app.open_sheet(text::leave_room_question(), move || {
                 room_seats::leave(app, room)
             });
         } else if room
             .is(|room| room.view.seat.is_some() && room.timers.are_running() && !room.is_group())
         {
-            app.open_sheet(text::LEAVE_QUESTION, move || room_sheets::leave(app, room));
+            app.open_sheet(text::leave_question(), move || {
+                room_sheets::leave(app, room)
+            });
         } else {
             app.go(Route::Home);
         }
@@ -47,24 +49,24 @@ pub fn row(app: App, room: RoomLink) -> View {
         move |id| {
             let link = |id| frame::link(app, Route::Replay(format!("{id}"))).class("tool");
             id.map(|id| {
-                View::from(link(id).children((icon(icons::PLAY), inline("label", text::REPLAY))))
+                View::from(link(id).children((icon(icons::PLAY), inline("label", text::replay()))))
             })
             .into()
         },
     );
     (
-        tool(icons::HOME, text::LEAVE, leave),
+        tool(icons::HOME, text::leave(), leave),
         sheet(
             icons::HASH,
-            text::ENTER_CODE,
-            text::ENTER_CODE,
+            text::enter_code(),
+            text::enter_code(),
             |app, _| invite::code_form(app),
             OnlineRoom::is_configurable,
         ),
         sheet(
             icons::SLIDERS,
-            text::ROOM_OPTIONS,
-            text::ROOM_OPTIONS,
+            text::room_options(),
+            text::room_options(),
             room_sheets::options,
             OnlineRoom::is_configurable,
         ),
@@ -81,28 +83,28 @@ pub fn row(app: App, room: RoomLink) -> View {
         replay,
         sheet(
             icons::SMILE,
-            text::REACT,
-            text::REACT,
+            text::react(),
+            text::react(),
             room_sheets::reactions,
             |room| room.view.seat.is_some() && room.view.phase != Phase::Waiting,
         ),
         sheet(
             icons::SEATS,
-            text::SEATS,
-            text::SEATS,
+            text::seats(),
+            text::seats(),
             room_seats::players,
             |room| room.view.phase != Phase::Waiting || room.view.host || room.view.seat.is_some(),
         ),
         sheet(
             icons::FRIEND,
-            text::INVITE,
-            text::INVITE,
+            text::invite(),
+            text::invite(),
             room_sheets::invite,
             |room| room.view.phase != Phase::Waiting && room.view.event.is_none(),
         ),
         to_event(app, room, |link| {
             link.class("tool")
-                .children((icon(icons::CUP), inline("label", text::event::EVENT)))
+                .children((icon(icons::CUP), inline("label", text::event::event())))
         }),
         seat_offers(app, room),
     )
@@ -116,7 +118,7 @@ pub fn give_up(app: App, room: RoomLink) -> View {
         room_sheets::send_and_close(app, room, &ClientMessage::Abort { round });
     };
     let resign = move || {
-        app.open_sheet(text::RESIGN_QUESTION, move || {
+        app.open_sheet(text::resign_question(), move || {
             room_sheets::resign(app, room)
         })
     };
@@ -124,8 +126,8 @@ pub fn give_up(app: App, room: RoomLink) -> View {
     keyed(
         move || room.is(OnlineRoom::is_abortable),
         move |is_abortable| match is_abortable {
-            true => tool(icons::CLOSE, text::ABORT, abort).into(),
-            false => tool(icons::FLAG, text::RESIGN, resign)
+            true => tool(icons::CLOSE, text::abort(), abort).into(),
+            false => tool(icons::FLAG, text::resign(), resign)
                 .disabled(is_over)
                 .into(),
         },
@@ -135,15 +137,18 @@ pub fn give_up(app: App, room: RoomLink) -> View {
 /// What can be done about a seat that nobody is playing: take it, or have a computer stand in.
 fn seat_offers(app: App, room: RoomLink) -> View {
     let take = move || {
-        tool(icons::PLAY, text::TAKE_SEAT, move || room_cards::join(room)).class("tool featured")
+        tool(icons::PLAY, text::take_seat(), move || {
+            room_cards::join(room)
+        })
+        .class("tool featured")
     };
     let stand_in = move |seat: Seat| {
         let ask = move || {
-            app.open_sheet(text::STAND_IN_QUESTION, move || {
+            app.open_sheet(text::stand_in_question(), move || {
                 room_seats::stand_in(app, room, seat)
             })
         };
-        View::from(tool(icons::PLAY, text::STAND_IN, ask).class("tool featured"))
+        View::from(tool(icons::PLAY, text::stand_in(), ask).class("tool featured"))
     };
     (
         when(move || room.is(OnlineRoom::can_step_in), take),
@@ -180,9 +185,9 @@ pub fn after_round(app: App, room: RoomLink) -> View {
     let rematch = move || {
         let label = live(move || {
             if offered() {
-                text::REMATCH_OFFERED
+                text::rematch_offered()
             } else {
-                text::REMATCH
+                text::rematch()
             }
             .into()
         });
@@ -210,16 +215,16 @@ pub fn after_round(app: App, room: RoomLink) -> View {
     };
     (
         to_event(app, room, |link| {
-            link.class("primary").children(text::BACK_TO_EVENT)
+            link.class("primary").children(text::back_to_event())
         }),
         when(move || seated() && !aborted(), rematch),
         when(
             move || seated() && room.is(|room| room.view.rated),
-            move || button("plain", text::NEW_OPPONENT, seek_again),
+            move || button("plain", text::new_opponent(), seek_again),
         ),
         when(
             move || seated() && aborted(),
-            move || button("plain", text::PLAY_A_COMPUTER, computer),
+            move || button("plain", text::play_a_computer(), computer),
         ),
     )
         .into()

@@ -22,7 +22,7 @@ pub fn card(app: App, room: RoomLink) -> View {
         if room.view.host {
             text::invite_title(room.is_group())
         } else {
-            text::SEATED_TITLE
+            text::seated_title()
         }
         .into()
     });
@@ -35,8 +35,8 @@ pub fn card(app: App, room: RoomLink) -> View {
         }
     });
     let start = move || {
-        button("plain", text::START_NOW, move || {
-            app.open_sheet(text::START_NOW, move || room_seats::start(app, room))
+        button("plain", text::start_now(), move || {
+            app.open_sheet(text::start_now(), move || room_seats::start(app, room))
         })
     };
     let muster = move || {
@@ -91,7 +91,7 @@ fn seat_form(room: RoomLink) -> View {
     };
     let how_many_computers = keyed(seats, move |seats| {
         let picker = move || {
-            pickers::count(text::COMPUTERS, 0..=seats - 2, computers, move |count| {
+            pickers::count(text::computers(), 0..=seats - 2, computers, move |count| {
                 reseat(seats, count)
             })
         };
@@ -100,7 +100,7 @@ fn seat_form(room: RoomLink) -> View {
     let level = move || {
         let choices = Level::FOR_GROUPS
             .iter()
-            .map(|level| (level.name().into(), String::new()))
+            .map(|&level| (text::level(level).into(), String::new()))
             .collect();
         let chosen = move || {
             room.read(|room| {
@@ -118,7 +118,7 @@ fn seat_form(room: RoomLink) -> View {
             });
         };
         pickers::radios(
-            text::COMPUTER_LEVEL,
+            text::computer_level(),
             choices,
             Rc::new(chosen),
             Rc::new(pick),
@@ -126,7 +126,7 @@ fn seat_form(room: RoomLink) -> View {
         .class("in-a-row level")
     };
     let pickers = (
-        pickers::count(text::SEATS, 2..=Seats::MAX, seats, move |seats| {
+        pickers::count(text::seats(), 2..=Seats::MAX, seats, move |seats| {
             reseat(seats, computers())
         }),
         how_many_computers,

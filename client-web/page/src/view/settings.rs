@@ -26,13 +26,13 @@ pub fn view(app: App, table: Option<ReadSignal<Table>>) -> View {
     (
         table.map(|table| confirm_switch(app, table)),
         switch(
-            text::SOUND,
-            text::SOUND_HINT,
+            text::sound(),
+            text::sound_hint(),
             create_selector(move || app.prefs.get().sound),
             false,
             Box::new(set_sound),
         ),
-        choose(text::THEME, theme, themes, |theme| {
+        choose(text::theme_label(), theme, themes, |theme| {
             (text::theme(theme).into(), String::new())
         })
         .class("in-a-row"),
@@ -47,12 +47,12 @@ fn confirm_switch(app: App, table: ReadSignal<Table>) -> View {
         table.with(|table| app.prefs.get().confirms(table, browser::has_touch_screen()))
     });
     let hint = if locked {
-        text::CONFIRM_LOCKED
+        text::confirm_locked()
     } else {
-        text::CONFIRM_HINT
+        text::confirm_hint()
     };
     switch(
-        text::CONFIRM_SWITCH,
+        text::confirm_switch(),
         hint,
         confirms,
         locked,

@@ -12,38 +12,38 @@ use web_sys::{Element, Event, HtmlInputElement, KeyboardEvent, MouseEvent};
 use super::icons::{self, Icon};
 use super::widgets::{block, icon_button, keyed};
 use crate::browser;
-use crate::text::browse::{POSITION, STEPS};
+use crate::text::browse;
 
 pub struct Step {
     by: isize,
     key: &'static str,
     icon: Icon,
-    name: &'static str,
+    name: fn() -> &'static str,
 }
 
 const TO_START: Step = Step {
     by: isize::MIN,
     key: "Home",
     icon: icons::FIRST,
-    name: STEPS[0],
+    name: browse::to_start,
 };
 pub const BACK: Step = Step {
     by: -1,
     key: "ArrowLeft",
     icon: icons::PREVIOUS,
-    name: STEPS[1],
+    name: browse::previous_line,
 };
 pub const FORWARD: Step = Step {
     by: 1,
     key: "ArrowRight",
     icon: icons::NEXT,
-    name: STEPS[2],
+    name: browse::next_line,
 };
 const TO_END: Step = Step {
     by: isize::MAX,
     key: "End",
     icon: icons::LAST,
-    name: STEPS[3],
+    name: browse::to_end,
 };
 
 #[derive(Clone, Copy)]
@@ -103,7 +103,7 @@ impl Stepper {
     }
 
     pub fn button(self, Step { by, icon, name, .. }: Step) -> HtmlButton {
-        icon_button(icon, name, move || self.step(by))
+        icon_button(icon, name(), move || self.step(by))
     }
 
     pub fn slider(self) -> HtmlInput {
@@ -117,7 +117,7 @@ impl Stepper {
             .r#type("range")
             .attr("max", self.last.get().to_string());
         slider
-            .attr("aria-label", POSITION)
+            .attr("aria-label", browse::position())
             .prop("value", move || JsValue::from(self.ply.get() as u32))
             .on(ev::input, slide)
     }

@@ -48,7 +48,7 @@ pub fn review_button(app: App, table: ReadSignal<Table>) -> View {
             })
         },
         move || {
-            button("plain", text::REVIEW, move || {
+            button("plain", text::review(), move || {
                 app.go(table.with(Study::of).route(Desk::Review))
             })
         },
@@ -102,7 +102,7 @@ impl TableScreen {
                 block("cover", self.cover).hidden(move || !covered.get()),
                 block("tools", self.tools)
                     .role("group")
-                    .attr("aria-label", text::TOOLS),
+                    .attr("aria-label", text::tools()),
                 block("aside", self.aside),
                 narrator::view(table, remark),
             ));

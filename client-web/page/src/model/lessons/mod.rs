@@ -12,7 +12,7 @@ use crate::text::learn::{self, Words};
 pub struct Lesson {
     /// In addresses and in stored progress.
     pub name: &'static str,
-    pub words: &'static Words,
+    pub words: fn() -> Words,
     pub steps: &'static [Step],
 }
 
@@ -41,7 +41,7 @@ const fn find(side: u8, lines: &'static [u8]) -> Step {
 pub const LESSONS: [Lesson; 8] = [
     Lesson {
         name: "go-again",
-        words: &learn::GO_AGAIN,
+        words: learn::go_again,
         steps: &[
             win(2, &[0, 1, 4, 5, 6, 8, 11, 2]),
             win(2, &[0, 1, 4, 5, 6, 8, 9, 11, 2, 3]),
@@ -49,7 +49,7 @@ pub const LESSONS: [Lesson; 8] = [
     },
     Lesson {
         name: "safe-lines",
-        words: &learn::SAFE_LINES,
+        words: learn::safe_lines,
         steps: &[
             find(3, &[0, 1, 2, 4, 6, 10, 11, 12, 15, 16, 18, 19, 22]),
             find(3, &[0, 1, 4, 5, 11, 12, 15, 16, 19, 20, 21, 22]),
@@ -57,12 +57,12 @@ pub const LESSONS: [Lesson; 8] = [
     },
     Lesson {
         name: "chains",
-        words: &learn::CHAINS,
+        words: learn::chains,
         steps: &[win(3, &[0, 4, 5, 9, 10, 12, 14, 16, 17, 19, 20, 22, 23])],
     },
     Lesson {
         name: "double-cross",
-        words: &learn::DOUBLE_CROSS,
+        words: learn::double_cross,
         steps: &[
             win(3, &[0, 1, 5, 7, 8, 9, 10, 11, 13, 15, 16, 17, 20, 2]),
             win(3, &[0, 4, 6, 8, 10, 12, 14, 15, 17, 19, 21, 23, 16]),
@@ -70,7 +70,7 @@ pub const LESSONS: [Lesson; 8] = [
     },
     Lesson {
         name: "loops",
-        words: &learn::LOOPS,
+        words: learn::loops,
         steps: &[
             win(
                 4,
@@ -84,7 +84,7 @@ pub const LESSONS: [Lesson; 8] = [
     },
     Lesson {
         name: "handout",
-        words: &learn::HANDOUT,
+        words: learn::handout,
         steps: &[
             win(3, &[0, 1, 2, 3, 4, 8, 10, 11, 15, 17, 19, 20, 21]),
             win(3, &[1, 2, 3, 4, 5, 9, 11, 12, 16, 18, 21, 22]),
@@ -92,7 +92,7 @@ pub const LESSONS: [Lesson; 8] = [
     },
     Lesson {
         name: "long-chains",
-        words: &learn::LONG_CHAINS,
+        words: learn::long_chains,
         steps: &[
             find(3, &[3, 13, 15, 17, 18, 19, 20, 21, 22, 23]),
             find(3, &[0, 1, 2, 4, 5, 6, 7, 8, 10, 11, 20]),
@@ -100,7 +100,7 @@ pub const LESSONS: [Lesson; 8] = [
     },
     Lesson {
         name: "sacrifices",
-        words: &learn::SACRIFICES,
+        words: learn::sacrifices,
         steps: &[
             find(3, &[2, 3, 10, 11, 13, 15, 17, 18, 20, 21, 23]),
             find(3, &[19, 14, 12, 16, 17, 21, 9]),

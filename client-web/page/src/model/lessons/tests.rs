@@ -15,7 +15,7 @@ struct Position {
 
 fn step(name: &str, step: usize) -> Position {
     let lesson = LESSONS.iter().find(|lesson| lesson.name == name).unwrap();
-    let (brief, praise) = lesson.words.steps[step];
+    let (brief, praise) = (lesson.words)().steps[step];
     Position {
         game: lesson.steps[step].exercise().game().clone(),
         words: format!("{brief} {praise}"),
@@ -131,7 +131,7 @@ fn every_step_and_puzzle_accepts_any_winning_line_and_refutes_any_other() {
     assert!(
         LESSONS
             .iter()
-            .all(|lesson| lesson.steps.len() == lesson.words.steps.len())
+            .all(|lesson| lesson.steps.len() == (lesson.words)().steps.len())
     );
     let steps = LESSONS
         .iter()

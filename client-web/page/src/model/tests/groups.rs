@@ -281,6 +281,6 @@ fn a_rematch_offer_ends_with_the_seat() {
                 ..ended
             }
         ),
-        [Effect::Notify(text::SEAT_GONE.into())]
+        [Effect::Notify(text::seat_gone().into())]
     );
 }

@@ -102,7 +102,7 @@ impl Account {
 
     fn send(self, change: Change) {
         if self.tries.replace(self.tries.get() + 1) == MOST_TRIES {
-            self.app.notify(browse::FAILED);
+            self.app.notify(browse::failed());
             return self.give_up();
         }
         self.link.send(&match change {
@@ -119,7 +119,7 @@ impl Account {
             return;
         }
         match change {
-            Change::Revoke => app.notify(browse::REVOKED),
+            Change::Revoke => app.notify(browse::revoked()),
             Change::Erase => {
                 session.forget_rooms();
                 app.notify(browse::erased(
@@ -139,17 +139,17 @@ impl Account {
         let app = self.app;
         let links = move || {
             (
-                tags::h3().children(browse::YOUR_DATA),
+                tags::h3().children(browse::your_data()),
                 hint(if app.identity.is_kept() {
-                    browse::BACKUP_HINT
+                    browse::backup_hint()
                 } else {
-                    browse::NOT_KEPT
+                    browse::not_kept()
                 }),
-                button("plain", browse::SHOW_LINK, move || {
-                    app.open_sheet(text::PRIVATE_LINK, move || self.private_link());
+                button("plain", browse::show_link(), move || {
+                    app.open_sheet(text::private_link(), move || self.private_link());
                 }),
-                button("plain", browse::OPEN_LINK, move || {
-                    app.open_sheet(browse::OPEN_LINK, move || invite::code_form(app));
+                button("plain", browse::open_link(), move || {
+                    app.open_sheet(browse::open_link(), move || invite::code_form(app));
                 }),
             )
         };
@@ -158,7 +158,7 @@ impl Account {
             move |former| {
                 former
                     .map(|token| {
-                        View::from(button("plain", browse::FORMER, move || {
+                        View::from(button("plain", browse::former(), move || {
                             self.go_back(&token)
                         }))
                     })
@@ -167,11 +167,11 @@ impl Account {
         );
         let earlier = when(
             move || app.session.players().earlier().next().is_some(),
-            move || button("plain", browse::EARLIER, move || self.show_earlier()),
+            move || button("plain", browse::earlier(), move || self.show_earlier()),
         );
         let erase = move || {
-            button("plain", browse::ERASE, move || {
-                app.open_sheet(browse::ERASE_QUESTION, move || self.erase())
+            button("plain", browse::erase(), move || {
+                app.open_sheet(browse::erase_question(), move || self.erase())
             })
         };
         let parts = (
@@ -185,26 +185,28 @@ impl Account {
 
     fn private_link(self) -> View {
         let is_early = just_opened();
-        let revoke = button("plain", browse::REVOKE, move || self.begin(Change::Revoke))
-            .disabled(move || is_early.get() || self.is_busy());
+        let revoke = button("plain", browse::revoke(), move || {
+            self.begin(Change::Revoke)
+        })
+        .disabled(move || is_early.get() || self.is_busy());
         (
-            hint(text::PRIVATE_LINK_HINT),
+            hint(text::private_link_hint()),
             key::private_link(self.app, self.link, &Route::Me),
-            block("stack", (revoke, hint(browse::REVOKE_HINT))),
+            block("stack", (revoke, hint(browse::revoke_hint()))),
         )
             .into()
     }
 
     fn erase(self) -> View {
         let is_early = just_opened();
-        let erase = button("primary", browse::ERASE_YES, move || {
+        let erase = button("primary", browse::erase_yes(), move || {
             self.begin(Change::Erase)
         })
         .disabled(move || is_early.get() || self.is_busy());
-        let cancel = button("plain", text::CANCEL, move || self.app.close_sheet())
+        let cancel = button("plain", text::cancel(), move || self.app.close_sheet())
             .disabled(move || self.pending.with(Option::is_some));
         (
-            tags::p().children(browse::ERASE_WARNING),
+            tags::p().children(browse::erase_warning()),
             block("buttons", (cancel, erase)),
         )
             .into()
@@ -224,7 +226,7 @@ impl Account {
         key::offer_unchecked(
             self.app,
             token.into(),
-            name.unwrap_or_else(|| browse::NAMELESS.into()),
+            name.unwrap_or_else(|| browse::nameless().into()),
         );
     }
 
@@ -233,16 +235,20 @@ impl Account {
             let name = player
                 .name
                 .clone()
-                .unwrap_or_else(|| browse::NAMELESS.into());
+                .unwrap_or_else(|| browse::nameless().into());
             let note = inline(
                 "hint terms",
-                if player.refused { browse::REFUSED } else { "" },
+                if player.refused {
+                    browse::refused()
+                } else {
+                    ""
+                },
             );
             let label = (proper_name(name.clone()).class("name"), note);
             let (token, unwanted) = (player.token.clone(), player.token.clone());
-            let forget = icon_button(icons::CLOSE, browse::FORGET, move || {
+            let forget = icon_button(icons::CLOSE, browse::forget(), move || {
                 let (token, name) = (unwanted.clone(), name.clone());
-                self.app.open_sheet(browse::FORGET_QUESTION, move || {
+                self.app.open_sheet(browse::forget_question(), move || {
                     self.forget(token.clone(), &name)
                 });
             });
@@ -251,9 +257,9 @@ impl Account {
                 (button("row", label, move || self.go_back(&token)), forget),
             )
         };
-        self.app.open_sheet(browse::EARLIER, move || {
+        self.app.open_sheet(browse::earlier(), move || {
             (
-                hint(browse::EARLIER_HINT),
+                hint(browse::earlier_hint()),
                 block("stack", each(self.app.session.players().earlier().map(row))),
             )
                 .into()
@@ -267,8 +273,8 @@ impl Account {
             app.close_sheet();
         };
         let choices = (
-            button("plain", text::CANCEL, move || self.show_earlier()),
-            button("primary", browse::FORGET_YES, forget).disabled(just_opened()),
+            button("plain", text::cancel(), move || self.show_earlier()),
+            button("primary", browse::forget_yes(), forget).disabled(just_opened()),
         );
         (
             tags::p().children(browse::forget_warning(name)),

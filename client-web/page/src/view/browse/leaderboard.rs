@@ -21,18 +21,18 @@ pub fn screen(app: App) -> View {
         },
     );
     let body = (
-        hint(browse::LEADERBOARD_HINT),
+        hint(browse::leaderboard_hint()),
         keyed(
             move || leaders.get_clone(),
             |leaders| leaders.map(table).into(),
         ),
     );
-    page(app, text::LEADERBOARD, link, body.into())
+    page(app, text::leaderboard(), link, body.into())
 }
 
 fn table(leaders: Vec<Standing>) -> View {
     if leaders.is_empty() {
-        return block("empty", browse::NO_LEADERS).into();
+        return block("empty", browse::no_leaders()).into();
     }
     let row = |(
         place,
@@ -51,7 +51,7 @@ fn table(leaders: Vec<Standing>) -> View {
         tags::tr().children(each(cells.map(|cell| tags::td().children(cell))))
     };
     let head = tags::thead().children(tags::tr().children(each(
-        browse::COLUMNS.map(|column| tags::th().children(column)),
+        browse::leaderboard_columns().map(|column| tags::th().children(column)),
     )));
     tags::table()
         .class("leaders")

@@ -31,7 +31,7 @@ pub fn screen(app: App) -> View {
                 }
                 ServerMessage::MyGames(page) => mine.set(Some(merged(mine.get_clone(), *page))),
                 ServerMessage::Player(_) => {
-                    app.notify(text::NAME_SAVED);
+                    app.notify(text::name_saved());
                     app.session.ask_to_persist();
                     link.refresh();
                 }
@@ -60,16 +60,16 @@ pub fn screen(app: App) -> View {
             in_progress.sort_by_key(|listing| !is_own_turn(listing));
             (
                 list(
-                    browse::IN_PROGRESS,
-                    browse::NONE_IN_PROGRESS,
+                    browse::in_progress(),
+                    browse::none_in_progress(),
                     in_progress
                         .iter()
                         .map(|listing| unfinished(app, listing))
                         .collect(),
                 ),
                 list(
-                    browse::HISTORY,
-                    browse::NO_HISTORY,
+                    browse::history(),
+                    browse::no_history(),
                     history.iter().map(|replay| finished(app, replay)).collect(),
                 ),
             )
@@ -88,7 +88,7 @@ pub fn screen(app: App) -> View {
             events
                 .map(|events| {
                     list(
-                        browse::EVENTS,
+                        browse::events(),
                         "",
                         events.iter().map(|own| event(app, own)).collect(),
                     )
@@ -98,7 +98,7 @@ pub fn screen(app: App) -> View {
     );
     let more = when(
         move || mine.with(|mine| mine.as_ref().is_some_and(|mine| mine.more)),
-        move || button("plain", browse::OLDER, older),
+        move || button("plain", browse::older(), older),
     );
     let data = account.view(create_selector(move || mine.with(Option::is_some)));
     let name = keyed(
@@ -112,7 +112,7 @@ pub fn screen(app: App) -> View {
     let rating = hint(live(move || rating().unwrap_or_default()));
     page(
         app,
-        text::MY_GAMES,
+        text::my_games(),
         link,
         block("column", (name, rating, events, games, more, data)).into(),
     )

@@ -33,7 +33,7 @@ pub fn shell(app: App, _: Route) -> View {
     app.route.set_silent(Route::Replay(String::new()));
     page(
         app,
-        text::browse::LOADING,
+        text::browse::loading(),
         Link::new(app.identity),
         View::new(),
     )

@@ -40,11 +40,11 @@ pub fn screen(app: App, id: String) -> View {
             Some(Some(replay)) => view(app, &replay, link.invite_base.get_clone()),
             Some(None) => page(
                 app,
-                text::REPLAY,
+                text::replay(),
                 link,
-                block("empty", browse::NO_GAME).into(),
+                block("empty", browse::no_game()).into(),
             ),
-            None => page(app, text::REPLAY, link, View::new()),
+            None => page(app, text::replay(), link, View::new()),
         },
     )
 }
@@ -73,7 +73,8 @@ fn view(app: App, replay: &Replay, base: String) -> View {
         })
         .route(Desk::Review);
         View::from(
-            tool(icons::CHART, text::REVIEW, move || app.go(route.clone())).class("tool featured"),
+            tool(icons::CHART, text::review(), move || app.go(route.clone()))
+                .class("tool featured"),
         )
     });
     let ply = create_signal(last);
@@ -122,13 +123,13 @@ fn view(app: App, replay: &Replay, base: String) -> View {
         .class("tool")
         .href(format!("{path}.txt"))
         .attr("download", format!("dots-and-boxes-{}.txt", replay.id));
-    let share = move || invite::link(format!("{base}{path}"), browse::REPLAY_LINK, View::new());
+    let share = move || invite::link(format!("{base}{path}"), browse::replay_link(), View::new());
     let tools = (
-        tool(icons::HOME, text::PLAY, move || app.go(Route::Home)),
-        tool(icons::EYE, text::MY_GAMES, move || app.go(Route::Me)),
-        export.children((icon(icons::DOWNLOAD), inline("label", browse::EXPORT))),
-        tool(icons::FRIEND, browse::SHARE_REPLAY, move || {
-            app.open_sheet(browse::REPLAY_LINK, share.clone())
+        tool(icons::HOME, text::play(), move || app.go(Route::Home)),
+        tool(icons::EYE, text::my_games(), move || app.go(Route::Me)),
+        export.children((icon(icons::DOWNLOAD), inline("label", browse::export()))),
+        tool(icons::FRIEND, browse::share_replay(), move || {
+            app.open_sheet(browse::replay_link(), share.clone())
         }),
         review,
     );

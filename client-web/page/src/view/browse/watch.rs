@@ -47,8 +47,11 @@ pub fn screen(app: App) -> View {
     let nothing = move || {
         let invitation = frame::link(app, Route::Home)
             .class("primary")
-            .children(browse::START_ONE);
-        block("empty", (tags::p().children(browse::NO_GAMES), invitation))
+            .children(browse::start_one());
+        block(
+            "empty",
+            (tags::p().children(browse::no_games()), invitation),
+        )
     };
     let body = (
         hint(live(move || {
@@ -60,7 +63,7 @@ pub fn screen(app: App) -> View {
         ),
         block("games", each((0..SLOTS).map(slot))),
     );
-    page(app, text::LIVE_GAMES, link, body.into())
+    page(app, text::live_games(), link, body.into())
 }
 
 /// The featured game takes the first slot. The others keep theirs, so that none moves under a

@@ -18,7 +18,7 @@ pub fn screen(app: App, event: EventLink, part: Part) -> View {
     let home = move || {
         frame::link(app, Route::Home)
             .class("primary")
-            .children(text::BACK_TO_BOARD)
+            .children(text::back_to_board())
     };
     let closed = |title: &'static str, why: &'static str| {
         View::from(block("panel", (tags::h3().children(title), hint(why), home())).role("status"))
@@ -27,9 +27,9 @@ pub fn screen(app: App, event: EventLink, part: Part) -> View {
     let leaders = move || {
         let heading = told(event, |view| {
             if view.played > 0 {
-                words::LEADERS
+                words::leaders()
             } else {
-                words::PLAYERS
+                words::players()
             }
             .into()
         });
@@ -48,8 +48,12 @@ pub fn screen(app: App, event: EventLink, part: Part) -> View {
     };
     let body: View = match part {
         Part::Newcomer => entrance(event),
-        Part::Removed => closed(words::REMOVED_TITLE, words::REMOVED),
-        Part::TooLate => (closed(words::TOO_LATE_TITLE, words::TOO_LATE), leaders()).into(),
+        Part::Removed => closed(words::removed_title(), words::removed()),
+        Part::TooLate => (
+            closed(words::too_late_title(), words::too_late()),
+            leaders(),
+        )
+            .into(),
         Part::Entrant | Part::Organiser => {
             (own_card(app, event), leaders(), when(is_over, home)).into()
         }
@@ -60,15 +64,15 @@ pub fn screen(app: App, event: EventLink, part: Part) -> View {
 fn entrance(event: EventLink) -> View {
     let form = parts::name_form(
         event,
-        [text::NAME, text::JOIN],
+        [text::name_label(), text::join()],
         String::new(),
         move |name| parts::join(event, name),
     );
     let late = when(
         move || event.phase() != EventPhase::Waiting,
-        || tags::p().children(words::UNDER_WAY),
+        || tags::p().children(words::under_way()),
     );
-    block("panel entrance", (late, form, hint(words::NAME_HINT))).into()
+    block("panel entrance", (late, form, hint(words::name_hint()))).into()
 }
 
 /// What the reader waits for, and how they stand.
@@ -99,16 +103,16 @@ pub fn own_card(app: App, event: EventLink) -> View {
         parts::rename_form(
             app,
             event,
-            [text::NAME, text::SAVE_NAME],
+            [text::name_label(), text::save_name()],
             name,
             move |name| parts::join(event, name),
         )
     };
     let rest = live(move || {
         if is_resting() {
-            words::IM_BACK
+            words::im_back()
         } else {
-            words::SIT_OUT
+            words::sit_out()
         }
         .into()
     });
@@ -116,8 +120,8 @@ pub fn own_card(app: App, event: EventLink) -> View {
         button("", rest, move || parts::rest(event, !is_resting())).class(classes(move || {
             [("primary", is_resting()), ("plain", !is_resting())]
         }));
-    let rename = button("plain", words::CHANGE_NAME, move || {
-        app.open_sheet(words::CHANGE_NAME, rename)
+    let rename = button("plain", words::change_name(), move || {
+        app.open_sheet(words::change_name(), rename)
     });
     let headline = (
         tags::h3().children(live(move || words::wait(wait.get()).0.into())),

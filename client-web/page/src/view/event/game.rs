@@ -53,7 +53,7 @@ pub fn screen(app: App, event: EventLink) -> View {
         "banner standing",
         (
             tags::p().children(tags::bdi().children(live(standing))),
-            inline("hint", words::EVENT),
+            inline("hint", words::event()),
             parts::progress(event),
         ),
     );
@@ -72,17 +72,17 @@ pub fn screen(app: App, event: EventLink) -> View {
         covered: *create_signal(false),
         after_round: inline("up-next", live(next)).into(),
         tools: (
-            tool(icons::CUP, words::STANDINGS, move || {
-                app.open_sheet(words::STANDINGS, move || sheet(app, event))
+            tool(icons::CUP, words::standings(), move || {
+                app.open_sheet(words::standings(), move || sheet(app, event))
             }),
             room_tools::give_up(app, game),
-            tool(icons::SMILE, text::REACT, move || {
-                app.open_sheet(text::REACT, move || room_sheets::reactions(app, game));
+            tool(icons::SMILE, text::react(), move || {
+                app.open_sheet(text::react(), move || room_sheets::reactions(app, game));
             }),
         )
             .into(),
         aside: (
-            tags::h2().children(words::LEADERS),
+            tags::h2().children(words::leaders()),
             standings::leaders(event),
         )
             .into(),
@@ -94,8 +94,8 @@ fn sheet(app: App, event: EventLink) -> View {
     let resting = create_selector(move || event.entrant().is_some_and(|own| own.resting));
     let rest = Box::new(move |on| parts::rest(event, on));
     let rest = pickers::switch(
-        words::SIT_OUT_NEXT,
-        words::SIT_OUT_HINT,
+        words::sit_out_next(),
+        words::sit_out_hint(),
         resting,
         false,
         rest,

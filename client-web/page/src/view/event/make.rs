@@ -57,24 +57,24 @@ pub fn screen(app: App) -> View {
     };
     let field = tags::input()
         .class("field")
-        .attr("placeholder", words::TITLE_EXAMPLE)
+        .attr("placeholder", words::title_example())
         .attr("dir", "auto");
-    let length = |minutes: u32| (minutes.to_string(), words::MINUTES.into());
-    let level = |level: Level| (level.name().into(), String::new());
+    let length = |minutes: u32| (minutes.to_string(), words::minutes().into());
+    let level = |level: Level| (text::level(level).into(), String::new());
     let trouble = live(move || link.trouble().filter(|_| asking.get()).unwrap_or_default());
     let form = tags::form()
         .class("column planner")
         .on(ev::submit, submit)
         .children((
-            hint(words::PITCH),
+            hint(words::pitch()),
             tags::label().children((
-                tags::b().children(words::TITLE),
+                tags::b().children(words::title_label()),
                 field.attr("maxlength", "40").r#ref(title),
             )),
-            pickers::choose(words::LENGTH, minutes, LENGTHS_MIN.into(), length).class("in-a-row"),
+            pickers::choose(words::length(), minutes, LENGTHS_MIN.into(), length).class("in-a-row"),
             pickers::grid(grid),
             pickers::pace(pace, grid, true),
-            pickers::choose(words::COMPUTER, computer, Level::FOR_GROUPS.into(), level)
+            pickers::choose(words::computer(), computer, Level::FOR_GROUPS.into(), level)
                 .class("in-a-row"),
             block(
                 "actions",
@@ -83,9 +83,9 @@ pub fn screen(app: App) -> View {
                     tags::button()
                         .class("primary")
                         .disabled(asking)
-                        .children(words::CREATE),
+                        .children(words::create()),
                 ),
             ),
         ));
-    frame::page(app, text::HOST_EVENT, form)
+    frame::page(app, text::host_event(), form)
 }

@@ -46,7 +46,7 @@ pub fn roll(app: App, event: EventLink) -> View {
     let row = move |line: Line| {
         let open = move || {
             if let Some(EntrantView { number, .. }) = line.get_clone() {
-                app.open_sheet(words::PLAYER, move || sheet(app, event, number));
+                app.open_sheet(words::player(), move || sheet(app, event, number));
             }
         };
         let content = keyed(
@@ -60,8 +60,8 @@ pub fn roll(app: App, event: EventLink) -> View {
     let search = tags::input()
         .class("field")
         .r#type("search")
-        .attr("aria-label", words::SEARCH)
-        .attr("placeholder", words::SEARCH)
+        .attr("aria-label", words::search())
+        .attr("placeholder", words::search())
         .r#ref(field)
         .on(ev::input, move |_| {
             typed.set(field.get().unchecked_into::<HtmlInputElement>().value())
@@ -72,16 +72,16 @@ pub fn roll(app: App, event: EventLink) -> View {
         typed.with(String::is_empty),
         unlisted(),
     ) {
-        (true, true, _) => words::NOBODY_YET.into(),
-        (true, false, _) => words::NOBODY_FOUND.into(),
+        (true, true, _) => words::nobody_yet().into(),
+        (true, false, _) => words::nobody_found().into(),
         (_, true, more @ 1..) => words::more(more),
-        _ => words::PICK_HINT.into(),
+        _ => words::pick_hint().into(),
     };
     let heading = told(event, |view| {
         if view.played > 0 {
-            words::STANDINGS
+            words::standings()
         } else {
-            words::PLAYERS
+            words::players()
         }
         .into()
     });
@@ -98,7 +98,7 @@ pub fn roll(app: App, event: EventLink) -> View {
             search,
             standings::list(event, entrants, row),
             hint(live(footnote)),
-            hint(words::SCORING),
+            hint(words::scoring()),
         ))
         .into()
 }
@@ -143,9 +143,9 @@ fn sheet(app: App, event: EventLink, number: u32) -> View {
     let rest = move || {
         let label = live(move || {
             if is_resting() {
-                words::BRING_BACK
+                words::bring_back()
             } else {
-                words::SIT_OUT
+                words::sit_out()
             }
             .into()
         });
@@ -165,7 +165,7 @@ fn sheet(app: App, event: EventLink, number: u32) -> View {
                     .class("plain")
                     .href(path)
                     .target("_blank")
-                    .children(words::WATCH_GAME)
+                    .children(words::watch_game())
             };
             room.map(|code| View::from(link(Route::Room(code.to_string()).path())))
                 .into()
@@ -176,24 +176,24 @@ fn sheet(app: App, event: EventLink, number: u32) -> View {
             words::remove_warning(&name().unwrap_or_default()),
             ClientMessage::RemoveEntrant { entrant: number },
         );
-        app.open_sheet(words::REMOVE_QUESTION, move || {
+        app.open_sheet(words::remove_question(), move || {
             confirmation(
                 app,
                 event,
                 warning.clone(),
-                words::REMOVE_YES,
+                words::remove_yes(),
                 order.clone(),
             )
         });
     };
     (
-        parts::rename_form(app, event, [words::NAME, words::RENAME], name, rename),
+        parts::rename_form(app, event, [words::name(), words::rename()], name, rename),
         block(
             "stack",
             (
                 when(move || takes_entrants(event.phase()), rest),
                 watch,
-                button("plain", words::REMOVE, remove),
+                button("plain", words::remove(), remove),
             ),
         ),
         results(app, event, number, entrant),
@@ -205,7 +205,9 @@ fn sheet(app: App, event: EventLink, number: u32) -> View {
 fn results(app: App, event: EventLink, number: u32, entrant: Line) -> View {
     let record = create_selector(move || {
         (
-            entrant.get_clone().map(|line| words::record(&line)),
+            entrant
+                .get_clone()
+                .map(|line| (line.wins, line.ties, line.losses, line.boxes)),
             event.link.is_up(),
         )
     });
@@ -225,14 +227,20 @@ fn results(app: App, event: EventLink, number: u32, entrant: Line) -> View {
                 words::void_warning(&name, &game),
                 ClientMessage::VoidResult { room: game.room },
             );
-            app.open_sheet(words::VOID_QUESTION, move || {
-                confirmation(app, event, warning.clone(), words::VOID_YES, order.clone())
+            app.open_sheet(words::void_question(), move || {
+                confirmation(
+                    app,
+                    event,
+                    warning.clone(),
+                    words::void_yes(),
+                    order.clone(),
+                )
             });
         };
         let action = if is_void {
-            View::from(inline("hint", words::VOIDED))
+            View::from(inline("hint", words::voided()))
         } else {
-            button("plain", words::VOID, ask).into()
+            button("plain", words::void(), ask).into()
         };
         let row = tags::li().class(if is_void { "counted void" } else { "counted" });
         row.children((inline("summary", summary), action))
@@ -250,7 +258,7 @@ fn results(app: App, event: EventLink, number: u32, entrant: Line) -> View {
         let list = tags::ul()
             .class("results")
             .children(each(games.into_iter().map(row)));
-        block("stack", (tags::h3().children(words::RESULTS), list)).into()
+        block("stack", (tags::h3().children(words::results()), list)).into()
     })
 }
 
@@ -267,7 +275,7 @@ pub fn confirmation(
         app.close_sheet();
     });
     let buttons = (
-        button("plain", text::CANCEL, move || app.close_sheet()),
+        button("plain", text::cancel(), move || app.close_sheet()),
         confirm.disabled(event.link.is_down()),
     );
     (tags::p().children(warning), block("buttons", buttons)).into()

@@ -25,7 +25,7 @@ pub fn screen(app: App, route: Route) -> View {
         // The projector shows this address above the code, and some will type no further.
         Route::Event(code) if code.is_empty() => frame::page(
             app,
-            words::JOIN_TITLE,
+            words::join_title(),
             block("column", invite::code_form(app)),
         ),
         Route::Event(code) => attend(app, EventLink::visit(app, code)),
@@ -79,18 +79,18 @@ fn once_known(app: App, event: EventLink, screen: impl Fn() -> View + 'static) -
             (true, _) => {
                 let back = frame::link(app, Route::Home)
                     .class("plain")
-                    .children(text::BACK_TO_BOARD);
+                    .children(text::back_to_board());
                 let ways_on = (
-                    tags::p().children(words::NO_EVENT),
+                    tags::p().children(words::no_event()),
                     invite::code_form(app),
                     back,
                 );
-                frame::page(app, words::NO_EVENT_TITLE, block("column", ways_on))
+                frame::page(app, words::no_event_title(), block("column", ways_on))
             }
             (_, true) => screen(),
             _ => {
                 let trouble = live(move || event.link.trouble().unwrap_or_default());
-                frame::page(app, words::EVENT, hint(trouble).role("status"))
+                frame::page(app, words::event(), hint(trouble).role("status"))
             }
         },
     )

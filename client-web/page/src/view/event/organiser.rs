@@ -28,14 +28,14 @@ pub fn screen(app: App, event: EventLink) -> View {
     let invitation = move || {
         let ways = invite::link(
             parts::url(event),
-            words::LINK,
-            invite::spelled(words::CODE, code.clone()),
+            words::link(),
+            invite::spelled(words::code(), code.clone()),
         );
         let is_waiting = create_selector(move || event.phase() == EventPhase::Waiting);
         tags::details()
             .class("panel")
             .bool_attr("open", is_waiting)
-            .children((tags::summary().children(words::INVITE), ways))
+            .children((tags::summary().children(words::invite()), ways))
     };
     let may_enter = move || {
         is_open()
@@ -46,14 +46,18 @@ pub fn screen(app: App, event: EventLink) -> View {
     };
     let enter = move || {
         let name = move || event.entrant().map(|own| own.name);
-        parts::rename_form(app, event, [text::NAME, text::JOIN], name, move |name| {
-            parts::join(event, name)
-        })
+        parts::rename_form(
+            app,
+            event,
+            [text::name_label(), text::join()],
+            name,
+            move |name| parts::join(event, name),
+        )
     };
     let desk = (
         controls(app, event),
         when(is_over, move || standings::podium(event)),
-        projector.children(words::PROJECTOR),
+        projector.children(words::projector()),
         when(
             move || event.entrant().is_some(),
             move || entrant::own_card(app, event),
@@ -62,19 +66,19 @@ pub fn screen(app: App, event: EventLink) -> View {
     );
     let extras = (
         when(may_enter, move || {
-            button("plain", words::PLAY_TOO, move || {
-                app.open_sheet(words::PLAY_TOO, enter)
+            button("plain", words::play_too(), move || {
+                app.open_sheet(words::play_too(), enter)
             })
         }),
-        csv.children(words::CSV)
+        csv.children(words::csv())
             .hidden(move || event.phase() == EventPhase::Waiting),
-        button("plain", text::MOVE_SEAT, move || {
-            app.open_sheet(text::PRIVATE_LINK, move || private_link(app, event))
+        button("plain", text::move_seat(), move || {
+            app.open_sheet(text::private_link(), move || private_link(app, event))
         }),
         when(is_over, move || {
             frame::link(app, Route::NewEvent)
                 .class("plain")
-                .children(words::HOST_ANOTHER)
+                .children(words::host_another())
         }),
     );
     let body = (
@@ -88,9 +92,9 @@ pub fn screen(app: App, event: EventLink) -> View {
 /// Two buttons whose words follow the phase, so that the focus stays on them.
 pub fn controls(app: App, event: EventLink) -> View {
     let label = move || match event.phase() {
-        EventPhase::Waiting => words::START,
-        EventPhase::Running => words::PAUSE,
-        _ => text::RESUME,
+        EventPhase::Waiting => words::start(),
+        EventPhase::Running => words::pause(),
+        _ => text::resume(),
     };
     let toggle = move || match event.phase() {
         EventPhase::Running => event.order(&ClientMessage::PauseEvent {}),
@@ -100,22 +104,22 @@ pub fn controls(app: App, event: EventLink) -> View {
     let end = move || {
         let now = is_finishing();
         let (question, warning) = if now {
-            (words::END_NOW_QUESTION, words::END_NOW_WARNING)
+            (words::end_now_question(), words::end_now_warning())
         } else if event.phase() == EventPhase::Paused {
-            (words::END_QUESTION, words::END_PAUSED_WARNING)
+            (words::end_question(), words::end_paused_warning())
         } else {
-            (words::END_QUESTION, words::END_WARNING)
+            (words::end_question(), words::end_warning())
         };
         let order = ClientMessage::EndEvent { now: Some(now) };
         app.open_sheet(question, move || {
-            manage::confirmation(app, event, warning.into(), words::END_YES, order.clone())
+            manage::confirmation(app, event, warning.into(), words::end_yes(), order.clone())
         });
     };
     let end_label = live(move || {
         if is_finishing() {
-            words::END_NOW
+            words::end_now()
         } else {
-            words::END
+            words::end()
         }
         .into()
     });
@@ -132,7 +136,7 @@ pub fn controls(app: App, event: EventLink) -> View {
 
 fn private_link(app: App, event: EventLink) -> View {
     (
-        hint(words::MOVE_HINT),
+        hint(words::move_hint()),
         key::private_link(app, event.link, &Route::Event(parts::code(event))),
     )
         .into()

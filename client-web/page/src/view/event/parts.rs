@@ -39,7 +39,7 @@ pub fn progress(event: EventLink) -> View {
     let is_running = move || event.phase() == EventPhase::Running;
     let time = inline("time", live(move || words::time(event.left_ms.get())))
         .role("timer")
-        .attr("aria-label", words::TIME_LEFT)
+        .attr("aria-label", words::time_left())
         .hidden(move || !takes_entrants(event.phase()));
     let phase = tags::span()
         .class(classes(move || {

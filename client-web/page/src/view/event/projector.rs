@@ -39,15 +39,15 @@ pub fn screen(event: EventLink) -> View {
             .collect()
     });
     let footnote = move || match (count(), event.phase()) {
-        _ if may_sleep.get() => words::TAP_TO_STAY_AWAKE.into(),
-        (0, _) => words::NOBODY_YET.into(),
+        _ if may_sleep.get() => words::tap_to_stay_awake().into(),
+        (0, _) => words::nobody_yet().into(),
         (count, _) if count > room.get() => words::more(count - room.get()),
         (_, EventPhase::Waiting) => event.read(words::terms).unwrap_or_default(),
-        _ => words::SCORING.into(),
+        _ => words::scoring().into(),
     };
     let names = tags::section()
         .class("names")
-        .attr("aria-label", words::STANDINGS)
+        .attr("aria-label", words::standings())
         .children((
             standings::list(event, entrants, move |line| row(event, line)),
             hint(live(footnote)),
@@ -67,7 +67,7 @@ pub fn screen(event: EventLink) -> View {
             (tags::h1().children(parts::title(event)), hint(live(state))),
         ),
         when(is_late, move || {
-            way_in(event, "way-in late", words::JOIN_AT)
+            way_in(event, "way-in late", words::join_at())
         }),
         parts::progress(event),
     );
@@ -79,13 +79,18 @@ pub fn screen(event: EventLink) -> View {
             )
         },
         move |moment| match moment {
-            (true, _) => way_in(event, "way-in", words::GO_TO),
+            (true, _) => way_in(event, "way-in", words::go_to()),
             (_, true) => standings::podium(event),
             _ => boards(event),
         },
     );
-    let fill = screen::can_fill()
-        .then(|| View::from(icon_button(icons::EXPAND, words::FULL_SCREEN, screen::fill)));
+    let fill = screen::can_fill().then(|| {
+        View::from(icon_button(
+            icons::EXPAND,
+            words::full_screen(),
+            screen::fill,
+        ))
+    });
     tags::main()
         .class("projector")
         .attr(
@@ -150,11 +155,11 @@ fn boards(event: EventLink) -> View {
     };
     let none = when(
         move || event.boards.with(Vec::is_empty),
-        || hint(words::NO_BOARDS),
+        || hint(words::no_boards()),
     );
     tags::section()
         .class("boards")
-        .attr("aria-label", words::LIVE_BOARDS)
+        .attr("aria-label", words::live_boards())
         .children((each((0..BOARDS).map(slot)), none))
         .into()
 }

@@ -69,7 +69,7 @@ pub fn leaders(event: EventLink) -> View {
                 let row = |entrant: EntrantView| match Some(entrant.number) == own {
                     true => View::from(block(
                         "entrant own",
-                        cells(&entrant, inline("hint", words::YOU)),
+                        cells(&entrant, inline("hint", words::you())),
                     )),
                     false => block("entrant", cells(&entrant, View::new())).into(),
                 };
@@ -77,7 +77,11 @@ pub fn leaders(event: EventLink) -> View {
             },
         )
     };
-    block("stack", (list(event, entrants, row), hint(words::SCORING))).into()
+    block(
+        "stack",
+        (list(event, entrants, row), hint(words::scoring())),
+    )
+    .into()
 }
 
 pub fn podium(event: EventLink) -> View {
@@ -89,7 +93,7 @@ pub fn podium(event: EventLink) -> View {
                     crowded,
                 }| {
         let names = each(names.into_iter().map(proper_name));
-        let others = crowded.then(|| View::from(inline("others", words::AND_OTHERS)));
+        let others = crowded.then(|| View::from(inline("others", words::and_others())));
         let plinth = block(
             "plinth",
             (
@@ -109,12 +113,12 @@ pub fn podium(event: EventLink) -> View {
                 .unwrap_or_default()
         },
         move |steps| match steps.is_empty() {
-            true => block("empty", words::NO_WINNER).into(),
+            true => block("empty", words::no_winner()).into(),
             false => {
                 let steps = each(steps.into_iter().map(step));
                 tags::ol()
                     .class("podium")
-                    .attr("aria-label", words::PODIUM)
+                    .attr("aria-label", words::podium())
                     .children(steps)
                     .into()
             }

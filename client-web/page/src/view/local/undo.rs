@@ -55,8 +55,8 @@ pub fn offer(app: App) -> View {
         block(
             "undo",
             (
-                inline("", text::ROUND_CLEARED),
-                button("", text::UNDO, move || resume(app)),
+                inline("", text::round_cleared()),
+                button("", text::undo(), move || resume(app)),
             ),
         )
     };

@@ -23,7 +23,7 @@ use crate::view::widgets::{
 use crate::view::{frame, icons, narrator, pickers, readouts};
 
 pub fn screen(app: App, study: Study) -> View {
-    browser::set_title(&text::title(study::ANALYSIS));
+    browser::set_title(&text::title(study::analysis()));
     let (grid, voice) = (study.game().grid(), create_signal(study.table().voice()));
     let study = create_signal(study);
     keep_in_address(app, Desk::Analysis, *study);
@@ -84,21 +84,21 @@ pub fn screen(app: App, study: Study) -> View {
     });
     let from_the_deciding_line = create_selector(move || study.with(Study::unplaced));
     let tools = (
-        tool(icons::RESTART, study::NEW_BOARD, move || {
-            app.open_sheet(study::NEW_BOARD, move || new_board(app, grid))
+        tool(icons::RESTART, study::new_board(), move || {
+            app.open_sheet(study::new_board(), move || new_board(app, grid))
         }),
-        tool(icons::DOWNLOAD, study::IMPORT, move || {
-            app.open_sheet(study::IMPORT_TITLE, move || import::sheet(app))
+        tool(icons::DOWNLOAD, study::import(), move || {
+            app.open_sheet(study::import_title(), move || import::sheet(app))
         }),
         desk_tool(
             app,
             icons::CHART,
-            text::REVIEW,
+            text::review(),
             Desk::Review,
             from_the_deciding_line,
         )
         .disabled(move || last.get() == 0),
-        desk_tool(app, icons::PLAY, study::PLAY_ON, Desk::Retry, *study)
+        desk_tool(app, icons::PLAY, study::play_on(), Desk::Retry, *study)
             .disabled(move || position.with(Game::turn).is_none()),
         share_tool(app, Desk::Analysis, *study),
     );
@@ -111,14 +111,14 @@ pub fn screen(app: App, study: Study) -> View {
         block(
             "aside",
             (
-                tags::h2().children(study::KEY_TITLE),
-                tags::p().children(study::FULL_KEY),
+                tags::h2().children(study::key_title()),
+                tags::p().children(study::full_key()),
             ),
         ),
         narrator::view(table, settled),
     ));
     (
-        frame::header(app, None, block("facts", study::ANALYSIS).into()),
+        frame::header(app, None, block("facts", study::analysis()).into()),
         main,
     )
         .into()
@@ -151,7 +151,7 @@ fn values(position: &Game, analysis: &Analysis) -> Vec<(Line, Note)> {
 fn variations(study: Signal<Study>, grid: Grid) -> View {
     let chosen = move || study.with(Study::chosen);
     let chip = move |(index, branch): (usize, Option<(usize, Line)>)| {
-        let name = branch.map_or(study::MAIN_LINE.into(), |(ply, line)| {
+        let name = branch.map_or(study::main_line().into(), |(ply, line)| {
             study::variation(grid, ply, line)
         });
         button("chip", name, move || {
@@ -163,7 +163,7 @@ fn variations(study: Signal<Study>, grid: Grid) -> View {
         )
     };
     let remove = move || {
-        icon_button(icons::CLOSE, study::DROP_VARIATION, move || {
+        icon_button(icons::CLOSE, study::drop_variation(), move || {
             study.update(Study::drop_variation);
             browser::focus(".stepper input");
         })
@@ -171,12 +171,12 @@ fn variations(study: Signal<Study>, grid: Grid) -> View {
     keyed(
         move || study.with(Study::branches),
         move |branches| match branches.len() {
-            1 => hint(study::KEY).into(),
+            1 => hint(study::key()).into(),
             _ => {
                 let chips = block("chips", each(branches.into_iter().enumerate().map(chip)));
                 let row = block("variations", (chips, when(move || chosen() > 0, remove)));
                 row.role("group")
-                    .attr("aria-label", study::VARIATIONS)
+                    .attr("aria-label", study::variations())
                     .into()
             }
         },
@@ -188,7 +188,7 @@ fn new_board(app: App, grid: Grid) -> View {
     let start = move || app.go(Study::empty(grid.get()).route(Desk::Analysis));
     (
         pickers::grid(grid),
-        block("actions", button("primary", text::START, start)),
+        block("actions", button("primary", text::start(), start)),
     )
         .into()
 }

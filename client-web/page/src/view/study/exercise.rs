@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use dots_ai::study::Findings;
 use dots_protocol::EndReason;
-use dots_rules::Seat;
+use dots_rules::{Level, Seat};
 use sycamore::prelude::*;
 use sycamore::web::{GlobalProps, tags};
 
@@ -94,7 +94,7 @@ impl ExerciseScreen {
                     &voice.fault(slip.seat, reason),
                     &voice.verdict(Some(slip.after)),
                 ),
-                (Stage::Failed, ..) => study::RETRY_FAILED.into(),
+                (Stage::Failed, ..) => study::retry_failed().into(),
                 _ => brief.into(),
             }
         };
@@ -118,7 +118,7 @@ impl ExerciseScreen {
                 let onward = onward.clone();
                 match solved {
                     true => button("primary", onward_label, move || app.go(onward.clone())).into(),
-                    false => button("primary", study::TRY_AGAIN, move || {
+                    false => button("primary", study::try_again(), move || {
                         rewind(slip.get().map_or(0, |(it, _)| it.ply))
                     })
                     .into(),
@@ -149,12 +149,12 @@ impl ExerciseScreen {
             after_round,
             tools: (
                 self.exits,
-                tool(icons::RESTART, study::START_AGAIN, move || rewind(0)),
-                tool(icons::UNDO, text::TAKE_BACK, move || {
+                tool(icons::RESTART, study::start_again(), move || rewind(0)),
+                tool(icons::UNDO, text::take_back(), move || {
                     target.get().into_iter().for_each(rewind)
                 })
                 .disabled(move || target.get().is_none()),
-                tool(icons::BULB, study::HINT, move || {
+                tool(icons::BULB, study::hint_label(), move || {
                     hinted_in.set(Some(board.get()))
                 })
                 .disabled(move || best.get().is_none()),
@@ -197,23 +197,27 @@ fn drive(app: App, exercise: Signal<Exercise>, findings: Signal<Findings>) {
 
 fn table(exercise: &Exercise, stage: Stage) -> Table {
     let (game, you) = (exercise.game(), exercise.you);
+    let level = match exercise.goal {
+        Goal::Beat(level) => level,
+        Goal::KeyLine | Goal::Win => Level::Master,
+    };
     let player = |seat| {
         let name = match exercise.goal {
             _ if seat == you => text::local_name(Mode::Classic, Seat::FIRST),
-            Goal::Beat(level) => level.name(),
-            Goal::KeyLine | Goal::Win => learn::OPPONENT,
+            Goal::Beat(level) => text::level(level),
+            Goal::KeyLine | Goal::Win => learn::opponent(),
         };
         Player {
             name: name.into(),
-            computer: seat != you,
+            computer: (seat != you).then_some(level),
             ..Player::default()
         }
     };
     let (winner, pause) = match stage {
         Stage::Playing => (None, None),
-        Stage::Refuting => (None, Some(study::REFUTING)),
-        Stage::Finishing => (None, Some(study::FINISHING)),
-        Stage::Solved => (Some(Some(you)), game.turn().map(|_| study::SOLVED)),
+        Stage::Refuting => (None, Some(study::refuting())),
+        Stage::Finishing => (None, Some(study::finishing())),
+        Stage::Solved => (Some(Some(you)), game.turn().map(|_| study::solved())),
         Stage::Failed => (Some(game.leader()), None),
     };
     Table {

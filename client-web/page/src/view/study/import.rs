@@ -37,13 +37,13 @@ pub fn sheet(app: App) -> View {
         .attr("spellcheck", "false")
         .autocapitalize("off");
     let choices = (
-        button("plain", text::REVIEW, move || open(Desk::Review)),
-        button("primary", study::ANALYSE, move || open(Desk::Analysis)),
+        button("plain", text::review(), move || open(Desk::Review)),
+        button("primary", study::analyse(), move || open(Desk::Analysis)),
     );
     let form = (
         tags::label()
             .class("stack")
-            .children((inline("hint", study::IMPORT_LABEL), record.r#ref(field))),
+            .children((inline("hint", study::import_label()), record.r#ref(field))),
         tags::p()
             .class("problem")
             .role("alert")

@@ -36,10 +36,10 @@ pub fn screen(app: App, topic: &str) -> View {
         Some(Topic::Daily) => course.puzzle(Topic::Daily, Topic::daily(course.today)),
         None if topic.is_empty() => frame::page(
             app,
-            text::LEARN,
+            text::learn(),
             rebuilt(move || course.list(&progress.get_clone())),
         ),
-        None => dead_end(app, learn::NO_TOPIC),
+        None => dead_end(app, learn::no_topic()),
     }
 }
 
@@ -63,7 +63,7 @@ impl Course {
             };
         let done = |is_done: bool| {
             if is_done {
-                learn::DONE.into()
+                learn::done().into()
             } else {
                 String::new()
             }
@@ -73,7 +73,8 @@ impl Course {
             let picture = mini::board(*create_signal(Table::still(
                 it.steps[0].exercise().game().clone(),
             )));
-            let words = (it.words.title, it.words.gist.into());
+            let words = (it.words)();
+            let words = (words.title, words.gist.into());
             entry(
                 Topic::Lesson { lesson, step: 0 }.route(),
                 picture,
@@ -91,8 +92,8 @@ impl Course {
                 learn::solved(progress.solved(grade)),
             )
         });
-        let daily = (learn::DAILY, learn::streak(progress.streak(self.today)));
-        let analysis = (study::ANALYSIS, learn::ANALYSIS_HINT.into());
+        let daily = (learn::daily(), learn::streak(progress.streak(self.today)));
+        let analysis = (study::analysis(), learn::analysis_hint().into());
         let shortcuts = (
             entry(
                 Topic::Daily.route(),
@@ -108,21 +109,21 @@ impl Course {
             ),
         );
         (
-            hint(learn::PITCH),
+            hint(learn::pitch()),
             block("topics", shortcuts),
-            tags::h3().children(learn::LESSONS),
+            tags::h3().children(learn::lessons()),
             block("topics", each(lessons)),
-            tags::h3().children(learn::PUZZLES),
+            tags::h3().children(learn::puzzles()),
             block("topics", each(grades)),
         )
             .into()
     }
 
     fn lesson(self, lesson: usize, step: usize) -> View {
-        let (steps, words) = (LESSONS[lesson].steps, LESSONS[lesson].words);
+        let (steps, words) = (LESSONS[lesson].steps, (LESSONS[lesson].words)());
         let (label, next) = if step + 1 < steps.len() {
             (
-                learn::NEXT,
+                learn::next(),
                 Topic::Lesson {
                     lesson,
                     step: step + 1,
@@ -130,7 +131,7 @@ impl Course {
             )
         } else if lesson + 1 < LESSONS.len() {
             (
-                learn::NEXT_LESSON,
+                learn::next_lesson(),
                 Topic::Lesson {
                     lesson: lesson + 1,
                     step: 0,
@@ -138,7 +139,7 @@ impl Course {
             )
         } else {
             (
-                learn::TRY_A_PUZZLE,
+                learn::try_a_puzzle(),
                 self.progress
                     .with(|progress| progress.next_puzzle(Grade::Easy)),
             )
@@ -165,32 +166,34 @@ impl Course {
             move || found.get_clone(),
             move |game| {
                 let Some(game) = game else {
-                    return frame::page(app, text::browse::LOADING, View::new());
+                    return frame::page(app, text::browse::loading(), View::new());
                 };
                 let next = Topic::Puzzle(grade, number % Topic::LAST_PUZZLE + 1).route();
                 let (title, onward, skip) = match topic {
                     Topic::Daily => (
-                        learn::DAILY.into(),
+                        learn::daily().into(),
                         (
-                            learn::MORE_PUZZLES,
+                            learn::more_puzzles(),
                             self.progress.with(|it| it.next_puzzle(grade)).route(),
                         ),
                         None,
                     ),
                     _ => (
                         learn::puzzle(grade, number),
-                        (learn::NEXT_PUZZLE, next.clone()),
+                        (learn::next_puzzle(), next.clone()),
                         Some(next),
                     ),
                 };
                 let skip = skip.map(|next| {
-                    View::from(tool(icons::NEXT, learn::SKIP, move || app.go(next.clone())))
+                    View::from(tool(icons::NEXT, learn::skip(), move || {
+                        app.go(next.clone())
+                    }))
                 });
                 ExerciseScreen {
                     exercise: Exercise::new(game, Seat::FIRST, Goal::Win),
                     title,
-                    brief: learn::PUZZLE_BRIEF,
-                    praise: learn::PUZZLE_PRAISE,
+                    brief: learn::puzzle_brief(),
+                    praise: learn::puzzle_praise(),
                     shows_chains: false,
                     on_solved: self.recorder(topic),
                     onward,
@@ -209,7 +212,7 @@ impl Course {
     }
 
     fn way_back(self) -> View {
-        tool(icons::PREVIOUS, text::LEARN, move || {
+        tool(icons::PREVIOUS, text::learn(), move || {
             self.app.go(Route::LEARN)
         })
         .into()

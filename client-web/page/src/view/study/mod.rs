@@ -31,7 +31,7 @@ const ADDRESS_DELAY_MS: u32 = 150;
 pub fn at_desk(app: App, desk: Desk, query: &str) -> View {
     app.engine.start_now();
     let Some(study) = Study::from_query(query) else {
-        return dead_end(app, study::BAD_LINK);
+        return dead_end(app, study::bad_link());
     };
     keyed(
         move || {
@@ -42,8 +42,8 @@ pub fn at_desk(app: App, desk: Desk, query: &str) -> View {
             (Some(held), _) => {
                 let why = tags::p()
                     .children(study::no_help(held.opponent.as_deref().unwrap_or_default()));
-                let resume = button("primary", text::RESUME, move || app.go(held.route()));
-                frame::page(app, study::NO_HELP_TITLE, block("empty", (why, resume)))
+                let resume = button("primary", text::resume(), move || app.go(held.route()));
+                frame::page(app, study::no_help_title(), block("empty", (why, resume)))
             }
             (None, Desk::Review) => review::screen(app, study.clone()),
             (None, Desk::Retry) => retry::screen(app, &study),
@@ -55,10 +55,10 @@ pub fn at_desk(app: App, desk: Desk, query: &str) -> View {
 fn dead_end(app: App, why: &'static str) -> View {
     let onward = frame::link(app, Route::LEARN)
         .class("primary")
-        .children(text::learn::LESSONS);
+        .children(text::learn::lessons());
     frame::page(
         app,
-        text::LEARN,
+        text::learn(),
         block("empty", (tags::p().children(why), onward)),
     )
 }
@@ -120,9 +120,9 @@ fn share_tool(app: App, desk: Desk, study: ReadSignal<Study>) -> HtmlButton {
             address::base(),
             study.with(|study| study.route(desk).path())
         );
-        invite::link(url, study::LINK, View::new())
+        invite::link(url, study::link(), View::new())
     };
-    tool(icons::FRIEND, study::SHARE, move || {
-        app.open_sheet(study::LINK, sheet)
+    tool(icons::FRIEND, study::share(), move || {
+        app.open_sheet(study::link(), sheet)
     })
 }

@@ -16,14 +16,14 @@ pub fn screen(app: App, study: &Study) -> View {
     let you = study.you.or(position.turn()).unwrap_or(Seat::FIRST);
     let level = study.level_of(Seats::TWO.after(you));
     ExerciseScreen {
-        title: study::retry_title(position.ply(), level.name()),
+        title: study::retry_title(position.ply(), text::level(level)),
         exercise: Exercise::new(position, you, Goal::Beat(level)),
-        brief: study::RETRY_BRIEF,
-        praise: study::RETRY_PRAISE,
+        brief: study::retry_brief(),
+        praise: study::retry_praise(),
         shows_chains: false,
         on_solved: Box::new(|| {}),
-        onward: (text::BACK_TO_BOARD, Route::Home),
-        exits: tool(icons::CHART, text::REVIEW, move || app.go(review.clone())).into(),
+        onward: (text::back_to_board(), Route::Home),
+        exits: tool(icons::CHART, text::review(), move || app.go(review.clone())).into(),
     }
     .view(app)
 }

@@ -22,7 +22,7 @@ use crate::view::widgets::{
 use crate::view::{frame, icons, readouts};
 
 pub fn screen(app: App, study: Study) -> View {
-    browser::set_title(&text::title(text::REVIEW));
+    browser::set_title(&text::title(text::review()));
     let (game, voice) = (study.game().clone(), study.table().voice());
     let (grid, last, stopped_early) = (game.grid(), game.ply(), game.turn().is_some());
     let early_end = study.early_end().filter(|_| study.chosen() == 0);
@@ -72,16 +72,12 @@ pub fn screen(app: App, study: Study) -> View {
         )
     });
     let key = (
-        inline("swatch proven", study::PROVEN),
-        inline("swatch estimate", study::ESTIMATE),
+        inline("swatch proven", study::proven()),
+        inline("swatch estimate", study::estimate()),
     );
     let guide = (
         graph::view(review, stepper, move || {
-            format!(
-                "{}, {}",
-                text::browse::progress(ply.get(), last),
-                verdict.get_clone()
-            )
+            study::graph_position(ply.get(), last, &verdict.get_clone())
         }),
         tags::p()
             .class(classes(move || [("verdict", true), ("busy", busy.get())]))
@@ -118,9 +114,9 @@ pub fn screen(app: App, study: Study) -> View {
     };
     let label = live(move || {
         if is_over() {
-            study::SHOW_MISTAKE
+            study::show_mistake()
         } else {
-            study::TRY_AGAIN_HERE
+            study::try_again_here()
         }
         .into()
     });
@@ -144,13 +140,13 @@ pub fn screen(app: App, study: Study) -> View {
     };
     let list = move || mistakes(app, review, table, stepper);
     let tools = (
-        tool(icons::HOME, text::PLAY, move || app.go(Route::Home)),
-        tool(icons::FLAG, study::MISTAKES, move || {
-            app.open_sheet(study::MISTAKES, list)
+        tool(icons::HOME, text::play(), move || app.go(Route::Home)),
+        tool(icons::FLAG, study::mistakes(), move || {
+            app.open_sheet(study::mistakes(), list)
         })
         .class("tool beside"),
-        tool(icons::BULB, study::LESSON, learn),
-        desk_tool(app, icons::LENS, study::ANALYSE, Desk::Analysis, shown),
+        tool(icons::BULB, study::lesson(), learn),
+        desk_tool(app, icons::LENS, study::analyse(), Desk::Analysis, shown),
         share_tool(app, Desk::Review, shown),
     );
     let main = tags::main().class("table study review").children((
@@ -159,10 +155,10 @@ pub fn screen(app: App, study: Study) -> View {
         block("surface", board).on(ev::click, move |event| stepper.tap(&event)),
         block("dock", dock),
         block("tools", tools),
-        block("aside", (tags::h2().children(study::MISTAKES), list())),
+        block("aside", (tags::h2().children(study::mistakes()), list())),
     ));
     (
-        frame::header(app, None, block("facts", text::REVIEW).into()),
+        frame::header(app, None, block("facts", text::review()).into()),
         main,
     )
         .into()
@@ -184,11 +180,11 @@ impl Moment {
         let (game, ply, voice) = (review.game(), table.game.ply(), table.voice());
         let Some(next) = game.plies().get(ply) else {
             let story = if busy && review.deciding().is_none() {
-                study::SEARCHING.into()
+                study::searching().into()
             } else {
                 voice.summary(review)
             };
-            let heading = early_end.map_or(study::END.into(), |outcome| {
+            let heading = early_end.map_or(study::end().into(), |outcome| {
                 study::early_end(table, outcome)
             });
             return Self {
@@ -213,7 +209,7 @@ impl Moment {
         let reason = review.reason(&mistake);
         Self {
             heading: heading(review, &mistake),
-            story: voice.explanation(review, &mistake, study::STARRED_LINE),
+            story: study::explanation(&voice, review, &mistake),
             unseen: study::marked_lines(game.grid(), next.line, Some(mistake.better)),
             dashed: None,
             notes: vec![(next.line, Note::Mistake), (mistake.better, Note::Better)],
@@ -262,7 +258,7 @@ fn mistakes(
         )
     };
     keyed(rows, move |rows: Vec<_>| match rows.is_empty() {
-        true => hint(study::NO_MISTAKES).into(),
+        true => hint(study::no_mistakes()).into(),
         false => block("mistakes", each(rows.into_iter().map(row))).into(),
     })
 }
