@@ -6,14 +6,15 @@
 
 use std::time::Duration;
 
-use dots_and_boxes::fuzzing::{
-    Act, Command, Decision, Moment, Patience, Player, PlayerId, Room, Situation, decode,
-};
+use dots_and_boxes::fuzzing::decode;
+use dots_core::player::{Player, PlayerId};
+use dots_core::room::{Action, Command, Decision, Room, Situation, Timeouts};
+use dots_core::time::Moment;
 use dots_protocol::{ClientMessage, GameId, Pace, RoomCode, ServerMessage, pack};
 use dots_rules::Grid;
 use tungstenite::Message;
 
-const PATIENCE: Patience = Patience {
+const PATIENCE: Timeouts = Timeouts {
     lifetime: Duration::from_hours(1),
     first_move: Duration::from_secs(30),
     absence: Duration::from_mins(1),
@@ -69,34 +70,34 @@ fn read(frame: &[u8]) -> Option<ClientMessage> {
 }
 
 fn serve(room: &mut Room, message: ClientMessage, sender: Player, situation: &Situation) {
-    let act = |act| Command::Act(sender.id, act);
+    let act = |act| Command::Action(sender.id, act);
     let command = match message {
         ClientMessage::Create(setup) => {
             *room = Room::create(&setup, &sender, situation.now).unwrap_or_else(|_| room.clone());
             Command::Tick
         }
-        ClientMessage::Configure(setup) => act(Act::Configure(Box::new((setup, sender.clone())))),
+        ClientMessage::Configure(setup) => act(Action::Configure(Box::new((setup, sender.clone())))),
         ClientMessage::Join { .. } => Command::Join(sender),
-        ClientMessage::Visit { .. } => Command::Greet(sender),
+        ClientMessage::Visit { .. } => Command::UpdatePlayer(sender),
         ClientMessage::Erase {} => Command::Erase(sender.id),
-        ClientMessage::Start { computer } => act(Act::Start(computer)),
-        ClientMessage::Leave {} => act(Act::Leave),
-        ClientMessage::FreeSeat { seat } => act(Act::FreeSeat(seat)),
+        ClientMessage::Start { computer } => act(Action::Start(computer)),
+        ClientMessage::Leave {} => act(Action::Leave),
+        ClientMessage::FreeSeat { seat } => act(Action::FreeSeat(seat)),
         ClientMessage::Move(line) => match room.computer_to_move() {
             Some((seat, _)) => Command::ComputerMove(seat, line),
-            None => act(Act::Move(line, Duration::ZERO)),
+            None => act(Action::Move(line, Duration::ZERO)),
         },
-        ClientMessage::Resign { round } => act(Act::Resign { round }),
-        ClientMessage::Abort { round } => act(Act::Abort { round }),
-        ClientMessage::StandIn { round, seat } => act(Act::StandIn { round, seat }),
-        ClientMessage::Rematch { round } => act(Act::Rematch { round }),
-        ClientMessage::Claim { round, choice } => act(Act::Claim { round, choice }),
+        ClientMessage::Resign { round } => act(Action::Resign { round }),
+        ClientMessage::Abort { round } => act(Action::Abort { round }),
+        ClientMessage::StandIn { round, seat } => act(Action::StandIn { round, seat }),
+        ClientMessage::Rematch { round } => act(Action::Rematch { round }),
+        ClientMessage::Claim { round, choice } => act(Action::Claim { round, choice }),
         _ => Command::Tick,
     };
     let before = room.clone();
     match room.decide(&command, situation) {
-        Ok(Decision::Change(news) | Decision::First(news)) => {
-            room.tell(news, &PATIENCE, situation.now);
+        Ok(Decision::Change(news) | Decision::ChangeAndRetry(news)) => {
+            room.updates(news, &PATIENCE, situation.now);
             assert!(
                 !news.is_only_progress() || room.encode_state() == before.encode_state(),
                 "{news:?} goes unsaved"

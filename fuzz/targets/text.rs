@@ -5,7 +5,8 @@
 use std::fmt::{Debug, Display};
 use std::str::FromStr;
 
-use dots_and_boxes::fuzzing::{PlayerId, clean_name, name_look};
+use dots_core::name::{clean as clean_name, look as name_look};
+use dots_core::player::PlayerId;
 use dots_protocol::{EventCode, GameId, RoomCode};
 use dots_rules::{Grid, Transcript};
 

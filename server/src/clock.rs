@@ -1,13 +1,12 @@
 //! Service time: a stored clock that stands still while the server is down or cannot save,
 //! so that an outage runs down nobody's deadline.
 
-use std::ops::Add;
 use std::sync::RwLock;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32};
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
+use dots_core::time::Moment;
 use tokio::time::{Instant, sleep};
 
 use crate::App;
@@ -22,33 +21,6 @@ const IDLE_SAVE: Duration = Duration::from_secs(60);
 /// After a restart the clock stands still for this much longer: the most that a page waits between
 /// retries.
 const RETURN_TIME: Duration = Duration::from_secs(4);
-
-/// A point in service time, in milliseconds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Moment(pub i64);
-
-impl Moment {
-    /// Zero if `earlier` is later, as it can be after a crash has set the clock back to its last
-    /// save.
-    pub fn since(self, earlier: Self) -> Duration {
-        Duration::from_millis(self.0.saturating_sub(earlier.0).max(0) as u64)
-    }
-}
-
-impl Add<Duration> for Moment {
-    type Output = Self;
-
-    fn add(self, span: Duration) -> Self {
-        Self(
-            self.0
-                .saturating_add(span.as_millis().try_into().unwrap_or(i64::MAX)),
-        )
-    }
-}
-
-pub fn millis(span: Duration) -> u32 {
-    span.as_millis().try_into().unwrap_or(u32::MAX)
-}
 
 pub struct ServiceClock {
     /// A moment, and the instant from which the clock runs on from it.

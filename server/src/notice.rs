@@ -6,7 +6,7 @@ use dots_protocol::ServerMessage;
 
 use crate::App;
 use crate::cluster::Question;
-use crate::socket::{Frames, Outbox, broadcast};
+use crate::net::socket::{Frames, Outbox, broadcast};
 use crate::store::{StoreError, Write};
 
 const PAUSED: &str = "The server has trouble, so online play is paused. Nothing is lost, and the clocks stand still.";

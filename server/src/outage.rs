@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::App;
-use crate::clock::Moment;
+use dots_core::time::Moment;
 
 const PERIOD: Duration = Duration::from_millis(500);
 /// A fault that is over within this many periods is not worth a word.

@@ -9,8 +9,9 @@ use dashmap::DashMap;
 use dots_protocol::Refusal;
 use smallvec::SmallVec;
 
-use crate::player::{Player, PlayerId, TokenHash, no_player};
-use crate::socket::{CloseCode, Outbox};
+use crate::net::socket::{CloseCode, Outbox};
+use crate::player::{TokenHash, no_player};
+use dots_core::player::{Player, PlayerId};
 
 type Outboxes = SmallVec<[Arc<Outbox>; 1]>;
 

@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use crate::logs::seldom;
+use crate::base::logs::log_allowed;
 
 /// Two missed pings end the connection. The default would take minutes to notice a dead server.
 const PING_EVERY: Duration = Duration::from_secs(1);
@@ -73,7 +73,7 @@ impl Bus {
             }
         };
         let log = async |event: Event| {
-            if seldom("nats") {
+            if log_allowed("nats") {
                 tracing::info!(%event, "NATS");
             }
         };

@@ -9,8 +9,8 @@ use super::{Cluster, NodeId};
 use crate::hosting::EventWord;
 use crate::lobby::{self, Digest};
 use crate::matchmaker::SeekWord;
-use crate::player::{Player, PlayerId};
-use crate::{App, admin};
+use crate::{App, ops::admin};
+use dots_core::player::{Player, PlayerId};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -9,10 +9,10 @@ use super::Venue;
 use super::audience::Attendee;
 use super::scene::LONGEST_LIST;
 use crate::App;
-use crate::event::Order;
 use crate::live::MemberId;
-use crate::player::PlayerId;
-use crate::socket::Outbox;
+use crate::net::socket::Outbox;
+use dots_core::event::Command as Order;
+use dots_core::player::PlayerId;
 
 /// Dropping it stops the news, and keeps an entrant's place in the standings.
 pub struct Attendance {

@@ -10,10 +10,10 @@ use tokio::time::Instant;
 use super::Scene;
 use super::host::TICK;
 use crate::App;
-use crate::event::Standings;
 use crate::live::MemberId;
-use crate::player::PlayerId;
-use crate::socket::{Frames, Outbox, broadcast};
+use crate::net::socket::{Frames, Outbox, broadcast};
+use dots_core::event::Standings;
+use dots_core::player::PlayerId;
 
 /// A larger audience takes turns to hear the latest scores, this many at a time.
 const READERS_PER_TICK: usize = 300;

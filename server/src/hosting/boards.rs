@@ -8,8 +8,8 @@ use dots_protocol::{Listing, RoomCode};
 use tokio::time::Instant;
 
 use crate::App;
-use crate::event::Standings;
 use crate::store::StoreError;
+use dots_core::event::Standings;
 
 const SHOWN: usize = 6;
 /// How long a finished game stays, for its result to be seen.

@@ -12,11 +12,11 @@ use tokio::time::{Instant, sleep_until, timeout_at};
 
 use super::boards::Boards;
 use super::{Scene, Venue, no_event};
-use crate::event::{Bench, Event, Order};
-use crate::player::PlayerId;
-use crate::room::{Command, Pauses, Room};
 use crate::store::{EventRow, EventSave, NewRoom, StoreError, Write};
 use crate::{App, live, matchmaker};
+use dots_core::event::{Command as Order, Event, WaitTimes};
+use dots_core::player::PlayerId;
+use dots_core::room::{Command, PauseCount, Room};
 
 /// From one turn to the next, unless a job comes first.
 pub const TICK: Duration = Duration::from_millis(400);
@@ -47,8 +47,8 @@ pub struct Host {
     /// When that was last known to be the latest. None after a save that did not surely win.
     checked: Option<Instant>,
     /// What every game under way is known to have heard.
-    pauses: Pauses,
-    bench: Bench,
+    pauses: PauseCount,
+    wait_times: WaitTimes,
     boards: Boards,
 }
 
@@ -155,14 +155,14 @@ impl Host {
                     .await?,
             );
             let now = app.clock.now();
-            event.heed_time(now);
+            event.advance_time(now);
             let obey = |job: &Job| {
                 job.order
                     .as_ref()
-                    .map_or(Ok(()), |(asker, order)| event.obey(*asker, order, now))
+                    .map_or(Ok(()), |(asker, order)| event.apply(*asker, order, now))
             };
             let verdicts = jobs.iter().map(obey).collect();
-            let rooms = seat_the_free(venue, &mut event, online, &mut self.bench).await?;
+            let rooms = seat_the_free(venue, &mut event, online, &mut self.wait_times).await?;
             if event == row.event {
                 return Ok((verdicts, 0));
             }
@@ -170,12 +170,12 @@ impl Host {
             let (games, players) = (rooms.len(), event.newcomers(&row.event).collect());
             let paired: Vec<_> = rooms
                 .iter()
-                .flat_map(|(_, room)| room.stakeholders())
+                .flat_map(|(_, room)| room.player_ids())
                 .collect();
             let rooms = rooms
                 .into_iter()
                 .map(|(code, room)| {
-                    NewRoom::new(code, &room, room.wake_at(&app.settings.patience(), now))
+                    NewRoom::new(code, &room, room.wake_at(&app.settings.timeouts(), now))
                 })
                 .collect();
             let save = EventSave::new(
@@ -191,7 +191,7 @@ impl Host {
                 paired
                     .into_iter()
                     .for_each(|player| matchmaker::cancel_player(app, player));
-                for (room, command) in event.relabellings(&row.event) {
+                for (room, command) in event.renames_since(&row.event) {
                     tell_rooms(app, vec![room], command);
                 }
                 (*row, self.checked) = (
@@ -214,7 +214,7 @@ async fn seat_the_free(
     venue: &Venue,
     event: &mut Event,
     online: &HashSet<PlayerId>,
-    bench: &mut Bench,
+    wait_times: &mut WaitTimes,
 ) -> Result<Vec<(RoomCode, Room)>, StoreError> {
     let Venue { app, code, .. } = venue;
     // While people are still coming back, or not yet heard of, the first few would get only each
@@ -233,7 +233,7 @@ async fn seat_the_free(
         .copied()
         .filter(|player| !elsewhere.contains_key(player))
         .collect();
-    let games = event.pair(&available, bench, app.clock.now(), &mut rand::rng());
+    let games = event.pair(&available, wait_times, app.clock.now(), &mut rand::rng());
     // A game whose code turns out to be taken is paired again in the next turn.
     let codes: HashSet<_> = games
         .iter()

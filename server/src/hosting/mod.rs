@@ -24,10 +24,10 @@ use tokio::sync::{mpsc, oneshot};
 
 use crate::App;
 use crate::cluster::NodeId;
-use crate::event::{Event, Order};
 use crate::live::{Codes, RequestId};
-use crate::player::PlayerId;
 use crate::store::{EventSave, StoreError, Write};
+use dots_core::event::{Command as Order, Event};
+use dots_core::player::PlayerId;
 
 #[derive(Default)]
 pub struct Events(DashMap<EventCode, Weak<Venue>>);

@@ -10,7 +10,7 @@ use tokio::time::Instant;
 
 use crate::App;
 use crate::cluster::{NodeId, Word};
-use crate::player::PlayerId;
+use dots_core::player::PlayerId;
 
 /// How long other nodes get to say who is with them.
 const ROLL_CALL: Duration = Duration::from_secs(1);

@@ -2,7 +2,7 @@
 
 use dots_protocol::{EventView, Listing, ServerMessage};
 
-use crate::event::Standings;
+use dots_core::event::Standings;
 
 /// The most lines in one message.
 pub const LONGEST_LIST: usize = 100;

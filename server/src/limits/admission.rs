@@ -9,7 +9,7 @@ use dots_protocol::{Reason, Refusal};
 
 use super::{Tally, full, note, too_many};
 use crate::App;
-use crate::player::PlayerId;
+use dots_core::player::PlayerId;
 
 /// For the database, the logs and the listeners.
 const OWN_FILES: usize = 64;

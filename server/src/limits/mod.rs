@@ -19,8 +19,8 @@ use governor::{DefaultDirectRateLimiter, DefaultKeyedRateLimiter, Quota, RateLim
 use metrics::counter;
 pub use pace::Pace;
 
-use crate::logs::seldom;
-use crate::settings::LimitSettings;
+use crate::base::logs::log_allowed;
+use crate::base::settings::LimitSettings;
 
 /// One IPv6 customer may hold a whole /48. That gets the allowance of this many addresses, not of
 /// 65,536.
@@ -232,7 +232,7 @@ fn full(limit: &'static str, why: &str, address: IpAddr) -> Refusal {
 
 fn note(limit: &'static str, address: IpAddr) {
     counter!("dots_limited_total", "limit" => limit).increment(1);
-    if seldom(limit) {
+    if log_allowed(limit) {
         tracing::warn!(limit, %address, "a limit was reached");
     }
 }

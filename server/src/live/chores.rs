@@ -12,8 +12,8 @@ use tokio::time::{Instant, sleep, sleep_until};
 use super::ledger::Ledger;
 use super::members::Company;
 use super::room::LiveRoom;
-use crate::clock::Moment;
-use crate::room::{Command, News};
+use dots_core::room::{Changes, Command};
+use dots_core::time::Moment;
 
 /// However fast people come and go, a room hears of it at most this often.
 pub const PRESENCE_SPACING: Duration = Duration::from_millis(250);
@@ -110,9 +110,9 @@ impl Drop for Held {
             self.ledger = Ledger::default();
             return self.hall.members.disconnect();
         }
-        let news = std::mem::replace(&mut self.hall.news, News::empty());
+        let news = std::mem::replace(&mut self.hall.news, Changes::empty());
         let company_changed = std::mem::take(&mut self.chores.company_changed);
-        self.chores.presence_stale |= company_changed || news.contains(News::SNAPSHOT);
+        self.chores.presence_stale |= company_changed || news.contains(Changes::SNAPSHOT);
         self.set_alarm();
         self.think(news);
         self.tell_presence();
@@ -146,7 +146,7 @@ impl LiveRoom {
     fn set_alarm(&mut self) {
         let app = &self.hall.app;
         let at = match self.ledger.row() {
-            Some(row) => row.room.deadline(&app.settings.patience()),
+            Some(row) => row.room.deadline(&app.settings.timeouts()),
             None if self.ledger.is_certain() => return,
             None => app.clock.now() + RETRY_PAUSE,
         };
@@ -165,8 +165,8 @@ impl LiveRoom {
         }
     }
 
-    fn think(&mut self, news: News) {
-        if news.intersects(News::MOVED | News::ENDED | News::SNAPSHOT) {
+    fn think(&mut self, news: Changes) {
+        if news.intersects(Changes::MOVED | Changes::ENDED | Changes::SNAPSHOT) {
             self.chores.thinking = None;
         }
         let Some(room) = self
@@ -190,7 +190,9 @@ impl LiveRoom {
             return;
         }
         let (app, game, round) = (self.hall.app.clone(), room.game().clone(), room.round());
-        let time_left = room.flag().map(|(_, at)| at.since(app.clock.now()));
+        let time_left = room
+            .running_clock()
+            .map(|(_, at)| at.since(app.clock.now()));
         let think = async move {
             let ply = game.ply();
             let line = app.computers.choose(level, game, time_left).await;
@@ -268,7 +270,7 @@ impl LiveRoom {
     }
 
     /// A room that all its players have left is no longer worth showing.
-    fn update_lobby(&mut self, news: News) {
+    fn update_lobby(&mut self, news: Changes) {
         let hall = &mut self.hall;
         let is_ours = || {
             let elsewhere = hall.remote.as_ref().zip(hall.app.cluster.as_ref());

@@ -3,7 +3,7 @@
 use dots_protocol::RoomCode;
 use sha2::{Digest, Sha256};
 
-use crate::player::PlayerId;
+use dots_core::player::PlayerId;
 
 /// Names one request to make a room or an event, which its sender may repeat after a lost answer.
 #[derive(Clone, Copy)]

@@ -12,9 +12,9 @@ use super::members::{Company, Members};
 use super::no_room;
 use super::remote::{Remote, RoomWord};
 use crate::lobby::Post;
-use crate::room::{News, Room, Situation};
 use crate::store::{RoomRow, RoomSave, StoreError, Write};
 use crate::{App, matchmaker};
+use dots_core::room::{Changes, Room, Situation};
 
 /// How long a save that has lost leaves the winner to commit.
 const RACE_PAUSE: Duration = Duration::from_millis(15);
@@ -29,7 +29,7 @@ pub struct Hall {
     pub seen_online: [bool; Seats::MAX],
     pub post: Post,
     /// All that has been announced since the room's chores were last done.
-    pub news: News,
+    pub news: Changes,
 }
 
 impl Hall {
@@ -66,7 +66,7 @@ impl Hall {
 
 impl World for Hall {
     fn situation(&mut self) -> Situation {
-        let (now, patience) = (self.app.clock.now(), self.app.settings.patience());
+        let (now, timeouts) = (self.app.clock.now(), self.app.settings.timeouts());
         let company = self
             .remote
             .iter()
@@ -94,7 +94,7 @@ impl World for Hall {
             .is_none_or(|cluster| has_called_roll && cluster.hears_everyone());
         Situation {
             now,
-            patience,
+            timeouts,
             online,
             looking,
             last_online,
@@ -163,12 +163,12 @@ impl World for Hall {
             .iter_mut()
             .for_each(|remote| remote.thinks = true);
         self.tell_other_nodes(|| RoomWord::Saved(row.pack()));
-        if row.news.contains(News::MOVED) {
+        if row.news.contains(Changes::MOVED) {
             counter!("dots_moves_total").increment(1);
         }
         if let Some(result) = row
             .news
-            .contains(News::ENDED)
+            .contains(Changes::ENDED)
             .then(|| row.room.result())
             .flatten()
         {
@@ -177,12 +177,12 @@ impl World for Hall {
         }
     }
 
-    fn announce(&mut self, RoomRow { room, .. }: &RoomRow, news: News) {
+    fn announce(&mut self, RoomRow { room, .. }: &RoomRow, news: Changes) {
         self.news |= news;
-        let (now, patience) = (self.app.clock.now(), &self.app.settings.patience());
-        if news.contains(News::SNAPSHOT) {
+        let (now, timeouts) = (self.app.clock.now(), &self.app.settings.timeouts());
+        if news.contains(Changes::SNAPSHOT) {
             self.members.tell_snapshot(room, |reader| {
-                room.snapshot(self.code, reader, patience, now)
+                room.snapshot(self.code, reader, timeouts, now)
             });
             // Whoever sees a round begin here must not be pulled out of it by a seek in another
             // tab.
@@ -192,12 +192,12 @@ impl World for Hall {
                 .filter(|(seat, _)| online[seat.index()] && room.phase() == Phase::Playing);
             players.for_each(|(_, player)| matchmaker::cancel_player(&self.app, player.id));
         } else {
-            self.members.tell_all(&room.tell(news, patience, now));
+            self.members.tell_all(&room.updates(news, timeouts, now));
         }
     }
 
     fn announce_gone(&mut self) {
-        self.news |= News::SEATS;
+        self.news |= Changes::SEATS;
         std::mem::take(&mut self.members).tell_all(&[ServerMessage::Error(no_room())]);
     }
 }

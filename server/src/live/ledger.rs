@@ -3,9 +3,9 @@
 use dots_protocol::{GameId, Moved, Rating, Refusal};
 
 use super::no_room;
-use crate::clock::Moment;
-use crate::room::{Command, Decision, News, Situation};
 use crate::store::{RoomRow, RoomSave, StoreError};
+use dots_core::room::{Changes, Command, Decision, Situation};
+use dots_core::time::Moment;
 
 /// How often a command is tried against a store that fails, and how often against other nodes that
 /// win.
@@ -29,7 +29,7 @@ pub trait World {
     async fn await_stragglers(&mut self);
     /// For a version that was saved here, before it is announced.
     fn publish(&mut self, row: &RoomRow);
-    fn announce(&mut self, row: &RoomRow, news: News);
+    fn announce(&mut self, row: &RoomRow, news: Changes);
     fn announce_gone(&mut self);
 }
 
@@ -45,7 +45,7 @@ pub struct Ledger {
 
 /// A change that has been decided, and is on its way to the store.
 pub struct Proposal {
-    news: News,
+    news: Changes,
     wake_at: Option<Moment>,
     /// False if the command must then be decided again.
     is_last: bool,
@@ -181,11 +181,11 @@ impl Ledger {
                 });
             }
             Decision::Change(news) => (news, true),
-            Decision::First(news) => (news, false),
+            Decision::ChangeAndRetry(news) => (news, false),
         };
         self.certain = false;
         // A time that has come may since have been put off, by the sweeper of another node.
-        let wake_at = Some(row.room.wake_at(&situation.patience, situation.now))
+        let wake_at = Some(row.room.wake_at(&situation.timeouts, situation.now))
             .filter(|&at| at < row.wake_at || row.wake_at <= situation.now);
         Ok(Step::Save(
             RoomSave::new(row, news, situation.now, wake_at),
@@ -264,7 +264,7 @@ impl Ledger {
         match self.row.as_ref().map(|told| row.version - told.version) {
             Some(0) => {}
             Some(1) => world.announce(&row, row.news),
-            _ => world.announce(&row, News::SEATS),
+            _ => world.announce(&row, Changes::SEATS),
         }
         (self.row, self.certain) = (Some(row), true);
     }

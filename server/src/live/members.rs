@@ -10,9 +10,9 @@ use dots_rules::{Seat, Seats};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use crate::player::PlayerId;
-use crate::room::{Messages, Room};
-use crate::socket::{Frames, Outbox, broadcast};
+use crate::net::socket::{Frames, Outbox, broadcast};
+use dots_core::player::PlayerId;
+use dots_core::room::{Messages, Room};
 
 /// One stay of one socket in one room. A player's new socket often comes before the old one is
 /// known dead.

@@ -11,9 +11,9 @@ use super::ledger::Verdict;
 use super::members::{Member, MemberId};
 use super::room::LiveRoom;
 use crate::App;
-use crate::player::Player;
-use crate::room::{Act, Command};
-use crate::socket::Outbox;
+use crate::net::socket::Outbox;
+use dots_core::player::Player;
+use dots_core::room::{Action, Command};
 
 /// What a socket needs to know of its room.
 #[derive(Clone, Copy, Default)]
@@ -55,7 +55,7 @@ impl Membership {
         let command = if entry == Entry::Join {
             Command::Join(player)
         } else {
-            Command::Greet(player)
+            Command::UpdatePlayer(player)
         };
         let (room, id) = (find(app, code), member.id);
         let stay = Held::wait_for(&room).await.enter(member, command).await?;
@@ -65,18 +65,18 @@ impl Membership {
     /// Returns true as soon as a change is on its way to the store. The store then finishes the
     /// job, which spares waking this task again; until it has, the room is held, so the socket's
     /// next act waits its turn.
-    pub async fn act(&mut self, app: &App, act: Act) -> Result<bool, Refusal> {
+    pub async fn act(&mut self, app: &App, act: Action) -> Result<bool, Refusal> {
         app.expect_to_save().await?;
         let (mut room, id) = (Held::wait_for(&self.room).await, self.id);
         self.stay = room.stay(id);
         if matches!(
             act,
-            Act::Claim { .. } | Act::FreeSeat(_) | Act::StandIn { .. }
+            Action::Claim { .. } | Action::FreeSeat(_) | Action::StandIn { .. }
         ) {
             Box::pin(room.finish_roll_call()).await;
         }
         let command = room.command(id, act)?;
-        if let Command::Act(asker, Act::Rematch { .. } | Act::Start(_)) = command {
+        if let Command::Action(asker, Action::Rematch { .. } | Action::Start(_)) = command {
             Box::pin(room.expect_no_other_clock(asker)).await?;
         }
         let LiveRoom { ledger, hall, .. } = &mut *room;
@@ -105,7 +105,7 @@ impl Membership {
     pub async fn rename(&self, player: Player) -> Result<(), Refusal> {
         Held::wait_for(&self.room)
             .await
-            .run(Command::Greet(player))
+            .run(Command::UpdatePlayer(player))
             .await
     }
 

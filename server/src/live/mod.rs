@@ -27,8 +27,8 @@ use room::LiveRoom;
 use tokio::sync::Mutex;
 
 use crate::App;
-use crate::room::{Command, News, Room};
 use crate::store::{NewRoom, Write};
+use dots_core::room::{Changes, Command, Room};
 
 #[derive(Default)]
 pub struct Rooms(DashMap<RoomCode, Weak<Mutex<LiveRoom>>>);
@@ -63,12 +63,14 @@ impl Rooms {
         for room in self.all() {
             tokio::task::consume_budget().await;
             if let Ok(LiveRoom { ledger, hall, .. }) = room.try_lock().as_deref()
-                && let Some(row) = ledger.row().filter(|row| row.room.flag().is_some())
+                && let Some(row) = ledger
+                    .row()
+                    .filter(|row| row.room.running_clock().is_some())
             {
-                let (patience, now) = (hall.app.settings.patience(), hall.app.clock.now());
+                let (timeouts, now) = (hall.app.settings.timeouts(), hall.app.clock.now());
                 contain_panic(|| {
                     hall.members
-                        .tell_all(&row.room.tell(News::TIMERS, &patience, now))
+                        .tell_all(&row.room.updates(Changes::TIMERS, &timeouts, now))
                 });
             }
         }
@@ -101,7 +103,7 @@ pub async fn create(
     room: &Room,
     request: Option<RequestId>,
 ) -> Result<RoomCode, Refusal> {
-    let wake_at = room.wake_at(&app.settings.patience(), app.clock.now());
+    let wake_at = room.wake_at(&app.settings.timeouts(), app.clock.now());
     let mut codes = Codes::new(request);
     loop {
         let code = codes.next();

@@ -5,7 +5,7 @@ use dots_protocol::{Reason, Refusal, RoomCode};
 use super::ledger::World;
 use super::room::LiveRoom;
 use crate::App;
-use crate::player::PlayerId;
+use dots_core::player::PlayerId;
 
 /// Refuses a player who is on a live clock.
 pub async fn expect_no_live_clock(app: &App, player: PlayerId) -> Result<(), Refusal> {

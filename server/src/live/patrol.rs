@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::chores::Held;
 use crate::App;
-use crate::room::Command;
+use dots_core::room::Command;
 
 const PERIOD: Duration = Duration::from_secs(1);
 

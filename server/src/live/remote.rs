@@ -15,8 +15,8 @@ use super::chores::{Held, PRESENCE_SPACING};
 use super::members::Company;
 use super::room::LiveRoom;
 use crate::cluster::{Cluster, NodeId};
-use crate::room::Command;
 use crate::store::{PackedRow, RoomRow};
+use dots_core::room::Command;
 
 /// How long other nodes get to say who is with them.
 const ROLL_CALL: Duration = Duration::from_millis(300);

@@ -17,8 +17,8 @@ use super::remote::{Remote, RoomWord};
 use crate::App;
 use crate::cluster::Cluster;
 use crate::lobby::Post;
-use crate::room::{Act, Command, News, not_seated};
 use crate::store::{StoreError, Write};
+use dots_core::room::{Action, Changes, Command, not_seated};
 
 const REACTION_SPACING: Duration = Duration::from_secs(1);
 
@@ -38,7 +38,7 @@ impl LiveRoom {
             remote: None,
             seen_online: [false; _],
             post: Post::default(),
-            news: News::empty(),
+            news: Changes::empty(),
         };
         Self {
             ledger: Ledger::default(),
@@ -99,7 +99,7 @@ impl LiveRoom {
         let snapshot = room.snapshot(
             *code,
             member.player,
-            &app.settings.patience(),
+            &app.settings.timeouts(),
             app.clock.now(),
         );
         members.admit(member, room, &snapshot);
@@ -158,14 +158,14 @@ impl LiveRoom {
             })
     }
 
-    pub fn command(&self, member: MemberId, act: Act) -> Result<Command, Refusal> {
+    pub fn command(&self, member: MemberId, act: Action) -> Result<Command, Refusal> {
         let player = self
             .hall
             .members
             .principal(member)
             .and_then(|member| member.player)
             .ok_or_else(not_seated)?;
-        Ok(Command::Act(player, act))
+        Ok(Command::Action(player, act))
     }
 
     pub async fn act(
@@ -206,7 +206,7 @@ impl LiveRoom {
         let app = &self.hall.app;
         self.ledger
             .row()
-            .is_some_and(|row| row.room.deadline(&app.settings.patience()) <= app.clock.now())
+            .is_some_and(|row| row.room.deadline(&app.settings.timeouts()) <= app.clock.now())
     }
 
     /// Acts on the deadline, and books the sweeper's next visit.
@@ -225,7 +225,7 @@ impl LiveRoom {
             self.run(Command::Tick).await?;
         }
         let (app, row) = (&self.hall.app, self.ledger.row_mut().ok_or(StoreError)?);
-        let at = row.room.wake_at(&app.settings.patience(), app.clock.now());
+        let at = row.room.wake_at(&app.settings.timeouts(), app.clock.now());
         // Assumed done even if that is in doubt: erring late makes the next save write it again.
         row.wake_at = row.wake_at.max(at);
         app.store

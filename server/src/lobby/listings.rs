@@ -11,9 +11,9 @@ use tokio::time::Instant;
 
 use super::SHOWN;
 use crate::App;
-use crate::clock::Moment;
-use crate::room::News;
 use crate::store::RoomRow;
+use dots_core::room::Changes;
+use dots_core::time::Moment;
 
 /// How long a finished game stays, for its result to be seen.
 const LINGER: Duration = Duration::from_secs(4);
@@ -58,7 +58,7 @@ impl Listings {
         post: &mut Post,
         code: RoomCode,
         RoomRow { id, room, .. }: &RoomRow,
-        news: News,
+        news: Changes,
     ) {
         if let Some((_, posted)) = post.0.as_ref().filter(|_| news.is_only_progress()) {
             let moves = &mut lock(posted).game.moves;

@@ -14,7 +14,7 @@ use tokio::time::Instant;
 use crate::App;
 use crate::cluster::{Answer, Question};
 use crate::live::MemberId;
-use crate::socket::{self, Frames, Outbox};
+use crate::net::socket::{self, Frames, Outbox};
 
 const PERIOD: Duration = Duration::from_millis(500);
 /// However many viewers come, other nodes are asked for their part at most this often.

@@ -16,9 +16,9 @@ pub use relay::{Relay, SeekWord};
 use serde::{Deserialize, Serialize};
 use tokio::time::Instant;
 
-use crate::player::{Player, PlayerId};
-use crate::room::{Room, check_time_control};
 use crate::{App, live};
+use dots_core::player::{Player, PlayerId};
+use dots_core::room::{Room, check_time_control};
 
 const WIDEN_EVERY: Duration = Duration::from_millis(500);
 

@@ -13,7 +13,7 @@ use tokio::time::Instant;
 use super::{Paired, Terms, deliver, enqueue};
 use crate::App;
 use crate::cluster::{Cluster, NodeId, Word};
-use crate::player::{Player, PlayerId};
+use dots_core::player::{Player, PlayerId};
 
 const REPEAT_EVERY: Duration = Duration::from_secs(1);
 const LAPSE: Duration = Duration::from_secs(3);

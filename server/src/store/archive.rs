@@ -7,10 +7,10 @@ use dots_rules::Seat;
 
 use super::sql::{Connection, Sql, sql};
 use super::{ROWS_PER_STATEMENT, RowKey, Store, StoreError};
-use crate::format::{GameRecord, Unreadable};
-use crate::player::{self, PlayerId};
-use crate::rating::{self, Skill};
-use crate::room::{Room, distinguished};
+use dots_core::format::{GameRecord, Unreadable};
+use dots_core::player::{self, PlayerId};
+use dots_core::rating::{self, Skill};
+use dots_core::room::{Room, number_namesakes};
 
 pub struct FinishedRound {
     pub id: GameId,
@@ -290,7 +290,7 @@ fn replay(rows: &[GameRow], reader: Option<PlayerId>) -> Result<Replay, Unreadab
         };
         own_seat = own_seat.or((player.map(PlayerId) == reader).then_some(seat));
     }
-    distinguished(players.iter_mut());
+    number_namesakes(players.iter_mut());
     Ok(Replay {
         id: GameId(*id),
         ended_at,

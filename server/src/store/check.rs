@@ -13,9 +13,9 @@ use super::folder::{FILE_NAME, REMEDY};
 use super::sql::{Pool, Row, sql};
 use super::sqlite::{self, Depth};
 use super::{postgres, schema};
-use crate::event::Event;
-use crate::format::{GameRecord, Unreadable};
-use crate::room::Room;
+use dots_core::event::Event;
+use dots_core::format::{GameRecord, Unreadable};
+use dots_core::room::Room;
 
 /// Rows read at once. An event may be a megabyte.
 const PAGE: usize = 1000;

@@ -6,9 +6,9 @@ use super::rooms::codes;
 use super::sql::{Connection, Sql, sql};
 use super::write::{NewRoom, add_rooms};
 use super::{ROWS_PER_STATEMENT, RowKey, Store, StoreError};
-use crate::clock::Moment;
-use crate::event::Event;
-use crate::player::PlayerId;
+use dots_core::event::Event;
+use dots_core::player::PlayerId;
+use dots_core::time::Moment;
 
 pub struct EventRow {
     pub version: i64,

@@ -6,9 +6,9 @@ use dots_protocol::RoomCode;
 
 use super::sql::Sql;
 use super::{Store, StoreError};
-use crate::clock::Moment;
-use crate::player::PlayerId;
-use crate::room::{LIVE_WAKE_WITHIN, Room};
+use dots_core::player::PlayerId;
+use dots_core::room::{LIVE_WAKE_WITHIN, Room};
+use dots_core::time::Moment;
 
 impl Store {
     /// Those of the players who are on a live clock, each with that room. An unreadable room holds

@@ -50,9 +50,9 @@ use url::Url;
 pub use write::{NewRoom, Write};
 use writer::{SaveJob, WriteJob, Writer};
 
-use crate::clock::Moment;
-use crate::format::Unreadable;
-use crate::logs::seldom;
+use crate::base::logs::log_allowed;
+use dots_core::format::Unreadable;
+use dots_core::time::Moment;
 
 /// Each row count is a statement of its own to prepare and keep.
 const ROWS_PER_STATEMENT: usize = 128;
@@ -117,7 +117,7 @@ pub struct StoreError;
 
 impl From<sqlx::Error> for StoreError {
     fn from(error: sqlx::Error) -> Self {
-        if seldom("database") {
+        if log_allowed("database") {
             tracing::error!(%error, "the database failed");
         }
         Self
@@ -126,7 +126,7 @@ impl From<sqlx::Error> for StoreError {
 
 impl From<Unreadable> for StoreError {
     fn from(error: Unreadable) -> Self {
-        if seldom("unreadable") {
+        if log_allowed("unreadable") {
             tracing::error!(%error, "a room from another node is unreadable");
         }
         Self

@@ -4,8 +4,9 @@ use dots_protocol::{Rating, Standing};
 
 use super::sql::sql;
 use super::{Store, StoreError};
-use crate::clock::Moment;
-use crate::player::{Player, PlayerId, TokenHash};
+use crate::player::TokenHash;
+use dots_core::player::{Player, PlayerId};
+use dots_core::time::Moment;
 
 /// A player, with what only the server knows of them.
 pub struct Account {

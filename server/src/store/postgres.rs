@@ -10,8 +10,8 @@ use url::Url;
 
 use super::sql::{Pool, sql};
 use super::{ROWS_PER_STATEMENT, Store, StoreError, schema};
-use crate::clock::{Moment, millis};
-use crate::logs::seldom;
+use crate::base::logs::log_allowed;
+use dots_core::time::{Moment, millis};
 
 /// A node that freezes in a transaction loses its locks before anyone has given up waiting for
 /// them.
@@ -106,7 +106,7 @@ impl Database {
             match migrated {
                 Ok(()) => break,
                 Err(error) if has_code(&error, LOCK_NOT_AVAILABLE) => {
-                    if seldom("migration") {
+                    if log_allowed("migration") {
                         tracing::warn!(
                             "waiting to migrate: a long transaction, such as a dump, holds a table"
                         );

@@ -8,17 +8,17 @@ use serde::{Deserialize, Serialize};
 
 use super::sql::{Sql, sql};
 use super::{RowKey, Store, StoreError};
-use crate::clock::Moment;
-use crate::format::Unreadable;
-use crate::player::PlayerId;
-use crate::room::{News, Room};
+use dots_core::format::Unreadable;
+use dots_core::player::PlayerId;
+use dots_core::room::{Changes, Room};
+use dots_core::time::Moment;
 
 #[derive(Debug, PartialEq)]
 pub struct RoomRow {
     pub id: i64,
     pub version: i64,
     /// What this version changed.
-    pub news: News,
+    pub news: Changes,
     pub wake_at: Moment,
     pub room: Room,
 }
@@ -28,7 +28,7 @@ pub struct RoomRow {
 pub struct PackedRow {
     id: i64,
     version: i64,
-    news: u8,
+    news: u32,
     wake_at: Moment,
     #[serde(with = "serde_bytes")]
     state: Vec<u8>,
@@ -72,7 +72,7 @@ impl PackedRow {
             ref progress,
         } = *self;
         // News that only a later release knows can still be told as a snapshot.
-        let news = News::from_bits(news).unwrap_or(News::SEATS);
+        let news = Changes::from_bits(news).unwrap_or(Changes::SEATS);
         Ok(RoomRow {
             id,
             version,
@@ -100,7 +100,7 @@ impl Store {
         let row = PackedRow {
             id,
             version,
-            news: news as u8,
+            news: news as u32,
             wake_at: Moment(wake_at),
             state,
             progress,

@@ -6,15 +6,16 @@ use super::archive::{self, FinishedRound};
 use super::sql::{Connection, Sql, Value, sql};
 use super::write::{Write, add_room_players};
 use super::{ROWS_PER_STATEMENT, RoomRow, postgres};
-use crate::clock::{Moment, SLACK};
-use crate::player::PlayerId;
-use crate::room::News;
+use crate::clock::SLACK;
+use dots_core::player::PlayerId;
+use dots_core::room::Changes;
+use dots_core::time::Moment;
 
 /// A room's next version.
 pub struct RoomSave {
     pub id: i64,
     pub version: i64,
-    pub news: News,
+    pub news: Changes,
     pub progress: Vec<u8>,
     decided_at: Moment,
     /// Only if the stored one will not do.
@@ -33,16 +34,16 @@ pub struct StateSave {
 
 impl RoomSave {
     /// `row` holds the changed room, but still the version that is stored.
-    pub fn new(row: &RoomRow, news: News, decided_at: Moment, wake_at: Option<Moment>) -> Self {
+    pub fn new(row: &RoomRow, news: Changes, decided_at: Moment, wake_at: Option<Moment>) -> Self {
         let room = &row.room;
         let state = || StateSave {
             bytes: room.encode_state(),
             ended: room.phase() == Phase::Ended,
             players: news
-                .contains(News::SEATS)
-                .then(|| room.stakeholders().collect()),
+                .contains(Changes::SEATS)
+                .then(|| room.player_ids().collect()),
             finished: news
-                .contains(News::ENDED)
+                .contains(Changes::ENDED)
                 .then(|| FinishedRound::of(room))
                 .flatten(),
         };

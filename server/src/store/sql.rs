@@ -12,8 +12,9 @@ use sqlx::postgres::PgRow;
 use sqlx::sqlite::SqliteRow;
 use sqlx::{AssertSqlSafe, FromRow, PgPool, Postgres, Sqlite, SqlitePool};
 
-use crate::clock::Moment;
-use crate::player::{PlayerId, TokenHash};
+use crate::player::TokenHash;
+use dots_core::player::PlayerId;
+use dots_core::time::Moment;
 
 /// A server that has frozen, or been cut off, gives no error of its own.
 const POSTGRES_PATIENCE: Duration = Duration::from_secs(8);

@@ -3,7 +3,8 @@
 
 use super::sql::{Connection, sql};
 use super::write::unix_millis;
-use crate::player::{PlayerId, TokenHash};
+use crate::player::TokenHash;
+use dots_core::player::PlayerId;
 
 /// For each player. Beyond this the oldest is forgotten.
 const MOST_UNUSED: i64 = 16;

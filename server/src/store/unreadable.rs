@@ -11,8 +11,8 @@ use metrics::counter;
 
 use super::sql::{Connection, sql};
 use super::{Store, StoreError, Write};
-use crate::format::Unreadable;
-use crate::logs::seldom;
+use crate::base::logs::log_allowed;
+use dots_core::format::Unreadable;
 
 /// Names a stored value.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -147,7 +147,7 @@ impl Store {
                 Ok(Some(value))
             }
             Err(Unreadable::Newer) => {
-                if self.newer.insert(key) && seldom("newer row") {
+                if self.newer.insert(key) && log_allowed("newer row") {
                     tracing::warn!(row = %key, "a newer release wrote this row, so it is left as it is");
                 }
                 Err(StoreError)

@@ -7,9 +7,10 @@ use dots_protocol::{EventCode, RoomCode};
 use super::sql::{Connection, Sql, sql};
 use super::unreadable::{self, DamagedRow, RowKey};
 use super::{EventSave, tokens};
-use crate::clock::Moment;
-use crate::player::{Player, PlayerId, TokenHash};
-use crate::room::Room;
+use crate::player::TokenHash;
+use dots_core::player::{Player, PlayerId};
+use dots_core::room::Room;
+use dots_core::time::Moment;
 
 pub enum Write {
     ServiceTime(Moment),
@@ -71,7 +72,7 @@ pub struct NewRoom {
 
 impl NewRoom {
     pub fn new(code: RoomCode, room: &Room, wake_at: Moment) -> Self {
-        let players = room.stakeholders().collect();
+        let players = room.player_ids().collect();
         Self {
             code,
             state: room.encode_state(),

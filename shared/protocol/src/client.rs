@@ -119,6 +119,8 @@ pub enum ClientMessage {
     },
     /// Follows the lobby, in place of a room.
     Lobby {},
+    /// Stops following any room, the lobby and any event. The player keeps their seat and any seek.
+    Unfollow {},
     Leaderboard {},
     Replay {
         id: String,

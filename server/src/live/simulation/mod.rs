@@ -16,9 +16,9 @@ use referee::{Cases, Kind, Referee};
 use world::{Link, Simulated};
 
 use super::ledger::{Ledger, World};
-use crate::clock::Moment;
-use crate::player::{Player, PlayerId};
-use crate::room::{Act, Command, Contender, Pauses, Room};
+use dots_core::player::{Player, PlayerId};
+use dots_core::room::{Action, Command, Contestant, PauseCount, Room};
+use dots_core::time::Moment;
 
 const COMMANDS: usize = 1_000_000;
 const STEPS_PER_LIFE: usize = 3000;
@@ -77,12 +77,12 @@ impl Life {
             Kind::Match => Room::matched(grid, control, [1, 2].map(player), Moment(0)),
             Kind::Event => {
                 let sides = [
-                    Contender::Entrant(player(1)),
-                    computer.map_or(Contender::Entrant(player(2)), Contender::Computer),
+                    Contestant::Entrant(player(1)),
+                    computer.map_or(Contestant::Entrant(player(2)), Contestant::Computer),
                 ];
                 Room::in_event(
                     "EK7M2QX".parse().unwrap(),
-                    Pauses::default(),
+                    PauseCount::default(),
                     grid,
                     clock,
                     sides,
@@ -178,7 +178,7 @@ impl Life {
         let command = if wants_a_seat {
             Command::Join(person.clone())
         } else {
-            Command::Greet(person.clone())
+            Command::UpdatePlayer(person.clone())
         };
         if self.execute(None, command)
             && let Some(row) = self.ledger.row()
@@ -296,18 +296,18 @@ impl Life {
             .as_mut()
             .and_then(|link| link.up.pop_front())
         {
-            Some(ClientMessage::Move(line)) => Act::Move(line, Duration::ZERO),
-            Some(ClientMessage::Resign { round }) => Act::Resign { round },
-            Some(ClientMessage::Rematch { round }) => Act::Rematch { round },
-            Some(ClientMessage::Claim { round, choice }) => Act::Claim { round, choice },
-            Some(ClientMessage::Abort { round }) => Act::Abort { round },
-            Some(ClientMessage::StandIn { round, seat }) => Act::StandIn { round, seat },
+            Some(ClientMessage::Move(line)) => Action::Move(line, Duration::ZERO),
+            Some(ClientMessage::Resign { round }) => Action::Resign { round },
+            Some(ClientMessage::Rematch { round }) => Action::Rematch { round },
+            Some(ClientMessage::Claim { round, choice }) => Action::Claim { round, choice },
+            Some(ClientMessage::Abort { round }) => Action::Abort { round },
+            Some(ClientMessage::StandIn { round, seat }) => Action::StandIn { round, seat },
             Some(ClientMessage::Leave {}) if self.world.stored.phase() != Phase::Waiting => {
-                Act::Leave
+                Action::Leave
             }
             _ => return,
         };
-        self.execute(Some(client), Command::Act(PlayerId(PEOPLE[client]), act));
+        self.execute(Some(client), Command::Action(PlayerId(PEOPLE[client]), act));
     }
 
     fn hear(&mut self, client: usize) {

@@ -6,8 +6,8 @@ use std::collections::HashSet;
 use dots_protocol::{EndReason, Phase};
 use dots_rules::{Seat, Seats};
 
-use crate::player::PlayerId;
-use crate::room::{Act, Command, Room, Situation};
+use dots_core::player::PlayerId;
+use dots_core::room::{Action, Command, Room, Situation};
 
 /// What kind of room a life has.
 #[derive(Clone, Copy, PartialEq)]
@@ -76,7 +76,7 @@ impl Referee {
                 .filter(|_| new.phase() == Phase::Playing)
                 .map(|(_, player)| player.id),
         );
-        if let Command::Act(id, Act::Move(..)) = command
+        if let Command::Action(id, Action::Move(..)) = command
             && new.game().ply() > old.game().ply()
             && new
                 .result()
@@ -152,18 +152,18 @@ impl Referee {
         {
             self.cases.stand_ins += 1;
             match command {
-                Command::Act(
+                Command::Action(
                     _,
-                    Act::StandIn {
+                    Action::StandIn {
                         seat: asked_for, ..
                     },
                 ) if *asked_for == seat => {}
-                Command::Act(id, Act::Resign { .. })
+                Command::Action(id, Action::Resign { .. })
                     if *id == player.id && new.time_control().is_none() =>
                 {
                     self.has_resigned.insert(player.id);
                 }
-                Command::Act(id, Act::Resign { .. }) if *id == player.id => {}
+                Command::Action(id, Action::Resign { .. }) if *id == player.id => {}
                 Command::Join(joiner) if joiner.id == player.id => {}
                 _ => {
                     assert!(
@@ -194,7 +194,7 @@ impl Referee {
         if person(room, opponent).is_some() && !situation.online[opponent.index()] {
             self.cases.stopped_clocks += 1;
             assert_eq!(
-                room.flag(),
+                room.running_clock(),
                 None,
                 "a clock runs against a player whose opponent is offline"
             );

@@ -7,13 +7,13 @@ use dots_protocol::{ClientMessage, EndReason, GameId, Lineup, Rating, RoomCode, 
 use fastrand::Rng;
 
 use super::referee::Referee;
-use crate::clock::Moment;
 use crate::live::ledger::World;
-use crate::player::PlayerId;
-use crate::room::{Command, Messages, News, Patience, Room, Situation};
 use crate::store::{RoomRow, RoomSave, StoreError};
+use dots_core::player::PlayerId;
+use dots_core::room::{Changes, Command, Messages, Room, Situation, Timeouts};
+use dots_core::time::Moment;
 
-const PATIENCE: Patience = Patience {
+const PATIENCE: Timeouts = Timeouts {
     lifetime: Duration::from_hours(1000),
     first_move: Duration::from_secs(30),
     absence: Duration::from_secs(5),
@@ -38,7 +38,7 @@ pub struct Simulated {
     pub outage: u8,
     pub faults: usize,
     version: i64,
-    news: News,
+    news: Changes,
     state: Vec<u8>,
     /// The bytes last saved, read back.
     pub stored: Room,
@@ -60,7 +60,7 @@ impl Simulated {
             outage: 0,
             faults: 0,
             version: 1,
-            news: News::empty(),
+            news: Changes::empty(),
             state: room.encode_state(),
             stored: room.clone(),
             results: BTreeMap::new(),
@@ -205,7 +205,7 @@ impl World for Simulated {
 
     fn publish(&mut self, _: &RoomRow) {}
 
-    fn announce(&mut self, RoomRow { room, version, .. }: &RoomRow, news: News) {
+    fn announce(&mut self, RoomRow { room, version, .. }: &RoomRow, news: Changes) {
         assert!(
             *version == self.version && *room == self.stored,
             "told before saved"
@@ -214,11 +214,11 @@ impl World for Simulated {
             let Some(Link { player, .. }) = self.links[client] else {
                 continue;
             };
-            let whole = news.contains(News::SNAPSHOT);
+            let whole = news.contains(Changes::SNAPSHOT);
             let messages = if whole {
                 self.snapshot(room, player)
             } else {
-                room.tell(news, &PATIENCE, self.now)
+                room.updates(news, &PATIENCE, self.now)
             };
             self.links[client].as_mut().unwrap().down.extend(messages);
         }

@@ -1,0 +1,4 @@
+//! What every other layer may use.
+
+pub mod logs;
+pub mod settings;

@@ -1,0 +1,4 @@
+//! HTTP and WebSockets.
+
+pub mod http;
+pub mod socket;

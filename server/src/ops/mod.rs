@@ -1,0 +1,4 @@
+//! Operating the server.
+
+pub mod admin;
+pub mod sweeper;

@@ -1,0 +1,68 @@
+//! A player, and the id that stands for them.
+
+use std::fmt;
+use std::str::FromStr;
+
+use dots_protocol::{PlayerView, Rating, Reason, Refusal};
+use serde::{Deserialize, Serialize};
+
+use crate::name;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct PlayerId(pub i64);
+
+impl fmt::Display for PlayerId {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{:016x}", self.0)
+    }
+}
+
+impl FromStr for PlayerId {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let bits = u64::from_str_radix(text.trim(), 16)
+            .map_err(|_| "`admin players NAME` shows a player's id")?;
+        Ok(Self(bits.cast_signed()))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Player {
+    pub id: PlayerId,
+    pub name: String,
+    pub bot: bool,
+    pub rating: Option<Rating>,
+}
+
+impl Player {
+    pub fn view(&self) -> PlayerView {
+        PlayerView {
+            name: self.name.clone(),
+            bot: self.bot,
+            rating: self.rating,
+            ..PlayerView::default()
+        }
+    }
+
+    /// Only matched games show ratings.
+    pub fn unrated(self) -> Self {
+        Self {
+            rating: None,
+            ..self
+        }
+    }
+}
+
+/// Stands in for someone who has erased their data.
+pub fn erased() -> PlayerView {
+    PlayerView {
+        name: "Former player".into(),
+        ..PlayerView::default()
+    }
+}
+
+pub fn check_name(typed: &str) -> Result<String, Refusal> {
+    name::clean(typed)
+        .ok_or_else(|| Reason::BadName.because("a name needs at least one visible character"))
+}
