@@ -1,5 +1,8 @@
-//! The engine's commands without the server: `cargo run --release -p dots-engine --example driver
-//! -- engine`.
+//! Runs the engine's commands without building the server:
+//!
+//! ```sh
+//! cargo run --release -p dots-engine --example driver -- engine
+//! ```
 
 use clap::Parser;
 

@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 
 use crate::solve::spinner;
 
+/// The arguments of the `review` command.
 #[derive(Debug, clap::Args)]
 pub struct ReviewOptions {
     /// Our export, doubled-grid coordinates or a Little Golem export; - reads stdin

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::thread::available_parallelism;
 use std::time::{Duration, Instant};
 
-use dots_ai::Effort;
+use dots_ai::SearchLimit;
 use dots_rules::{Game, Level, Line};
 use tokio::sync::{Semaphore, oneshot};
 
@@ -49,7 +49,7 @@ impl Computers {
         time_left: Option<Duration>,
     ) -> Option<Line> {
         if !searches(level) {
-            return dots_ai::choose(level, &game, rand::random(), Effort::default());
+            return dots_ai::choose(level, &game, rand::random(), SearchLimit::default());
         }
         let stop_at = Instant::now() + allowance(time_left, game.board().open_count());
         let crowd = self.asking.fetch_add(1, Relaxed);
@@ -70,10 +70,12 @@ impl Computers {
                     level,
                     &game,
                     rand::random(),
-                    Effort::default().percent(effort_percent).stop_when(&stop),
+                    SearchLimit::default()
+                        .percent(effort_percent)
+                        .stop_when(&stop),
                 )
             } else {
-                dots_ai::choose(Level::Sharp, &game, rand::random(), Effort::default())
+                dots_ai::choose(Level::Sharp, &game, rand::random(), SearchLimit::default())
             };
             drop((thread, asker));
             answer.send(line)

@@ -4,7 +4,7 @@
 use std::sync::LazyLock;
 
 use dots_ai::study::{Oracle, Question, Task};
-use dots_ai::{Effort, Grade};
+use dots_ai::{Grade, SearchLimit};
 use dots_rules::{Board, Game, Grid, Level, Line, Record};
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -34,7 +34,7 @@ pub fn choose(
             *Level::ALL.get(level)?,
             &game,
             seed.into(),
-            Effort::default(),
+            SearchLimit::default(),
         )?
         .number(),
     ])

@@ -1,8 +1,8 @@
-//! The solver's speed on one thread, with an empty table for each position.
+//! Measures the solver's speed on one thread, with an empty table for each position.
 //!
-//! `cargo bench -p dots-ai --bench solve -- [SUITE...]`: `hard` and `fresh` by default, or an empty
-//! board like `4x3`. The work is the same on every machine, so a change to the search shows in it
-//! at once.
+//! Run it with `cargo bench -p dots-ai --bench solve -- [SUITE...]`. A suite is `hard`, `fresh`, or
+//! an empty board such as `4x3`. The default is `hard` and `fresh`. The work that it prints is the
+//! same on every machine, so any change to the search shows up as a different number.
 
 #[path = "../tests/common/mod.rs"]
 mod common;
@@ -10,7 +10,7 @@ mod common;
 use std::time::Instant;
 
 use common::{Solved, game, quiet_game};
-use dots_ai::{Effort, Solver};
+use dots_ai::{SearchLimit, Solver};
 use dots_rules::Game;
 use fastrand::Rng;
 
@@ -30,7 +30,7 @@ fn main() {
         let mut work = 0;
         for (game, known_value) in &games {
             let solution = Solver::sized_for(game.board(), TABLE_BYTES)
-                .solve(game.board(), Effort::default())
+                .solve(game.board(), SearchLimit::default())
                 .unwrap();
             assert!(
                 known_value.is_none_or(|value| value == solution.value),

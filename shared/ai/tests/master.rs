@@ -3,7 +3,7 @@ mod common;
 use std::cell::Cell;
 
 use common::{BruteForce, Solved, game, play_out, quiet_game, reply, wins};
-use dots_ai::{Effort, Solver, choose};
+use dots_ai::{SearchLimit, Solver, choose};
 use dots_rules::{Board, Game, Level, Line};
 use fastrand::Rng;
 
@@ -71,7 +71,7 @@ fn when_lost_it_leaves_more_ways_to_go_wrong_than_perfect_play_does() {
             after_master += chance_of_a_slip(reply(Level::Master, &game, seed));
             after_solver += chance_of_a_slip(
                 Solver::new(1 << 16)
-                    .solve(board, Effort::default())
+                    .solve(board, SearchLimit::default())
                     .unwrap()
                     .line
                     .unwrap(),
@@ -94,7 +94,7 @@ fn it_keeps_every_win_of_the_hard_positions_with_36_lines_open() {
         let game = solved.game();
         let line = reply(Level::Master, &game, 0);
         assert_eq!(
-            solver.value_of_line(game.board(), line, Effort::default()),
+            solver.value_of_line(game.board(), line, SearchLimit::default()),
             Ok(solved.value)
         );
     }
@@ -107,7 +107,7 @@ fn it_wins_every_3x3_game_as_second_player() {
             game("3x3", &[]),
             [opponent, Level::Master],
             seed,
-            Effort::default(),
+            SearchLimit::default(),
         );
         assert!(
             ours >= 6,
@@ -124,7 +124,7 @@ fn it_beats_sharp_on_a_hundredth_of_its_work() {
             Level::Sharp,
             size,
             20,
-            Effort::default().percent(1),
+            SearchLimit::default().percent(1),
         );
         assert!(won >= 16, "{won} of 20 on {size}");
     }
@@ -136,7 +136,7 @@ fn with_next_to_no_work_it_is_still_exact_where_sharp_is() {
         .iter()
         .filter(|solved| solved.open <= 20)
     {
-        let (game, starved) = (solved.game(), Effort::default().work(10));
+        let (game, starved) = (solved.game(), SearchLimit::default().work(10));
         assert_eq!(
             solved.lines[&choose(Level::Master, &game, 0, starved).unwrap().number()],
             solved.value,
@@ -146,10 +146,10 @@ fn with_next_to_no_work_it_is_still_exact_where_sharp_is() {
 }
 
 /// How often Master asks whether to stop, if the answer becomes yes after `patience` times.
-fn checks(game: &Game, effort: Effort, patience: u32) -> u32 {
+fn checks(game: &Game, limit: SearchLimit, patience: u32) -> u32 {
     let checks = Cell::new(0);
     let stop = || checks.replace(checks.get() + 1) >= patience;
-    choose(Level::Master, game, 0, effort.stop_when(&stop)).unwrap();
+    choose(Level::Master, game, 0, limit.stop_when(&stop)).unwrap();
     checks.get()
 }
 
@@ -161,18 +161,23 @@ fn a_move_with_nothing_to_decide_takes_no_search() {
         game("1x1", &[0]),
     );
     for game in [empty, free_box, one_chain] {
-        assert_eq!(checks(&game, Effort::default(), u32::MAX), 0);
+        assert_eq!(checks(&game, SearchLimit::default(), u32::MAX), 0);
     }
 }
 
 #[test]
 fn it_can_be_scaled_down_and_cancelled() {
     let undecided = quiet_game("5x5", 44, &mut Rng::with_seed(0));
-    let [fifth, fiftieth] =
-        [20, 2].map(|percent| checks(&undecided, Effort::default().percent(percent), u32::MAX));
+    let [fifth, fiftieth] = [20, 2].map(|percent| {
+        checks(
+            &undecided,
+            SearchLimit::default().percent(percent),
+            u32::MAX,
+        )
+    });
     assert!(
         (9 * fiftieth..=11 * fiftieth).contains(&fifth),
         "{fifth} and {fiftieth}"
     );
-    assert_eq!(checks(&undecided, Effort::default(), 5), 6);
+    assert_eq!(checks(&undecided, SearchLimit::default(), 5), 6);
 }

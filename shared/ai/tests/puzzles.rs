@@ -3,7 +3,7 @@ mod common;
 use std::collections::HashSet;
 
 use common::BruteForce;
-use dots_ai::{Effort, Grade, Solver};
+use dots_ai::{Grade, SearchLimit, Solver};
 use dots_rules::{Game, Level, Seat};
 
 fn lead(game: &Game) -> i8 {
@@ -19,7 +19,7 @@ fn five_hundred_puzzles_are_all_different_and_each_is_won_by_some_lines_but_not_
             let (board, solver) = (game.board(), Solver::new(1 << 20));
             let value = |line| {
                 solver
-                    .value_of_line(board, line, Effort::default())
+                    .value_of_line(board, line, SearchLimit::default())
                     .unwrap()
             };
             let winning = board
@@ -47,8 +47,12 @@ fn five_hundred_puzzles_are_all_different_and_each_is_won_by_some_lines_but_not_
 fn taking_every_box_fails_a_puzzle_that_begins_with_boxes_on_offer() {
     for number in (1..40).step_by(2) {
         let game = Grade::Easy.puzzle(number);
-        let [own, other] =
-            common::play_out(game, [Level::Steady, Level::Sharp], 0, Effort::default());
+        let [own, other] = common::play_out(
+            game,
+            [Level::Steady, Level::Sharp],
+            0,
+            SearchLimit::default(),
+        );
         assert!(own <= other, "puzzle {number}");
     }
 }

@@ -4,7 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Board, Cell, Grid, Line, Record, Seat, Seats};
 
-/// One round, from its first line to its last. It is stored as a [`Record`], and checked when read.
+/// One round: the lines drawn so far, whose turn it is, and the scores.
+///
+/// It is serialized as a [`Record`]. Deserializing replays the moves, so an illegal game fails.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(into = "Record", try_from = "Record")]
 pub struct Game {
@@ -15,26 +17,40 @@ pub struct Game {
     scores: [u8; Seats::MAX],
 }
 
-/// One drawn line, and what came of it.
+/// A single move: one drawn line and its effect. A turn with captures has several plies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Ply {
+    /// The line that was drawn.
     pub line: Line,
+    /// Who drew it.
     pub seat: Seat,
-    /// Who moves next: nobody, after the last line.
+    /// Who moves next, or `None` if this was the last line.
     pub next: Option<Seat>,
     closed: [Option<Cell>; 2],
 }
 
+/// Why a line cannot be drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum IllegalMove {
+    /// The board has no line with this number.
     #[error("there is no line {number}: a {grid} board has lines 0 to {}", grid.line_count() - 1)]
-    OffGrid { number: i64, grid: Grid },
+    OffGrid {
+        /// The line number that was given.
+        number: i64,
+        /// The board's size.
+        grid: Grid,
+    },
+    /// The line is already drawn.
     #[error("line {0} is already drawn")]
     Taken(Line),
 }
 
 impl Game {
-    /// Panics if `first` is not one of the `seats`.
+    /// A game with no lines drawn, in which `first` moves first.
+    ///
+    /// # Panics
+    ///
+    /// If `first` is not one of the `seats`.
     pub fn new(grid: Grid, seats: Seats, first: Seat) -> Self {
         assert!(first.index() < seats.count());
         Self {
@@ -46,22 +62,27 @@ impl Game {
         }
     }
 
+    /// The current position.
     pub fn board(&self) -> &Board {
         &self.board
     }
 
+    /// The board's size.
     pub fn grid(&self) -> Grid {
         self.board.grid()
     }
 
+    /// How many seats are playing.
     pub fn seats(&self) -> Seats {
         self.seats
     }
 
+    /// The seat that moves first.
     pub fn first(&self) -> Seat {
         self.first
     }
 
+    /// The moves so far, in order.
     pub fn plies(&self) -> &[Ply] {
         &self.plies
     }
@@ -71,29 +92,30 @@ impl Game {
         self.plies.len()
     }
 
-    /// Who is to move: nobody, once the board is full.
+    /// The seat to move, or `None` once the board is full.
     pub fn turn(&self) -> Option<Seat> {
         self.plies.last().map_or(Some(self.first), |ply| ply.next)
     }
 
-    /// Boxes owned, by seat.
+    /// How many boxes each seat owns, indexed by seat.
     pub fn scores(&self) -> &[u8] {
         &self.scores[..self.seats.count()]
     }
 
-    /// By boxes, from 1. Equals share a place, and leave a gap after it.
+    /// A seat's rank by boxes, counted from 1. Equal scores share a rank, as in 1, 1, 3.
     pub fn place(&self, seat: Seat) -> usize {
-        1 + self
-            .scores()
-            .iter()
-            .filter(|&&score| score > self.scores[seat.index()])
-            .count()
+        let own = self.scores[seat.index()];
+        let seats_ahead = self.scores().iter().filter(|&&score| score > own).count();
+        seats_ahead + 1
     }
 
-    /// The seat with the most boxes, unless that lead is shared.
+    /// The seat with the most boxes, or `None` if several have that many.
     pub fn leader(&self) -> Option<Seat> {
         let mut leaders = self.seats.iter().filter(|&seat| self.place(seat) == 1);
-        leaders.next().filter(|_| leaders.next().is_none())
+        match (leaders.next(), leaders.next()) {
+            (Some(only), None) => Some(only),
+            _ => None,
+        }
     }
 
     /// Draws a line for the seat to move.
@@ -101,7 +123,7 @@ impl Game {
         self.play_number(line.number().into())
     }
 
-    /// As [`Game::play`], for a line number that came from outside.
+    /// Like [`Game::play`], but takes an untrusted line number.
     pub fn play_number(&mut self, number: i64) -> Result<Ply, IllegalMove> {
         let line = self.board.open_line(number)?;
         let seat = self.turn().expect("a line is open, so someone is to move");
@@ -109,13 +131,13 @@ impl Game {
         let taken = self.board.draw(line);
         self.scores[seat.index()] += taken;
 
-        let next = (!self.board.is_full()).then(|| {
-            if taken > 0 {
-                seat
-            } else {
-                self.seats.after(seat)
-            }
-        });
+        let next = if self.board.is_full() {
+            None
+        } else if taken > 0 {
+            Some(seat)
+        } else {
+            Some(self.seats.after(seat))
+        };
         let mut closed = before.closed_by(line);
         let ply = Ply {
             line,
@@ -132,11 +154,12 @@ impl Game {
         self.replayed(self.first, ply)
     }
 
-    /// The same lines, had another seat drawn the first.
+    /// A game with the same lines in the same order, but with `first` moving first.
     pub fn opened_by(&self, first: Seat) -> Self {
         self.replayed(first, self.ply())
     }
 
+    /// A new game in which `first` moves first and this game's first `ply` lines are drawn.
     fn replayed(&self, first: Seat, ply: usize) -> Self {
         let mut game = Self::new(self.grid(), self.seats, first);
         for ply in self.plies.iter().take(ply) {

@@ -15,31 +15,40 @@ pub struct Grid {
     rows: u8,
 }
 
-/// A line of one [`Grid`]: horizontals row by row, then verticals.
+/// A line of a [`Grid`]. Lines are numbered from 0: the horizontal ones row by row, then the
+/// vertical ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Line(u8);
 
-/// A box of one [`Grid`], counted row by row from the top left.
+/// A box of a [`Grid`]. Boxes are numbered from 0, row by row from the top left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Cell(u8);
 
 /// Where a line lies: its top or left dot, and its direction from there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Span {
+    /// The dot's column, counted from 0 at the left.
     pub col: u8,
+    /// The dot's row, counted from 0 at the top.
     pub row: u8,
+    /// True if the line runs right from the dot, and false if it runs down.
     pub horizontal: bool,
 }
 
+/// A board size that is out of range or cannot be parsed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("a board is COLSxROWS in boxes, each from 1 to {}", Grid::MAX_SIDE)]
 pub struct BadGrid;
 
 impl Grid {
+    /// The most columns or rows that a board can have.
     pub const MAX_SIDE: u8 = 9;
+    /// The number of boxes on the largest board.
     pub const MAX_CELLS: usize = 81;
+    /// The number of lines on the largest board.
     pub const MAX_LINES: usize = 180;
 
+    /// A grid of `cols` by `rows` boxes. Fails unless both are from 1 to [`Self::MAX_SIDE`].
     pub fn new(cols: i64, rows: i64) -> Result<Self, BadGrid> {
         let side = |boxes| {
             u8::try_from(boxes)
@@ -53,7 +62,11 @@ impl Grid {
         })
     }
 
-    /// A square board, for constants. Panics if no board has that size.
+    /// A square grid, for use in constants.
+    ///
+    /// # Panics
+    ///
+    /// If `side` is out of range.
     pub const fn square(side: u8) -> Self {
         assert!(side >= 1 && side <= Self::MAX_SIDE);
         Self {
@@ -62,27 +75,31 @@ impl Grid {
         }
     }
 
+    /// The width, in boxes.
     pub fn cols(self) -> u8 {
         self.cols
     }
 
+    /// The height, in boxes.
     pub fn rows(self) -> u8 {
         self.rows
     }
 
+    /// The number of boxes.
     pub fn cell_count(self) -> u8 {
         self.cols * self.rows
     }
 
+    /// The number of lines.
     pub fn line_count(self) -> u8 {
-        self.horizontals() + (self.cols + 1) * self.rows
+        self.horizontal_count() + (self.cols + 1) * self.rows
     }
 
-    fn horizontals(self) -> u8 {
+    fn horizontal_count(self) -> u8 {
         (self.rows + 1) * self.cols
     }
 
-    /// Checks a line number that came from outside.
+    /// Converts an untrusted line number to a line. Fails if this grid has no such line.
     pub fn line(self, number: i64) -> Result<Line, IllegalMove> {
         let on_grid = u8::try_from(number)
             .ok()
@@ -92,16 +109,19 @@ impl Grid {
             .ok_or(IllegalMove::OffGrid { number, grid: self })
     }
 
+    /// Every line, in order of their numbers.
     pub fn lines(self) -> impl Iterator<Item = Line> + Clone {
         (0..self.line_count()).map(Line)
     }
 
+    /// Every box, in order of their numbers.
     pub fn cells(self) -> impl Iterator<Item = Cell> + Clone {
         (0..self.cell_count()).map(Cell)
     }
 
+    /// Where a line lies.
     pub fn span(self, line: Line) -> Span {
-        match line.0.checked_sub(self.horizontals()) {
+        match line.0.checked_sub(self.horizontal_count()) {
             None => Span {
                 col: line.0 % self.cols,
                 row: line.0 / self.cols,
@@ -115,7 +135,7 @@ impl Grid {
         }
     }
 
-    /// The line that lies there, if that is on the board.
+    /// The line that lies at `span`, or `None` if that is off the board.
     pub fn line_along(self, span: Span) -> Option<Line> {
         self.lines().find(|&line| self.span(line) == span)
     }
@@ -127,7 +147,7 @@ impl Grid {
 
     /// A box's top, bottom, left and right sides.
     pub fn sides(self, cell: Cell) -> [Line; 4] {
-        let left = self.horizontals() + cell.0 + cell.0 / self.cols;
+        let left = self.horizontal_count() + cell.0 + cell.0 / self.cols;
         [cell.0, cell.0 + self.cols, left, left + 1].map(Line)
     }
 
@@ -138,6 +158,7 @@ impl Grid {
             row,
             horizontal,
         } = self.span(line);
+        // At the top or left border this wraps around, and the filter below drops it.
         let before = if horizontal {
             (col, row.wrapping_sub(1))
         } else {
@@ -151,16 +172,19 @@ impl Grid {
 }
 
 impl Line {
+    /// The line's number, as used in the protocol and in stored games.
     pub fn number(self) -> u8 {
         self.0
     }
 
+    /// The line's number, for indexing arrays.
     pub fn index(self) -> usize {
         self.0.into()
     }
 }
 
 impl Cell {
+    /// The box's number, for indexing arrays.
     pub fn index(self) -> usize {
         self.0.into()
     }
@@ -188,6 +212,7 @@ impl FromStr for Grid {
     }
 }
 
+/// A [`Grid`] as it is deserialized, before its size is checked.
 #[derive(Deserialize)]
 struct Size {
     cols: u8,

@@ -4,21 +4,33 @@ use serde::{Deserialize, Serialize};
 
 use crate::{BadSeats, Game, Grid, IllegalMove, Seat, Seats};
 
-/// What it takes to replay a round. It becomes a [`Game`] only by being replayed.
+/// A round's setup and moves, not yet checked. Converting it to a [`Game`] replays and checks it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Record {
+    /// The board's size.
     pub grid: Grid,
+    /// How many seats play.
     pub seats: Seats,
+    /// The seat that moves first.
     pub first: Seat,
+    /// The numbers of the lines drawn, in order.
     pub moves: Vec<u8>,
 }
 
+/// Why a [`Record`] is not a legal game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum BadRecord {
+    /// The seat that moves first is not one of the game's seats.
     #[error("the opener has no seat: {0}")]
     Opener(BadSeats),
+    /// One of the moves is illegal.
     #[error("move {}: {cause}", ply + 1)]
-    Move { ply: usize, cause: IllegalMove },
+    Move {
+        /// The move's index, counted from 0.
+        ply: usize,
+        /// Why it is illegal.
+        cause: IllegalMove,
+    },
 }
 
 impl From<Game> for Record {

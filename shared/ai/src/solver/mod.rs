@@ -1,63 +1,72 @@
-//! Exact values for two players. `docs/engine.md` explains the method.
+//! Finds the exact value of a position for two players. `docs/engine.md` explains the method.
+//!
+//! The board is reduced to a small [`graph`] of [`edge`]s, in which a whole chain is one move.
+//! [`search`] runs alpha-beta on that graph, with move ordering from [`order`] and a transposition
+//! [`table`] keyed by [`hash`]. [`root`] translates between the search and real lines.
 
-mod key;
+mod edge;
+mod graph;
+mod hash;
 mod order;
 mod root;
 mod search;
-mod strand;
 mod table;
 mod value;
-mod web;
 
 use std::ops::RangeInclusive;
 
 use dots_rules::{Board, Line};
 
-pub(crate) use self::root::{Choice, Root};
+pub(crate) use self::root::{Root, RootMove};
 pub(crate) use self::search::{Search, Width};
-pub(crate) use self::table::Table;
-pub(crate) use self::value::{Deal, Value, round_up};
-use crate::Effort;
-use crate::effort::Stopped;
-use crate::offer::Offer;
+pub(crate) use self::table::TranspositionTable;
+pub(crate) use self::value::{Exchange, Value, round_up_to_parity};
+use crate::SearchLimit;
+use crate::capture::Capture;
+use crate::limit::Stopped;
 
-/// Narrower searches reach further, but their values swing with whoever is to move.
+/// A narrower search can handle larger positions, but is more biased towards the player to move.
 const ESTIMATE_WIDTH: Width = Width(3);
 
-/// Solves positions, and remembers what it learns for the next, on any board.
+/// Solves positions. It keeps its results, which speeds up later positions on any board.
 ///
 /// Threads that solve the same position with one `Solver` share the work between them.
 ///
 /// ```
-/// use dots_ai::{Effort, Solver};
+/// use dots_ai::{SearchLimit, Solver};
 /// use dots_rules::{Board, Grid};
 ///
 /// let board = Board::new(Grid::square(3));
-/// let solution = Solver::new(1 << 20).solve(&board, Effort::default())?;
+/// let solution = Solver::new(1 << 20).solve(&board, SearchLimit::default())?;
 /// assert_eq!(solution.value, -3, "the second player wins 6-3");
 /// # Ok::<(), dots_ai::Unsolved>(())
 /// ```
 pub struct Solver {
-    table: Table,
+    table: TranspositionTable,
 }
 
+/// A position's value, and a best move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Solution {
-    /// The mover's net of the unowned boxes under perfect play.
+    /// Of the boxes not yet taken, how many more the player to move gets than the opponent, if both
+    /// play perfectly. It is negative if the opponent gets more.
     pub value: i8,
-    /// A line that attains the value: none only on a full board.
+    /// A line that achieves the value, or `None` if the board is full.
     pub line: Option<Line>,
-    /// What the search took, in the units of [`Effort::work`].
+    /// How much work the search did, in the units of [`SearchLimit::work`].
     pub work: u64,
 }
 
+/// Why a position was not solved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Unsolved {
+    /// The position has more distinct moves than the solver can represent.
     #[error(
         "the position is far too large to solve: it has more than {} distinct moves",
-        web::MAX_STRANDS
+        graph::MAX_EDGES
     )]
     TooLarge,
+    /// The [`SearchLimit`] ended the search.
     #[error("the search was stopped")]
     Stopped,
 }
@@ -69,50 +78,76 @@ impl From<Stopped> for Unsolved {
 }
 
 impl Solver {
-    /// A solver whose table takes at most `bytes`.
+    /// A solver whose transposition table takes at most `bytes` of memory.
     pub fn new(bytes: usize) -> Self {
         Self {
-            table: Table::new(bytes),
+            table: TranspositionTable::new(bytes),
         }
     }
 
-    /// As [`Solver::new`], but smaller if this position needs less: a table that fits the cache is
-    /// faster.
-    pub fn sized_for(board: &Board, most_bytes: usize) -> Self {
-        Self::new(useful_bytes(board).min(most_bytes))
+    /// Like [`Solver::new`], but with a smaller table if this position needs less. A table that
+    /// fits in the processor's cache is faster.
+    pub fn sized_for(board: &Board, max_bytes: usize) -> Self {
+        Self::new(useful_bytes(board).min(max_bytes))
     }
 
-    pub fn solve(&self, board: &Board, effort: Effort) -> Result<Solution, Unsolved> {
-        self.solve_reporting(board, effort, |_| {})
+    /// Finds the exact value of a position, and a best line.
+    pub fn solve(&self, board: &Board, limit: SearchLimit) -> Result<Solution, Unsolved> {
+        self.solve_reporting(board, limit, |_| {})
     }
 
-    /// As [`Solver::solve`], and tells `report` the proven range of the value whenever it narrows.
+    /// Like [`Solver::solve`], but calls `report` with the proven range of the value as it narrows.
     pub fn solve_reporting(
         &self,
         board: &Board,
-        effort: Effort,
+        limit: SearchLimit,
         report: impl FnMut(RangeInclusive<i8>),
     ) -> Result<Solution, Unsolved> {
-        self.search(board, Width::FULL, effort, report)
+        self.search(board, Width::FULL, limit, report)
     }
 
-    /// A guess, from searches that try every move at the top but only a few in each later position.
+    /// The value that the player to move gets by drawing this open line, with perfect play after
+    /// it.
+    pub fn value_of_line(
+        &self,
+        board: &Board,
+        line: Line,
+        limit: SearchLimit,
+    ) -> Result<i8, Unsolved> {
+        let mut after = *board;
+        let taken = after.draw(line) as i8;
+        let rest = self.solve(&after, limit)?.value;
+        Ok(if taken > 0 { taken + rest } else { -rest })
+    }
+
+    /// Estimates the value with searches that try every first move, but only a few moves in each
+    /// later position.
     ///
-    /// That flatters whoever is at the top, so this is the mean of the mover's search and the next
-    /// player's.
-    pub(crate) fn estimate(&self, board: &Board, effort: Effort) -> Result<Solution, Unsolved> {
-        let narrow = |board: &Board| self.search(board, ESTIMATE_WIDTH, effort, |_| {});
-        let hopeful = narrow(board)?;
-        let (mut after, mut line, mut taken) = (*board, hopeful.line, 0);
-        while let Some(closed @ 1..) = line.map(|line| after.draw(line)) {
+    /// Such a search favours the player who moves first in it. So the estimate is the mean of two
+    /// searches: one from this position, and one from the start of the opponent's turn.
+    pub(crate) fn estimate(&self, board: &Board, limit: SearchLimit) -> Result<Solution, Unsolved> {
+        let narrow_search = |board: &Board| self.search(board, ESTIMATE_WIDTH, limit, |_| {});
+        let optimistic = narrow_search(board)?;
+
+        // Play out the mover's turn, which ends with the first line that closes no box.
+        let mut after_turn = *board;
+        let mut taken = 0;
+        let mut next_line = optimistic.line;
+        while let Some(line) = next_line {
+            let closed = after_turn.draw(line);
+            if closed == 0 {
+                break;
+            }
             taken += closed as i8;
-            line = narrow(&after)?.line;
+            next_line = narrow_search(&after_turn)?.line;
         }
-        let wary = taken - narrow(&after)?.value;
-        // Values step by two.
+        let pessimistic = taken - narrow_search(&after_turn)?.value;
+
+        // Possible values are two apart, so the mean is taken in steps of two.
+        let steps_apart = optimistic.value.div_euclid(2) - pessimistic.div_euclid(2);
         Ok(Solution {
-            value: wary + 2 * ((hopeful.value.div_euclid(2) - wary.div_euclid(2)) / 2),
-            ..hopeful
+            value: pessimistic + 2 * (steps_apart / 2),
+            ..optimistic
         })
     }
 
@@ -120,23 +155,23 @@ impl Solver {
         &self,
         board: &Board,
         width: Width,
-        effort: Effort,
+        limit: SearchLimit,
         mut report: impl FnMut(RangeInclusive<i8>),
     ) -> Result<Solution, Unsolved> {
         let mut rest = *board;
-        let (taken, _) = Offer::take_free(&mut rest);
+        let (taken, _) = Capture::take_free(&mut rest);
         let with_taken = |value: Value| (value + Value::from(taken)) as i8;
 
         let mut root = Root::new(&rest, rest.open_lines()).ok_or(Unsolved::TooLarge)?;
-        let mut search = Search::new(&self.table, effort.budget(u64::MAX));
+        let mut search = Search::new(&self.table, limit.budget(u64::MAX));
         search.width = width;
         let value = root.maximise(&mut search, 0, |known| {
-            report(with_taken(known.lower)..=with_taken(known.upper))
+            report(with_taken(known.lower)..=with_taken(known.upper));
         })?;
         let line = if taken > 0 {
-            Offer::on(board).map(|offer| offer.take)
+            Capture::find(board).map(|capture| capture.line)
         } else {
-            root.best()
+            root.best_line()
         };
         Ok(Solution {
             value: with_taken(value),
@@ -144,21 +179,12 @@ impl Solver {
             work: search.work(),
         })
     }
-
-    /// The mover's net of the unowned boxes after drawing this open line, under perfect play from
-    /// there.
-    pub fn value_of_line(&self, board: &Board, line: Line, effort: Effort) -> Result<i8, Unsolved> {
-        let mut after = *board;
-        let taken = after.draw(line) as i8;
-        let rest = self.solve(&after, effort)?.value;
-        Ok(if taken > 0 { taken + rest } else { -rest })
-    }
 }
 
-/// The size beyond which a table stops paying for itself, found by measurement.
+/// The largest transposition table that still speeds up the search of this position. The formula
+/// was found by measurement.
 pub(crate) fn useful_bytes(board: &Board) -> usize {
     let difficulty = (board.open_count() + board.safe_lines().count()) as u32;
-    1_usize
-        .checked_shl(difficulty / 3 + 3)
-        .unwrap_or(usize::MAX)
+    let log2_bytes = difficulty / 3 + 3;
+    1_usize.checked_shl(log2_bytes).unwrap_or(usize::MAX)
 }

@@ -1,82 +1,81 @@
-//! Which move to try first. The weights were tuned on the work of the benchmark.
+//! Move ordering: which move the search tries first.
 
-use dots_rules::{Grid, Span};
+use dots_rules::{Chain, Grid};
 
-use super::strand::{EDGE, Strand};
-use super::web::{Cut, Web};
+use super::edge::{Edge, GROUND};
+use super::graph::{Cut, Graph};
 
-const PER_STRAND_LEFT: i32 = 480;
-const PER_JOINT_LOST: i32 = 640;
-const AT_THE_EDGE: i32 = 640;
-const PER_BOX_GIVEN: i32 = 320;
+// These weights were tuned to minimise the work that `benches/solve.rs` reports.
+const PENALTY_PER_EDGE_LEFT: i32 = 480;
+const PENALTY_PER_BOX_GIVEN: i32 = 320;
+const PENALTY_AT_GROUND: i32 = 640;
+const BONUS_PER_JOINT_REMOVED: i32 = 640;
 
-/// A move's record lies between this and its negative. Each outcome moves it 1/64 of the way to one
-/// of them.
-const PERFECT_RECORD: i16 = 1024;
-const LEARNING_SHIFT: u32 = 6;
+/// History scores lie between this and its negative.
+const MAX_HISTORY: i16 = 1024;
+/// Each success or failure moves a history score 1/64 of the way to the maximum or the minimum.
+const HISTORY_SHIFT: u32 = 6;
 
-/// Strands of this many boxes or more play alike.
-const LONG: u8 = 3;
+/// Edges are grouped by length: no boxes, one, two, or a long chain.
+const LENGTH_CLASSES: u8 = Chain::LONG + 1;
 
-/// Ranks moves by how much they simplify the position, and by how they have fared so far in this
-/// search.
-pub(crate) struct Order {
-    records: [i16; Grid::MAX_LINES * (LONG as usize + 1) * 2],
+/// Ranks moves by how much they simplify the position, and by the history heuristic: how often the
+/// same move has succeeded elsewhere in this search.
+pub(crate) struct MoveOrder {
+    history: [i16; Grid::MAX_LINES * LENGTH_CLASSES as usize * 2],
 }
 
-/// What makes two moves in different positions the same: the strand, its length, and the player.
+/// Identifies "the same move" across positions, by its line, its length class and its player.
 #[derive(Clone, Copy)]
-pub(crate) struct Signature(u16);
+pub(crate) struct HistoryIndex(u16);
 
-impl Signature {
-    pub fn new(web: &Web, strand: Strand) -> Self {
-        let kind = u16::from(strand.name) * u16::from(LONG + 1) + u16::from(strand.boxes.min(LONG));
-        Self(kind * 2 + u16::from(web.odd_turn))
+impl HistoryIndex {
+    /// The index for cutting `edge` in `graph`.
+    pub fn new(graph: &Graph, edge: Edge) -> Self {
+        let line_and_length =
+            u16::from(edge.line_number) * u16::from(LENGTH_CLASSES) + u16::from(length_class(edge));
+        Self(line_and_length * 2 + u16::from(graph.is_odd_depth))
     }
 }
 
-impl Order {
+impl MoveOrder {
+    /// An order with no history yet.
     pub fn new() -> Self {
-        Self { records: [0; _] }
+        Self { history: [0; _] }
     }
 
-    /// Lower comes first. Most positions have several good moves, so the aim is the one that is
-    /// quickest to prove.
-    pub fn rank(&self, web: &Web, strand: Strand, cut: &Cut, signature: Signature) -> i32 {
-        if web.keyed_by_shape {
-            // A fixed and symmetric order leads more often to the mirror image of a solved
-            // position.
-            return distance_from_centre(web.grid, strand);
+    /// A move's rank. Lower ranks are tried first.
+    ///
+    /// Most positions have several good moves, so this favours the ones that are quickest to prove.
+    pub fn rank(&self, graph: &Graph, edge: Edge, cut: &Cut, index: HistoryIndex) -> i32 {
+        if graph.uses_structural_hash {
+            // A fixed, symmetric order more often reaches the mirror image of a solved position.
+            return distance_from_centre(graph.grid, edge);
         }
-        PER_STRAND_LEFT * cut.rest.strand_count() as i32
-            + PER_BOX_GIVEN * i32::from(strand.boxes.min(LONG))
-            + AT_THE_EDGE * i32::from(strand.ends.contains(&EDGE))
-            - PER_JOINT_LOST * i32::from(cut.joints_lost)
-            - i32::from(self.records[usize::from(signature.0)])
+        PENALTY_PER_EDGE_LEFT * cut.rest.edge_count() as i32
+            + PENALTY_PER_BOX_GIVEN * i32::from(length_class(edge))
+            + PENALTY_AT_GROUND * i32::from(edge.ends.contains(&GROUND))
+            - BONUS_PER_JOINT_REMOVED * i32::from(cut.joints_removed)
+            - i32::from(self.history[usize::from(index.0)])
     }
 
-    pub fn learn(&mut self, signature: Signature, succeeded: bool) {
-        let record = &mut self.records[usize::from(signature.0)];
-        let goal = if succeeded {
-            PERFECT_RECORD
-        } else {
-            -PERFECT_RECORD
-        };
-        *record += (goal - *record) >> LEARNING_SHIFT;
+    /// Records whether a move reached the search's target.
+    pub fn record(&mut self, index: HistoryIndex, succeeded: bool) {
+        let score = &mut self.history[usize::from(index.0)];
+        let goal = if succeeded { MAX_HISTORY } else { -MAX_HISTORY };
+        *score += (goal - *score) >> HISTORY_SHIFT;
     }
 }
 
-/// Squared, and in half boxes.
-fn distance_from_centre(grid: Grid, strand: Strand) -> i32 {
-    let Span {
-        col,
-        row,
-        horizontal,
-    } = grid.span(
-        grid.line(strand.name.into())
-            .expect("it is named after a line"),
-    );
-    let across = i32::from(2 * col + u8::from(horizontal)) - i32::from(grid.cols());
-    let down = i32::from(2 * row + u8::from(!horizontal)) - i32::from(grid.rows());
+fn length_class(edge: Edge) -> u8 {
+    edge.boxes.min(Chain::LONG)
+}
+
+/// The squared distance from the centre of the board to the edge's line, measured in half boxes.
+fn distance_from_centre(grid: Grid, edge: Edge) -> i32 {
+    let line = grid.line(edge.line_number.into());
+    let span = grid.span(line.expect("an edge's line is on its board"));
+    let across = i32::from(2 * span.col + u8::from(span.horizontal)) - i32::from(grid.cols());
+    let down = i32::from(2 * span.row + u8::from(!span.horizontal)) - i32::from(grid.rows());
     across * across + down * down
 }

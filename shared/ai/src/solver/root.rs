@@ -1,120 +1,131 @@
-//! The top of the search, where moves are lines on a real board.
+//! The root of the search, where moves are lines on a real board and not edges of a graph.
 
 use dots_rules::{Board, Line};
 
+use super::graph::Graph;
 use super::search::Search;
-use super::value::{Bounds, Deal, Value, round_up};
-use super::web::Web;
-use crate::effort::Stopped;
-use crate::offer::Offer;
+use super::value::{Bounds, Exchange, Value, boxes_left, round_up_to_parity};
+use crate::capture::Capture;
+use crate::limit::Stopped;
 
-/// A line, and the position that it leads to once the boxes it frees are dealt with.
-pub(crate) struct Choice {
+/// A line that can be drawn at the root, and what it leads to.
+pub(crate) struct RootMove {
     pub line: Line,
-    pub deal: Deal,
-    pub rest: Web,
+    /// Who gets the boxes that the line takes or makes capturable.
+    pub exchange: Exchange,
+    /// The position once those boxes are gone.
+    pub rest: Graph,
 }
 
-impl Choice {
+impl RootMove {
+    /// Returns `None` if the position after the line is too large to search.
     fn new(board: &Board, line: Line) -> Option<Self> {
         let mut board = *board;
-        let taken = board.draw(line);
-        let (free, decline) = Offer::take_free(&mut board);
-        let boxes = Value::from(taken + free + board.take_all());
-        let deal = match decline {
-            _ if taken > 0 => Deal::Take { boxes },
-            Some(decline) => Deal::Open {
-                boxes,
-                cost: decline.cost.into(),
-            },
-            None => Deal::Give { boxes },
+        let closed = board.draw(line);
+        let (taken_freely, decline) = Capture::take_free(&mut board);
+        let boxes = Value::from(closed + taken_freely + board.take_all());
+        let exchange = if closed > 0 {
+            Exchange::Take { boxes }
+        } else if let Some(decline) = decline {
+            let cost = decline.cost.into();
+            Exchange::Open { boxes, cost }
+        } else {
+            Exchange::Give { boxes }
         };
         Some(Self {
             line,
-            deal,
-            rest: Web::new(&board)?,
+            exchange,
+            rest: Graph::new(&board)?,
         })
     }
 
-    fn is_like(&self, other: &Self) -> bool {
-        self.deal == other.deal && self.rest.summary().key() == other.rest.summary().key()
+    fn is_equivalent_to(&self, other: &Self) -> bool {
+        self.exchange == other.exchange && self.rest.summary().key() == other.rest.summary().key()
     }
 
-    /// Cheap moves come first, and of those the ones that leave least to search.
-    fn rank(&self) -> (Deal, u32) {
-        (self.deal, self.rest.summary().strand_count())
+    /// Moves that give away less come first. Among those, moves that leave less to search do.
+    fn rank(&self) -> (Exchange, u32) {
+        (self.exchange, self.rest.summary().edge_count())
     }
 }
 
-/// The distinct choices of a position, the best so far first, and what is known of its value.
+/// The position being solved: its distinct moves, and what is known about its value.
 pub(crate) struct Root {
-    choices: Vec<Choice>,
-    /// How many choices, from the front, have failed the test in progress.
+    /// The best move so far is first.
+    moves: Vec<RootMove>,
+    /// How many moves at the front of the list have failed to reach the current target.
     refuted: usize,
+    /// The number of boxes not yet taken.
     boxes: Value,
     bounds: Bounds,
 }
 
 impl Root {
-    /// Gives nothing if the position is too large to search. Ties go to the earlier of the open
-    /// `lines`. The board must have no box that is free to take.
+    /// Lists the distinct moves among the open `lines`. Among equal moves, earlier lines are
+    /// preferred. Returns `None` if the position is too large to search.
+    ///
+    /// The board must have no [free capture](Capture::is_free).
     pub fn new(board: &Board, lines: impl IntoIterator<Item = Line>) -> Option<Self> {
-        let forced = Offer::on(board).and_then(|offer| Some([offer.take, offer.decline?.line]));
-        let mut choices: Vec<Choice> = Vec::new();
-        for line in lines
-            .into_iter()
-            .filter(|line| forced.is_none_or(|forced| forced.contains(line)))
-        {
-            let choice = Choice::new(board, line)?;
-            if !choices.iter().any(|other| other.is_like(&choice)) {
-                choices.insert(
-                    choices.partition_point(|other| other.rank() <= choice.rank()),
-                    choice,
-                );
+        // When a box can be taken, the only moves worth trying are to take it or to decline it.
+        let take_or_decline =
+            Capture::find(board).and_then(|capture| Some([capture.line, capture.decline?.line]));
+        let mut moves: Vec<RootMove> = Vec::new();
+        for line in lines {
+            if take_or_decline.is_some_and(|pair| !pair.contains(&line)) {
+                continue;
+            }
+            let new = RootMove::new(board, line)?;
+            if !moves.iter().any(|other| other.is_equivalent_to(&new)) {
+                let index = moves.partition_point(|other| other.rank() <= new.rank());
+                moves.insert(index, new);
             }
         }
-        let boxes = board
-            .grid()
-            .cells()
-            .filter(|&cell| board.sides_drawn(cell) < 4)
-            .count() as Value;
+        let boxes = boxes_left(board);
         Some(Self {
-            choices,
+            moves,
             refuted: 0,
             boxes,
-            bounds: Bounds::of_boxes(boxes),
+            bounds: Bounds::widest(boxes),
         })
     }
 
-    pub fn choices(&self) -> &[Choice] {
-        &self.choices
+    /// The distinct moves, with the best so far first.
+    pub fn moves(&self) -> &[RootMove] {
+        &self.moves
     }
 
-    /// The last line to have reached a target.
-    pub fn best(&self) -> Option<Line> {
-        self.choices.first().map(|choice| choice.line)
+    /// The best line so far, which is the one that most recently reached a target.
+    pub fn best_line(&self) -> Option<Line> {
+        self.moves.first().map(|best| best.line)
     }
 
-    /// Keeps the order of the choices, but not the bounds, for a search of another width.
+    /// Prepares for a search of another width. The order of the moves is kept.
     pub fn forget_bounds(&mut self) {
-        self.bounds = Bounds::of_boxes(self.boxes);
+        self.bounds = Bounds::widest(self.boxes);
     }
 
-    /// Keeps the choices whose place in the order passes a test.
+    /// Keeps only the moves whose index in [`Root::moves`] passes the test.
     pub fn retain(&mut self, keep: impl Fn(usize) -> bool) {
-        let mut places = 0..;
-        self.choices.retain(|_| places.next().is_some_and(&keep));
+        let mut index = 0;
+        self.moves.retain(|_| {
+            let is_kept = keep(index);
+            index += 1;
+            is_kept
+        });
+        // The move that proved the lower bound may be gone.
         self.bounds.lower = -self.boxes;
     }
 
-    /// Drops the choices that had already fallen short when [`Root::reaches`] was stopped.
+    /// Drops the moves that had already failed when [`Root::reaches`] was stopped.
     pub fn drop_refuted(&mut self) {
         let refuted = self.refuted;
-        self.retain(|nth| nth >= refuted);
+        self.retain(|index| index >= refuted);
     }
 
-    /// Finds the value, and brings a line that attains it to the front. Starts by asking whether it
-    /// reaches `guess`.
+    /// Finds the value, and moves a line that achieves it to the front.
+    ///
+    /// It first tests whether the value reaches `guess`, and then moves the target up or down until
+    /// the bounds meet. It calls `report` with the bounds after each test.
     pub fn maximise(
         &mut self,
         search: &mut Search,
@@ -122,30 +133,28 @@ impl Root {
         mut report: impl FnMut(Bounds),
     ) -> Result<Value, Stopped> {
         while self.bounds.lower < self.bounds.upper {
-            self.reaches(
-                search,
-                guess.min(self.bounds.upper).max(self.bounds.lower + 1),
-            )?;
+            let goal = guess.min(self.bounds.upper).max(self.bounds.lower + 1);
+            self.reaches(search, goal)?;
             report(self.bounds);
         }
         Ok(self.bounds.lower)
     }
 
-    /// Whether the value is at least `goal`. If it is, a line that gets there comes to the front.
+    /// Whether the value is at least `goal`. If so, a line that achieves that moves to the front.
     pub fn reaches(&mut self, search: &mut Search, goal: Value) -> Result<bool, Stopped> {
-        let target = round_up(goal, self.boxes);
-        if self.bounds.verdict(target).is_none() {
+        let target = round_up_to_parity(goal, self.boxes);
+        if self.bounds.cutoff(target).is_none() {
             let mut best = -self.boxes;
-            for (nth, choice) in self.choices.iter().enumerate() {
-                self.refuted = nth;
-                best = best.max(search.test_move(choice.deal, &choice.rest, target)?);
+            for (index, candidate) in self.moves.iter().enumerate() {
+                self.refuted = index;
+                best = best.max(search.test_move(candidate.exchange, &candidate.rest, target)?);
                 if best >= target {
-                    let choice = self.choices.remove(nth);
-                    self.choices.insert(0, choice);
+                    let successful = self.moves.remove(index);
+                    self.moves.insert(0, successful);
                     break;
                 }
             }
-            self.bounds = self.bounds.learn(target, best);
+            self.bounds = self.bounds.tightened(target, best);
         }
         Ok(self.bounds.lower >= target)
     }

@@ -1,127 +1,149 @@
-//! Alpha-beta with a null window: does the value reach a target?
+//! Fail-soft alpha-beta search with a null window.
 //!
-//! Every search returns a *verdict*: at or above the target it is a lower bound, and below it an
-//! upper bound.
+//! Each search tests whether a value is at least some `target`, and returns a *bound*. A result at
+//! or above the target is a lower bound on the value. A result below the target is an upper bound.
 
-use super::order::{Order, Signature};
-use super::table::Table;
-use super::value::{Bounds, Deal, Value, round_up};
-use super::web::{Summary, Web};
-use crate::effort::{Budget, Stopped};
+use super::graph::{Graph, Summary};
+use super::order::{HistoryIndex, MoveOrder};
+use super::table::TranspositionTable;
+use super::value::{Bounds, Exchange, Value, round_up_to_parity};
+use crate::limit::{Budget, Stopped};
 
-/// Smaller positions are solved too quickly for threads to gain by avoiding each other.
-const SHARED_FROM_STRANDS: u32 = 14;
+/// Threads avoid searching the same position only if it has at least this many edges. Smaller
+/// positions are solved too quickly for that to pay.
+const MIN_EDGES_TO_MARK_BUSY: u32 = 14;
 
-/// How many moves are tried in each position. Anything but `FULL` gives estimates.
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// The most moves that are searched in each position. Any width but `FULL` gives only an estimate.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Width(pub u8);
 
 impl Width {
+    /// Searches every move, which gives an exact result.
     pub const FULL: Self = Self(u8::MAX);
 }
 
+/// One thread's search.
 pub(crate) struct Search<'a> {
     pub width: Width,
-    table: &'a Table,
+    table: &'a TranspositionTable,
     budget: Budget<'a>,
-    order: Order,
-    /// The untried moves of every position on the path from the root.
+    order: MoveOrder,
+    /// The move lists of all the positions on the path from the root, one after another.
     stack: Vec<Candidate>,
 }
 
+/// A move that is waiting to be searched.
 #[derive(Clone, Copy)]
 struct Candidate {
     rank: i32,
-    signature: Signature,
+    history_index: HistoryIndex,
+    /// The slot of the edge to cut.
     slot: u8,
+    /// Whether it has already been put off once, because another thread was searching it.
     postponed: bool,
 }
 
 impl<'a> Search<'a> {
-    pub fn new(table: &'a Table, budget: Budget<'a>) -> Self {
+    /// A search at full width.
+    pub fn new(table: &'a TranspositionTable, budget: Budget<'a>) -> Self {
         Self {
             width: Width::FULL,
             table,
             budget,
-            order: Order::new(),
+            order: MoveOrder::new(),
             stack: Vec::new(),
         }
     }
 
+    /// The work done so far.
     pub fn work(&self) -> u64 {
         self.budget.spent()
     }
 
-    /// The verdict on a move that makes `deal` and leaves `rest`.
-    pub fn test_move(&mut self, deal: Deal, rest: &Web, target: Value) -> Result<Value, Stopped> {
-        match deal {
-            Deal::Take { boxes } => Ok(boxes + self.test(rest, target - boxes)?),
-            Deal::Give { boxes } => Ok(-boxes - self.test(rest, 2 - boxes - target)?),
-            Deal::Open { boxes, cost } => {
-                // Both of the opponent's options must be good enough. After a decline, the mover is
-                // on move again.
-                let declined = self.test_move(
-                    Deal::Take {
-                        boxes: 2 * cost - boxes,
-                    },
-                    rest,
-                    target,
-                )?;
-                if declined < target {
-                    return Ok(declined);
+    /// Tests the value of a move that makes this `exchange` and leaves the position `rest`.
+    pub fn test_move(
+        &mut self,
+        exchange: Exchange,
+        rest: &Graph,
+        target: Value,
+    ) -> Result<Value, Stopped> {
+        match exchange {
+            Exchange::Take { boxes } => Ok(boxes + self.test_position(rest, target - boxes)?),
+            Exchange::Give { boxes } => {
+                // The move fails if the opponent's value exceeds `-boxes - target`. Values are two
+                // apart, so the opponent's target is two above that.
+                let opponents_target = 2 - boxes - target;
+                Ok(-boxes - self.test_position(rest, opponents_target)?)
+            }
+            Exchange::Open { boxes, cost } => {
+                // The move must reach the target whichever option the opponent picks. If they
+                // decline, they get `boxes - cost`, and the mover takes `cost` and moves again.
+                let net_gain = 2 * cost - boxes;
+                let if_declined =
+                    self.test_move(Exchange::Take { boxes: net_gain }, rest, target)?;
+                if if_declined < target {
+                    return Ok(if_declined);
                 }
-                Ok(declined.min(self.test_move(Deal::Give { boxes }, rest, target)?))
+                let if_taken = self.test_move(Exchange::Give { boxes }, rest, target)?;
+                Ok(if_declined.min(if_taken))
             }
         }
     }
 
-    fn test(&mut self, web: &Web, target: Value) -> Result<Value, Stopped> {
-        let summary = web.summary();
-        let known = self.recall(summary);
-        if let Some(verdict) = known.verdict(target) {
-            return Ok(verdict);
+    /// Tests the value of a position, and stores the result in the table.
+    fn test_position(&mut self, graph: &Graph, target: Value) -> Result<Value, Stopped> {
+        let summary = graph.summary();
+        let known = self.probe(summary);
+        if let Some(bound) = known.cutoff(target) {
+            return Ok(bound);
         }
-        let (key, work_before, base) = (self.key(summary), self.work(), self.stack.len());
-        let shared = summary.strand_count() >= SHARED_FROM_STRANDS;
-        if shared {
+        let key = self.key(summary);
+        let work_before = self.work();
+        let first_move = self.stack.len();
+
+        let marks_busy = summary.edge_count() >= MIN_EDGES_TO_MARK_BUSY;
+        if marks_busy {
             self.table.set_busy(key, true);
         }
-        let verdict = self
-            .list_moves(web, target)
-            .and_then(|best| self.try_moves(web, target, base, best));
-        self.stack.truncate(base);
-        if shared {
+        let result = self
+            .list_moves(graph, target)
+            .and_then(|best| self.search_moves(graph, target, first_move, best));
+        self.stack.truncate(first_move);
+        if marks_busy {
             self.table.set_busy(key, false);
         }
-        let verdict = verdict?;
-        self.table
-            .set(key, known.learn(target, verdict), self.work() - work_before);
-        Ok(verdict)
+
+        let bound = result?;
+        let work = self.work() - work_before;
+        self.table.store(key, known.tightened(target, bound), work);
+        Ok(bound)
     }
 
-    /// Stacks the moves that need a search, and returns the best verdict among those that do not.
-    fn list_moves(&mut self, web: &Web, target: Value) -> Result<Value, Stopped> {
-        let mut best = -web.summary().boxes;
-        for slot in web.moves() {
-            self.budget.spend(web.work_per_cut())?;
-            let strand = web.strand(slot);
-            // Opening a long strand loses all of it but the cost of declining, whatever else is
-            // left.
-            let ceiling = strand.cost_of_declining() - Value::from(strand.boxes);
-            if strand.boxes > 2 && ceiling < target {
-                best = best.max(round_up(ceiling - 1, target));
+    /// Pushes the moves that need a search onto the stack. Returns the best bound among the other
+    /// moves, and returns early if one of those reaches the target.
+    fn list_moves(&mut self, graph: &Graph, target: Value) -> Result<Value, Stopped> {
+        let mut best = -graph.summary().boxes;
+        for slot in graph.moves() {
+            self.budget.spend(graph.work_per_cut())?;
+            let edge = graph.edge(slot);
+            // Opening a long chain or a loop is worth at most this, whatever else is on the board.
+            let ceiling = edge.cost_of_declining() - Value::from(edge.boxes);
+            if edge.boxes > 2 && ceiling < target {
+                let highest_possible = round_up_to_parity(ceiling - 1, target);
+                best = best.max(highest_possible);
                 continue;
             }
-            let cut = web.cut(slot);
-            match cut.deal.bounds(self.recall(cut.rest)).verdict(target) {
-                Some(verdict) if verdict >= target => return Ok(verdict),
-                Some(verdict) => best = best.max(verdict),
+            let cut = graph.cut(slot);
+            let known = cut.exchange.bounds(self.probe(cut.rest));
+            match known.cutoff(target) {
+                Some(bound) if bound >= target => return Ok(bound),
+                Some(bound) => best = best.max(bound),
                 None => {
-                    let signature = Signature::new(web, strand);
-                    let rank = self.order.rank(web, strand, &cut, signature);
+                    let history_index = HistoryIndex::new(graph, edge);
+                    let rank = self.order.rank(graph, edge, &cut, history_index);
                     self.stack.push(Candidate {
                         rank,
-                        signature,
+                        history_index,
                         slot: slot as u8,
                         postponed: false,
                     });
@@ -131,38 +153,40 @@ impl<'a> Search<'a> {
         Ok(best)
     }
 
-    /// Searches the moves stacked from `base` up, until one reaches the target.
-    fn try_moves(
+    /// Searches the moves on the stack from the index `first_move`, until one reaches the target.
+    /// `best` is the best bound so far.
+    fn search_moves(
         &mut self,
-        web: &Web,
+        graph: &Graph,
         target: Value,
-        base: usize,
+        first_move: usize,
         mut best: Value,
     ) -> Result<Value, Stopped> {
         if best >= target {
             return Ok(best);
         }
-        insertion_sort(&mut self.stack[base..]);
-        self.stack.truncate(base + usize::from(self.width.0));
+        insertion_sort(&mut self.stack[first_move..]);
+        self.stack.truncate(first_move + usize::from(self.width.0));
 
-        let mut next = base;
+        let mut next = first_move;
         while let Some(&candidate) = self.stack.get(next) {
-            let cut = web.cut(candidate.slot.into());
-            if next > base && !candidate.postponed && self.table.is_busy(self.key(cut.rest)) {
-                // Another thread is on it, and will probably have the answer by the time we come
-                // back.
+            let cut = graph.cut(candidate.slot.into());
+            let may_postpone = next > first_move && !candidate.postponed;
+            if may_postpone && self.table.is_busy(self.key(cut.rest)) {
+                // Another thread is searching this move. Try it last, when its result will probably
+                // be in the table.
                 self.stack.push(Candidate {
                     postponed: true,
                     ..candidate
                 });
             } else {
-                best = best.max(self.test_move(cut.deal, &web.after(&cut), target)?);
+                best = best.max(self.test_move(cut.exchange, &graph.after(&cut), target)?);
             }
             if best >= target {
-                self.stack[base..next]
-                    .iter()
-                    .for_each(|failed| self.order.learn(failed.signature, false));
-                self.order.learn(candidate.signature, true);
+                for failed in &self.stack[first_move..next] {
+                    self.order.record(failed.history_index, false);
+                }
+                self.order.record(candidate.history_index, true);
                 break;
             }
             next += 1;
@@ -170,26 +194,29 @@ impl<'a> Search<'a> {
         Ok(best)
     }
 
-    fn recall(&self, position: Summary) -> Bounds {
-        self.table
-            .get_or(self.key(position), Bounds::of_boxes(position.boxes))
+    /// The bounds that the table has for a position, or the widest possible if it has none.
+    fn probe(&self, position: Summary) -> Bounds {
+        let unknown = Bounds::widest(position.boxes);
+        self.table.get_or(self.key(position), unknown)
     }
 
-    /// Each width has keys of its own, so an estimate is never taken for a proof.
+    /// A position's key in the table. It depends on the width, so that an estimate is never
+    /// mistaken for an exact result.
     fn key(&self, position: Summary) -> u64 {
-        position.key() ^ u64::from(!self.width.0).wrapping_mul(0x0101_0101_0101_0101)
+        let width_in_every_byte = u64::from(!self.width.0).wrapping_mul(0x0101_0101_0101_0101);
+        position.key() ^ width_in_every_byte
     }
 }
 
-/// The lists are short, and this keeps the standard sorts out of the WebAssembly module.
+/// Sorts by rank. The lists are short, and the standard sorts would enlarge the WebAssembly module.
 fn insertion_sort(moves: &mut [Candidate]) {
     for sorted in 1..moves.len() {
         let candidate = moves[sorted];
-        let mut place = sorted;
-        while place > 0 && moves[place - 1].rank > candidate.rank {
-            moves[place] = moves[place - 1];
-            place -= 1;
+        let mut index = sorted;
+        while index > 0 && moves[index - 1].rank > candidate.rank {
+            moves[index] = moves[index - 1];
+            index -= 1;
         }
-        moves[place] = candidate;
+        moves[index] = candidate;
     }
 }

@@ -1,14 +1,24 @@
-//! Values, and how a move's value follows from that of the position it leaves.
+//! Values of positions, and how a move's value follows from the position that it leaves.
 
-/// The mover's net of the unowned boxes. It is odd or even as their number is, so values step by 2.
+use dots_rules::Board;
+
+/// Of the boxes not yet taken, how many more the player to move gets than the opponent.
+///
+/// A value has the same parity as the number of those boxes, so possible values are two apart.
 pub(crate) type Value = i32;
 
-/// The least value from `number` up that is possible with this many unowned boxes.
-pub(crate) fn round_up(number: Value, boxes: Value) -> Value {
-    number + ((number - boxes) & 1)
+/// The number of boxes that have not been taken yet.
+pub(crate) fn boxes_left(board: &Board) -> Value {
+    let cells = board.grid().cells();
+    cells.filter(|&cell| board.sides_drawn(cell) < 4).count() as Value
 }
 
-/// What is known of a value. Both ends are included.
+/// Rounds `number` up to the nearest value that has the same parity as `reference`.
+pub(crate) fn round_up_to_parity(number: Value, reference: Value) -> Value {
+    number + ((number - reference) & 1)
+}
+
+/// The range in which a value is known to lie. Both ends are included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Bounds {
     pub lower: Value,
@@ -16,55 +26,59 @@ pub(crate) struct Bounds {
 }
 
 impl Bounds {
-    /// All that the number of unowned boxes tells.
-    pub fn of_boxes(boxes: Value) -> Self {
+    /// The bounds of a position about which nothing is known but the number of boxes left.
+    pub fn widest(boxes: Value) -> Self {
         Self {
             lower: -boxes,
             upper: boxes,
         }
     }
 
-    /// The bound that says whether the value reaches `target`, if either does.
-    pub fn verdict(self, target: Value) -> Option<Value> {
+    /// The bound that settles whether the value reaches `target`, or `None` if a search is needed.
+    pub fn cutoff(self, target: Value) -> Option<Value> {
         if self.lower >= target {
             Some(self.lower)
+        } else if self.upper < target {
+            Some(self.upper)
         } else {
-            (self.upper < target).then_some(self.upper)
+            None
         }
     }
 
-    /// Adds what a search for `target` found.
-    pub fn learn(self, target: Value, verdict: Value) -> Self {
-        // Only an estimate can contradict an earlier bound.
-        let verdict = verdict.max(self.lower).min(self.upper);
-        if verdict >= target {
+    /// These bounds, combined with the `bound` that a search for `target` returned.
+    pub fn tightened(self, target: Value, bound: Value) -> Self {
+        // An estimate can contradict an earlier bound. An exact search cannot.
+        let bound = bound.max(self.lower).min(self.upper);
+        if bound >= target {
             Self {
-                lower: verdict,
+                lower: bound,
                 ..self
             }
         } else {
             Self {
-                upper: verdict,
+                upper: bound,
                 ..self
             }
         }
     }
 }
 
-/// What becomes of the boxes that a move frees.
+/// Who gets the boxes that a move makes capturable, and who moves next.
+///
+/// Moves are sorted by the derived order, so the order of the variants matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Deal {
-    /// The mover takes them and moves again.
+pub(crate) enum Exchange {
+    /// The mover takes the boxes and moves again.
     Take { boxes: Value },
-    /// The opponent takes them, if there are any, and moves.
+    /// The opponent takes the boxes, if there are any, and moves next.
     Give { boxes: Value },
-    /// The opponent chooses: take them all and move, or leave `cost` of them and make the mover
-    /// move.
+    /// The opponent has a choice, which makes this a *loony* move. They can take all the boxes and
+    /// move next. Or they can decline `cost` of them, which the mover takes before moving next.
     Open { boxes: Value, cost: Value },
 }
 
-impl Deal {
-    /// The bounds of the move, given those of the rest of the board for whoever moves there.
+impl Exchange {
+    /// The bounds on the move's value, given the bounds on the position that it leaves.
     pub fn bounds(self, rest: Bounds) -> Bounds {
         match self {
             Self::Take { boxes } => Bounds {
@@ -76,13 +90,16 @@ impl Deal {
                 upper: -boxes - rest.lower,
             },
             Self::Open { boxes, cost } => {
-                // The better of the opponent's two options leaves the mover `cost - boxes - |rest +
-                // cost|`.
-                let (low, high) = (rest.lower + cost, rest.upper + cost);
-                let (nearest, farthest) = (low.max(-high).max(low & 1), high.max(-low));
+                // With the opponent's better option, the move is worth `cost - boxes - |x|`, where
+                // `x` is the value of the rest plus `cost`.
+                let lowest_x = rest.lower + cost;
+                let highest_x = rest.upper + cost;
+                // If the range includes zero, the smallest `|x|` is 0 or 1, depending on parity.
+                let smallest_abs = lowest_x.max(-highest_x).max(lowest_x & 1);
+                let largest_abs = highest_x.max(-lowest_x);
                 Bounds {
-                    lower: cost - boxes - farthest,
-                    upper: cost - boxes - nearest,
+                    lower: cost - boxes - largest_abs,
+                    upper: cost - boxes - smallest_abs,
                 }
             }
         }

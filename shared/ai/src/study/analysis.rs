@@ -3,7 +3,7 @@
 use dots_rules::{Game, Line, Seat};
 
 use super::{Findings, Patience, Question, Verdict};
-use crate::offer::Offer;
+use crate::capture::Capture;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Analysis {
@@ -25,7 +25,7 @@ impl Analysis {
             .and_then(|v| v.best)
         {
             let has_the_choice =
-                Offer::on(best_play.board()).is_some_and(|offer| offer.decline.is_some());
+                Capture::find(best_play.board()).is_some_and(|offer| offer.decline.is_some());
             control = control.or(best_play.turn().filter(|_| has_the_choice));
             best_play.play(best).expect("a best line is open");
         }

@@ -37,7 +37,7 @@ impl Findings {
         match answer {
             Some(answer) if !is_proven => finding.known = Some((task, answer)),
             None if task == Task::Prove => {
-                finding.failed_proofs = finding.failed_proofs.saturating_add(1)
+                finding.failed_proofs = finding.failed_proofs.saturating_add(1);
             }
             _ => {}
         }

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use dots_rules::{Board, Line};
 
 use crate::solver::useful_bytes;
-use crate::{Effort, Solver};
+use crate::{SearchLimit, Solver};
 
 const SMALL_TABLE_BYTES: usize = 256 << 10;
 const LARGE_TABLE_BYTES: usize = 16 << 20;
@@ -55,8 +55,8 @@ impl Oracle {
             _ => self.large.get_or_init(|| Solver::new(LARGE_TABLE_BYTES)),
         };
         let solution = match task {
-            Task::Prove => solver.solve(&board, Effort::default().work(PROOF_WORK)),
-            Task::Estimate => solver.estimate(&board, Effort::default().work(ESTIMATE_WORK)),
+            Task::Prove => solver.solve(&board, SearchLimit::default().work(PROOF_WORK)),
+            Task::Estimate => solver.estimate(&board, SearchLimit::default().work(ESTIMATE_WORK)),
         };
         solution.ok().map(|solution| Answer {
             value: solution.value,

@@ -3,7 +3,7 @@
 
 use dots_rules::{Board, Chain, Game, Line};
 
-use crate::offer::Offer;
+use crate::capture::Capture;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reason {
@@ -73,7 +73,7 @@ impl Reason {
     /// Why the line drawn at `ply` fell short of `better`, which is the solver's choice.
     pub(super) fn of(game: &Game, ply: usize, better: Line) -> Self {
         let (board, played) = (*game.rewound(ply).board(), game.plies()[ply].line);
-        if let Some(offer) = Offer::on(&board) {
+        if let Some(offer) = Capture::find(&board) {
             return match offer.decline {
                 Some(decline) if decline.line == better => took_all(game, ply, decline.cost)
                     .unwrap_or(Self::MissedDoubleCross {
@@ -130,7 +130,7 @@ fn took_all(game: &Game, ply: usize, leave: u8) -> Option<Reason> {
 fn is_middle_of_opened_pair(board: &Board, opening: Line, line: Line) -> bool {
     let mut after = *board;
     after.draw(opening);
-    Offer::on(&after).is_some_and(|offer| offer.take == line && offer.decline.is_some())
+    Capture::find(&after).is_some_and(|offer| offer.line == line && offer.decline.is_some())
 }
 
 /// The first long chain or loop to be opened after `ply`, if that ply's player was forced to open

@@ -4,7 +4,7 @@
 
 use std::collections::BTreeMap;
 
-use dots_ai::{Effort, choose};
+use dots_ai::{SearchLimit, choose};
 use dots_rules::{Board, Game, Level, Line, Seat, Seats};
 use fastrand::Rng;
 use serde::Deserialize;
@@ -58,27 +58,27 @@ pub fn quiet_game(board: &str, open: usize, rng: &mut Rng) -> Game {
 }
 
 pub fn reply(level: Level, game: &Game, seed: u64) -> Line {
-    choose(level, game, seed, Effort::default()).unwrap()
+    choose(level, game, seed, SearchLimit::default()).unwrap()
 }
 
 /// Plays to the end. Returns the boxes of the seat to move, which `levels[0]` plays, and of the
 /// other.
-pub fn play_out(mut game: Game, levels: [Level; 2], seed: u64, effort: Effort) -> [u8; 2] {
+pub fn play_out(mut game: Game, levels: [Level; 2], seed: u64, limit: SearchLimit) -> [u8; 2] {
     let mover = game.turn().unwrap().index();
     while let Some(seat) = game.turn() {
-        game.play(choose(levels[seat.index() ^ mover], &game, seed, effort).unwrap())
+        game.play(choose(levels[seat.index() ^ mover], &game, seed, limit).unwrap())
             .unwrap();
     }
     [game.scores()[mover], game.scores()[mover ^ 1]]
 }
 
 /// How many of `games` seeded games `level` wins, opening every other one.
-pub fn wins(level: Level, opponent: Level, board: &str, games: u64, effort: Effort) -> usize {
+pub fn wins(level: Level, opponent: Level, board: &str, games: u64, limit: SearchLimit) -> usize {
     let is_won = |&seed: &u64| {
         let place = (seed % 2) as usize;
         let mut levels = [opponent; 2];
         levels[place] = level;
-        let boxes = play_out(game(board, &[]), levels, seed, effort);
+        let boxes = play_out(game(board, &[]), levels, seed, limit);
         boxes[place] > boxes[1 - place]
     };
     (0..games).filter(is_won).count()

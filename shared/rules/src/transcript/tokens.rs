@@ -1,127 +1,145 @@
-//! Splits a written game into tags and moves. Spacing, punctuation, comments and move numbers fall
-//! away here.
+//! Splits a written game into tokens. Spacing, punctuation and comments are dropped here.
 
 use crate::{Seat, Span};
 
-const QUOTES: [char; 3] = ['"', '“', '”'];
+const STRAIGHT_QUOTE: [char; 1] = ['"'];
+const ANY_QUOTE: [char; 3] = ['"', '“', '”'];
 
+/// One meaningful piece of a written game.
 pub(super) enum Token<'a> {
-    /// Its name is in lower case.
+    /// A tag such as `[Board "5x5"]`. The name is in lower case.
     Tag {
         name: String,
         value: String,
     },
-    /// Such as `5x5`, with no tag round it.
+    /// A size outside any tag, such as `5x5`.
     Size(&'a str),
+    /// A bare number, usually a turn's.
     Number,
     Move(Move),
 }
 
+/// One line of the game, not yet checked against a board.
 pub(super) struct Move {
+    /// The move as it appears in the text, for error messages.
     pub written: String,
-    pub place: Place,
+    pub location: Location,
 }
 
+/// Where on the board a written move points.
 #[derive(Clone, Copy)]
-pub(super) enum Place {
-    /// On the doubled grid, counted from 0 at the bottom left.
+pub(super) enum Location {
+    /// A doubled-grid coordinate, counted from 0 at the bottom left.
     Coordinate {
         column: u8,
         row: u8,
     },
-    /// Little Golem's, which also says who drew it.
-    Golem {
+    /// A move in Little Golem's notation, which also says who drew it.
+    LittleGolem {
         seat: Seat,
         span: Span,
     },
     Unreadable,
 }
 
-pub(super) fn tokens(text: &str) -> Vec<Token<'_>> {
-    let (mut rest, mut tokens) = (Rest(text), Vec::new());
-    while let Some(next) = rest.0.chars().next() {
+/// Splits the text into tokens. This never fails: a word that is no move becomes an unreadable one.
+pub(super) fn tokenize(text: &str) -> Vec<Token<'_>> {
+    let mut scanner = Scanner { rest: text };
+    let mut tokens = Vec::new();
+    while let Some(next) = scanner.rest.chars().next() {
         match next {
-            '[' => tokens.push(rest.tag()),
-            '{' => drop(rest.take_while(|c| c != '}')),
-            '#' => drop(rest.take_while(|c| c != '\n' && c != '\r')),
-            '0'..='9' => tokens.push(rest.number_or_size()),
-            _ if next.is_alphanumeric() => tokens.extend(rest.moves().into_iter().map(Token::Move)),
-            _ => rest.0 = &rest.0[next.len_utf8()..],
+            '[' => tokens.push(scanner.tag()),
+            '{' => scanner.skip_while(|c| c != '}'),
+            '#' => scanner.skip_while(|c| !is_line_end(c)),
+            '0'..='9' => tokens.push(scanner.number_or_size()),
+            _ if next.is_alphanumeric() => {
+                tokens.extend(scanner.moves().into_iter().map(Token::Move));
+            }
+            _ => scanner.rest = &scanner.rest[next.len_utf8()..],
         }
     }
     tokens
 }
 
-/// The text not yet read.
+/// Reads through a text from left to right.
 #[derive(Clone, Copy)]
-struct Rest<'a>(&'a str);
+struct Scanner<'a> {
+    /// The text that has not been read yet.
+    rest: &'a str,
+}
 
-impl<'a> Rest<'a> {
+impl<'a> Scanner<'a> {
     fn take_while(&mut self, test: impl Fn(char) -> bool) -> &'a str {
-        let (taken, rest) = self
-            .0
-            .split_at(self.0.find(|c| !test(c)).unwrap_or(self.0.len()));
-        self.0 = rest;
+        let end = self.rest.find(|c| !test(c)).unwrap_or(self.rest.len());
+        let (taken, rest) = self.rest.split_at(end);
+        self.rest = rest;
         taken
     }
 
-    /// Passes one of these characters, and any spacing before it.
+    fn skip_while(&mut self, test: impl Fn(char) -> bool) {
+        self.take_while(test);
+    }
+
+    /// Skips any spacing and then one of these characters. If none of them comes next, it skips
+    /// nothing and returns false.
     fn skip(&mut self, one_of: &[char]) -> bool {
-        self.0
-            .trim_start()
-            .strip_prefix(one_of)
-            .inspect(|rest| self.0 = rest)
-            .is_some()
+        let Some(rest) = self.rest.trim_start().strip_prefix(one_of) else {
+            return false;
+        };
+        self.rest = rest;
+        true
     }
 
     /// The digits that come next on this line of text, if any.
     fn digits(&mut self) -> &'a str {
-        self.take_while(|c| c.is_whitespace() && c != '\n' && c != '\r');
+        self.skip_while(|c| c.is_whitespace() && !is_line_end(c));
         self.take_while(|c| c.is_ascii_digit())
     }
 
     fn number_or_size(&mut self) -> Token<'a> {
-        let start = self.0;
+        let start = self.rest;
         self.digits();
         let mut ahead = *self;
         if ahead.skip(&['x', 'X', '×']) && !ahead.digits().is_empty() {
             *self = ahead;
-            return Token::Size(&start[..start.len() - self.0.len()]);
+            return Token::Size(&start[..start.len() - self.rest.len()]);
         }
         Token::Number
     }
 
     fn tag(&mut self) -> Token<'a> {
         self.skip(&['[']);
-        self.take_while(char::is_whitespace);
+        self.skip_while(char::is_whitespace);
         let name = self.take_while(char::is_alphabetic).to_ascii_lowercase();
-        let quoted = if self.skip(&QUOTES[..1]) {
-            self.quoted(&QUOTES[..1])
-        } else if self.skip(&QUOTES) {
-            self.quoted(&QUOTES)
+        // Curly quotes inside straight ones are part of the value.
+        let quoted = if self.skip(&STRAIGHT_QUOTE) {
+            self.quoted(&STRAIGHT_QUOTE)
+        } else if self.skip(&ANY_QUOTE) {
+            self.quoted(&ANY_QUOTE)
         } else {
             String::new()
         };
-        let bare = self.take_while(|c| !matches!(c, ']' | '\n' | '\r'));
+        let bare = self.take_while(|c| c != ']' && !is_line_end(c));
         Token::Tag {
             name,
             value: (quoted + bare).trim().into(),
         }
     }
 
-    /// A value ends with its line of text, so that a lost quote cannot swallow the moves.
+    /// Reads a value up to its closing quote. It also stops at the end of the line of text, so that
+    /// a missing quote does not make the moves part of the value.
     fn quoted(&mut self, closing: &[char]) -> String {
         let mut value = String::new();
         loop {
-            value += self.take_while(|c| !closing.contains(&c) && !matches!(c, '\\' | '\n' | '\r'));
-            let Some(escaped) = self.0.strip_prefix('\\') else {
+            value += self.take_while(|c| !closing.contains(&c) && c != '\\' && !is_line_end(c));
+            let Some(escaped) = self.rest.strip_prefix('\\') else {
                 break;
             };
             let mut characters = escaped.chars();
             value.extend(characters.next());
-            self.0 = characters.as_str();
+            self.rest = characters.as_str();
         }
-        self.0 = self.0.strip_prefix(closing).unwrap_or(self.0);
+        self.rest = self.rest.strip_prefix(closing).unwrap_or(self.rest);
         value
     }
 
@@ -131,55 +149,61 @@ impl<'a> Rest<'a> {
             .take_while(|c| c.is_alphanumeric() && !c.is_ascii_digit())
             .to_ascii_lowercase();
         match word.as_bytes() {
-            b"b" if self.skip(&['[']) => self.golem_turn(Seat::FIRST),
-            b"r" if self.skip(&['[']) => self.golem_turn(Seat::SECOND),
+            b"b" if self.skip(&['[']) => self.little_golem_turn(Seat::FIRST),
+            b"r" if self.skip(&['[']) => self.little_golem_turn(Seat::SECOND),
             _ if is_resignation(&word) => Vec::new(),
             &[letter] => {
                 let digits = self.digits();
                 let row = digits.parse::<u8>().ok().and_then(|row| row.checked_sub(1));
-                let place = row.map_or(Place::Unreadable, |row| Place::Coordinate {
+                let location = row.map_or(Location::Unreadable, |row| Location::Coordinate {
                     column: letter - b'a',
                     row,
                 });
                 vec![Move {
                     written: word + digits,
-                    place,
+                    location,
                 }]
             }
             _ => vec![Move {
                 written: word + self.take_while(char::is_alphanumeric),
-                place: Place::Unreadable,
+                location: Location::Unreadable,
             }],
         }
     }
 
-    fn golem_turn(&mut self, seat: Seat) -> Vec<Move> {
+    /// Reads the inside of a turn such as `b[haavca]`. Each move is three letters: direction, row
+    /// and column.
+    fn little_golem_turn(&mut self, seat: Seat) -> Vec<Move> {
         let turn = self
             .take_while(|c| c != ']' && c != ';')
             .to_ascii_lowercase();
-        let letters: Vec<char> = turn
-            .chars()
-            .filter(|c| c.is_alphanumeric() && !is_resignation(&turn))
-            .collect();
+        if is_resignation(&turn) {
+            return Vec::new();
+        }
+        let letters: Vec<char> = turn.chars().filter(|c| c.is_alphanumeric()).collect();
         let read = |letters: &[char]| {
-            let place = match *letters {
-                [way @ ('h' | 'v'), row @ 'a'..='z', col @ 'a'..='z'] => {
+            let location = match *letters {
+                [direction @ ('h' | 'v'), row @ 'a'..='z', col @ 'a'..='z'] => {
                     let span = Span {
                         col: col as u8 - b'a',
                         row: row as u8 - b'a',
-                        horizontal: way == 'h',
+                        horizontal: direction == 'h',
                     };
-                    Place::Golem { seat, span }
+                    Location::LittleGolem { seat, span }
                 }
-                _ => Place::Unreadable,
+                _ => Location::Unreadable,
             };
             Move {
                 written: letters.iter().collect(),
-                place,
+                location,
             }
         };
         letters.chunks(3).map(read).collect()
     }
+}
+
+fn is_line_end(c: char) -> bool {
+    c == '\n' || c == '\r'
 }
 
 fn is_resignation(word: &str) -> bool {

@@ -1,7 +1,7 @@
 //! Every claim of every lesson, put to the solver.
 
 use dots_ai::study::{Analysis, Findings, Oracle};
-use dots_ai::{Effort, Grade, Solver, choose};
+use dots_ai::{Grade, SearchLimit, Solver, choose};
 use dots_rules::{Board, Chain, Level, Line};
 
 use super::*;
@@ -41,7 +41,7 @@ impl Position {
     /// The learner's boxes and the opponent's, after best play.
     fn result(&self) -> (i8, i8) {
         let value = Solver::new(1 << 16)
-            .solve(self.board(), Effort::default())
+            .solve(self.board(), SearchLimit::default())
             .unwrap()
             .value;
         let sign = if self.game.turn() == Some(Seat::FIRST) {
@@ -118,7 +118,7 @@ fn settle(exercise: &mut Exercise, findings: &mut Findings, oracle: &Oracle) -> 
             Action::Ask(question) => findings.record(question, oracle.answer(question)),
             Action::Draw(line) => exercise.draw(line),
             Action::Think(level) => {
-                exercise.draw(choose(level, exercise.game(), 0, Effort::default()).unwrap())
+                exercise.draw(choose(level, exercise.game(), 0, SearchLimit::default()).unwrap())
             }
         }
     }
@@ -330,12 +330,14 @@ fn once_3x3_is_all_chains_an_even_count_of_long_ones_gives_the_opener_control() 
             words: "".into(),
         };
         while !position.safe_lines().is_empty() {
-            position =
-                position.after(&[
-                    choose(Level::Steady, &position.game, seed, Effort::default())
-                        .unwrap()
-                        .number(),
-                ]);
+            position = position.after(&[choose(
+                Level::Steady,
+                &position.game,
+                seed,
+                SearchLimit::default(),
+            )
+            .unwrap()
+            .number()]);
         }
         let count = position.long_chains();
         if position.chains().iter().sum::<i8>() == 9 && count > 0 {

@@ -1,17 +1,19 @@
-//! What a player counts when reading a position.
+//! Facts about a position that matter for tactics: safe lines, capturable boxes and chains.
 
 use crate::{Board, Cell, Grid, Line};
 
 /// A group of boxes with two or three sides drawn, joined through open lines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Chain {
+    /// How many boxes it has.
     pub boxes: u8,
-    /// Whether it runs in a closed ring.
+    /// Whether its boxes form a closed ring.
     pub is_loop: bool,
 }
 
 impl Chain {
-    /// From this many boxes, whoever is given a chain can always hand two back.
+    /// A chain of this many boxes or more is long. However a long chain is opened, the player who
+    /// takes it can choose to leave the last two boxes.
     pub const LONG: u8 = 3;
 }
 
@@ -23,11 +25,12 @@ impl Board {
             .all(|cell| self.sides_drawn(cell) < 2)
     }
 
+    /// The open lines that are [safe](Self::is_safe).
     pub fn safe_lines(&self) -> impl Iterator<Item = Line> + Clone {
         self.open_lines().filter(|&line| self.is_safe(line))
     }
 
-    /// Whether some box stands ready to be taken.
+    /// Whether the player to move can take a box, because one has three sides drawn.
     pub fn offers_a_box(&self) -> bool {
         self.grid().cells().any(|cell| self.sides_drawn(cell) == 3)
     }
@@ -43,7 +46,7 @@ impl Board {
         }
     }
 
-    /// Takes every box on offer and every box that this frees, and returns how many.
+    /// Takes boxes until none has three sides drawn, and returns how many it took.
     pub fn take_all(&mut self) -> u8 {
         let grid = self.grid();
         let mut taken = 0;
@@ -58,12 +61,14 @@ impl Board {
         taken
     }
 
-    /// The chain that this box is part of.
+    /// The chain that this box is part of, if any.
     pub fn chain_at(&self, cell: Cell) -> Option<Chain> {
-        let (grid, mut members) = (self.grid(), [false; Grid::MAX_CELLS]);
+        let grid = self.grid();
+        let mut members = [false; Grid::MAX_CELLS];
         let boxes = self.count_chain(cell, &mut members);
         let is_member = |cell: &Cell| members[cell.index()];
         let is_link = |&side: &Line| grid.cells_beside(side).filter(is_member).count() == 2;
+        // In a loop, every box is linked to two others.
         let is_loop = grid
             .cells()
             .filter(is_member)
@@ -71,7 +76,7 @@ impl Board {
         (boxes > 0).then_some(Chain { boxes, is_loop })
     }
 
-    /// The size of the largest [`Chain`].
+    /// The number of boxes in the largest [`Chain`], or 0 if there is none.
     pub fn longest_chain(&self) -> u8 {
         let mut counted = [false; Grid::MAX_CELLS];
         self.grid()
@@ -81,6 +86,7 @@ impl Board {
             .unwrap_or(0)
     }
 
+    /// Counts the boxes of `cell`'s chain that are not yet marked in `counted`, and marks them.
     fn count_chain(&self, cell: Cell, counted: &mut [bool]) -> u8 {
         if counted[cell.index()] || !matches!(self.sides_drawn(cell), 2 | 3) {
             return 0;
