@@ -1,67 +1,98 @@
-// One, two and four nodes at 2,000 moves a second, the death of one, and an event. Run by `make bench`, under scripts/cluster.
+// Measures clusters: the cost of a move on one, two and four nodes, the recovery when a node dies,
+// and a large event. `make bench` runs it through scripts/cluster, which starts PostgreSQL and
+// NATS.
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { Server } from "../browser/support/server.js";
-import { BINARY, judge, load, usage } from "./support.js";
+import { BINARY, checkBudgets, processUsage, runLoad, sum } from "./support.js";
 
 const { CLUSTER_DIR, CLUSTER_NATS, CLUSTER_POSTGRES } = process.env;
+const GAMES = 500;
 const MOVES_PER_SECOND = 2000;
+const MOVE_BUDGET_MS = 50;
+// How many times the CPU time of a single node a cluster may use for a move.
+const CPU_BUDGET_FACTOR = 1.5;
 
-const psql = (...commands) => execFileSync("psql", [`${CLUSTER_POSTGRES}/postgres`, ...commands.flatMap((command) => ["--command", command])]);
-const pidIn = (file) => parseInt(readFileSync(`${CLUSTER_DIR}/${file}`, "utf8"));
-const cpu = (pids) => pids.reduce((sum, pid) => sum + usage(pid).cpuSeconds, 0);
-
-/** The CPU time used so far by each part. PostgreSQL's ended processes count with their parent. */
-function used(nodes) {
-  const postmaster = pidIn("postgres/postmaster.pid");
-  const backends = readFileSync(`/proc/${postmaster}/task/${postmaster}/children`, "utf8").trim().split(" ");
-  return { nodes: cpu(nodes.map(({ process }) => process.pid)), PostgreSQL: cpu([postmaster, ...backends]), NATS: cpu([pidIn("nats.pid")]) };
+function psql(...commands) {
+  const options = commands.flatMap((command) => ["--command", command]);
+  execFileSync("psql", [`${CLUSTER_POSTGRES}/postgres`, ...options]);
 }
 
-async function onCluster(name, count, run) {
+const readPid = (file) => parseInt(readFileSync(`${CLUSTER_DIR}/${file}`, "utf8"));
+const cpuSeconds = (pids) => sum(pids.map((pid) => processUsage(pid).cpuSeconds));
+
+/** The CPU time that each part has used so far. PostgreSQL's includes its ended processes. */
+function cpuSecondsByPart(nodes) {
+  const postmaster = readPid("postgres/postmaster.pid");
+  const children = readFileSync(`/proc/${postmaster}/task/${postmaster}/children`, "utf8");
+  return {
+    nodes: cpuSeconds(nodes.map((node) => node.process.pid)),
+    PostgreSQL: cpuSeconds([postmaster, ...children.trim().split(" ")]),
+    NATS: cpuSeconds([readPid("nats.pid")]),
+  };
+}
+
+/** Starts `count` nodes on a new database, and checks the rows that `measure` returns. */
+async function scenario(name, count, measure) {
   psql(`CREATE DATABASE ${name}`, "CHECKPOINT");
   const settings = { DATABASE_URL: `${CLUSTER_POSTGRES}/${name}`, NATS_URL: CLUSTER_NATS };
-  const nodes = await Promise.all(Array.from({ length: count }, () => new Server(settings, BINARY).start()));
+  const startNode = () => new Server(settings, BINARY).start();
+  const nodes = await Promise.all(Array.from({ length: count }, startNode));
   console.log(name);
-  judge(await run(nodes).finally(() => Promise.all(nodes.map((node) => node.remove()))));
+  try {
+    checkBudgets(await measure(nodes));
+  } finally {
+    await Promise.all(nodes.map((node) => node.remove()));
+  }
 }
 
-// A new PostgreSQL stalls whenever it fills a fresh log file with zeros. One that has run a while has them to reuse.
-psql(...Array(5).fill(["SELECT pg_logical_emit_message(false, '', '')", "SELECT pg_switch_wal()"]).flat(), "CHECKPOINT");
+// A new PostgreSQL stalls each time it creates a write-ahead log file. One that has been running
+// for a while reuses old files instead, so create some first.
+for (let file = 0; file < 5; file += 1) {
+  psql("SELECT pg_logical_emit_message(false, '', '')", "SELECT pg_switch_wal()");
+}
+psql("CHECKPOINT");
 
-let alone;
+let singleNodeTotal;
 for (const count of [1, 2, 4]) {
-  await onCluster(`nodes_${count}`, count, async (nodes) => {
-    const samples = [];
-    const sample = () => samples.push(used(nodes));
-    const options = `--games 500 --rate ${MOVES_PER_SECOND / 500} --duration 15s`;
-    const report = await load(nodes, options, { measuring: sample, finishing: sample });
-    const costs = Object.keys(samples[0]).map((part) => [`${part}, µs a move`, (1e6 * (samples[1][part] - samples[0][part])) / report.moves]);
-    const total = costs.reduce((sum, [, cost]) => sum + cost, 0);
-    alone ??= total;
+  await scenario(`nodes_${count}`, count, async (nodes) => {
+    let before, after;
+    const options = `--games ${GAMES} --rate ${MOVES_PER_SECOND / GAMES} --duration 15s`;
+    const report = await runLoad(nodes, options, {
+      measuring: () => (before = cpuSecondsByPart(nodes)),
+      finishing: () => (after = cpuSecondsByPart(nodes)),
+    });
+    const parts = Object.keys(before);
+    const microsPerMove = (part) => (1e6 * (after[part] - before[part])) / report.moves;
+    const total = sum(parts.map(microsPerMove));
+    singleNodeTotal ??= total;
+    const move = report.latency_ms.move_to_opponent;
     return [
       ["moves a second", report.moves_per_second],
-      ["to the opponent, median ms", report.latency_ms.move_to_opponent.p50],
-      ["to the opponent, p99 ms", report.latency_ms.move_to_opponent.p99, 50],
-      ...costs,
-      ["each node, µs a move", costs[0][1] / count],
-      ["in all, µs a move", total, Math.round(1.5 * alone)],
-      ["memory of a node, MiB", usage(nodes[0].process.pid).mebibytes],
+      ["to the opponent, median ms", move.p50],
+      ["to the opponent, p99 ms", move.p99, MOVE_BUDGET_MS],
+      ...parts.map((part) => [`${part}, µs a move`, microsPerMove(part)]),
+      ["each node, µs a move", microsPerMove("nodes") / count],
+      ["in all, µs a move", total, Math.round(CPU_BUDGET_FACTOR * singleNodeTotal)],
+      ["memory of a node, MiB", processUsage(nodes[0].process.pid).mebibytes],
     ];
   });
 }
 
-await onCluster("one_of_three_dies", 3, async (nodes) => {
-  const report = await load(nodes, "--games 200 --duration 6s", { measuring: () => nodes[0].kill() });
+await scenario("one_of_three_dies", 3, async (nodes) => {
+  const report = await runLoad(nodes, "--games 200 --duration 6s", {
+    measuring: () => nodes[0].kill(),
+  });
   return [["until the last of its clients is back, ms", report.latency_ms.return.max, 3000]];
 });
 
-await onCluster("event_on_two", 2, async (nodes) => {
-  const { next_game: wait, move_to_opponent: move } = (await load(nodes, "--entrants 2000 --duration 30s")).latency_ms;
+await scenario("event_on_two", 2, async (nodes) => {
+  const report = await runLoad(nodes, "--entrants 2000 --duration 30s");
+  const nextGame = report.latency_ms.next_game;
   return [
-    ["next game, median ms", wait.p50],
-    ["next game, p99 ms", wait.p99, 2000],
-    ["next game, longest ms", wait.max],
-    ["to the opponent, p99 ms", move.p99, 50],
+    ["next game, median ms", nextGame.p50],
+    ["next game, p99 ms", nextGame.p99, 2000],
+    ["next game, longest ms", nextGame.max],
+    ["to the opponent, p99 ms", report.latency_ms.move_to_opponent.p99, MOVE_BUDGET_MS],
   ];
 });

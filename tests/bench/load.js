@@ -1,71 +1,101 @@
-// Crowds, under the default limits. Run by `make bench`; arguments pick scenarios by name.
+// Measures one server, with its default limits, under several kinds of load. `make bench` runs it.
+// To run only some scenarios, give their names as arguments.
 import { Server } from "../browser/support/server.js";
-import { BINARY, judge, load, usage } from "./support.js";
+import { BINARY, checkBudgets, processUsage, runLoad } from "./support.js";
 
-const P99_MS = 25;
-const EVERYTHING = (times) =>
-  `--games ${100 * times} --seekers ${40 * times} --watchers ${100 * times} --lobby ${50 * times} ` +
-  `--computer sharp=${10 * times} --churn ${2 * times} --reconnects ${2 * times} --browse --board 3x3`;
+const MOVE_BUDGET_MS = 25;
+const MEMORY_BUDGET_MIB = 200;
 
-const p99 = (report, kind, budget) => [`${kind}, p99 ms`, report.latency_ms[kind].p99, budget];
+const p99Row = (report, kind, budget) => [`${kind}, p99 ms`, report.latency_ms[kind].p99, budget];
+const moveRow = (report) => p99Row(report, "move_to_opponent", MOVE_BUDGET_MS);
+const memoryRow = (usage) => ["peak memory, MiB", usage.peakMebibytes, MEMORY_BUDGET_MIB];
 
-/** Runs a crowd, and returns its report with the server's share of a core and its peak memory. */
+/** Runs the load tool. Returns its report, and rows for the server's CPU and peak memory. */
 async function measure(server, options, duration = "10s") {
-  const used = {};
-  const note = (phase) => () => (used[phase] = usage(server.process.pid));
-  const phases = { measuring: note("before"), finishing: note("after") };
-  const report = await load([server], `${options} --duration ${duration}`, phases);
-  const core = (100 * (used.after.cpuSeconds - used.before.cpuSeconds)) / report.seconds;
-  return { report, cost: [["server CPU, % of a core", core], ["peak memory, MiB", used.after.peakMebibytes, 200]] };
+  let before, after;
+  const report = await runLoad([server], `${options} --duration ${duration}`, {
+    measuring: () => (before = processUsage(server.process.pid)),
+    finishing: () => (after = processUsage(server.process.pid)),
+  });
+  const cpuPercent = (100 * (after.cpuSeconds - before.cpuSeconds)) / report.seconds;
+  return { report, costRows: [["server CPU, % of a core", cpuPercent], memoryRow(after)] };
 }
 
-const beside = (crowd, kind, budget) => async (server) => {
-  const { report, cost } = await measure(server, `--games 1000 ${crowd}`);
-  return [p99(report, "move_to_opponent", P99_MS), p99(report, kind, budget), ...cost];
-};
+/** Measures 1,000 games together with another load, whose latency of this `kind` is reported. */
+async function gamesPlus(server, otherLoad, kind, budget) {
+  const { report, costRows } = await measure(server, `--games 1000 ${otherLoad}`);
+  return [moveRow(report), p99Row(report, kind, budget), ...costRows];
+}
 
-const mixed = (times) => async (server) => {
-  const { report, cost } = await measure(server, EVERYTHING(times));
+/** Measures many kinds of user at once. `scale` multiplies their numbers. */
+async function mixed(server, scale) {
+  const options =
+    `--games ${100 * scale} --seekers ${40 * scale} --watchers ${100 * scale} ` +
+    `--lobby ${50 * scale} --computer sharp=${10 * scale} --churn ${2 * scale} ` +
+    `--reconnects ${2 * scale} --browse --board 3x3`;
+  const { report, costRows } = await measure(server, options);
   const kinds = Object.keys(report.latency_ms).filter((kind) => kind !== "own_delay");
-  return [...kinds.map((kind) => p99(report, kind)), ...cost];
-};
+  return [...kinds.map((kind) => p99Row(report, kind)), ...costRows];
+}
 
+// Each scenario returns rows for `checkBudgets`.
 const scenarios = {
   async sockets(server) {
-    const { report, cost } = await measure(server, "--games 9000");
-    return [p99(report, "move_to_opponent", P99_MS), p99(report, "own_delay"), ...cost];
+    const { report, costRows } = await measure(server, "--games 9000");
+    return [moveRow(report), p99Row(report, "own_delay"), ...costRows];
   },
+
   async restart(server) {
-    const measuring = () => server.kill("SIGTERM").then(() => server.start());
-    const [restart] = (await load([server], "--games 9000 --duration 10s", { measuring })).restarts;
+    const report = await runLoad([server], "--games 9000 --duration 10s", {
+      measuring: () => server.kill("SIGTERM").then(() => server.start()),
+    });
+    const [restart] = report.restarts;
     return [
       ["down, s", restart.down_seconds],
       ["until all 18,000 are back, s", restart.down_seconds + restart.all_back_seconds, 10],
-      ["peak memory, MiB", usage(server.process.pid).peakMebibytes, 200],
+      memoryRow(processUsage(server.process.pid)),
     ];
   },
-  // From a second process, or the players' moves would wait in the tool behind the watchers' own.
+
+  // The games run in a second copy of the tool. In the same one, their messages would queue behind
+  // the watchers', and the tool's own delay would be measured.
   async watchers(server) {
     let games;
-    const measuring = () => (games = measure(server, "--games 1000"));
-    const watched = await load([server], "--games 1 --watchers 10000 --duration 16s", { measuring });
-    const { report, cost } = await games;
-    return [p99(report, "move_to_opponent", P99_MS), p99(watched, "move_to_watcher"), ...cost];
+    const watched = await runLoad([server], "--games 1 --watchers 10000 --duration 16s", {
+      measuring: () => (games = measure(server, "--games 1000")),
+    });
+    const { report, costRows } = await games;
+    return [moveRow(report), p99Row(watched, "move_to_watcher"), ...costRows];
   },
-  lobby: beside("--lobby 2000", "lobby"),
-  master: beside("--computer master=200 --warm-up 8s", "master", 5000),
+
+  lobby: (server) => gamesPlus(server, "--lobby 2000", "lobby"),
+  master: (server) => gamesPlus(server, "--computer master=200 --warm-up 8s", "master", 5000),
+
   async event(server) {
-    const { report, cost } = await measure(server, "--entrants 2000 --warm-up 5s", "60s");
-    const { p50, max } = report.latency_ms.next_game;
-    const waits = [["next_game, median ms", p50], p99(report, "next_game"), ["next_game, longest ms", max, 2000]];
-    return [p99(report, "join_event"), ...waits, p99(report, "move_to_opponent", P99_MS), p99(report, "own_delay"), ...cost];
+    const { report, costRows } = await measure(server, "--entrants 2000 --warm-up 5s", "60s");
+    const nextGame = report.latency_ms.next_game;
+    return [
+      p99Row(report, "join_event"),
+      ["next_game, median ms", nextGame.p50],
+      p99Row(report, "next_game"),
+      ["next_game, longest ms", nextGame.max, 2000],
+      moveRow(report),
+      p99Row(report, "own_delay"),
+      ...costRows,
+    ];
   },
-  usual: mixed(1),
-  tenfold: mixed(10),
+
+  usual: (server) => mixed(server, 1),
+  tenfold: (server) => mixed(server, 10),
 };
 
-for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(scenarios)) {
+const requested = process.argv.slice(2);
+for (const name of requested.length > 0 ? requested : Object.keys(scenarios)) {
   const server = await new Server({}, BINARY).start();
   console.log(name);
-  judge(await scenarios[name](server).finally(() => server.remove()));
+  try {
+    checkBudgets(await scenarios[name](server));
+  } finally {
+    await server.remove();
+  }
 }

@@ -6,8 +6,9 @@ use std::fmt;
 use hdrhistogram::Histogram;
 use serde::Serialize;
 
-use crate::tally::{Kind, Tally, name};
+use crate::stats::{LatencyKind, Stats, json_name};
 
+/// The result of a run. Its fields' names are the keys of the `--json` output.
 #[derive(Serialize)]
 pub struct Report {
     sockets: usize,
@@ -15,7 +16,7 @@ pub struct Report {
     moves: u64,
     moves_per_second: f64,
     lobby_updates: u64,
-    latency_ms: BTreeMap<Kind, Latency>,
+    latency_ms: BTreeMap<LatencyKind, Latency>,
     rounds: BTreeMap<String, u64>,
     refusals: BTreeMap<String, u64>,
     failed_dials: BTreeMap<String, u64>,
@@ -41,9 +42,11 @@ struct Restart {
 }
 
 impl Report {
-    pub fn new(sockets: usize, tally: &Tally) -> Self {
-        let (moves, seconds) = (tally.moves(), tally.measured.as_secs_f64());
-        let restarts = tally.restarts.iter().map(|restart| Restart {
+    /// Summarises the statistics of a finished run.
+    pub fn new(sockets: usize, stats: &Stats) -> Self {
+        let moves = stats.moves();
+        let seconds = stats.measured.as_secs_f64();
+        let restarts = stats.restarts.iter().map(|restart| Restart {
             down_seconds: restart.down.as_secs_f64(),
             all_back_seconds: restart.all_back.map(|time| time.as_secs_f64()),
         });
@@ -56,19 +59,19 @@ impl Report {
             } else {
                 moves as f64 / seconds
             },
-            lobby_updates: tally.lobby_updates,
-            latency_ms: tally
+            lobby_updates: stats.lobby_updates,
+            latency_ms: stats
                 .latencies
                 .iter()
                 .map(|(&kind, micros)| (kind, micros.into()))
                 .collect(),
-            rounds: tally.rounds.clone(),
-            refusals: tally.refusals.clone(),
-            failed_dials: tally.failed_dials.clone(),
-            cut_off: tally.cut_off,
+            rounds: stats.rounds.clone(),
+            refusals: stats.refusals.clone(),
+            failed_dials: stats.failed_dials.clone(),
+            cut_off: stats.cut_off,
             restarts: restarts.collect(),
-            faults: tally.faults,
-            first_faults: tally.first_faults.clone(),
+            faults: stats.faults,
+            first_faults: stats.first_faults.clone(),
         }
     }
 }
@@ -105,60 +108,44 @@ impl fmt::Display for Report {
             "{:18}{:>10}{:>10}{:>10}{:>10}{:>10}",
             "latency in ms", "count", "p50", "p90", "p99", "max"
         )?;
-        for (
-            kind,
-            Latency {
-                count,
-                p50,
-                p90,
-                p99,
-                max,
-            },
-        ) in &self.latency_ms
-        {
-            writeln!(
-                f,
-                "{:18}{count:10}{p50:10.1}{p90:10.1}{p99:10.1}{max:10.1}",
-                name(kind)
-            )?;
+        for (kind, latency) in &self.latency_ms {
+            write!(f, "{:18}{:10}", json_name(kind), latency.count)?;
+            for millis in [latency.p50, latency.p90, latency.p99, latency.max] {
+                write!(f, "{millis:10.1}")?;
+            }
+            writeln!(f)?;
         }
         writeln!(f)?;
-        for (title, counts) in [
-            ("rounds", &self.rounds),
-            ("refusals", &self.refusals),
-            ("failed dials", &self.failed_dials),
-        ] {
-            let counts: Vec<_> = counts
-                .iter()
-                .map(|(name, count)| format!("{count} {name}"))
-                .collect();
-            writeln!(
-                f,
-                "{title}: {}",
-                if counts.is_empty() {
-                    "none".into()
-                } else {
-                    counts.join(", ")
-                }
-            )?;
-        }
+        writeln!(f, "rounds: {}", list_counts(&self.rounds))?;
+        writeln!(f, "refusals: {}", list_counts(&self.refusals))?;
+        writeln!(f, "failed dials: {}", list_counts(&self.failed_dials))?;
         writeln!(f, "sockets cut off: {}", self.cut_off)?;
-        for Restart {
-            down_seconds,
-            all_back_seconds,
-        } in &self.restarts
-        {
-            let back = all_back_seconds.map_or("some never came back".into(), |time| {
-                format!("all back {time:.1} s later")
-            });
-            writeln!(f, "restart: down for {down_seconds:.1} s, {back}")?;
+        for restart in &self.restarts {
+            write!(f, "restart: down for {:.1} s, ", restart.down_seconds)?;
+            match restart.all_back_seconds {
+                Some(seconds) => writeln!(f, "all back {seconds:.1} s later")?,
+                None => writeln!(f, "some never came back")?,
+            }
         }
         if self.faults == 0 {
             return writeln!(f, "No move was lost or altered.");
         }
         writeln!(f, "faults: {}", self.faults)?;
-        self.first_faults
-            .iter()
-            .try_for_each(|fault| writeln!(f, "  {fault}"))
+        for fault in &self.first_faults {
+            writeln!(f, "  {fault}")?;
+        }
+        Ok(())
     }
+}
+
+/// Text such as "12 complete, 3 resigned", or "none".
+fn list_counts(counts: &BTreeMap<String, u64>) -> String {
+    if counts.is_empty() {
+        return "none".into();
+    }
+    let items: Vec<_> = counts
+        .iter()
+        .map(|(name, count)| format!("{count} {name}"))
+        .collect();
+    items.join(", ")
 }

@@ -1,4 +1,4 @@
-//! The tool against the real server, which `cargo test --workspace` builds beside it.
+//! Tests the load tool against the real server, which `cargo test --workspace` also builds.
 
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
@@ -49,17 +49,17 @@ fn read_past(output: impl Read, marker: &str) -> String {
         .expect(marker)
 }
 
-/// Runs a crowd while the server is killed and started again. Returns whether the tool passed it,
-/// and the report.
+/// Runs the tool while the server is killed and started again. Returns whether the tool succeeded,
+/// and its report.
 fn run_across_a_crash(crowd: &str, keep_data: bool) -> (bool, Value) {
     let (data, empty) = (TempDir::new().unwrap(), TempDir::new().unwrap());
     let server = Server::start("127.0.0.1:0", data.path());
     let address = server.address.clone();
     let mut command = Command::new(TOOL);
-    command.args(
-        format!("http://{address} {crowd} --board 2x2 --rate 50 --warm-up 0s --duration 8s --json")
-            .split(' '),
-    );
+    command
+        .arg(format!("http://{address}"))
+        .args(crowd.split(' '))
+        .args("--board 2x2 --rate 50 --warm-up 0s --duration 8s --json".split(' '));
     let mut tool = command
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
@@ -79,7 +79,8 @@ fn run_across_a_crash(crowd: &str, keep_data: bool) -> (bool, Value) {
 
 #[test]
 fn a_mixed_crowd_plays_on_after_a_crash() {
-    let crowd = "--games 3 --watchers 4 --lobby 2 --seekers 2 --entrants 4 --computer rookie=1 --churn 5 --reconnects 2 --browse";
+    let crowd = "--games 3 --watchers 4 --lobby 2 --seekers 2 --entrants 4 \
+        --computer rookie=1 --churn 5 --reconnects 2 --browse";
     let (passed, report) = run_across_a_crash(crowd, true);
     assert!(passed, "{report:#}");
     assert!(
