@@ -14,7 +14,7 @@ use dots_protocol::{ClientMessage, GameId, Pace, RoomCode, ServerMessage, pack};
 use dots_rules::Grid;
 use tungstenite::Message;
 
-const PATIENCE: Timeouts = Timeouts {
+const TIMEOUTS: Timeouts = Timeouts {
     lifetime: Duration::from_hours(1),
     first_move: Duration::from_secs(30),
     absence: Duration::from_mins(1),
@@ -37,7 +37,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         };
         now = now + Duration::from_secs(wait.wrapping_sub(b'0').into());
         let online = [0b100, 0b1000, 0b100_0000, 0b1000_0000].map(|offline| who & offline == 0);
-        let situation = Situation::certain(now, PATIENCE, online, GameId(1));
+        let situation = Situation::certain(now, TIMEOUTS, online, GameId(1));
         if let Some(message) = read(frame) {
             serve(&mut room, message, player(who & 0b11), &situation);
         }
@@ -97,7 +97,7 @@ fn serve(room: &mut Room, message: ClientMessage, sender: Player, situation: &Si
     let before = room.clone();
     match room.decide(&command, situation) {
         Ok(Decision::Change(news) | Decision::ChangeAndRetry(news)) => {
-            room.updates(news, &PATIENCE, situation.now);
+            room.updates(news, &TIMEOUTS, situation.now);
             assert!(
                 !news.is_only_progress() || room.encode_state() == before.encode_state(),
                 "{news:?} goes unsaved"
@@ -114,7 +114,8 @@ fn serve(room: &mut Room, message: ClientMessage, sender: Player, situation: &Si
 
 /// A snapshot replays to the room's own game.
 fn show(room: &Room, now: Moment) {
-    let snapshot = room.snapshot(RoomCode::from_random(0), None, &PATIENCE, now);
+    let situation = Situation::certain(now, TIMEOUTS, [true; 4], GameId(1));
+    let snapshot = room.snapshot(RoomCode::from_random(0), None, &situation);
     assert!(
         matches!(&snapshot[0], ServerMessage::Room(view) if view.game().as_ref() == Some(room.game()))
     );
@@ -144,6 +145,6 @@ fn damage(room: &Room, input: &[u8]) {
             Room::decode(&room.encode_state(), &room.encode_progress()).unwrap(),
             room
         );
-        show(&room, room.wake_at(&PATIENCE, Moment(0)));
+        show(&room, room.wake_at(&TIMEOUTS, Moment(0)));
     }
 }

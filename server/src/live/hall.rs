@@ -181,9 +181,9 @@ impl World for Hall {
         self.news |= news;
         let (now, timeouts) = (self.app.clock.now(), &self.app.settings.timeouts());
         if news.contains(Changes::SNAPSHOT) {
-            self.members.tell_snapshot(room, |reader| {
-                room.snapshot(self.code, reader, timeouts, now)
-            });
+            let situation = self.situation();
+            self.members
+                .tell_snapshot(room, |reader| room.snapshot(self.code, reader, &situation));
             // Whoever sees a round begin here must not be pulled out of it by a seek in another
             // tab.
             let online = self.members.company().online;

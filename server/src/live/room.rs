@@ -11,7 +11,7 @@ use tokio::time::Instant;
 use super::Stay;
 use super::chores::Chores;
 use super::hall::Hall;
-use super::ledger::{Ledger, Verdict};
+use super::ledger::{Ledger, Verdict, World};
 use super::members::{Member, MemberId, Members};
 use super::remote::{Remote, RoomWord};
 use crate::App;
@@ -93,16 +93,8 @@ impl LiveRoom {
         }
         self.run(command).await?;
         let (id, room) = (member.id, &self.ledger.row().ok_or(StoreError)?.room);
-        let Hall {
-            app, code, members, ..
-        } = &mut self.hall;
-        let snapshot = room.snapshot(
-            *code,
-            member.player,
-            &app.settings.timeouts(),
-            app.clock.now(),
-        );
-        members.admit(member, room, &snapshot);
+        let snapshot = room.snapshot(self.hall.code, member.player, &self.hall.situation());
+        self.hall.members.admit(member, room, &snapshot);
         self.company_changed(Command::Tick).await;
         Ok(self.stay(id))
     }

@@ -4,8 +4,8 @@ use dots_rules::{Game, Grid, Level, Record, Seat, Seats};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    ClockView, Countdown, EntrantResult, EntrantView, EventCode, EventView, GameId, Listing, Lobby,
-    MyGames, Reaction, Refusal, Replay, Role, RoomCode, Standing,
+    Allowed, ClockView, Countdown, EntrantResult, EntrantView, EventCode, EventView, GameId,
+    Listing, Lobby, MyGames, Reaction, Refusal, Replay, Role, RoomCode, Standing,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -16,6 +16,8 @@ pub enum ServerMessage {
     Moved(Moved),
     Ended(Ended),
     Presence(Presence),
+    /// What the reader may do has changed since the last `room` or `allowed`.
+    Allowed(Allowed),
     /// The seats that have asked for a rematch. A `room` message empties the list.
     Offers {
         rematch: Vec<Seat>,
@@ -120,6 +122,9 @@ pub struct RoomView {
     pub vacancy: bool,
     /// The event that this game belongs to. Such a room has one round.
     pub event: Option<EventCode>,
+    /// What the reader may do.
+    #[serde(default)]
+    pub allowed: Allowed,
 }
 
 /// The players of one round.

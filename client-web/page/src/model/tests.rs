@@ -38,6 +38,7 @@ fn view(round: u32, moves: &[u8]) -> RoomView {
         rated: false,
         vacancy: false,
         event: None,
+        allowed: Default::default(),
     }
 }
 

@@ -71,7 +71,8 @@ impl Simulated {
     }
 
     pub fn snapshot(&self, room: &Room, reader: PlayerId) -> Messages {
-        room.snapshot(RoomCode::from_random(0), Some(reader), &PATIENCE, self.now)
+        let situation = Situation::certain(self.now, PATIENCE, [true; 4], GameId(0));
+        room.snapshot(RoomCode::from_random(0), Some(reader), &situation)
     }
 
     fn played_by(&self, room: &Room) -> Option<Lineup> {

@@ -55,7 +55,7 @@ impl Event {
         };
         let result = |StoredCountedGame(room, sides, winner, boxes, reason, void)| {
             let winner = winner
-                .map(|seat| format::seat(seat, Seats::TWO))
+                .map(|seat| format::read_seat(seat, Seats::TWO))
                 .transpose()?;
             Ok(CountedGame {
                 room: room.parse().map_err(damaged)?,

@@ -5,7 +5,7 @@ use dots_rules::{Game, Level, Record, Seat};
 use serde::{Deserialize, Serialize};
 
 use super::values::{StoredControl, StoredLevel, StoredReason, StoredRecord};
-use super::{Unreadable, damaged};
+use super::{Unreadable, check_seat_count, damaged, read_seat, seat_number};
 
 /// A finished round, without its people.
 #[derive(Debug, PartialEq)]
@@ -41,7 +41,7 @@ impl GameRecord {
                 .map(|level| level.map(Into::into))
                 .collect(),
             clock: self.clock.map(Into::into),
-            winner: self.winner.map(|seat| seat.index() as u8),
+            winner: self.winner.map(seat_number),
             reason: self.reason.into(),
         })
     }
@@ -50,9 +50,7 @@ impl GameRecord {
         let stored: StoredGame = super::decode(bytes)?;
         let game = Record::try_from(stored.game)?;
         Game::try_from(game.clone()).map_err(damaged)?;
-        if stored.computers.len() != game.seats.count() {
-            return Err(damaged("its parts disagree on the number of seats"));
-        }
+        check_seat_count(stored.computers.len(), game.seats)?;
         Ok(Self {
             ended_at: stored.ended_at,
             computers: stored
@@ -63,7 +61,7 @@ impl GameRecord {
             clock: stored.clock.map(Into::into),
             winner: stored
                 .winner
-                .map(|winner| super::seat(winner, game.seats))
+                .map(|winner| read_seat(winner, game.seats))
                 .transpose()?,
             reason: stored.reason.into(),
             game,

@@ -5,9 +5,9 @@
 //! optional fields at the top level of a value, which older nodes carry along unread. Any other
 //! change takes a new key, which older nodes leave untouched.
 
-pub mod event;
+pub(crate) mod event;
 mod game;
-pub mod room;
+pub(crate) mod room;
 mod values;
 
 use std::collections::BTreeMap;
@@ -15,7 +15,7 @@ use std::collections::BTreeMap;
 pub use game::GameRecord;
 use rmp_serde::decode::Error;
 use serde::{Deserialize, Serialize};
-pub use values::seat;
+pub(crate) use values::{check_seat_count, read_seat, seat_number};
 
 /// The top-level fields of a value that this release does not know.
 pub type UnknownFields = BTreeMap<String, rmpv::Value>;

@@ -1,7 +1,7 @@
 //! The small stored values that rooms, events and games share.
 
 use dots_protocol::{EndReason, TimeControl};
-use dots_rules::{Grid, Level, Record};
+use dots_rules::{Grid, Level, Record, Seat, Seats};
 use serde::{Deserialize, Serialize};
 
 use super::{Unreadable, damaged};
@@ -142,10 +142,23 @@ impl From<StoredControl> for TimeControl {
     }
 }
 
-/// Reads a seat's number, in a game with this many seats.
-pub fn seat(number: u8, seats: dots_rules::Seats) -> Result<dots_rules::Seat, Unreadable> {
+/// A seat as it is stored.
+pub fn seat_number(seat: Seat) -> u8 {
+    seat.index() as u8
+}
+
+/// Reads a seat's number, in a game with these seats.
+pub fn read_seat(number: u8, seats: Seats) -> Result<Seat, Unreadable> {
     seats
         .iter()
         .nth(number.into())
         .ok_or_else(|| damaged(format!("it names seat {number}, which it does not have")))
+}
+
+/// Checks the length of a list that has one item for each seat.
+pub fn check_seat_count(count: usize, seats: Seats) -> Result<(), Unreadable> {
+    if count != seats.count() {
+        return Err(damaged("its parts disagree on the number of seats"));
+    }
+    Ok(())
 }

@@ -1,11 +1,15 @@
-//! What happens when people are offline: the countdown for one who keeps others waiting, and the
-//! wait when all have gone.
+//! What happens when people are offline.
+//!
+//! An *absence* is one person offline while another waits, and has a countdown. An *outage* is
+//! every person offline at once, as when a classroom's network fails, and is nobody's fault.
 
 use std::time::Duration;
 
 use dots_protocol::{AbortCause, EndReason, Phase};
 use dots_rules::Seat;
 
+use super::policy::OnAbsence;
+use super::timers::SeatDeadline;
 use super::{Changes, Room, Situation, Timeouts};
 use crate::time::Moment;
 
@@ -18,37 +22,37 @@ pub(super) struct Absence {
 }
 
 impl Room {
-    /// Who is away, and when their countdown ends. None during an outage, when it stands still.
-    pub(super) fn awaited_return(&self, timeouts: &Timeouts) -> Option<(Seat, Moment)> {
-        let absence = self.absence.filter(|_| self.outage_since.is_none())?;
-        let wait = if self.is_group() {
-            timeouts.stand_in
-        } else {
-            timeouts.absence
+    /// Who is absent, and when their countdown ends. None during an outage, when it stands still.
+    pub(super) fn return_deadline(&self, timeouts: &Timeouts) -> Option<SeatDeadline> {
+        let Absence { seat, since } = self.absence.filter(|_| self.outage_since.is_none())?;
+        let wait = match self.policy().on_absence {
+            OnAbsence::Wait => return None,
+            OnAbsence::StandIn => timeouts.stand_in,
+            OnAbsence::OpponentMayClaim | OnAbsence::Lose => timeouts.absence,
         };
-        Some((absence.seat, absence.since + wait))
+        let at = since + wait;
+        Some(SeatDeadline { seat, at })
     }
 
-    /// The same, if the room acts on it by itself. In a quick match that is for the opponent to
-    /// choose.
-    pub(super) fn forfeit_due(&self, timeouts: &Timeouts) -> Option<(Seat, Moment)> {
-        self.awaited_return(timeouts).filter(|_| !self.rated)
-    }
-
-    /// Acts on a countdown or an outage that has run out.
-    pub(super) fn end_if_away(&mut self, situation: &Situation) -> Option<Changes> {
-        if let Some((seat, at)) = self.forfeit_due(&situation.timeouts)
-            && situation.now >= at
-            && !situation.online[seat.index()]
-            && self.is_anyone_online(situation)
-        {
-            return Some(self.defeat(seat, EndReason::Abandoned, situation));
+    /// The same, if the room acts on it without being asked.
+    pub(super) fn forfeit_deadline(&self, timeouts: &Timeouts) -> Option<SeatDeadline> {
+        match self.policy().on_absence {
+            OnAbsence::StandIn | OnAbsence::Lose => self.return_deadline(timeouts),
+            OnAbsence::Wait | OnAbsence::OpponentMayClaim => None,
         }
-        self.end_outage_after(situation.timeouts.outage, situation)
     }
 
-    /// Ends a game in which everyone has been offline for this long. It counts for nothing, unless
-    /// the last to leave had already waited out the other's countdown.
+    /// Acts on a countdown that has run out.
+    pub(super) fn enforce_forfeit(&mut self, situation: &Situation) -> Option<Changes> {
+        let SeatDeadline { seat, at } = self.forfeit_deadline(&situation.timeouts)?;
+        if situation.now < at || situation.is_online(seat) || !self.is_anyone_online(situation) {
+            return None;
+        }
+        Some(self.defeat(seat, EndReason::Abandoned, situation))
+    }
+
+    /// Ends a round whose outage has lasted this long. The round counts for nothing, unless the
+    /// last to leave had already waited out the other's countdown.
     pub(super) fn end_outage_after(
         &mut self,
         wait: Duration,
@@ -58,82 +62,77 @@ impl Room {
         if situation.now < began + wait || self.is_anyone_online(situation) {
             return None;
         }
-        let waited_out = self
-            .absence
-            .filter(|absence| began >= absence.since + situation.timeouts.absence);
-        Some(match waited_out {
-            Some(absence) => self.defeat(absence.seat, EndReason::Abandoned, situation),
-            None => self.abort(AbortCause::Outage, None, situation),
+        Some(match self.absence {
+            Some(Absence { seat, since }) if began >= since + situation.timeouts.absence => {
+                self.defeat(seat, EndReason::Abandoned, situation)
+            }
+            _ => self.abort(AbortCause::Outage, None, situation.now),
         })
     }
 
     /// A computer does not count: it is never kept waiting.
     fn is_anyone_online(&self, situation: &Situation) -> bool {
-        self.people()
-            .any(|(seat, _)| situation.online[seat.index()])
+        self.people().any(|(seat, _)| situation.is_online(seat))
     }
 
-    /// Whether an absence costs anything here and now. Friends with no clock wait for each other
-    /// for as long as they like.
-    fn counts_absence(&self) -> bool {
-        let is_timed_group = self.is_group() && self.clocks.is_some();
+    /// Whether being offline costs anything at this point.
+    fn is_absence_counted(&self) -> bool {
+        let on_absence = self.policy().on_absence;
         match self.phase() {
             Phase::Waiting => false,
-            Phase::Playing => {
-                is_timed_group || self.expects_promptness() && self.yet_to_move().is_none()
-            }
-            Phase::Ended => is_timed_group && !self.rematch.is_empty(),
+            // The wait for a first line has a limit of its own.
+            Phase::Playing => on_absence != OnAbsence::Wait && self.first_move_awaited().is_none(),
+            // After a round there is nothing to lose, but an offer may be held up.
+            Phase::Ended => on_absence == OnAbsence::StandIn && !self.offers.is_empty(),
         }
     }
 
-    /// Whether the player to move is waiting for someone, or nobody is here at all.
+    /// Whether the player to move is waiting for someone to return, or nobody is here at all.
     pub(super) fn is_turn_suspended(&self) -> bool {
-        self.outage_since.is_some()
-            || self
-                .absence
-                .is_some_and(|absence| Some(absence.seat) != self.turn())
+        let is_other_absent = self
+            .absence
+            .is_some_and(|absence| Some(absence.seat) != self.turn());
+        is_other_absent || self.outage_since.is_some()
     }
 
-    /// Brings the countdown and the outage up to date with who is online. Returns whether either
-    /// changed.
-    pub(super) fn note_absence(&mut self, situation: &Situation) -> bool {
+    /// Brings the absence and the outage up to date with who is online.
+    pub(super) fn update_absence(&mut self, situation: &Situation) -> Changes {
         let before = (self.absence, self.outage_since);
         let was_suspended = self.is_turn_suspended();
-        if !self.counts_absence() {
-            (self.absence, self.outage_since) = (None, None);
+
+        if !self.is_absence_counted() {
+            self.absence = None;
+            self.outage_since = None;
         } else if self.is_anyone_online(situation) {
-            self.run_countdown(situation);
+            self.end_outage(situation.now);
+            self.find_absentee(situation);
         } else if situation.presence_known {
             self.begin_outage(situation);
         }
+
         if was_suspended && !self.is_turn_suspended() && self.clocks.is_none() {
-            // An untimed turn in an event has a limit too, which starts again.
+            // The limit on an untimed turn starts again.
             self.turn_began = situation.now;
         }
-        (self.absence, self.outage_since) != before
+        Changes::TIMERS.when((self.absence, self.outage_since) != before)
     }
 
-    fn run_countdown(&mut self, situation: &Situation) {
-        if let (Some(began), Some(absence)) = (self.outage_since.take(), &mut self.absence) {
-            absence.since = absence.since + situation.now.since(began);
-        }
+    /// Cancels the countdown of someone who is back, and starts one for someone who has gone.
+    fn find_absentee(&mut self, situation: &Situation) {
         self.absence
-            .take_if(|absence| situation.online[absence.seat.index()]);
+            .take_if(|absence| situation.is_online(absence.seat));
         if self.absence.is_none() {
+            let since = situation.now;
             let absent = self
                 .active_seats()
-                .find(|&seat| situation.is_absent(seat) && !self.awaits_first_sight(seat));
-            self.absence = absent.map(|seat| Absence {
-                seat,
-                since: situation.now,
-            });
+                .find(|&seat| situation.is_absent(seat) && !self.has_not_seen_round(seat));
+            self.absence = absent.map(|seat| Absence { seat, since });
         }
     }
 
-    /// Everyone has gone, as when a classroom's network fails. Whoever was noticed first must not
-    /// pay for that.
+    /// Everyone has gone. Whoever was noticed first must not pay for that.
     fn begin_outage(&mut self, situation: &Situation) {
-        if !self.is_paired() {
+        if !self.policy().waits_out_outage {
             self.absence = None;
         } else if self.outage_since.is_none() {
             self.outage_since = Some(situation.now);
@@ -143,6 +142,15 @@ impl Room {
                 let left_at = situation.last_online[waiter.index()].max(absence.since);
                 absence.since = absence.since + situation.now.since(left_at);
             }
+        }
+    }
+
+    /// Lets the countdown go on from where the outage stopped it.
+    fn end_outage(&mut self, now: Moment) {
+        if let Some(began) = self.outage_since.take()
+            && let Some(absence) = &mut self.absence
+        {
+            absence.since = absence.since + now.since(began);
         }
     }
 }

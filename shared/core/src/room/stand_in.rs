@@ -1,14 +1,14 @@
 //! In a group, a computer plays for whoever cannot, so that the rest play on.
 
-use dots_protocol::{Phase, Reason, Refusal};
 use dots_rules::{Level, Seat};
 
 use super::{Changes, Room, Situation};
 use crate::time::Moment;
 
-pub(super) const STAND_IN: Level = Level::Steady;
+/// The level that plays in a person's place.
+pub(super) const STAND_IN_LEVEL: Level = Level::Steady;
 
-/// The seat is still its person's.
+/// A computer that plays for a person. The seat is still that person's.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct StandIn {
     pub seat: Seat,
@@ -17,102 +17,76 @@ pub(super) struct StandIn {
 
 /// For how long a computer stands in.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Until {
+pub(crate) enum Until {
+    /// Until the person has the game on screen again.
     Return,
-    /// They resigned, or ran out of time.
+    /// For the rest of the round, because the person resigned or ran out of time.
     NextRound,
 }
 
 impl Room {
+    /// Whether a computer is playing for the person in this seat.
     pub fn has_stand_in(&self, seat: Seat) -> bool {
         self.stand_ins.iter().any(|stand_in| stand_in.seat == seat)
     }
 
-    /// The people who play for themselves.
+    /// The seats of the people who play for themselves.
     pub(super) fn active_seats(&self) -> impl Iterator<Item = Seat> {
         self.people()
             .map(|(seat, _)| seat)
             .filter(|&seat| !self.has_stand_in(seat))
     }
 
-    /// Whether a rematch waits for this person.
-    pub(super) fn has_a_say(&self, seat: Seat, situation: &Situation) -> bool {
-        !self.has_stand_in(seat) || self.is_out_of_round(seat) && situation.online[seat.index()]
-    }
-
     /// Whether this person has resigned the round, or run out of time in it.
     pub(super) fn is_out_of_round(&self, seat: Seat) -> bool {
-        self.stand_ins.contains(&StandIn {
-            seat,
-            until: Until::NextRound,
-        })
+        let until = Until::NextRound;
+        self.stand_ins.contains(&StandIn { seat, until })
     }
 
-    /// Those who are here ask for a computer to play for someone who is not.
-    pub(super) fn request_stand_in(
-        &mut self,
-        seat: Seat,
-        round: Option<u32>,
-        situation: &Situation,
-    ) -> Result<Changes, Refusal> {
-        self.expect(
-            round,
-            if self.result.is_some() {
-                Phase::Ended
-            } else {
-                Phase::Playing
-            },
-        )?;
+    /// Has a computer play for someone who is away, unless one already does.
+    pub(super) fn request_stand_in(&mut self, seat: Seat, now: Moment) -> Changes {
         if self.has_stand_in(seat) {
-            return Ok(Changes::empty());
+            return Changes::empty();
         }
-        let has_not_come = || self.awaits_first_sight(seat) && !situation.looking[seat.index()];
-        let is_away = self.active_seats().any(|active| active == seat)
-            && (situation.is_absent(seat) || has_not_come());
-        if !self.is_group() || !is_away {
-            return Err(Reason::NotAllowed
-                .because("a computer stands in only in a group, for someone who is away"));
-        }
-        Ok(self.stand_in_for(seat, Until::Return, situation.now))
+        self.add_stand_in(seat, Until::Return, now)
     }
 
-    pub(super) fn stand_in_for(&mut self, seat: Seat, until: Until, now: Moment) -> Changes {
-        self.clear_seat_of_its_past(seat, now);
+    pub(super) fn add_stand_in(&mut self, seat: Seat, until: Until, now: Moment) -> Changes {
+        self.prepare_handover(seat, now);
         self.stand_ins.push(StandIn { seat, until });
         Changes::SNAPSHOT
     }
 
-    /// Before a seat passes between a person and a computer, or to another person.
-    pub(super) fn clear_seat_of_its_past(&mut self, seat: Seat, now: Moment) {
-        self.settle_clock(now);
+    /// Charges the running clock, and drops the seat's stand-in and countdown. It is called before
+    /// a seat passes between a person and a computer.
+    pub(super) fn prepare_handover(&mut self, seat: Seat, now: Moment) {
+        self.charge_turn_so_far(now);
         self.stand_ins.retain(|stand_in| stand_in.seat != seat);
         self.absence.take_if(|absence| absence.seat == seat);
     }
 
-    /// Gives back the seats of those who have the game on screen again.
-    pub(super) fn welcome_back(&mut self, situation: &Situation) -> Changes {
-        let is_back = |stand_in: &&StandIn| {
-            stand_in.until == Until::Return && situation.looking[stand_in.seat.index()]
-        };
-        let mut news = Changes::empty();
-        while let Some(&StandIn { seat, .. }) = self.stand_ins.iter().find(is_back) {
-            self.clear_seat_of_its_past(seat, situation.now);
-            news = Changes::SNAPSHOT;
+    /// Gives back the seats of those who were away, and have the game on screen again.
+    pub(super) fn return_seats_from_stand_ins(&mut self, situation: &Situation) -> Changes {
+        let mut changes = Changes::empty();
+        for seat in self.game.seats().iter() {
+            let until = Until::Return;
+            if self.stand_ins.contains(&StandIn { seat, until }) && situation.is_looking(seat) {
+                self.prepare_handover(seat, situation.now);
+                changes = Changes::SNAPSHOT;
+            }
         }
-        news
+        changes
     }
 
-    /// For a new round, in which only those who are away need one.
+    /// In a new round, only those who were not asked about it keep a stand-in, until they return.
     pub(super) fn renew_stand_ins(&mut self, situation: &Situation) {
-        let away = self
+        let until = Until::Return;
+        self.stand_ins = self
             .stand_ins
             .iter()
-            .filter(|stand_in| !self.has_a_say(stand_in.seat, situation));
-        self.stand_ins = away
-            .map(|stand_in| StandIn {
-                seat: stand_in.seat,
-                until: Until::Return,
-            })
+            .map(|stand_in| stand_in.seat)
+            .filter(|&seat| !self.needs_consent_of(seat, situation))
+            .map(|seat| StandIn { seat, until })
             .collect();
     }
 }

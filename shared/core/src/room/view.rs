@@ -1,15 +1,15 @@
-//! A room as others see it.
+//! A room as its members and the lobby see it.
 
 use dots_protocol::{Lineup, Listing, Phase, PlayerView, RoomCode, RoomView, ServerMessage};
-use dots_rules::Seat;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
-use super::{Changes, Occupant, Participant, Room, STAND_IN, Timeouts};
+use super::result::Participant;
+use super::{Changes, Occupant, OfferKind, Room, STAND_IN_LEVEL, Situation, Timeouts};
 use crate::name;
 use crate::player::{self, PlayerId};
 use crate::time::Moment;
 
-/// Messages that travel together.
+/// Messages that are sent together.
 pub type Messages = SmallVec<[ServerMessage; 2]>;
 
 impl Room {
@@ -19,41 +19,34 @@ impl Room {
         &self,
         code: RoomCode,
         reader: Option<PlayerId>,
-        timeouts: &Timeouts,
-        now: Moment,
+        situation: &Situation,
     ) -> Messages {
-        let mut messages = Messages::new();
-        messages.push(ServerMessage::Room(Box::new(
-            self.view(code, reader, timeouts, now),
-        )));
-        messages.extend(self.updates(
-            Changes::OFFERS.when(!self.rematch.is_empty()),
-            timeouts,
-            now,
-        ));
+        let view = self.view(code, reader, situation);
+        let mut messages: Messages = smallvec![ServerMessage::Room(Box::new(view))];
+        if !self.offers.is_empty() {
+            messages.push(self.offers_message());
+        }
         messages
     }
 
-    /// The messages for any news but a snapshot, which are the same for every reader.
-    pub fn updates(&self, news: Changes, timeouts: &Timeouts, now: Moment) -> Messages {
+    /// The messages that tell of these changes, which are the same for every reader. Changes that
+    /// include [`Changes::SNAPSHOT`] are told by [`Room::snapshot`] instead.
+    pub fn updates(&self, changes: Changes, timeouts: &Timeouts, now: Moment) -> Messages {
         let mut messages = Messages::new();
-        if news.contains(Changes::MOVED) {
+        if changes.contains(Changes::MOVED) {
             messages.push(ServerMessage::Moved(self.moved(self.game.ply() - 1)));
         }
-        if news.contains(Changes::ENDED) {
-            messages.extend(self.result.clone().map(ServerMessage::Ended));
+        if changes.contains(Changes::ENDED) {
+            messages.extend(self.result().cloned().map(ServerMessage::Ended));
         }
-        if news.contains(Changes::PLAYERS) {
-            messages.push(ServerMessage::Players {
-                players: self.players(),
-            });
+        if changes.contains(Changes::PLAYERS) {
+            let players = self.players();
+            messages.push(ServerMessage::Players { players });
         }
-        if news.contains(Changes::OFFERS) {
-            messages.push(ServerMessage::Offers {
-                rematch: self.rematch.clone(),
-            });
+        if changes.contains(Changes::OFFERS) {
+            messages.push(self.offers_message());
         }
-        if news.contains(Changes::TIMERS) {
+        if changes.contains(Changes::TIMERS) {
             messages.push(ServerMessage::Timers {
                 clock: self.clock_view(now),
                 countdown: self.countdown(timeouts, now),
@@ -62,13 +55,17 @@ impl Room {
         messages
     }
 
-    fn view(
-        &self,
-        code: RoomCode,
-        reader: Option<PlayerId>,
-        timeouts: &Timeouts,
-        now: Moment,
-    ) -> RoomView {
+    fn offers_message(&self) -> ServerMessage {
+        let mut rematch = Vec::new();
+        for offer in &self.offers {
+            match offer.kind {
+                OfferKind::Rematch => rematch.push(offer.seat),
+            }
+        }
+        ServerMessage::Offers { rematch }
+    }
+
+    fn view(&self, code: RoomCode, reader: Option<PlayerId>, situation: &Situation) -> RoomView {
         RoomView {
             code,
             cols: self.game.grid().cols(),
@@ -80,19 +77,21 @@ impl Room {
             next: self.turn(),
             phase: self.phase(),
             players: self.players(),
-            result: self.result.clone(),
-            played_by: self.lineup(reader),
-            clock: self.clock_view(now),
-            countdown: self.countdown(timeouts, now),
+            result: self.result().cloned(),
+            played_by: self.lineup_view(reader),
+            clock: self.clock_view(situation.now),
+            countdown: self.countdown(&situation.timeouts, situation.now),
             series: self.series.clone(),
             host: reader.is_some_and(|reader| self.is_host(reader)),
             listed: self.listed,
-            rated: self.rated,
-            vacancy: self.vacancy().is_some(),
-            event: self.event,
+            rated: self.is_rated(),
+            vacancy: self.check_join().is_ok(),
+            event: self.kind.event(),
+            allowed: self.allowed(reader, situation),
         }
     }
 
+    /// The room as an entry in a list of games. `reader` is given for a list of their own games.
     pub fn listing(&self, code: RoomCode, reader: Option<PlayerId>) -> Listing {
         Listing {
             code,
@@ -105,6 +104,7 @@ impl Room {
         }
     }
 
+    /// Who holds each seat, as others see them; none for a free seat.
     pub fn players(&self) -> Vec<Option<PlayerView>> {
         let view = |seat| self.participant(seat).map(|participant| participant.view());
         let mut players: Vec<_> = self.game.seats().iter().map(view).collect();
@@ -112,21 +112,15 @@ impl Room {
         players
     }
 
-    fn lineup(&self, reader: Option<PlayerId>) -> Option<Lineup> {
-        if self.played_by.is_empty() {
-            return None;
-        }
-        let mut players: Vec<_> = self.played_by.iter().map(Participant::view).collect();
+    fn lineup_view(&self, reader: Option<PlayerId>) -> Option<Lineup> {
+        let lineup = self.separate_lineup()?;
+        let mut players: Vec<_> = lineup.iter().map(Participant::view).collect();
         number_namesakes(players.iter_mut());
-        let is_readers = |seat: &Seat| {
-            self.played_by[seat.index()]
-                .player()
-                .is_some_and(|player| Some(player.id) == reader)
-        };
-        Some(Lineup {
-            players,
-            seat: self.game.seats().iter().find(is_readers),
-        })
+        let seat = self.game.seats().iter().find(|seat| {
+            let person = lineup[seat.index()].occupant.person();
+            person.is_some_and(|player| Some(player.id) == reader)
+        });
+        Some(Lineup { players, seat })
     }
 }
 
@@ -134,26 +128,26 @@ impl Participant {
     fn view(&self) -> PlayerView {
         match self.occupant {
             Occupant::Person(ref player) => PlayerView {
-                computer: self.stand_in.then_some(STAND_IN),
+                computer: self.stand_in.then_some(STAND_IN_LEVEL),
                 stand_in: self.stand_in,
                 ..player.view()
             },
             Occupant::Computer(level) => level.into(),
-            Occupant::Vacated => STAND_IN.into(),
+            Occupant::Vacated => STAND_IN_LEVEL.into(),
             Occupant::Erased => player::erased(),
         }
     }
 }
 
-/// Numbers any name that could be taken for an earlier one at the same table.
+/// Adds "(2)", "(3)" and so on to any name that could be mistaken for an earlier one in the list.
 pub fn number_namesakes<'a>(players: impl Iterator<Item = &'a mut PlayerView>) {
-    let mut seen = Vec::new();
+    let mut earlier = Vec::new();
     for player in players {
-        let look = name::look(&player.name);
-        let namesakes = seen.iter().filter(|&earlier| *earlier == look).count();
+        let skeleton = name::look(&player.name);
+        let namesakes = earlier.iter().filter(|&other| *other == skeleton).count();
         if namesakes > 0 {
             player.name = format!("{} ({})", player.name, namesakes + 1);
         }
-        seen.push(look);
+        earlier.push(skeleton);
     }
 }

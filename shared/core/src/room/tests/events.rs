@@ -1,21 +1,6 @@
-use super::*;
+//! The rooms in which an event's games are played.
 
-impl Story {
-    fn in_event(clock: Option<TimeControl>, first: Contestant) -> Self {
-        let (code, sides) = (
-            "EK7M2QX".parse().unwrap(),
-            [first, Contestant::Entrant(player(BOB))],
-        );
-        Self::of(Room::in_event(
-            code,
-            PauseCount::default(),
-            Grid::square(2),
-            clock,
-            sides,
-            Moment(0),
-        ))
-    }
-}
+use super::*;
 
 #[test]
 fn an_events_game_ends_by_itself_when_someone_vanishes_or_never_moves_again() {
@@ -26,7 +11,7 @@ fn an_events_game_ends_by_itself_when_someone_vanishes_or_never_moves_again() {
     };
     let mut story = under_way();
     story.set_online(BOB, false);
-    assert_eq!(story.room.deadline(&PATIENCE), Moment(45_000));
+    assert_eq!(story.room.deadline(&TIMEOUTS), Moment(45_000));
     story.wait(secs(45));
     assert_eq!(story.ending(), Some((Some(ANN), EndReason::Abandoned)));
     assert_eq!(
@@ -52,21 +37,7 @@ fn games_under_way() -> impl Iterator<Item = Story> {
         };
         let mut story = Story::in_event(clock, first);
         story.situation.online[0] = !with_computer;
-        for (ply, line) in [0, 5, 1].into_iter().enumerate() {
-            match story.room.computer_to_move() {
-                Some((seat, _)) => story
-                    .run(Command::ComputerMove(
-                        seat,
-                        Move {
-                            round: 1,
-                            ply,
-                            line,
-                        },
-                    ))
-                    .unwrap(),
-                None => story.draw_all(&[line]),
-            }
-        }
+        story.draw_all(&[0, 5, 1]);
         story
     })
 }
@@ -75,9 +46,9 @@ fn games_under_way() -> impl Iterator<Item = Story> {
 fn games_wait_while_the_whole_class_is_offline_and_then_go_on() {
     for mut story in games_under_way() {
         let online = story.situation.online;
-        [ANN, BOB]
-            .into_iter()
-            .for_each(|seat| story.set_online(seat, false));
+        for seat in [ANN, BOB] {
+            story.set_online(seat, false);
+        }
         story.wait(secs(500));
         story.situation.online = online;
         story.wait(Duration::ZERO);
@@ -89,13 +60,13 @@ fn games_wait_while_the_whole_class_is_offline_and_then_go_on() {
 #[test]
 fn games_that_nobody_comes_back_to_count_for_nothing_and_sooner_once_the_event_is_over() {
     for (command, wait) in [
-        (Command::Tick, PATIENCE.outage),
-        (Command::EventClosed, PATIENCE.absence),
+        (Command::Tick, TIMEOUTS.outage),
+        (Command::EventClosed, TIMEOUTS.absence),
     ] {
         for mut story in games_under_way() {
-            [BOB, ANN]
-                .into_iter()
-                .for_each(|seat| story.set_online(seat, false));
+            for seat in [BOB, ANN] {
+                story.set_online(seat, false);
+            }
             story.skip(wait - secs(1));
             story.run(command.clone()).unwrap();
             assert_eq!(story.ending(), None);
@@ -107,17 +78,16 @@ fn games_that_nobody_comes_back_to_count_for_nothing_and_sooner_once_the_event_i
 }
 
 #[test]
-fn nothing_runs_out_while_an_event_is_paused_and_late_news_of_a_pause_is_ignored() {
+fn nothing_runs_out_while_an_event_is_paused_and_a_pause_that_arrives_late_is_ignored() {
     let mut pauses = PauseCount::default();
     let [paused, resumed] = [true, false].map(|paused| {
         pauses.set(paused);
         Command::Pause(pauses)
     });
-    let timed = (Some(MINUTE_PLUS_2), &[0, 5][..], EndReason::Abandoned, 45);
     for (clock, lines, ending, after) in [
         (None, &[][..], EndReason::Aborted, 30),
-        (None, timed.1, timed.2, 45),
-        timed,
+        (None, &[0, 5], EndReason::Abandoned, 45),
+        (Some(MINUTE_PLUS_2), &[0, 5], EndReason::Abandoned, 45),
     ] {
         let mut story = Story::in_event(clock, Contestant::Entrant(player(ANN)));
         story.draw_all(lines);
@@ -130,13 +100,12 @@ fn nothing_runs_out_while_an_event_is_paused_and_late_news_of_a_pause_is_ignored
             (None, None)
         );
 
-        [&resumed, &paused]
-            .into_iter()
-            .for_each(|news| story.run(news.clone()).unwrap());
-        assert!(
-            clock.is_none()
-                || story.clocks() == [50_000, 60_000] && story.room.running_clock().is_some()
-        );
+        story.run(resumed.clone()).unwrap();
+        story.run(paused.clone()).unwrap();
+        if clock.is_some() {
+            assert_eq!(story.clocks(), [50_000, 60_000]);
+            assert!(story.room.running_clock().is_some());
+        }
         story.wait(secs(after - 1));
         assert_eq!(story.ending(), None);
         story.wait(secs(1));

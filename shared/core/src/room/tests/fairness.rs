@@ -1,3 +1,5 @@
+//! Nobody loses through no fault of their own, and nobody gains by going away.
+
 use super::*;
 
 #[test]
@@ -57,7 +59,7 @@ fn a_match_that_both_have_left_counts_for_nothing_unless_one_had_waited_long_eno
 fn a_clock_stops_at_the_restart_that_nobody_came_back_from() {
     let mut story = Story::strangers_under_way();
     let restart = Moment(7000);
-    let situation = Situation::certain(Moment(90_000), PATIENCE, [false; 4], GameId(1));
+    let situation = Situation::certain(Moment(90_000), TIMEOUTS, [false; 4], GameId(1));
     story
         .room
         .decide(
@@ -75,7 +77,7 @@ fn a_clock_stops_at_the_restart_that_nobody_came_back_from() {
 }
 
 #[test]
-fn a_node_that_does_not_know_who_is_online_flags_no_stranger() {
+fn a_node_that_does_not_know_who_is_online_lets_no_timer_end_a_match() {
     let mut story = Story::strangers_under_way();
     (story.situation.online, story.situation.presence_known) = ([false; 4], false);
     story.wait(secs(90));
@@ -147,11 +149,11 @@ fn a_friends_clock_starts_with_their_first_sight_of_the_game() {
 
 #[test]
 fn only_those_who_would_lose_by_staying_away_are_on_a_live_clock() {
-    let bound = |story: &Story| story.room.players_on_live_clock().count();
+    let on_live_clock = |story: &Story| story.room.players_on_live_clock().count();
     assert_eq!(
         [Story::strangers(), Story::friends(Some(MINUTE_PLUS_2))]
             .each_ref()
-            .map(bound),
+            .map(on_live_clock),
         [2, 2]
     );
 
@@ -175,7 +177,7 @@ fn only_those_who_would_lose_by_staying_away_are_on_a_live_clock() {
             Story::friends(Some(week))
         ]
         .each_ref()
-        .map(bound),
+        .map(on_live_clock),
         [0; 4]
     );
 }

@@ -1,3 +1,5 @@
+//! Rooms that an earlier or a later release has stored.
+
 use serde_json::{Value, json};
 
 use super::*;

@@ -1,89 +1,35 @@
-use dots_protocol::PlayerView;
+//! Rooms for three or four.
 
+use dots_protocol::{PlayerView, ServerMessage};
+
+use super::random::RandomPlay;
 use super::*;
 
-fn seat(index: u8) -> Seat {
-    index.try_into().unwrap()
+/// The players' names, each with a star if a computer stands in, and a dash for a free seat.
+fn names(players: impl IntoIterator<Item = Option<PlayerView>>) -> String {
+    let name = |player: Option<PlayerView>| match player {
+        Some(player) if player.stand_in => format!("{}*", player.name),
+        Some(player) => player.name,
+        None => "-".into(),
+    };
+    Vec::from_iter(players.into_iter().map(name)).join(" ")
 }
 
 impl Story {
-    /// Ann hosts, and this many join her.
-    fn group(seats: i64, guests: u8, clock: Option<TimeControl>) -> Self {
-        let mut story = Self::hosted(Setup {
-            seats: Some(seats),
-            clock,
-            ..Grid::square(2).into()
-        });
-        (1..=guests).for_each(|guest| story.run(Command::Join(player(seat(guest)))).unwrap());
-        story
-    }
-
-    /// By seat: the name, with a star if a computer stands in, or a dash for a free seat.
     fn seating(&self) -> String {
-        let show = |player: PlayerView| {
-            format!("{}{}", player.name, if player.stand_in { "*" } else { "" })
-        };
-        Vec::from_iter(
-            self.room
-                .players()
-                .into_iter()
-                .map(|player| player.map_or("-".into(), show)),
-        )
-        .join(" ")
-    }
-
-    /// Draws the first open line until the round ends, for people and computers alike.
-    fn play_out(&mut self) {
-        while self.room.turn().is_some() {
-            let line = self
-                .room
-                .game
-                .board()
-                .open_lines()
-                .next()
-                .unwrap()
-                .number()
-                .into();
-            let request = Move {
-                round: self.room.round,
-                ply: self.room.game.ply(),
-                line,
-            };
-            match self.room.computer_to_move() {
-                Some((seat, _)) => self.run(Command::ComputerMove(seat, request)).unwrap(),
-                None => {
-                    let (_, mover) = self
-                        .room
-                        .people()
-                        .find(|&(seat, _)| self.room.turn() == Some(seat))
-                        .unwrap();
-                    self.run(Command::Action(
-                        mover.id,
-                        Action::Move(request, Duration::ZERO),
-                    ))
-                    .unwrap();
-                }
-            }
-        }
-    }
-
-    fn offer(&mut self, seats: &[u8]) {
-        seats.iter().for_each(|&index| {
-            self.act(seat(index), Action::Rematch { round: None })
-                .unwrap()
-        });
+        names(self.room.players())
     }
 }
 
 #[test]
-fn the_opener_goes_round_the_table() {
+fn each_seat_opens_in_turn() {
     let mut story = Story::group(3, 2, None);
     for opener in [0, 1, 2, 0] {
         assert_eq!(story.room.turn(), Some(seat(opener)));
         story.play_out();
-        story.offer(&[0, 1]);
+        story.offer_rematch(&[0, 1]);
         assert_eq!(story.room.phase(), Phase::Ended);
-        story.offer(&[2]);
+        story.offer_rematch(&[2]);
     }
 }
 
@@ -97,7 +43,7 @@ fn a_computer_stands_in_for_someone_who_is_away_until_they_return() {
         (story.countdown(), story.room.computer_to_move()),
         (Some((BOB, Awaited::Return, 1000)), None)
     );
-    assert_eq!(story.room.deadline(&PATIENCE), Moment(20_000));
+    assert_eq!(story.room.deadline(&TIMEOUTS), Moment(20_000));
     story.wait(secs(1));
     assert_eq!(
         (story.seating(), story.room.computer_to_move()),
@@ -125,7 +71,9 @@ fn a_computer_stands_in_for_someone_who_is_away_until_they_return() {
 #[test]
 fn nobody_is_stood_in_for_while_everyone_is_away() {
     let mut story = Story::group(3, 2, None);
-    (0..3).for_each(|index| story.set_online(seat(index), false));
+    for index in 0..3 {
+        story.set_online(seat(index), false);
+    }
     story.wait(DAY);
     story.wait(DAY);
     assert_eq!(story.seating(), "Ann Bob Cat");
@@ -143,9 +91,9 @@ fn resigning_or_running_out_of_time_costs_a_seat_for_that_round_only() {
     assert_eq!(story.draw(0, Duration::ZERO), Err(Reason::NotAllowed));
     story.wait(secs(61));
     story.play_out();
-    story.offer(&[2, 0]);
+    story.offer_rematch(&[2, 0]);
     assert_eq!(story.ending().unwrap().1, EndReason::Complete);
-    story.offer(&[1]);
+    story.offer_rematch(&[1]);
     assert_eq!(
         (story.seating(), story.room.round, story.clocks()),
         ("Ann Bob Cat".into(), 2, vec![60_000; 3])
@@ -158,7 +106,7 @@ fn a_timed_rematch_does_not_wait_for_ever_for_someone_who_has_gone() {
     story.play_out();
     story.set_online(BOB, false);
     story.wait(secs(60));
-    story.offer(&[0, 2]);
+    story.offer_rematch(&[0, 2]);
     assert_eq!(
         (story.room.round, story.countdown()),
         (1, Some((BOB, Awaited::Return, 20_000)))
@@ -230,9 +178,9 @@ fn the_host_starts_early_with_those_who_are_here_or_with_computers() {
         story.act(ANN, Action::Start(Some(Level::Master))),
         Err(Reason::BadSetup)
     );
-    [1, 2]
-        .into_iter()
-        .for_each(|guest| story.run(Command::Join(player(seat(guest)))).unwrap());
+    for guest in [1, 2] {
+        story.run(Command::Join(player(seat(guest)))).unwrap();
+    }
     assert_eq!(story.act(BOB, Action::Start(None)), Err(Reason::NotAllowed));
     story.act(ANN, Action::FreeSeat(BOB)).unwrap();
     assert_eq!(story.seating(), "Ann - Cat -");
@@ -284,43 +232,30 @@ fn computers_take_the_last_seats_and_leave_one_for_a_person() {
 
 #[test]
 fn whatever_a_group_does_those_who_stay_can_finish_the_round_and_start_another() {
-    for seed in 0..300 {
-        let rng = &mut fastrand::Rng::with_seed(seed);
-        let mut story = Story::group(rng.i64(3..=4), 2, rng.bool().then_some(MINUTE_PLUS_2));
+    let mut finished = 0;
+    for seed in 0..360 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let story = Story::group(rng.i64(3..=4), 2, rng.bool().then_some(MINUTE_PLUS_2));
+        let mut play = RandomPlay::from(story, rng);
         for _ in 0..60 {
-            let [who, other] = [(); 2].map(|()| seat(rng.u8(..4)));
-            let request = Move {
-                round: story.room.round,
-                ply: story.room.game.ply(),
-                line: rng.i64(0..12),
-            };
-            let act = |act| Command::Action(player(who).id, act);
-            story.situation.online[other.index()] = rng.u8(..4) > 0;
-            story.skip(secs(rng.u64(..15)));
-            let command = match rng.u8(..16) {
-                0 => act(Action::Leave),
-                1 => act(Action::FreeSeat(other)),
-                2 => act(Action::Resign { round: None }),
-                3 => act(Action::Start(Some(Level::Rookie))),
-                4 | 5 => act(Action::Rematch { round: None }),
-                6 | 7 => Command::Join(player(who)),
-                8 if rng.bool() => act(Action::StandIn {
-                    round: None,
-                    seat: other,
-                }),
-                8 => Command::Left(who),
-                9..12 => Command::ComputerMove(who, request),
-                _ => act(Action::Move(request, Duration::ZERO)),
-            };
-            story.run(command).ok();
-            story.wait(Duration::ZERO);
+            play.step();
+            let Story {
+                room, situation, ..
+            } = &play.story;
             assert!(
-                story.room.deadline(&PATIENCE) > story.situation.now,
-                "seed {seed}: its alarm would spin"
+                room.deadline(&TIMEOUTS) > situation.now,
+                "seed {seed}: its timer would fire for ever"
             );
         }
 
+        let mut story = play.story;
+        story.hidden = [false; 4];
         story.act(ANN, Action::Start(Some(Level::Rookie))).ok();
+        // The host may have started it for two, or been erased before starting it.
+        let is_stuck_waiting = story.room.phase() == Phase::Waiting && story.room.host.is_none();
+        if story.room.kind != Kind::Group || is_stuck_waiting {
+            continue;
+        }
         let Some((stayer, id)) = story
             .room
             .people()
@@ -348,7 +283,9 @@ fn whatever_a_group_does_those_who_stay_can_finish_the_round_and_start_another()
                 .ok();
         }
         assert_eq!(story.room.round, round + 1, "seed {seed}");
+        finished += 1;
     }
+    assert!(finished >= 300, "{finished}");
 }
 
 #[test]
@@ -360,9 +297,9 @@ fn in_an_untimed_group_a_computer_stands_in_only_when_someone_present_asks() {
     let mut story = Story::group(3, 2, None);
     story.draw_all(&[0]);
     assert_eq!(story.act(ANN, ask(BOB)), Err(Reason::NotAllowed));
-    [BOB, seat(2)]
-        .into_iter()
-        .for_each(|seat| story.set_online(seat, false));
+    for seat in [BOB, seat(2)] {
+        story.set_online(seat, false);
+    }
     story.wait(DAY);
     assert_eq!(
         (story.seating(), story.countdown()),
@@ -423,34 +360,24 @@ fn leaving_and_joining_again_undoes_no_resignation_and_refills_no_clock() {
         ("Ann Bob* Cat".into(), 5000)
     );
 
-    [ANN, seat(2)]
-        .into_iter()
-        .for_each(|seat| story.act(seat, Action::Leave).unwrap());
+    for seat in [ANN, seat(2)] {
+        story.act(seat, Action::Leave).unwrap();
+    }
     story.run(Command::Join(player(seat(2)))).unwrap();
     assert_eq!(story.seating(), "Steady Bob* Cat");
     story.play_out();
-    story.offer(&[1, 2]);
+    story.offer_rematch(&[1, 2]);
     assert_eq!(story.seating(), "Steady Bob Cat");
 }
 
 #[test]
 fn a_result_names_those_who_finished_the_round_until_they_erase_themselves() {
     let played_by = |story: &Story, reader: Seat| {
-        let snapshot = story.room.snapshot(
-            "K7M2QX".parse().unwrap(),
-            Some(player(reader).id),
-            &PATIENCE,
-            Moment(0),
-        );
-        let dots_protocol::ServerMessage::Room(view) = &snapshot[0] else {
-            panic!()
+        let ServerMessage::Room(view) = story.snapshot(Some(reader)).remove(0) else {
+            panic!("a snapshot begins with the room")
         };
-        let lineup = view.played_by.clone().unwrap();
-        let names = lineup
-            .players
-            .iter()
-            .map(|player| format!("{}{}", player.name, if player.stand_in { "*" } else { "" }));
-        (Vec::from_iter(names).join(" "), lineup.seat)
+        let lineup = view.played_by.unwrap();
+        (names(lineup.players.into_iter().map(Some)), lineup.seat)
     };
     let mut story = Story::group(3, 2, None);
     story.set_online(seat(2), false);
