@@ -30,6 +30,8 @@ fn main() -> Result<()> {
         "../shared/ai",
         "../shared/protocol",
         "../shared/rules",
+        "../shared/text",
+        "../locales",
         "../Cargo.toml",
         "../Cargo.lock",
         "migrations",

@@ -5,8 +5,9 @@ use std::io::{self, Read, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use dots_ai::study::{Findings, Mistake, Oracle, Review, Verdict, Voice};
+use dots_ai::study::{Findings, Mistake, Oracle, Review, Verdict};
 use dots_rules::{Game, Seat, Transcript};
+use dots_text::Voice;
 use serde_json::{Value, json};
 
 use crate::solve::spinner;
@@ -99,7 +100,7 @@ struct Report {
 impl Report {
     fn explain(&self, mistake: &Mistake) -> String {
         let better = self.review.game().grid().coordinate(mistake.better);
-        self.voice.explanation(&self.review, mistake, &better)
+        self.voice.explanation(&self.review, mistake, Some(&better))
     }
 
     fn write_text(&self, mut output: impl Write) -> io::Result<()> {
@@ -147,7 +148,7 @@ impl Report {
                 |mistake| if mistake.changes_result() { "??" } else { "?" },
             );
             let (name, line) = (
-                voice.name(ply.seat),
+                &voice.names[ply.seat.index()],
                 game.grid().coordinate(ply.line) + mark,
             );
             writeln!(

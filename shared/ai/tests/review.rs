@@ -4,9 +4,10 @@ mod common;
 
 use common::{BruteForce, game, reply};
 use dots_ai::study::{
-    Analysis, Answer, Findings, Gift, Mistake, Oracle, Question, Reason, Review, Task, Voice,
+    Analysis, Answer, Findings, Gift, Mistake, Oracle, Question, Reason, Review, Task,
 };
 use dots_rules::{Board, Game, Level, Line, Seat};
+use dots_text::Voice;
 use fastrand::Rng;
 
 /// As many open lines as brute force can take 200 times.
@@ -227,7 +228,7 @@ fn each_kind_of_mistake_is_put_into_words() {
         let review = review(&game, &oracle, REACH);
         let mistake = review.mistake(ply).unwrap();
         let better = game.grid().coordinate(mistake.better);
-        assert_eq!(voice().explanation(&review, &mistake, &better), words);
+        assert_eq!(voice().explanation(&review, &mistake, Some(&better)), words);
         assert!(is_true(review.reason(&mistake), &mistake, &game), "{words}");
     }
 }
@@ -294,7 +295,7 @@ fn a_perfect_game_has_no_deciding_line() {
     );
     assert_eq!(
         voice().summary(&review),
-        "With best play whoever goes second wins on this board, and Bob never let go."
+        "With best play whoever goes second wins on this board, and Bob kept the win throughout."
     );
 }
 

@@ -8,13 +8,46 @@ use crate::RoomCode;
 /// The answer to a message that changed nothing.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Refusal {
+    /// The kind of refusal, for a program to act on.
     pub code: Reason,
+    /// Why, in English.
     pub message: String,
+    /// Why, for a client to word in its own language.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cause: Option<Cause>,
     /// The game that the sender must finish first, if that is the cause.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub room: Option<RoomCode>,
 }
 
+/// A message of `locales/en/refusal.ftl`, and its arguments.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Cause {
+    /// The message's id, without `refusal-` in front.
+    pub id: String,
+    /// In the order in which the message's comment lists them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub args: Vec<String>,
+}
+
+/// A cause and its English text, as each function of `dots_text::refusal` gives them.
+pub struct Explanation {
+    /// Becomes the refusal's `message`.
+    pub english: String,
+    /// Becomes the refusal's `cause`.
+    pub cause: Option<Cause>,
+}
+
+impl<T: std::fmt::Display> From<T> for Explanation {
+    fn from(english: T) -> Self {
+        Self {
+            english: english.to_string(),
+            cause: None,
+        }
+    }
+}
+
+/// A refusal's code. `docs/protocol.md` says when each is sent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Reason {
@@ -45,10 +78,13 @@ pub enum Reason {
 }
 
 impl Reason {
-    pub fn because(self, message: impl ToString) -> Refusal {
+    /// A refusal with this code.
+    pub fn because(self, why: impl Into<Explanation>) -> Refusal {
+        let Explanation { english, cause } = why.into();
         Refusal {
             code: self,
-            message: message.to_string(),
+            message: english,
+            cause,
             room: None,
         }
     }

@@ -121,7 +121,7 @@ impl Table {
 
     /// How a review speaks of the two players.
     pub fn voice(&self) -> Voice {
-        let names = [0, 1].map(|index| crate::text::isolated(&self.players[index].name));
+        let names = [0, 1].map(|index| self.players[index].name.clone());
         Voice {
             names,
             you: self.game.seats().iter().find(|&seat| self.is_me(seat)),

@@ -1,11 +1,7 @@
 //! The help. What it claims about 3×3 is proven by exhaustive search in the tests of `dots-ai`.
 
-pub fn title() -> &'static str {
-    "How to play"
-}
-pub fn in_brief() -> &'static str {
-    "Take turns drawing a line between two neighbouring dots. Draw the fourth side of a box and it is yours, and you go again. Whoever has the most boxes when the board is full wins."
-}
+pub use dots_text::common::{how_to_play as title, in_brief};
+use dots_text::help;
 
 pub struct Section {
     pub heading: &'static str,
@@ -32,7 +28,7 @@ use Part::{Diagrams, Point, Text};
 pub fn sections() -> Vec<Section> {
     vec![
         Section {
-            heading: "In a minute",
+            heading: help::basics_heading(),
             parts: vec![
                 Text(in_brief()),
                 Diagrams(vec![
@@ -40,123 +36,68 @@ pub fn sections() -> Vec<Section> {
                         side: 2,
                         moves: &[0, 6, 2, 11],
                         next: Some(7),
-                        caption: "Draw the fourth side…",
+                        caption: help::fourth_side_caption(),
                     },
                     Diagram {
                         side: 2,
                         moves: &[0, 6, 2, 11, 7],
                         next: None,
-                        caption: "…take the box, and go again.",
+                        caption: help::go_again_caption(),
                     },
                 ]),
-                Text(
-                    "Tap near a line to draw it. If it shows dashed, slide to adjust it and press Confirm. With a keyboard, the arrow keys choose a line, Enter draws it and Escape cancels.",
-                ),
+                Text(help::controls()),
             ],
         },
         Section {
-            heading: "Rules",
+            heading: help::rules_heading(),
             parts: vec![
-                Point(
-                    "One line a move,",
-                    "across or down. Nobody may pass, and lines belong to nobody.",
-                ),
-                Point(
-                    "The last side wins the box,",
-                    "whoever drew the other three. You must then move again.",
-                ),
-                Point(
-                    "Two boxes, one extra move.",
-                    "A line between two boxes can close both. That scores two, and earns a single extra move.",
-                ),
-                Point("You may leave a box untaken.", "Good players often do."),
-                Point(
-                    "Players take turns to open,",
-                    "from one finished round to the next.",
-                ),
-                Point(
-                    "Three or four can play.",
-                    "The turn goes round the seats, so a third side hands its box to whoever is after you. Equal scores share a place.",
-                ),
+                Point(help::one_line_lead(), help::one_line()),
+                Point(help::last_side_lead(), help::last_side()),
+                Point(help::two_boxes_lead(), help::two_boxes()),
+                Point(help::leaving_lead(), help::leaving()),
+                Point(help::opening_lead(), help::opening()),
+                Point(help::groups_lead(), help::groups()),
             ],
         },
         Section {
-            heading: "Tactics",
+            heading: help::tactics_heading(),
             parts: vec![
-                Point(
-                    "Avoid third sides.",
-                    "A third side hands the box to your opponent. The safe-lines counter shows how many lines still give nothing away, and an amber preview warns you how much a line would.",
-                ),
-                Point(
-                    "Watch the chains.",
-                    "Boxes with two sides drawn link up. Open one, and the whole chain falls. When you must give something, the shortest chain is usually the one.",
-                ),
-                Point(
-                    "Learn the double-cross.",
-                    "Whoever finishes a chain must open the next. So take all but the last two boxes and hand those over: your opponent takes them, and must open the next chain for you. In a loop, leave four.",
-                ),
+                Point(help::third_sides_lead(), help::third_sides()),
+                Point(help::chains_lead(), help::chains()),
+                Point(help::double_cross_lead(), help::double_cross()),
                 Diagrams(vec![
                     Diagram {
                         side: 3,
                         moves: DOUBLE_CROSS,
                         next: None,
-                        caption: "Take all four boxes on offer and you must open the five: you lose 4–5.",
+                        caption: help::take_all_caption(),
                     },
                     Diagram {
                         side: 3,
                         moves: DOUBLE_CROSS_BEGUN,
                         next: Some(DOUBLE_CROSS_LINE),
-                        caption: "Take two and leave two: you win 7–2.",
+                        caption: help::leave_two_caption(),
                     },
                 ]),
-                Point(
-                    "Count long chains, not safe lines.",
-                    "Running out of safe lines first does not lose by itself. What decides is who must open the first chain of three or more.",
-                ),
-                Point(
-                    "Sometimes, give a box away early.",
-                    "It can change who must open that chain, and it is sometimes the only winning move.",
-                ),
+                Point(help::long_chains_lead(), help::long_chains()),
+                Point(help::sacrifices_lead(), help::sacrifices()),
             ],
         },
         Section {
-            heading: "Questions",
+            heading: help::questions_heading(),
             parts: vec![
-                Point(
-                    "Do two boxes give two extra moves?",
-                    "No: two boxes, one extra move.",
-                ),
-                Point(
-                    "Is it better to go first?",
-                    "Not on 3×3. With perfect play the second player wins 6–3 after every opening.",
-                ),
-                Point(
-                    "Can a round be tied?",
-                    "Between two, only on a board with an even number of boxes, such as 4×4.",
-                ),
-                Point(
-                    "How do we play as a group?",
-                    "On one device, press the game's name above the board and choose 3 or 4 players. On several, press Play a friend and choose there, before you send the link. 5×5 or larger suits a group.",
-                ),
-                Point(
-                    "How long is a round?",
-                    "About 1–2 minutes on 3×3, 4–6 on 5×5 and 8–12 on 7×7. Sizes count boxes, not dots.",
-                ),
-                Point(
-                    "Can I take a line back?",
-                    "Three times a round against computers, except in the Classic preset. Never when another person plays.",
-                ),
-                Point(
-                    "Does it work offline?",
-                    "Games on this device need no network once the page has loaded. On a secure (https) site you can also come back offline, or add it to your home screen.",
-                ),
+                Point(help::extra_moves_lead(), help::extra_moves()),
+                Point(help::going_first_lead(), help::going_first()),
+                Point(help::ties_lead(), help::ties()),
+                Point(help::group_play_lead(), help::group_play()),
+                Point(help::round_length_lead(), help::round_length()),
+                Point(help::take_backs_lead(), help::take_backs()),
+                Point(help::offline_lead(), help::offline()),
             ],
         },
         Section {
-            heading: "History",
-            parts: vec![Text(
-                "The French mathematician Édouard Lucas described the game in the late 1800s, as “la pipopipette”. A century later Elwyn Berlekamp worked out its theory of chains and control, and showed how deep a schoolroom game can be.",
-            )],
+            heading: help::history_heading(),
+            parts: vec![Text(help::history())],
         },
     ]
 }

@@ -1,227 +1,146 @@
-//! Lessons and puzzles. What the lessons claim is proven in `model::lessons::tests`.
+//! Lessons and puzzles. What the lessons claim is proven by their tests.
 
 use dots_ai::Grade;
+pub use dots_text::learn::*;
+use dots_text::{Difficulty, learn};
 
-use super::counted;
-
-pub fn pitch() -> &'static str {
-    "There is more to this game than avoiding third sides. Each lesson takes a minute."
-}
-pub fn lessons() -> &'static str {
-    "Lessons"
-}
-pub fn puzzles() -> &'static str {
-    "Puzzles"
-}
-pub fn daily() -> &'static str {
-    "Daily puzzle"
-}
-pub fn done() -> &'static str {
-    "Done"
-}
-pub fn analysis_hint() -> &'static str {
-    "See the value of every line, or paste in a game."
-}
-pub fn no_topic() -> &'static str {
-    "There is no lesson or puzzle at this address."
-}
-pub fn next() -> &'static str {
-    "Next"
-}
-pub fn next_lesson() -> &'static str {
-    "Next lesson"
-}
-pub fn next_puzzle() -> &'static str {
-    "Next puzzle"
-}
-pub fn try_a_puzzle() -> &'static str {
-    "Try a puzzle"
-}
-pub fn more_puzzles() -> &'static str {
-    "More puzzles"
-}
-pub fn skip() -> &'static str {
-    "Skip"
-}
-pub fn opponent() -> &'static str {
-    "Solver"
-}
-pub fn puzzle_brief() -> &'static str {
-    "You can win from here against perfect play, but most natural lines do not. Find the way."
-}
-pub fn puzzle_praise() -> &'static str {
-    "Well found. No defence could have stopped that."
-}
-
+/// A grade's name, and a few words under it.
 pub fn grade(grade: Grade) -> (&'static str, &'static str) {
     match grade {
-        Grade::Easy => ("Easy", "4×4, no safe line left"),
-        Grade::Medium => ("Medium", "4×4, a few safe lines"),
-        Grade::Hard => ("Hard", "5×5, a few safe lines"),
-        Grade::Expert => ("Expert", "5×5, further from the end"),
+        Grade::Easy => (learn::easy(), learn::easy_hint()),
+        Grade::Medium => (learn::medium(), learn::medium_hint()),
+        Grade::Hard => (learn::hard(), learn::hard_hint()),
+        Grade::Expert => (learn::expert(), learn::expert_hint()),
     }
 }
 
-pub fn puzzle(of: Grade, number: u32) -> String {
-    format!("{} puzzle {number}", grade(of).0)
+/// A puzzle's title.
+pub fn puzzle(grade: Grade, number: u32) -> String {
+    let difficulty = match grade {
+        Grade::Easy => Difficulty::Easy,
+        Grade::Medium => Difficulty::Medium,
+        Grade::Hard => Difficulty::Hard,
+        Grade::Expert => Difficulty::Expert,
+    };
+    learn::puzzle_title(difficulty, number)
 }
 
-pub fn step(title: &str, step: usize, of: usize) -> String {
-    if of > 1 {
-        format!("{title} · {}/{of}", step + 1)
+/// A lesson's title, with which step this is if it has several. `step` counts from 0.
+pub fn step(title: &str, step: usize, steps: usize) -> String {
+    if steps > 1 {
+        learn::step_title(title, step + 1, steps)
     } else {
         title.into()
     }
 }
 
+/// How many puzzles of a grade are solved, or nothing before the first.
 pub fn solved(count: u32) -> String {
     if count > 0 {
-        format!("{count} solved")
+        learn::solved_count(count)
     } else {
         String::new()
     }
 }
 
-pub fn streak(days: u32) -> String {
-    match days {
-        0 => "A new one every day, the same for everyone.".into(),
-        _ => format!("{} in a row.", counted(days, "day", "days")),
-    }
-}
-
+/// The words of one lesson.
 pub struct Words {
     pub title: &'static str,
+    /// A line under the title.
     pub gist: &'static str,
     /// What is said before each step, and after it.
     pub steps: Vec<(&'static str, &'static str)>,
 }
 
+/// The words of the lesson "Go again".
 pub fn go_again() -> Words {
     Words {
-        title: "Go again",
-        gist: "One box leads to the next.",
+        title: learn::go_again_title(),
+        gist: learn::go_again_gist(),
         steps: vec![
-            (
-                "Draw the fourth side of a box and it is yours, and you go again. Start at the top left, and keep going.",
-                "Each box earned the move that took the next. That is how many boxes fall in one turn.",
-            ),
-            (
-                "One line can close two boxes at once. Take all four boxes with two lines.",
-                "Two boxes, one extra move. Remember that: it is the secret of the double-cross.",
-            ),
+            (learn::go_again_task_1(), learn::go_again_done_1()),
+            (learn::go_again_task_2(), learn::go_again_done_2()),
         ],
     }
 }
 
+/// The words of the lesson "Safe lines".
 pub fn safe_lines() -> Words {
     Words {
-        title: "Safe lines",
-        gist: "Never a third side, while you can help it.",
+        title: learn::safe_lines_title(),
+        gist: learn::safe_lines_gist(),
         steps: vec![
-            (
-                "A third side hands a box to your opponent. A safe line gives no box its third side. Two are left: draw either.",
-                "Now no safe line is left, and it is your opponent who must give something away.",
-            ),
-            (
-                "Only one safe line is left, and every other line loses. Look for boxes with fewer than two sides.",
-                "That was the last safe line. It is not always enough, as later lessons show, but here it wins.",
-            ),
+            (learn::safe_lines_task_1(), learn::safe_lines_done_1()),
+            (learn::safe_lines_task_2(), learn::safe_lines_done_2()),
         ],
     }
 }
 
+/// The words of the lesson "Chains".
 pub fn chains() -> Words {
     Words {
-        title: "Chains",
-        gist: "Open one, and it all falls.",
-        steps: vec![(
-            "Boxes with two sides link into chains, numbered here by length. Open one and it all falls. No line is safe, so choose what to give.",
-            "You gave one box, and your opponent then had to open the eight. Played out, that is 8–1.",
-        )],
+        title: learn::chains_title(),
+        gist: learn::chains_gist(),
+        steps: vec![(learn::chains_task_1(), learn::chains_done_1())],
     }
 }
 
+/// The words of the lesson "The double-cross".
 pub fn double_cross() -> Words {
     Words {
-        title: "The double-cross",
-        gist: "Give two boxes to keep control.",
+        title: learn::double_cross_title(),
+        gist: learn::double_cross_gist(),
         steps: vec![
-            (
-                "Take all four on offer and you must open the five: 4–5. So take two, then draw the far end of the last pair and leave it.",
-                "Your opponent took the pair, and so had to move again and open the five. That is control, and it is worth 7–2.",
-            ),
-            (
-                "Three boxes are on offer, with a single box and a chain of five to come. Who will have to open the five? Think before you leave any.",
-                "Taking all three and giving the single box makes 8–1. A double-cross here loses 2–7.",
-            ),
+            (learn::double_cross_task_1(), learn::double_cross_done_1()),
+            (learn::double_cross_task_2(), learn::double_cross_done_2()),
         ],
     }
 }
 
+/// The words of the lesson "Loops".
 pub fn loops() -> Words {
     Words {
-        title: "Loops",
-        gist: "Here control costs four.",
+        title: learn::loops_title(),
+        gist: learn::loops_gist(),
         steps: vec![
-            (
-                "A loop of six has been opened. To keep control of a loop, leave four: take two, then split the rest into two pairs.",
-                "Four boxes bought you the chain of ten: 12–4. Taking all six loses 6–10.",
-            ),
-            (
-                "A loop of four has been opened. Leaving it costs four boxes, and only five others are left. Is control worth that?",
-                "It was not. Taking the loop wins 5–4, and leaving it loses 4–5.",
-            ),
+            (learn::loops_task_1(), learn::loops_done_1()),
+            (learn::loops_task_2(), learn::loops_done_2()),
         ],
     }
 }
 
+/// The words of the lesson "The hard-hearted handout".
 pub fn handout() -> Words {
     Words {
-        title: "The hard-hearted handout",
-        gist: "Give a pair that cannot be handed back.",
+        title: learn::handout_title(),
+        gist: learn::handout_gist(),
         steps: vec![
-            (
-                "You must give away the chain of two. Open it at an end and it can be handed back with a double-cross. Open it in the middle.",
-                "Split in the middle, the pair could not be handed back, so your opponent had to open the seven: 7–2.",
-            ),
-            (
-                "Chains of two, three and four. Only one line wins, and you will need a double-cross afterwards.",
-                "A hard-hearted handout won you control, and a double-cross kept it: 5–4.",
-            ),
+            (learn::handout_task_1(), learn::handout_done_1()),
+            (learn::handout_task_2(), learn::handout_done_2()),
         ],
     }
 }
 
+/// The words of the lesson "Counting long chains".
 pub fn long_chains() -> Words {
     Words {
-        title: "Counting long chains",
-        gist: "Odd or even decides who gets control.",
+        title: learn::long_chains_title(),
+        gist: learn::long_chains_gist(),
         steps: vec![
-            (
-                "A chain of three or more is long. On 3×3, whoever drew the first line wants an even number of them. That was you: make it two.",
-                "Two long chains, so your opponent must open the first, and you have control.",
-            ),
-            (
-                "This time your opponent drew the first line, so you want an odd number of long chains. Three lines are safe, and only one wins.",
-                "Three long chains, and control is yours again. Count them before the safe lines run out.",
-            ),
+            (learn::long_chains_task_1(), learn::long_chains_done_1()),
+            (learn::long_chains_task_2(), learn::long_chains_done_2()),
         ],
     }
 }
 
+/// The words of the lesson "Early sacrifices".
 pub fn sacrifices() -> Words {
     Words {
-        title: "Early sacrifices",
-        gist: "Sometimes every safe line loses.",
+        title: learn::sacrifices_title(),
+        gist: learn::sacrifices_gist(),
         steps: vec![
-            (
-                "Two lines are safe, and both lose. Give away a single box now, but the right one.",
-                "One box given early, and best play now wins you the game 6–3.",
-            ),
-            (
-                "Fourteen lines are safe, and all fourteen lose. Just one line wins, and it gives away two boxes.",
-                "That was the only winning line. When the safe lines all lose, look for a gift.",
-            ),
+            (learn::sacrifices_task_1(), learn::sacrifices_done_1()),
+            (learn::sacrifices_task_2(), learn::sacrifices_done_2()),
         ],
     }
 }

@@ -1,60 +1,40 @@
 //! What is said during a round, on screen and aloud.
 
 use dots_protocol::EndReason;
-use dots_rules::{Board, Cell, Game, Grid, Level, Line, Ply, Seat};
+use dots_rules::{Board, Cell, Game, Grid, Line, Ply, Seat};
+pub use dots_text::round::*;
+use dots_text::{Person, Side, common, level, round, size};
 
-use super::{counted, size};
+use super::facts;
 use crate::model::{Mode, Outcome, Table, Tally, Viewer};
 
-pub fn rule() -> &'static str {
-    "Close a box to score and go again."
+/// The name of a seat's colour.
+pub fn colour(seat: Seat) -> &'static str {
+    [round::blue(), round::red(), round::green(), round::purple()][seat.index()]
 }
-pub fn safe_lines() -> &'static str {
-    "Safe lines left"
-}
-pub fn box_ready() -> &'static str {
-    "box ready"
-}
-pub fn longest_chain() -> &'static str {
-    "Longest chain"
-}
-pub fn scores() -> &'static str {
-    "Scores"
-}
-pub fn to_move() -> &'static str {
-    "to move"
-}
-pub fn keys() -> &'static str {
-    "Arrow keys choose a line, and Enter draws it."
-}
+
 /// The letter that marks a seat's boxes in the Classic preset.
 pub fn classic_stamp(seat: Seat) -> Option<&'static str> {
-    ["Y", "A"].get(seat.index()).copied()
-}
-pub fn taken_back() -> &'static str {
-    "Taken back."
+    let stamps = [round::you_stamp(), round::ai_stamp()];
+    stamps.get(seat.index()).copied()
 }
 
-pub fn colour(seat: Seat) -> &'static str {
-    COLOURS[seat.index()]
-}
-
-const COLOURS: [&str; 4] = ["Blue", "Red", "Green", "Purple"];
-
+/// A player's name in a game on this device.
 pub fn local_name(mode: Mode, seat: Seat) -> &'static str {
     match mode {
-        _ if mode.lone_person() == Some(seat) => "You",
-        Mode::Classic => "AI",
-        Mode::Computer(level) => level.name(),
-        Mode::TwoPlayers | Mode::Group(_) => COLOURS[seat.index()],
+        _ if mode.lone_person() == Some(seat) => round::you(),
+        Mode::Classic => round::ai(),
+        Mode::Computer(computer) => level(computer),
+        Mode::TwoPlayers | Mode::Group(_) => colour(seat),
     }
 }
 
-/// A group may have several computers of one level, so they go by their colours.
+/// What stands under that name. A group's computers go by their colours, so it is their level.
 pub fn local_tag(mode: Mode, seat: Seat) -> &'static str {
-    mode.computer_in(seat)
-        .filter(|_| mode.seats().is_group())
-        .map_or("", Level::name)
+    match mode.computer_in(seat) {
+        Some(computer) if mode.seats().is_group() => level(computer),
+        _ => "",
+    }
 }
 
 /// Whose turn it is, or the result.
@@ -63,52 +43,41 @@ pub fn status(table: &Table) -> String {
         return pause.clone();
     }
     match (table.outcome, table.turn()) {
-        (
-            Some(Outcome {
-                reason: EndReason::Aborted,
-                ..
-            }),
-            _,
-        ) => "Game aborted".into(),
-        (Some(Outcome { winner: None, .. }), _) => tie(table),
-        (
-            Some(Outcome {
-                winner: Some(seat), ..
-            }),
-            _,
-        ) if table.player(seat).stand_in => {
-            format!("The stand-in for {} wins", object(table, seat))
-        }
-        (
-            Some(Outcome {
-                winner: Some(seat), ..
-            }),
-            _,
-        ) => does(table, seat, "win", "wins"),
-        (None, None) => "Finishing…".into(),
-        (None, Some(seat)) if table.player(seat).stand_in => {
-            format!("Computer plays for {}", object(table, seat))
-        }
-        (None, Some(seat)) if table.is_me(seat) => "Your turn".into(),
-        (None, Some(_)) if table.classic => "AI thinking".into(),
-        (None, Some(seat)) if table.player(seat).computer.is_some() => {
-            format!("{} is thinking…", name(table, seat))
-        }
-        (None, Some(seat)) => format!("{}'s turn", name(table, seat)),
+        (Some(outcome), _) => result(table, outcome),
+        (None, Some(seat)) => whose_turn(table, seat),
+        (None, None) => round::finishing().into(),
+    }
+}
+
+fn whose_turn(table: &Table, seat: Seat) -> String {
+    let player = table.player(seat);
+    if player.stand_in {
+        round::stand_in_turn(who(table, seat))
+    } else if player.computer.is_none() {
+        round::turn(who(table, seat))
+    } else if table.classic {
+        round::ai_thinking().into()
+    } else {
+        round::thinking(&player.name)
+    }
+}
+
+fn result(table: &Table, outcome: Outcome) -> String {
+    match outcome.winner {
+        _ if outcome.reason == EndReason::Aborted => round::was_aborted().into(),
+        Some(seat) if table.player(seat).stand_in => round::stand_in_wins(who(table, seat)),
+        Some(seat) => round::wins(who(table, seat)),
+        None => tie(table),
     }
 }
 
 fn tie(table: &Table) -> String {
-    let leaders: Vec<_> = table
-        .game
-        .seats()
-        .iter()
-        .filter(|&seat| table.place(seat) == Some(1))
-        .collect();
+    let seats = table.game.seats().iter();
+    let leaders: Vec<_> = seats.filter(|&seat| table.place(seat) == Some(1)).collect();
     if (1..table.players.len()).contains(&leaders.len()) {
-        format!("Tie: {}", names(table, &leaders))
+        round::leaders_tied(&names(table, &leaders))
     } else {
-        "It's a tie".into()
+        round::all_tied().into()
     }
 }
 
@@ -117,226 +86,175 @@ pub fn remark(table: &Table, shown: usize) -> String {
     if let Some(outcome) = table.outcome {
         return ending(table, outcome);
     }
-    match table
-        .game
-        .plies()
-        .iter()
-        .take(shown)
-        .next_back()
-        .filter(|ply| ply.next.is_some())
-        .map_or(0, |ply| ply.closed().count())
-    {
+    let last = table.game.plies().iter().take(shown).next_back();
+    let game_goes_on = last.filter(|ply| ply.next.is_some());
+    match game_goes_on.map_or(0, |ply| ply.closed().count()) {
         0 => String::new(),
-        1 => "A box, so one extra move".into(),
-        _ => "Two boxes, one extra move".into(),
+        1 => round::closed_one().into(),
+        _ => round::closed_two().into(),
     }
 }
 
 fn ending(table: &Table, outcome: Outcome) -> String {
-    let loser = outcome
-        .winner
-        .map_or(Seat::FIRST, |winner| table.game.seats().after(winner));
-    match outcome.reason {
-        EndReason::Resigned => does(table, loser, "resigned", "resigned"),
-        EndReason::Timeout => does(table, loser, "ran out of time", "ran out of time"),
-        EndReason::Abandoned => does(table, loser, "left the game", "left the game"),
-        EndReason::Aborted => "It counts for nothing".into(),
-        EndReason::Complete => match table.viewer {
-            Viewer::Seat(seat) if table.place(seat).is_some() => {
-                format!("You came {}", placing(&table.game, seat))
-            }
-            _ => {
-                let scores =
-                    ranked(&table.game).map(|seat| table.game.scores()[seat.index()].to_string());
-                format!("Score {}", scores.collect::<Vec<_>>().join("–"))
-            }
-        },
+    let game = &table.game;
+    let loser = outcome.winner.map(|winner| game.seats().after(winner));
+    let loser = who(table, loser.unwrap_or(Seat::FIRST));
+    match (outcome.reason, table.viewer) {
+        (EndReason::Resigned, _) => round::resigned(loser),
+        (EndReason::Timeout, _) => round::out_of_time(loser),
+        (EndReason::Abandoned, _) => round::abandoned(loser),
+        (EndReason::Aborted, _) => round::void().into(),
+        (EndReason::Complete, Viewer::Seat(seat)) if table.place(seat).is_some() => {
+            round::own_place(
+                game.place(seat),
+                shares_place(game, seat),
+                game.seats().count(),
+            )
+        }
+        (EndReason::Complete, _) => {
+            let scores = ranked(game).map(|seat| game.scores()[seat.index()]);
+            round::final_score(&dots_text::score(scores))
+        }
     }
 }
 
-/// The winner first.
+/// The seats, with the winner first.
 fn ranked(game: &Game) -> impl Iterator<Item = Seat> {
-    (1..=game.seats().count()).flat_map(move |place| {
-        game.seats()
-            .iter()
-            .filter(move |&seat| game.place(seat) == place)
-    })
+    let seats = game.seats();
+    let in_place = move |place| seats.iter().filter(move |&seat| game.place(seat) == place);
+    (1..=seats.count()).flat_map(in_place)
 }
 
-pub fn ordinal(place: u32) -> String {
-    let ending = match (place % 10, place / 10 % 10) {
-        (_, 1) | (0 | 4.., _) => "th",
-        (1, _) => "st",
-        (2, _) => "nd",
-        (3, _) => "rd",
-    };
-    format!("{place}{ending}")
+pub(super) fn shares_place(game: &Game, seat: Seat) -> bool {
+    let mut others = game.seats().iter().filter(|&other| other != seat);
+    others.any(|other| game.place(other) == game.place(seat))
 }
 
-/// Such as "joint 2nd of 4".
-pub fn placing(game: &Game, seat: Seat) -> String {
-    let is_shared = game
-        .seats()
-        .iter()
-        .any(|other| other != seat && game.place(other) == game.place(seat));
-    format!(
-        "{}{} of {}",
-        if is_shared { "joint " } else { "" },
-        ordinal(game.place(seat) as u32),
-        game.seats().count()
-    )
-}
-
-pub fn places(table: &Table) -> String {
-    let places = ranked(&table.game).map(|seat| {
-        format!(
-            "{} {}",
-            ordinal(table.game.place(seat) as u32),
-            name(table, seat)
-        )
-    });
-    places.collect::<Vec<_>>().join(", ") + "."
-}
-
+/// Which round this is, and who opens it.
 pub fn opener(table: &Table) -> String {
-    format!(
-        "Round {} · {}",
-        table.round,
-        does(table, table.game.first(), "open", "opens")
-    )
+    round::opens(table.round, who(table, table.game.first()))
 }
 
+/// A warning that the line about to be drawn gives away boxes.
 pub fn gives_away(table: &Table, boxes: u8) -> String {
-    let (gift, seats) = (
-        format!("Gives away {}", counted(boxes, "box", "boxes")),
-        table.game.seats(),
-    );
+    let seats = table.game.seats();
     match table.turn().filter(|_| seats.is_group()) {
-        Some(mover) => format!("{gift} to {}", name(table, seats.after(mover))),
-        None => gift,
+        Some(mover) => round::gift_to(boxes, who(table, seats.after(mover))),
+        None => round::gift(boxes),
     }
 }
 
+/// The button that offers a larger board.
 pub fn step_up(grid: Grid) -> String {
-    format!("Try {}", size(grid))
+    round::try_size(&size(grid))
 }
 
+/// The rounds won, lost and tied in one kind of game.
 pub fn tally(Tally { mode, wins, ties }: Tally) -> String {
+    let all_wins: u32 = wins.iter().sum();
     let mut parts = Vec::new();
     if let Some(person) = mode.lone_person() {
         let won = wins[person.index()];
-        parts.extend([
-            counted(won, "win", "wins"),
-            counted(wins.iter().sum::<u32>() - won, "loss", "losses"),
-        ]);
+        parts.push(round::tally_wins(won));
+        parts.push(round::tally_losses(all_wins - won));
     } else {
-        // Four names would not fit on a phone's one line.
-        let shown = COLOURS
-            .iter()
-            .zip(wins)
-            .filter(|&(_, won)| won > 0 || !mode.seats().is_group());
-        parts.extend(shown.map(|(name, won)| format!("{name} {won}")));
+        for (seat, won) in mode.seats().iter().zip(wins) {
+            // Four names would not fit on a phone's one line.
+            if won > 0 || !mode.seats().is_group() {
+                parts.push(round::tally_of(colour(seat), won));
+            }
+        }
     }
     if parts.is_empty() {
-        parts.push("0 wins".into());
+        parts.push(round::tally_wins(0));
     }
-    parts.push(counted(ties, "tie", "ties"));
-    parts.join(" · ")
+    parts.push(round::tally_ties(ties));
+    facts(&Vec::from_iter(parts.iter().map(String::as_str)))
 }
 
+/// The line under the status once a round on this device is over.
 pub fn result_and_tally(result: &str, tally: &str) -> String {
-    format!("{result} · {tally}")
+    facts(&[result, tally])
 }
 
-pub fn record(tally: &str) -> String {
-    format!("So far: {tally}")
-}
-
+/// What a screen reader calls the board.
 pub fn board(grid: Grid) -> String {
-    format!("Board, {} by {} boxes", grid.cols(), grid.rows())
-}
-
-fn place(grid: Grid, cell: Cell) -> String {
-    let (col, row) = grid.place(cell);
-    format!("row {}, column {}", row + 1, col + 1)
-}
-
-pub(super) fn line_name(grid: Grid, line: Line) -> String {
-    let cell = grid
-        .cells_beside(line)
-        .last()
-        .expect("every line borders a box");
-    let side = grid
-        .sides(cell)
-        .iter()
-        .position(|&side| side == line)
-        .unwrap_or(0);
-    format!(
-        "{} of {}",
-        ["top", "bottom", "left", "right"][side],
-        place(grid, cell)
-    )
+    round::board_size(grid.cols(), grid.rows())
 }
 
 /// What a sighted player reads from a line and its neighbours.
 pub fn line_state(board: &Board, line: Line) -> &'static str {
     if board.is_drawn(line) {
-        "drawn"
+        round::line_drawn()
     } else if board.closes_a_box(line) {
-        "closes a box"
+        round::line_closes()
     } else if board.is_safe(line) {
-        "safe"
+        round::line_safe()
     } else {
-        "third side"
+        round::line_third_side()
     }
 }
 
+/// What a screen reader calls a line.
 pub fn line(grid: Grid, line: Line, state: &str) -> String {
-    format!("{}: {state}", line_name(grid, line))
+    let (side, row, column) = line_place(grid, line);
+    round::line_with_state(side, row, column, state)
 }
 
+/// What a screen reader calls a box.
 pub fn owned_box(table: &Table, cell: Cell, owner: Seat) -> String {
-    format!(
-        "Box at {}: {}",
-        place(table.game.grid(), cell),
-        name(table, owner)
+    let (column, row) = table.game.grid().place(cell);
+    round::box_with_owner(row + 1, column + 1, who(table, owner))
+}
+
+/// A move, to be read aloud.
+pub fn drew(table: &Table, ply: &Ply) -> String {
+    let (side, row, column) = line_place(table.game.grid(), ply.line);
+    round::drew_line(
+        who(table, ply.seat),
+        side,
+        row,
+        column,
+        ply.closed().count(),
     )
 }
 
-pub fn drew(table: &Table, ply: &Ply) -> String {
-    let line =
-        does(table, ply.seat, "drew", "drew") + " the " + &line_name(table.game.grid(), ply.line);
-    match ply.closed().count() as u8 {
-        0 => format!("{line}."),
-        boxes => format!("{line} and closed {}.", counted(boxes, "box", "boxes")),
-    }
-}
-
+/// Everyone's score, to be read aloud.
 pub fn score(table: &Table) -> String {
-    let scores = table.game.seats().iter().map(|seat| {
-        format!(
-            "{} {}",
-            name(table, seat),
-            table.game.scores()[seat.index()]
-        )
-    });
-    scores.collect::<Vec<_>>().join(", ") + "."
+    let scores = table.game.seats().iter().zip(table.game.scores());
+    read_out(&mut scores.map(|(seat, &boxes)| round::score_of(who(table, seat), boxes)))
 }
 
-fn name(table: &Table, seat: Seat) -> String {
-    if table.is_me(seat) {
-        "You".into()
-    } else {
-        super::isolated(&table.player(seat).name)
-    }
+/// Everyone's final place, to be read aloud.
+pub fn places(table: &Table) -> String {
+    let place = |seat| round::place_of(who(table, seat), table.game.place(seat));
+    read_out(&mut ranked(&table.game).map(place))
 }
 
-/// A name in the middle of a sentence.
-fn object(table: &Table, seat: Seat) -> String {
+fn read_out(items: &mut dyn Iterator<Item = String>) -> String {
+    let joined = items.reduce(|earlier, next| common::two_items(&earlier, &next));
+    common::sentence(&joined.unwrap_or_default())
+}
+
+/// A line as a side of a box, and that box's row and column, counted from 1.
+pub(super) fn line_place(grid: Grid, line: Line) -> (Side, u8, u8) {
+    let cell = grid.cells_beside(line).last();
+    let cell = cell.expect("every line borders a box");
+    let side = match grid.sides(cell) {
+        [top, ..] if top == line => Side::Top,
+        [_, bottom, ..] if bottom == line => Side::Bottom,
+        [.., left, _] if left == line => Side::Left,
+        _ => Side::Right,
+    };
+    let (column, row) = grid.place(cell);
+    (side, row + 1, column + 1)
+}
+
+pub(super) fn who(table: &Table, seat: Seat) -> Person<'_> {
     if table.is_me(seat) {
-        "you".into()
+        Person::Reader
     } else {
-        name(table, seat)
+        Person::Named(&table.player(seat).name)
     }
 }
 
@@ -348,21 +266,12 @@ pub(super) fn names(table: &Table, seats: &[Seat]) -> String {
 /// Such as "you, Ann and Bob". The reader, who is given as none, comes first, since the end may be
 /// cut off.
 pub(super) fn list(names: &[Option<&str>]) -> String {
-    let reader = names.contains(&None).then(|| "you".to_owned());
-    let names: Vec<_> = reader
-        .into_iter()
-        .chain(names.iter().flatten().map(|name| super::isolated(name)))
-        .collect();
-    match names.split_last() {
-        Some((last, others @ [_, ..])) => format!("{} and {last}", others.join(", ")),
-        _ => names.concat(),
+    let mut in_order = Vec::new();
+    for name in names {
+        match *name {
+            Some(name) => in_order.push(name),
+            None => in_order.insert(0, round::you_in_list()),
+        }
     }
-}
-
-pub(super) fn does(table: &Table, seat: Seat, you: &str, other: &str) -> String {
-    format!(
-        "{} {}",
-        name(table, seat),
-        if table.is_me(seat) { you } else { other }
-    )
+    dots_text::list(&in_order)
 }

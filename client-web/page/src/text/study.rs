@@ -1,287 +1,176 @@
-//! Review, the analysis board and exercises. Verdicts and explanations are worded by
-//! `dots_ai::study::Voice`.
+//! Review, the analysis board and exercises. [`Voice`] words the verdicts and explanations.
 
-use dots_ai::study::{Analysis, Mistake, Verdict, Voice};
-use dots_rules::{BadTranscript, Grid, Line, Ply, Seat};
+use dots_ai::study::{Analysis, Mistake, Review, Verdict};
+use dots_rules::{BadTranscript, Fault, Grid, Line, Ply, Seat, Transcript};
+pub use dots_text::study::*;
+pub use dots_text::verdict::{outlook_label, thinking};
+use dots_text::{MoveFault, Voice, browse, common, size, study, verdict};
 
-use super::round::{does, line_name};
-use super::{counted, isolated, size};
+use super::round::{line_place, who};
 use crate::model::{Outcome, Player, Table};
 
-pub fn outlook_label() -> &'static str {
-    "Who's winning"
-}
-pub fn thinking() -> &'static str {
-    "Thinking…"
-}
-pub fn bad_link() -> &'static str {
-    "This link is damaged, so there is no game to show."
-}
-pub fn no_help_title() -> &'static str {
-    "Finish your game first"
-}
-pub fn share() -> &'static str {
-    "Share"
-}
-pub fn link() -> &'static str {
-    "Link to this position"
-}
-
-pub fn starred_line() -> &'static str {
-    "the starred line"
-}
-pub fn end() -> &'static str {
-    "The end"
-}
-fn no_result() -> &'static str {
-    "The game had no result"
-}
-pub fn searching() -> &'static str {
-    "Working back from the end…"
-}
-pub fn try_again_here() -> &'static str {
-    "Try again from here"
-}
-pub fn show_mistake() -> &'static str {
-    "Show the key mistake"
-}
-pub fn mistakes() -> &'static str {
-    "Mistakes"
-}
-pub fn no_mistakes() -> &'static str {
-    "No mistake has been proven."
-}
-pub fn lesson() -> &'static str {
-    "Lesson"
-}
-pub fn proven() -> &'static str {
-    "proven"
-}
-pub fn estimate() -> &'static str {
-    "estimate"
-}
-
-pub fn analysis() -> &'static str {
-    "Analysis board"
-}
-pub fn analyse() -> &'static str {
-    "Analyse"
-}
-pub fn new_board() -> &'static str {
-    "New board"
-}
-pub fn play_on() -> &'static str {
-    "Play on"
-}
-pub fn main_line() -> &'static str {
-    "Game"
-}
-pub fn variations() -> &'static str {
-    "Variations"
-}
-pub fn drop_variation() -> &'static str {
-    "Delete this variation"
-}
-pub fn key() -> &'static str {
-    "Each number is the mover's final lead."
-}
-pub fn key_title() -> &'static str {
-    "Reading the board"
-}
-pub fn full_key() -> &'static str {
-    "Each open line shows how far ahead its player finishes with best play, and the best are filled in. A ~ marks an estimate. Long chains are amber, and loops are purple and round. Whoever has control is the first to get the choice of a double-cross."
-}
-pub fn import() -> &'static str {
-    "Import"
-}
-pub fn import_title() -> &'static str {
-    "Import a game"
-}
-pub fn import_label() -> &'static str {
-    "Paste our export, coordinates such as “5x5 b1 a2 d3”, or a Little Golem export."
-}
-
-pub fn hint_label() -> &'static str {
-    "Hint"
-}
-pub fn start_again() -> &'static str {
-    "Start again"
-}
-pub fn try_again() -> &'static str {
-    "Try again"
-}
-pub fn solved() -> &'static str {
-    "Solved"
-}
-pub fn refuting() -> &'static str {
-    "See what follows…"
-}
-pub fn finishing() -> &'static str {
-    "You have enough boxes"
-}
-pub fn retry_brief() -> &'static str {
-    "This game is not counted, so take lines back or ask for a hint as often as you like."
-}
-pub fn retry_praise() -> &'static str {
-    "This time you won it."
-}
-pub fn retry_failed() -> &'static str {
-    "Not this time. Start again, or go back and try from an earlier line."
-}
-
-pub fn no_help(opponent: &str) -> String {
-    format!(
-        "You are playing {} online, so the solver stays out of it until that game ends.",
-        isolated(opponent)
-    )
-}
-
-/// `stopped_early` is for a game whose real result may differ from the verdict.
+/// The verdict, while the solver may still be working on it. `stopped_early` is for a game whose
+/// real result may differ from the verdict.
 pub fn verdict_so_far(
     voice: &Voice,
-    verdict: Option<Verdict>,
+    known: Option<Verdict>,
     busy: bool,
     stopped_early: bool,
 ) -> String {
-    match verdict {
-        None if busy => thinking().into(),
-        _ if stopped_early => voice.verdict_if_played_on(verdict),
-        _ => voice.verdict(verdict),
+    match known {
+        None if busy => verdict::thinking().into(),
+        _ if stopped_early => voice.verdict_if_played_on(known),
+        _ => voice.verdict(known),
     }
 }
 
 /// What the watcher's bar says.
-pub fn outlook(table: &Table, verdict: Option<Verdict>) -> String {
+pub fn outlook(table: &Table, known: Option<Verdict>) -> String {
     let voice = Voice {
-        names: [0, 1].map(|index| isolated(&player_name(&table.players[index]))),
+        names: [0, 1].map(|index| player_name(&table.players[index])),
         you: None,
     };
     if table.outcome.is_some() && table.game.turn().is_some() {
-        format!("Not played out. {}", voice.verdict_if_played_on(verdict))
+        verdict::not_played_out(&voice.verdict_if_played_on(known))
     } else {
-        voice.verdict(verdict)
+        voice.verdict(known)
     }
 }
 
 /// The real result of a game that stopped early.
-pub fn early_end(table: &Table, Outcome { winner, reason }: Outcome) -> String {
-    winner.map_or(no_result().into(), |seat| {
-        does(table, seat, "won", "won") + reason.manner()
-    })
+pub fn early_end(table: &Table, outcome: Outcome) -> String {
+    match outcome.winner {
+        Some(seat) => study::won(who(table, seat), outcome.reason.into()),
+        None => study::no_result().into(),
+    }
 }
 
 /// A name that gives a person no credit for their stand-in.
 pub fn player_name(player: &Player) -> String {
-    if player.stand_in {
-        format!("{} (stand-in)", player.name)
-    } else {
-        player.name.clone()
-    }
+    dots_text::credited_name(&player.name, player.stand_in)
 }
 
+/// What a mistake cost.
 pub fn mistake_heading(mistake: &Mistake, is_deciding: bool) -> String {
-    let number = mistake.ply + 1;
-    match (
-        is_deciding,
-        mistake.changes_result(),
-        mistake.before.winner(),
-    ) {
-        (true, ..) => format!("Line {number} decided the game"),
-        (_, true, Some(_)) => format!("Line {number} threw away a win"),
-        (_, true, None) => format!("Line {number} threw away a tie"),
-        (_, false, _) => format!(
-            "Line {number} cost {}",
-            counted(mistake.cost(), "box", "boxes")
-        ),
+    let line = mistake.ply + 1;
+    if is_deciding {
+        study::mistake_decided(line)
+    } else if !mistake.changes_result() {
+        study::mistake_cost(line, mistake.cost())
+    } else if mistake.before.winner().is_some() {
+        study::mistake_lost_win(line)
+    } else {
+        study::mistake_lost_tie(line)
     }
 }
 
-/// `is_best` must be proven.
+/// What went wrong, and that the starred line was right.
+pub fn explanation(voice: &Voice, review: &Review, mistake: &Mistake) -> String {
+    voice.explanation(review, mistake, None)
+}
+
+/// Who drew the dashed line. `is_best` must be proven.
 pub fn next_line(table: &Table, ply: &Ply, is_best: bool) -> String {
-    let praise = if is_best { " No line was better." } else { "" };
-    format!(
-        "{} the dashed line.{praise}",
-        does(table, ply.seat, "drew", "drew")
-    )
+    study::drew_dashed(who(table, ply.seat), is_best)
 }
 
-/// For those who cannot see the board.
+/// Where the marked lines are, for those who cannot see the board. It follows other text.
 pub fn marked_lines(grid: Grid, drawn: Line, better: Option<Line>) -> String {
-    let better = better.map(|line| format!(" The starred line is the {}.", line_name(grid, line)));
-    format!(
-        " The line drawn was the {}.{}",
-        line_name(grid, drawn),
-        better.unwrap_or_default()
-    )
+    let (side, row, column) = line_place(grid, drawn);
+    let mut said = common::two_sentences("", &study::drawn_line(side, row, column));
+    if let Some(better) = better {
+        let (side, row, column) = line_place(grid, better);
+        said = common::two_sentences(&said, &study::starred_line(side, row, column));
+    }
+    said
 }
 
+/// What a screen reader says of the place chosen on the review's graph.
+pub fn graph_position(ply: usize, plies: usize, verdict: &str) -> String {
+    common::two_items(&browse::progress(ply, plies), verdict)
+}
+
+/// A seat's final lead, such as "+3", or "~−1" for an estimate.
 pub fn margin(verdict: Verdict, seat: Seat) -> String {
     let margin = verdict.margin(seat);
-    let sign = ["−", "", "+"][(margin.signum() + 1) as usize];
-    format!(
-        "{}{sign}{}",
-        if verdict.proven { "" } else { "~" },
-        margin.abs()
-    )
+    let doubt = if verdict.proven { "" } else { "~" };
+    let sign = match margin {
+        ..0 => "−",
+        0 => "",
+        1.. => "+",
+    };
+    format!("{doubt}{sign}{}", margin.unsigned_abs())
 }
 
+/// The same for a screen reader, after the name of a line.
 pub fn margin_aloud(verdict: Verdict, seat: Seat) -> String {
-    format!(
-        ", {} {}",
-        margin(verdict, seat),
-        if verdict.proven { proven() } else { estimate() }
-    )
+    study::value_aloud(&margin(verdict, seat), verdict.proven)
 }
 
+/// Who has control.
 pub fn control(voice: &Voice, analysis: &Analysis) -> String {
     match analysis.control {
-        Some(seat) => format!("With best play {} control", voice.does(seat, "have", "has")),
-        None if analysis.best_play.turn().is_none() => {
-            "No double-cross comes up in best play".into()
-        }
-        None => "Control is not known yet".into(),
+        Some(seat) => study::has_control(voice.person(seat)),
+        None if analysis.best_play.turn().is_none() => study::no_control().into(),
+        None => study::control_unknown().into(),
     }
 }
 
+/// A variation's first line in notation, such as "17. c4".
 pub fn variation(grid: Grid, ply: usize, line: Line) -> String {
     format!("{}. {}", ply + 1, grid.coordinate(line))
 }
 
-pub fn too_many_variations(most: usize) -> String {
-    format!("A board holds {most} variations. Delete one to start another.")
-}
-
+/// Why a pasted game cannot be read.
 pub fn bad_record(cause: &BadTranscript) -> String {
-    format!("This cannot be read: {cause}.")
+    match cause {
+        BadTranscript::TooLong => study::record_too_long(Transcript::MAX_BYTES / 1024),
+        BadTranscript::Empty => study::record_empty().into(),
+        BadTranscript::Size(written) => study::record_bad_size(written, Grid::MAX_SIDE),
+        BadTranscript::SeveralGames => study::record_several_games().into(),
+        BadTranscript::TooManyPlayers => study::record_too_many_players().into(),
+        BadTranscript::Move {
+            number,
+            turn,
+            written,
+            fault,
+        } => {
+            let (fault, grid) = move_fault(*fault);
+            study::record_bad_move(*number, written, *turn, fault, &grid.to_string())
+        }
+    }
 }
 
+/// The fault, and the board that its message may name.
+fn move_fault(fault: Fault) -> (MoveFault, Grid) {
+    let usual = Transcript::USUAL_GRID;
+    match fault {
+        Fault::Unreadable => (MoveFault::Unreadable, usual),
+        Fault::NoLine => (MoveFault::NoLine, usual),
+        Fault::OffBoard(grid) => (MoveFault::OffBoard, grid),
+        Fault::SizeNeeded => (MoveFault::SizeNeeded, usual),
+        Fault::Taken => (MoveFault::Taken, usual),
+        Fault::OutOfTurn => (MoveFault::OutOfTurn, usual),
+    }
+}
+
+/// That a pasted game gave no size, and was read on this board.
 pub fn size_assumed(grid: Grid) -> String {
-    format!(
-        "The record gives no board size, so it is read as {}.",
-        size(grid)
-    )
+    study::size_read_as(&size(grid))
 }
 
+/// The solver's choice of line.
 pub fn hint(grid: Grid, line: Line, proven: bool) -> String {
-    format!(
-        "{}: {}",
-        if proven { "Best" } else { "Best guess" },
-        line_name(grid, line)
-    )
+    let (side, row, column) = line_place(grid, line);
+    study::best_line(proven, side, row, column)
 }
 
+/// The title of a game that is tried again after `ply` lines.
 pub fn retry_title(ply: usize, opponent: &str) -> String {
-    format!("From line {}, against {opponent}", ply + 1)
+    study::retry_from(ply + 1, opponent)
 }
 
+/// What was wrong with the reader's line in an exercise, and where it leads.
 pub fn slipped(fault: &str, verdict: &str) -> String {
-    format!("{fault} {verdict}.")
-}
-
-pub fn graph_position(ply: usize, of: usize, verdict: &str) -> String {
-    format!("{}, {verdict}", super::browse::progress(ply, of))
-}
-
-pub fn explanation(voice: &Voice, review: &dots_ai::study::Review, mistake: &Mistake) -> String {
-    voice.explanation(review, mistake, starred_line())
+    common::two_sentences(fault, &common::sentence(verdict))
 }

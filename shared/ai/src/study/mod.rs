@@ -23,7 +23,6 @@ mod oracle;
 mod reason;
 mod review;
 mod verdict;
-mod words;
 
 pub use analysis::Analysis;
 pub use findings::{Findings, Patience};
@@ -31,4 +30,3 @@ pub use oracle::{Answer, Oracle, Question, Task};
 pub use reason::{Gift, Reason};
 pub use review::{Mistake, Review};
 pub use verdict::Verdict;
-pub use words::Voice;

@@ -242,10 +242,7 @@ fn a_stand_ins_win_is_called_that_and_is_not_in_the_series() {
         }),
         0.0,
     );
-    assert_eq!(
-        text::status(&room.table(None)),
-        format!("The stand-in for {} wins", text::isolated("Ann"))
-    );
+    assert_eq!(text::status(&room.table(None)), "The stand-in for Ann wins");
     assert_eq!(room.view.series, [0; 3]);
 }
 

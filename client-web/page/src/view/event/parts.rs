@@ -29,7 +29,7 @@ pub fn url(event: EventLink) -> String {
 /// Names the tab as well.
 pub fn title(event: EventLink) -> View {
     let title = create_selector(move || event.read(words::title).unwrap_or_default());
-    create_effect(move || browser::set_title(&text::title(&text::isolated(&title.get_clone()))));
+    create_effect(move || browser::set_title(&text::title(&title.get_clone())));
     proper_name(live(move || title.get_clone())).into()
 }
 
