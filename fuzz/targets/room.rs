@@ -1,7 +1,10 @@
 //! Client messages, fed into a room, and a room's stored form.
 //!
-//! The input is steps, each ended by a newline. A step is a byte for who sends it, a byte for how
-//! much later, and a frame of JSON or MessagePack.
+//! The input is steps, each ended by a newline. A step has three parts:
+//!
+//! 1. A byte whose lowest two bits say who sends the message. Four other bits take seats offline.
+//! 2. A byte for how many seconds later it is sent, counted from the digit `0`.
+//! 3. A frame of JSON or MessagePack.
 #![no_main]
 
 use std::time::Duration;
@@ -22,6 +25,9 @@ const TIMEOUTS: Timeouts = Timeouts {
     outage: Duration::from_mins(2),
 };
 
+/// By seat. None of these is set in the digits `0` to `3`, so seeds can be written as text.
+const OFFLINE_BITS: [u8; 4] = [0b100, 0b1000, 0b100_0000, 0b1000_0000];
+
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let grid = Grid::square(1);
     let mut room = Room::matched(
@@ -36,7 +42,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
             continue;
         };
         now = now + Duration::from_secs(wait.wrapping_sub(b'0').into());
-        let online = [0b100, 0b1000, 0b100_0000, 0b1000_0000].map(|offline| who & offline == 0);
+        let online = OFFLINE_BITS.map(|bit| who & bit == 0);
         let situation = Situation::certain(now, TIMEOUTS, online, GameId(1));
         if let Some(message) = read(frame) {
             serve(&mut room, message, player(who & 0b11), &situation);
@@ -69,14 +75,20 @@ fn read(frame: &[u8]) -> Option<ClientMessage> {
     Some(message)
 }
 
+/// Gives the room the command for this message. A change must be stored whole, and anything else
+/// must leave the room as it was.
 fn serve(room: &mut Room, message: ClientMessage, sender: Player, situation: &Situation) {
-    let act = |act| Command::Action(sender.id, act);
+    let act = |action| Command::Action(sender.id, action);
     let command = match message {
         ClientMessage::Create(setup) => {
-            *room = Room::create(&setup, &sender, situation.now).unwrap_or_else(|_| room.clone());
+            if let Ok(created) = Room::create(&setup, &sender, situation.now) {
+                *room = created;
+            }
             Command::Tick
         }
-        ClientMessage::Configure(setup) => act(Action::Configure(Box::new((setup, sender.clone())))),
+        ClientMessage::Configure(setup) => {
+            act(Action::Configure(Box::new((setup, sender.clone()))))
+        }
         ClientMessage::Join { .. } => Command::Join(sender),
         ClientMessage::Visit { .. } => Command::UpdatePlayer(sender),
         ClientMessage::Erase {} => Command::Erase(sender.id),
@@ -96,11 +108,11 @@ fn serve(room: &mut Room, message: ClientMessage, sender: Player, situation: &Si
     };
     let before = room.clone();
     match room.decide(&command, situation) {
-        Ok(Decision::Change(news) | Decision::ChangeAndRetry(news)) => {
-            room.updates(news, &TIMEOUTS, situation.now);
+        Ok(Decision::Change(changes) | Decision::ChangeAndRetry(changes)) => {
+            room.updates(changes, &TIMEOUTS, situation.now);
             assert!(
-                !news.is_only_progress() || room.encode_state() == before.encode_state(),
-                "{news:?} goes unsaved"
+                !changes.is_only_progress() || room.encode_state() == before.encode_state(),
+                "{changes:?} goes unsaved"
             );
             assert_eq!(
                 &Room::decode(&room.encode_state(), &room.encode_progress()).unwrap(),
@@ -115,7 +127,7 @@ fn serve(room: &mut Room, message: ClientMessage, sender: Player, situation: &Si
 /// A snapshot replays to the room's own game.
 fn show(room: &Room, now: Moment) {
     let situation = Situation::certain(now, TIMEOUTS, [true; 4], GameId(1));
-    let snapshot = room.snapshot(RoomCode::from_random(0), None, &situation);
+    let snapshot = room.snapshot(RoomCode::from_random(0), Some(PlayerId(0)), &situation);
     assert!(
         matches!(&snapshot[0], ServerMessage::Room(view) if view.game().as_ref() == Some(room.game()))
     );
@@ -134,10 +146,9 @@ fn damage(room: &Room, input: &[u8]) {
         (usize::from(first_at), first),
         (row.len().saturating_sub(second_at.into()), second),
     ] {
-        row.iter_mut()
-            .skip(at)
-            .take(1)
-            .for_each(|stored| *stored = byte);
+        if let Some(stored) = row.get_mut(at) {
+            *stored = byte;
+        }
     }
     let (state, progress) = row.split_at(state_length);
     if let Ok(room) = Room::decode(state, progress) {

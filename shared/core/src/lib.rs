@@ -3,6 +3,8 @@
 //! Nothing here reads a clock, a socket or a database. The caller passes in the time and who is
 //! online, and saves what comes out. So every rule can be tested with plain function calls.
 
+#![warn(missing_docs)]
+
 pub mod event;
 pub mod format;
 pub mod name;
@@ -10,3 +12,9 @@ pub mod player;
 pub mod rating;
 pub mod room;
 pub mod time;
+
+/// Adds an item to a list that keeps only the latest `max`.
+fn push_bounded<T>(list: &mut Vec<T>, item: T, max: usize) {
+    list.push(item);
+    list.drain(..list.len().saturating_sub(max));
+}

@@ -1,9 +1,10 @@
-//! Players' names: friendly by default, and in any script visible, bounded and inert.
+//! Players' names. A name may be in any script, but it must be visible and short, and must not
+//! disturb the text around it.
 
 use icu_normalizer::ComposingNormalizerBorrowed;
 use icu_properties::props::{DefaultIgnorableCodePoint, GeneralCategory, GeneralCategoryGroup};
 use icu_properties::{CodePointMapData, CodePointSetData};
-use rand::seq::IndexedRandom;
+use rand::seq::IteratorRandom;
 use unicode_segmentation::UnicodeSegmentation;
 
 /// In characters as a reader counts them.
@@ -18,14 +19,17 @@ const JOINERS: [char; 2] = ['\u{200c}', '\u{200d}'];
 const EMOJI_STYLE: char = '\u{fe0f}';
 const BLANK_BRAILLE: char = '\u{2800}';
 
-const ADJECTIVES: &str = "Amber Bold Brave Breezy Bright Calm Cheery Clever Cosmic Curious Dapper Daring Eager Fancy \
-    Gentle Golden Happy Jolly Keen Kind Lively Lucky Mellow Merry Mighty Nimble Noble Plucky Polite Quick Quiet Rosy \
-    Silver Snowy Sunny Swift Tidy Velvet Wise Witty";
-const ANIMALS: &str = "Alpaca Badger Bison Crane Dolphin Falcon Finch Fox Gecko Hare Hedgehog Heron Ibis Koala Lemur \
-    Llama Lynx Marmot Moose Narwhal Newt Ocelot Orca Otter Owl Panda Pelican Penguin Puffin Quokka Raven Robin Seal \
-    Sparrow Tiger Toucan Turtle Walrus Wombat Zebra";
+const ADJECTIVES: &str = "\
+    Amber Bold Brave Breezy Bright Calm Cheery Clever Cosmic Curious Dapper Daring Eager Fancy \
+    Gentle Golden Happy Jolly Keen Kind Lively Lucky Mellow Merry Mighty Nimble Noble Plucky \
+    Polite Quick Quiet Rosy Silver Snowy Sunny Swift Tidy Velvet Wise Witty";
+const ANIMALS: &str = "\
+    Alpaca Badger Bison Crane Dolphin Falcon Finch Fox Gecko Hare Hedgehog Heron Ibis Koala \
+    Lemur Llama Lynx Marmot Moose Narwhal Newt Ocelot Orca Otter Owl Panda Pelican Penguin \
+    Puffin Quokka Raven Robin Seal Sparrow Tiger Toucan Turtle Walrus Wombat Zebra";
 
-/// The same for any two names that a reader could confuse.
+/// A key that is equal for any two names that a reader could confuse, whatever their letter case
+/// and spacing. It builds on the "skeleton" of Unicode Technical Standard 39.
 pub fn look(name: &str) -> String {
     let folded = unicode_security::skeleton(name)
         .collect::<String>()
@@ -35,18 +39,15 @@ pub fn look(name: &str) -> String {
         .collect()
 }
 
+/// A friendly name, such as "Plucky Otter", for a player who has chosen none.
 pub fn generate() -> String {
-    let pick = |words: &'static str| {
-        *words
-            .split(' ')
-            .collect::<Vec<_>>()
-            .choose(&mut rand::rng())
-            .expect("not empty")
-    };
-    format!("{} {}", pick(ADJECTIVES), pick(ANIMALS))
+    let rng = &mut rand::rng();
+    let [adjective, animal] = [ADJECTIVES, ANIMALS]
+        .map(|words| words.split(' ').choose(rng).expect("the lists have words"));
+    format!("{adjective} {animal}")
 }
 
-/// What is fit to show of a typed name: nothing, if none of it is visible.
+/// The part of a typed name that is fit to show. None if nothing in it is visible.
 pub fn clean(typed: &str) -> Option<String> {
     clean_up_to(MAX_LENGTH, typed)
 }
@@ -57,7 +58,7 @@ pub fn clean_title(typed: &str) -> Option<String> {
 }
 
 fn clean_up_to(length: usize, typed: &str) -> Option<String> {
-    // What is removed may leave neighbours that compose.
+    // Removing a character can bring together two that compose, so clean until nothing changes.
     let name = clean_once(length, typed)?;
     if name == typed {
         Some(name)
@@ -84,21 +85,24 @@ fn clean_once(length: usize, typed: &str) -> Option<String> {
 
 fn clean_word(word: &str) -> String {
     let mut clean = String::new();
-    let mut stacked = 0;
+    let mut stacked_marks = 0;
     for c in word.chars() {
         let category = CodePointMapData::<GeneralCategory>::new().get(c);
         let keep = if JOINERS.contains(&c) || c == EMOJI_STYLE {
+            // These mean something only after a non-ASCII character, and only once.
             clean.ends_with(|last: char| !last.is_ascii() && last != c && !JOINERS.contains(&last))
         } else if is_invisible(c, category) {
             false
         } else if GeneralCategoryGroup::Mark.contains(category) {
-            stacked += 1;
-            stacked <= MAX_STACKED_MARKS && !clean.is_empty()
+            stacked_marks += 1;
+            stacked_marks <= MAX_STACKED_MARKS && !clean.is_empty()
         } else {
-            stacked = 0;
+            stacked_marks = 0;
             true
         };
-        clean.extend(keep.then_some(c));
+        if keep {
+            clean.push(c);
+        }
     }
     clean.trim_end_matches(JOINERS).into()
 }
@@ -159,7 +163,7 @@ mod tests {
     }
 
     #[test]
-    fn look_alikes_have_the_same_look() {
+    fn look_alikes_have_the_same_skeleton() {
         for alike in ["ann lee", "AnnLee", "\u{410}nn L\u{435}e", "Ａnn Lee"] {
             assert_eq!(look(alike), look("Ann Lee"), "{alike}");
         }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::name;
 
+/// A player's permanent id. It is shown only to the operator, in hexadecimal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct PlayerId(pub i64);
 
@@ -27,15 +28,21 @@ impl FromStr for PlayerId {
     }
 }
 
+/// A person or a bot, as a room knows them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Player {
+    /// Never sent to other players.
     pub id: PlayerId,
+    /// Already cleaned, and so fit to show.
     pub name: String,
+    /// Whether the player has declared itself a program.
     pub bot: bool,
+    /// None where ratings are not shown.
     pub rating: Option<Rating>,
 }
 
 impl Player {
+    /// What others see of this player.
     pub fn view(&self) -> PlayerView {
         PlayerView {
             name: self.name.clone(),
@@ -45,7 +52,7 @@ impl Player {
         }
     }
 
-    /// Only matched games show ratings.
+    /// The same player without their rating, for a room that is not rated.
     pub fn unrated(self) -> Self {
         Self {
             rating: None,
@@ -54,7 +61,7 @@ impl Player {
     }
 }
 
-/// Stands in for someone who has erased their data.
+/// What others see of someone who has erased their data.
 pub fn erased() -> PlayerView {
     PlayerView {
         name: "Former player".into(),
@@ -62,6 +69,7 @@ pub fn erased() -> PlayerView {
     }
 }
 
+/// Cleans a typed name, and refuses it if nothing visible is left.
 pub fn check_name(typed: &str) -> Result<String, Refusal> {
     name::clean(typed)
         .ok_or_else(|| Reason::BadName.because("a name needs at least one visible character"))

@@ -10,17 +10,23 @@ pub const ESTABLISHED: u32 = 10;
 /// A rating grows less certain for each such period without a game.
 const IDLE_PERIOD_S: i64 = 7 * 24 * 60 * 60;
 
+/// All that the rating system knows of a player.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Skill {
+    /// The best estimate of their strength.
     pub rating: f64,
+    /// How uncertain that estimate is.
     pub deviation: f64,
+    /// How erratic their results have been.
     pub volatility: f64,
+    /// How many rated games they have finished.
     pub rated_games: i64,
-    /// Unix time, in seconds.
+    /// When the last of those ended, in Unix seconds.
     pub rated_at: i64,
 }
 
 impl Skill {
+    /// The rating that players see.
     pub fn shown(self) -> Rating {
         Rating {
             value: self.rating.round() as i32,
@@ -29,6 +35,7 @@ impl Skill {
         }
     }
 
+    /// The estimate at this Unix time, less certain for each idle period since the last game.
     fn at(self, now: i64) -> Glicko2Rating {
         let known = Glicko2Rating {
             rating: self.rating,
@@ -42,9 +49,21 @@ impl Skill {
         };
         (0..idle_periods).fold(known, |rating, _| decay_deviation(&rating))
     }
+
+    fn updated(self, new: Glicko2Rating, now: i64) -> Self {
+        Self {
+            // Glicko-2 can diverge when two players trade wins for long enough.
+            rating: new.rating.clamp(100.0, 4000.0),
+            deviation: new.deviation.min(350.0),
+            volatility: new.volatility.min(0.1),
+            rated_games: self.rated_games + 1,
+            rated_at: now,
+        }
+    }
 }
 
-/// Both players' skills after a game, by seat.
+/// Both players' skills by seat, after a game that ended at this Unix time. No winner means a
+/// tie.
 pub fn after_game([first, second]: [Skill; 2], winner: Option<Seat>, now: i64) -> [Skill; 2] {
     let outcome = match winner {
         Some(Seat::FIRST) => Outcomes::WIN,
@@ -57,23 +76,7 @@ pub fn after_game([first, second]: [Skill; 2], winner: Option<Seat>, now: i64) -
         &outcome,
         &Glicko2Config::new(),
     );
-    [(first, rated.0), (second, rated.1)].map(
-        |(
-            old,
-            Glicko2Rating {
-                rating,
-                deviation,
-                volatility,
-            },
-        )| Skill {
-            // Glicko-2 can diverge when two players trade wins for long enough.
-            rating: rating.clamp(100.0, 4000.0),
-            deviation: deviation.min(350.0),
-            volatility: volatility.min(0.1),
-            rated_games: old.rated_games + 1,
-            rated_at: now,
-        },
-    )
+    [first.updated(rated.0, now), second.updated(rated.1, now)]
 }
 
 #[cfg(test)]
@@ -91,20 +94,12 @@ mod tests {
     #[test]
     fn a_rating_moves_further_after_a_long_break() {
         let gain = |now| {
-            after_game(
-                [
-                    SETTLED,
-                    Skill {
-                        rated_at: now,
-                        ..SETTLED
-                    },
-                ],
-                Some(Seat::FIRST),
-                now,
-            )[0]
-            .shown()
-            .value
-                - 1500
+            let opponent = Skill {
+                rated_at: now,
+                ..SETTLED
+            };
+            let [winner, _] = after_game([SETTLED, opponent], Some(Seat::FIRST), now);
+            winner.shown().value - 1500
         };
         assert_eq!(gain(0), 10);
         assert!(gain(52 * IDLE_PERIOD_S) > 20);
@@ -125,17 +120,11 @@ mod tests {
 
     #[test]
     fn a_tie_draws_ratings_together() {
-        let [high, low] = after_game(
-            [
-                Skill {
-                    rating: 1700.0,
-                    ..SETTLED
-                },
-                SETTLED,
-            ],
-            None,
-            0,
-        );
+        let stronger = Skill {
+            rating: 1700.0,
+            ..SETTLED
+        };
+        let [high, low] = after_game([stronger, SETTLED], None, 0);
         assert!(high.rating < 1700.0 && low.rating > 1500.0);
     }
 }

@@ -10,7 +10,9 @@ use serde::{Deserialize, Serialize};
 pub struct Moment(pub i64);
 
 impl Moment {
-    /// Zero if `earlier` is later, as it can be after a crash has set the clock back to its last
+    /// The time from `earlier` until this moment.
+    ///
+    /// It is zero if `earlier` is later, as it can be after a crash has set the clock back to its last
     /// save.
     pub fn since(self, earlier: Self) -> Duration {
         Duration::from_millis(self.0.saturating_sub(earlier.0).max(0) as u64)
@@ -21,13 +23,12 @@ impl Add<Duration> for Moment {
     type Output = Self;
 
     fn add(self, span: Duration) -> Self {
-        Self(
-            self.0
-                .saturating_add(span.as_millis().try_into().unwrap_or(i64::MAX)),
-        )
+        let span_ms = span.as_millis().try_into().unwrap_or(i64::MAX);
+        Self(self.0.saturating_add(span_ms))
     }
 }
 
+/// A duration in whole milliseconds, capped at the most that fits (about 49 days).
 pub fn millis(span: Duration) -> u32 {
     span.as_millis().try_into().unwrap_or(u32::MAX)
 }

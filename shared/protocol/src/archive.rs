@@ -8,46 +8,61 @@ use serde::{Deserialize, Serialize};
 
 use crate::{EndReason, EventListing, Listing, PlayerView, TimeControl};
 
-/// A finished round's permanent name. It is random, so it reveals neither its room nor any other
-/// game.
+/// A finished round's permanent id, written in hexadecimal. It is random, so it reveals neither its
+/// room nor any other game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub struct GameId(pub i64);
 
+/// The text is not the id of a finished round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("there is no finished game with this id")]
 pub struct NoGame;
 
+/// A finished round.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Replay {
+    /// Its permanent id.
     pub id: GameId,
-    /// Unix time, in seconds.
+    /// When it ended, in Unix seconds.
     pub ended_at: u32,
+    /// The board and its moves.
     pub game: Record,
-    /// With their ratings after this game, if it was rated.
+    /// By seat, with their ratings after this round if it was rated.
     pub players: Vec<PlayerView>,
+    /// None if it was untimed.
     pub clock: Option<TimeControl>,
+    /// None if first place was shared.
     pub winner: Option<Seat>,
+    /// How it ended.
     pub reason: EndReason,
     /// The reader's seat, in their own history.
     pub seat: Option<Seat>,
 }
 
+/// A player's own rooms, events and finished rounds.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct MyGames {
+    /// The reader.
     pub player: PlayerView,
+    /// Their rooms whose round has not ended.
     pub in_progress: Vec<Listing>,
-    /// The latest first, as `history` is.
+    /// The events that they organise or have entered, the latest first.
     pub events: Vec<EventListing>,
+    /// A page of their finished rounds, the latest first.
     pub history: Vec<Replay>,
-    /// Whether older games follow.
+    /// Whether there are older rounds than those in `history`.
     pub more: bool,
 }
 
+/// A row of the leaderboard.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Standing {
+    /// The player's name.
     pub name: String,
+    /// Their rating, rounded.
     pub rating: i32,
+    /// How many rated games they have finished.
     pub games: u32,
 }
 

@@ -5,20 +5,23 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-/// Six characters that survive being read aloud or typed from another screen.
+/// A room's code: six characters that are easy to read aloud, or to type from another screen.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub struct RoomCode([u8; 6]);
 
+/// The text is not a room code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("a room code is six letters and digits, such as K7M2QX")]
 pub struct BadCode;
 
-/// An E, which no room's code has, and six more characters. So one field can take either kind.
+/// An event's code: an E and six more characters. No room code has an E, so one text field can take
+/// either kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub struct EventCode(pub RoomCode);
 
+/// The text is not an event code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("an event code is an E and six letters and digits, such as EK7M2QX")]
 pub struct BadEventCode;
@@ -27,6 +30,7 @@ impl RoomCode {
     /// No 0, 1 or L, which are mistaken for letters, and no vowels, so that no code spells a word.
     const ALPHABET: &[u8] = b"23456789BCDFGHJKMNPQRSTVWXYZ";
 
+    /// The code that these random bits spell.
     pub fn from_random(mut bits: u64) -> Self {
         let base = Self::ALPHABET.len() as u64;
         Self(std::array::from_fn(|_| {
@@ -36,6 +40,7 @@ impl RoomCode {
         }))
     }
 
+    /// The code in capitals.
     pub fn as_str(&self) -> &str {
         str::from_utf8(&self.0).expect("codes are ASCII")
     }
@@ -57,7 +62,10 @@ impl FromStr for RoomCode {
                 .ok_or(BadCode)?
                 .to_ascii_uppercase() as u8;
         }
-        typed.next().map_or(Ok(Self(code)), |_| Err(BadCode))
+        match typed.next() {
+            None => Ok(Self(code)),
+            Some(_) => Err(BadCode),
+        }
     }
 }
 

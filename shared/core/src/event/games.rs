@@ -1,53 +1,41 @@
-//! An event's games. Each is an ordinary room, whose result the event reads and counts in one save,
-//! and so once.
+//! An event's games. Each is played in an ordinary room, whose result the event reads afterwards.
 
 use std::collections::{HashMap, HashSet};
 
-use dots_protocol::{EndReason, EventCode, RoomCode};
+use dots_protocol::{EndReason, Ended, EventCode, RoomCode};
 use dots_rules::Seats;
 
-use super::{Event, Side, Stage, Table};
+use super::{Event, OpenGame, Side, Stage};
 use crate::player::{Player, PlayerId};
-use crate::room::{Command, Contestant, Room};
+use crate::push_bounded;
+use crate::room::{self, Contestant, Room};
 use crate::time::Moment;
 
 /// More games than anyone plays in a lesson.
-const OPPONENTS_REMEMBERED: usize = 32;
+const MAX_RECENT_OPPONENTS: usize = 32;
 
 impl Event {
+    /// The rooms of the games that have not been counted yet.
     pub fn rooms(&self) -> impl Iterator<Item = RoomCode> {
-        self.tables.iter().map(|table| table.room)
+        self.open_games.iter().map(|game| game.room)
     }
 
-    /// By entrant.
-    pub(super) fn whereabouts(&self) -> HashMap<u32, RoomCode> {
-        self.tables
+    /// Where each entrant is playing, by their number.
+    pub(super) fn rooms_by_entrant(&self) -> HashMap<u32, RoomCode> {
+        self.open_games
             .iter()
-            .flat_map(|table| {
-                table
-                    .sides
-                    .into_iter()
-                    .flatten()
-                    .map(|number| (number, table.room))
-            })
+            .flat_map(|game| game.entrants().map(|number| (number, game.room)))
             .collect()
     }
 
-    /// Returns the room, to be stored with the event.
+    /// Starts a game that [`Event::pair`] chose. Returns its room, to be saved with the event.
     pub fn seat(&mut self, code: EventCode, room: RoomCode, sides: [Side; 2], now: Moment) -> Room {
-        self.tables.push(Table { room, sides });
-        let contender = |side| {
-            self.player(side)
-                .map_or(Contestant::Computer(self.computer), Contestant::Entrant)
-        };
-        Room::in_event(
-            code,
-            self.pauses,
-            self.grid,
-            self.clock,
-            sides.map(contender),
-            now,
-        )
+        self.open_games.push(OpenGame { room, sides });
+        let sides = sides.map(|side| match self.player(side) {
+            Some(player) => Contestant::Entrant(player),
+            None => Contestant::Computer(self.computer),
+        });
+        Room::in_event(code, self.pauses, self.grid, self.clock, sides, now)
     }
 
     fn player(&self, side: Side) -> Option<Player> {
@@ -60,86 +48,92 @@ impl Event {
         })
     }
 
-    /// `rooms` has every room of [`Event::rooms`] that still exists, and the state of those that
-    /// have ended.
+    /// Counts the games that have ended.
+    ///
+    /// `rooms` has a key for each of [`Event::rooms`] that still exists. Its value is the room if
+    /// the game has ended, and none if it goes on. A game whose room is gone counts for nothing.
     pub fn count(&mut self, rooms: &HashMap<RoomCode, Option<Room>>) {
-        for table in std::mem::take(&mut self.tables) {
-            match rooms.get(&table.room) {
-                Some(Some(ended)) => self.count_game(table, ended),
-                Some(None) => self.tables.push(table),
+        for game in std::mem::take(&mut self.open_games) {
+            match rooms.get(&game.room) {
+                Some(Some(ended)) => self.count_game(game, ended),
+                Some(None) => self.open_games.push(game),
                 None => {}
             }
         }
     }
 
-    fn count_game(&mut self, table: Table, room: &Room) {
+    fn count_game(&mut self, game: OpenGame, room: &Room) {
         let Some(result) = room.result() else { return };
         if result.reason == EndReason::Aborted {
-            // Whoever missed or declined their first line is not paired again until they say that
-            // they are back.
-            let no_show = result
-                .by
-                .filter(|&seat| Some(seat) == room.game().turn() && !self.is_called_off(&table));
-            if let Some(number) = no_show.and_then(|seat| table.sides[seat.index()]) {
-                self.entrants[number as usize].resting = true;
+            // They are not paired again until they say that they are back.
+            if let Some(number) = self.no_show(game, room, result) {
+                self.entrant_mut(number).resting = true;
             }
             return;
         }
-        self.add_result(table, result);
+        self.add_result(game, result);
         for seat in Seats::TWO.iter() {
-            let Some(number) = table.sides[seat.index()] else {
+            let Some(number) = game.sides[seat.index()] else {
                 continue;
             };
-            let (entrant, opponent) = (&mut self.entrants[number as usize], Seats::TWO.after(seat));
-            entrant.openings += if seat == room.game().first() { 1 } else { -1 };
-            entrant.met.push(table.sides[opponent.index()]);
-            entrant
-                .met
-                .drain(..entrant.met.len().saturating_sub(OPPONENTS_REMEMBERED));
+            let opponent = game.sides[Seats::TWO.after(seat).index()];
+            let entrant = self.entrant_mut(number);
+            entrant.opening_balance += if seat == room.game().first() { 1 } else { -1 };
+            push_bounded(
+                &mut entrant.recent_opponents,
+                opponent,
+                MAX_RECENT_OPPONENTS,
+            );
         }
     }
 
-    fn is_called_off(&self, table: &Table) -> bool {
-        self.stage == Stage::Closed { called_off: true }
-            || table
-                .sides
-                .into_iter()
-                .flatten()
-                .any(|number| self.entrant(number).removed)
+    /// The entrant who aborted this game by missing or declining their own first line.
+    fn no_show(&self, game: OpenGame, room: &Room, result: &Ended) -> Option<u32> {
+        let seat = result.by?;
+        if room.game().turn() != Some(seat) || self.is_called_off(&game) {
+            return None;
+        }
+        game.sides[seat.index()]
     }
 
-    /// The rooms that must be told to stop. They stay listed until they have, and one that finishes
-    /// first counts.
+    fn is_called_off(&self, game: &OpenGame) -> bool {
+        let is_anyone_removed = game.entrants().any(|number| self.entrant(number).removed);
+        is_anyone_removed || self.stage == Stage::Closed { called_off: true }
+    }
+
+    /// The rooms that must be sent [`room::Command::CallOff`]. Each stays in this list until it has
+    /// ended, and a game that finishes first still counts.
     pub fn called_off(&self) -> impl Iterator<Item = RoomCode> {
-        self.tables
+        self.open_games
             .iter()
-            .filter(|table| self.is_called_off(table))
-            .map(|table| table.room)
+            .filter(|game| self.is_called_off(game))
+            .map(|game| game.room)
     }
 
-    /// Once the time is up, the games that would hold up the end: those with no entrant online.
+    /// The rooms that must be sent [`room::Command::EventClosed`]: the event's time is up, and none
+    /// of their entrants is online.
     pub fn deserted(&self, online: &HashSet<PlayerId>) -> impl Iterator<Item = RoomCode> {
-        let is_online = |number| {
-            self.entrant(number)
-                .player
-                .is_some_and(|player| online.contains(&player))
-        };
-        let is_closed = self.stage == Stage::Closed { called_off: false };
-        let is_deserted =
-            move |table: &&Table| is_closed && !table.sides.into_iter().flatten().any(is_online);
-        self.tables
+        let is_finishing = self.stage == Stage::Closed { called_off: false };
+        let is_online = |number| self.entrant(number).is_among(online);
+        self.open_games
             .iter()
-            .filter(is_deserted)
-            .map(|table| table.room)
+            .filter(move |game| is_finishing && !game.entrants().any(is_online))
+            .map(|game| game.room)
     }
 
-    /// What rooms must be told of the names that have changed since an earlier state of this event.
-    pub fn renames_since(&self, earlier: &Self) -> Vec<(RoomCode, Command)> {
-        let relabel = |(number, room): (u32, RoomCode)| {
-            let (was, is) = (earlier.entrants.get(number as usize)?, self.entrant(number));
-            let player = is.player.filter(|_| was.name != is.name && !is.removed)?;
-            Some((room, Command::Rename(player, is.name.clone())))
-        };
-        self.whereabouts().into_iter().filter_map(relabel).collect()
+    /// The commands that tell rooms of names that have changed since an earlier state of the event.
+    pub fn renames_since(&self, earlier: &Self) -> Vec<(RoomCode, room::Command)> {
+        let mut renames = Vec::new();
+        for (number, code) in self.rooms_by_entrant() {
+            let entrant = self.entrant(number);
+            if let Some(before) = earlier.entrants.get(number as usize)
+                && before.name != entrant.name
+                && !entrant.removed
+                && let Some(player) = entrant.player
+            {
+                renames.push((code, room::Command::Rename(player, entrant.name.clone())));
+            }
+        }
+        renames
     }
 }

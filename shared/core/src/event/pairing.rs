@@ -1,4 +1,8 @@
-//! Who plays whom next: near scores, few repeats, and the first line to whoever has had it less.
+//! Who plays whom next.
+//!
+//! The free entrants form a queue. Each in turn picks the cheapest opponent left, where the cost is
+//! the gap in points, plus a penalty for a repeat. That leaves over at most one entrant, who in
+//! time gets the computer, or two who have just played each other.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap, HashSet};
@@ -11,24 +15,29 @@ use super::{Entrant, Event, Side, Stage};
 use crate::player::PlayerId;
 use crate::time::Moment;
 
-/// How many of the nearest scores, above and below, are considered for each player.
-const REACH: usize = 16;
-/// In points of difference, what it is worth to avoid an earlier opponent, and a pair who both
-/// ought to open.
+/// How many of the nearest entrants by points, above and below, are considered as an opponent.
+const NEIGHBOURS: usize = 16;
+/// In points of difference, the cost of each earlier game between the same two.
 const REPEAT_COST: u32 = 8;
-const OPENER_COST: u32 = 1;
+/// In points of difference, the cost of a pair who both ought to open, or both ought not to.
+const SAME_SEAT_COST: u32 = 1;
 
 /// When each free entrant began to wait. Forgetting it only makes a few wait a little longer, so it
 /// is not saved.
 #[derive(Default)]
-pub struct WaitTimes(HashMap<u32, Moment>);
+pub struct WaitTimes {
+    since: HashMap<u32, Moment>,
+}
 
+/// An entrant who waits for a game.
 #[derive(Clone, Copy)]
-struct Free<'a> {
+struct Candidate<'a> {
     number: u32,
     entrant: &'a Entrant,
     waited: Duration,
 }
+
+type Pair<'a> = [Candidate<'a>; 2];
 
 impl Event {
     /// The players who could be paired now.
@@ -39,17 +48,16 @@ impl Event {
     }
 
     fn free_entrants(&self, online: &HashSet<PlayerId>) -> impl Iterator<Item = (u32, &Entrant)> {
-        let (is_running, playing) = (
-            matches!(self.stage, Stage::Running { .. }),
-            self.whereabouts(),
-        );
-        self.field().filter(move |(number, entrant)| {
-            let is_online = entrant.player.is_some_and(|id| online.contains(&id));
-            is_running && is_online && !entrant.resting && !playing.contains_key(number)
+        let is_running = matches!(self.stage, Stage::Running { .. });
+        let playing = self.rooms_by_entrant();
+        self.current_entrants().filter(move |(number, entrant)| {
+            let is_ready = entrant.is_among(online) && !entrant.resting;
+            is_running && is_ready && !playing.contains_key(number)
         })
     }
 
-    /// The games to start now, each with its opener first.
+    /// Chooses the games to start now, each with its opener first. The same `wait_times` must be
+    /// passed each time.
     pub fn pair(
         &self,
         online: &HashSet<PlayerId>,
@@ -57,133 +65,160 @@ impl Event {
         now: Moment,
         rng: &mut impl Rng,
     ) -> Vec<[Side; 2]> {
-        let since = std::mem::take(&mut wait_times.0);
-        let mut free = Vec::new();
-        for (number, entrant) in self.free_entrants(online) {
-            let since = *wait_times
-                .0
-                .entry(number)
-                .or_insert(since.get(&number).copied().unwrap_or(now));
-            free.push(Free {
-                number,
-                entrant,
-                waited: now.since(since),
-            });
-        }
-        // The first to choose are never the odd one out.
-        free.shuffle(rng);
-        free.sort_by_key(|free| Reverse((free.had_the_computer(), free.waited)));
+        let mut queue: Vec<_> = self
+            .free_entrants(online)
+            .map(|(number, entrant)| {
+                let since = wait_times.since.get(&number).copied().unwrap_or(now);
+                let waited = now.since(since);
+                Candidate {
+                    number,
+                    entrant,
+                    waited,
+                }
+            })
+            .collect();
+        // Those at the front are never left over: first whoever has just had the computer, then
+        // whoever has waited longest. Chance orders the rest.
+        queue.shuffle(rng);
+        queue
+            .sort_by_key(|candidate| Reverse((candidate.just_played_computer(), candidate.waited)));
 
-        let (mut pairs, unpaired) = by_score(&free);
-        let (timeouts, mut odd_one) = (timeouts(self.tables.len()), None);
-        match unpaired[..] {
-            [one, other] if !pairs.is_empty() => trade_partners(&mut pairs, [one, other]),
-            [one, other] if one.waited.min(other.waited) >= timeouts => pairs.push([one, other]),
-            [one]
-                if one.waited
-                    >= if one.had_the_computer() {
-                        3 * timeouts
-                    } else {
-                        timeouts / 2
-                    } =>
-            {
-                odd_one = Some(one);
+        let (mut pairs, left_over) = pair_in_turn(&queue);
+        let worth_waiting = wait_for_new_opponent(self.open_games.len());
+        let mut against_computer = None;
+        match left_over[..] {
+            [one, other] if !pairs.is_empty() => swap_opponents(&mut pairs, [one, other]),
+            [one, other] if one.waited.min(other.waited) >= worth_waiting => {
+                pairs.push([one, other]);
+            }
+            [one] if one.waited >= one.wait_before_computer(worth_waiting) => {
+                against_computer = Some(one);
             }
             _ => {}
         }
-        let seated = |[one, other]: [Free; 2]| {
-            ordered(
-                one.entrant.openings <= other.entrant.openings,
-                [Some(one.number), Some(other.number)],
-            )
-        };
-        let with_computer =
-            |one: Free| ordered(one.entrant.openings <= 0, [Some(one.number), None]);
-        let games: Vec<_> = pairs
-            .into_iter()
-            .map(seated)
-            .chain(odd_one.map(with_computer))
-            .collect();
-        for number in games.iter().flatten().flatten() {
-            wait_times.0.remove(number);
-        }
+
+        let mut games: Vec<_> = pairs.into_iter().map(seat_pair).collect();
+        games.extend(against_computer.map(seat_with_computer));
+        wait_times.keep_unpaired(&queue, &games, now);
         games
     }
 }
 
-/// How long a fresh opponent is worth waiting for. The more games are under way, the sooner one
-/// should end.
-fn timeouts(under_way: usize) -> Duration {
-    let fair = Duration::from_secs(400).checked_div(under_way as u32);
-    fair.map_or(Duration::ZERO, |fair| {
-        fair.clamp(Duration::from_secs(1), Duration::from_secs(20))
-    })
+impl WaitTimes {
+    /// Keeps the time of those in the queue who got no game, and forgets everyone else's.
+    fn keep_unpaired(&mut self, queue: &[Candidate], games: &[[Side; 2]], now: Moment) {
+        let since = |number| self.since.get(&number).copied().unwrap_or(now);
+        self.since = queue
+            .iter()
+            .map(|candidate| (candidate.number, since(candidate.number)))
+            .collect();
+        for number in games.as_flattened().iter().flatten() {
+            self.since.remove(number);
+        }
+    }
 }
 
-fn ordered(as_given: bool, [one, other]: [Side; 2]) -> [Side; 2] {
-    if as_given { [one, other] } else { [other, one] }
+/// How long it is worth waiting for a game to end, and so free a new opponent. The more games are
+/// open, the sooner one should end. With none open there is nothing to wait for.
+fn wait_for_new_opponent(open_games: usize) -> Duration {
+    if open_games == 0 {
+        return Duration::ZERO;
+    }
+    let wait = Duration::from_secs(400) / open_games as u32;
+    wait.clamp(Duration::from_secs(1), Duration::from_secs(20))
 }
 
-/// Lets each in turn take the best partner left. That leaves over at most one, or two who have just
-/// played each other.
-fn by_score<'a>(free: &[Free<'a>]) -> (Vec<[Free<'a>; 2]>, Vec<Free<'a>>) {
-    let rung = |index: usize| (free[index].entrant.points(), index);
-    let mut ladder: BTreeSet<_> = (0..free.len()).map(rung).collect();
-    let (mut pairs, mut unpaired) = (Vec::new(), Vec::new());
-    for (index, &chooser) in free.iter().enumerate() {
-        if !ladder.remove(&rung(index)) {
+/// Lets each in the queue pick the cheapest opponent left. Returns the pairs, and those left over.
+fn pair_in_turn<'a>(queue: &[Candidate<'a>]) -> (Vec<Pair<'a>>, Vec<Candidate<'a>>) {
+    // Those not yet paired are kept in order of points, so that neighbours are quick to find.
+    let key = |index: usize| (queue[index].entrant.points(), index);
+    let mut unpaired: BTreeSet<_> = (0..queue.len()).map(key).collect();
+
+    let (mut pairs, mut left_over) = (Vec::new(), Vec::new());
+    for (index, &picker) in queue.iter().enumerate() {
+        let was_picked = !unpaired.remove(&key(index));
+        if was_picked {
             continue;
         }
-        let near = ladder
-            .range(rung(index)..)
-            .take(REACH)
-            .chain(ladder.range(..rung(index)).rev().take(REACH));
-        let willing = near
+        let above = unpaired.range(key(index)..).take(NEIGHBOURS);
+        let below = unpaired.range(..key(index)).rev().take(NEIGHBOURS);
+        let cheapest = above
+            .chain(below)
             .map(|&(_, other)| other)
-            .filter(|&other| !chooser.has_just_played(free[other]));
-        match willing.min_by_key(|&other| (chooser.cost(free[other]), other)) {
-            Some(partner) => {
-                ladder.remove(&rung(partner));
-                pairs.push([chooser, free[partner]]);
+            .filter(|&other| !picker.just_played(queue[other]))
+            .min_by_key(|&other| (picker.cost(queue[other]), other));
+        match cheapest {
+            Some(other) => {
+                unpaired.remove(&key(other));
+                pairs.push([picker, queue[other]]);
             }
-            None => unpaired.push(chooser),
+            None => left_over.push(picker),
         }
     }
-    (pairs, unpaired)
+    (pairs, left_over)
 }
 
-/// Splits the pair that gives two leftovers the best opponents.
-fn trade_partners<'a>(pairs: &mut Vec<[Free<'a>; 2]>, [one, other]: [Free<'a>; 2]) {
-    let trades = pairs
+/// Gives opponents to two who have just played each other, by splitting the pair that suits them
+/// best.
+fn swap_opponents<'a>(pairs: &mut Vec<Pair<'a>>, [one, other]: Pair<'a>) {
+    let cheapest = pairs
         .iter()
         .enumerate()
-        .flat_map(|(index, &[a, b])| [(index, a, b), (index, b, a)]);
-    if let Some((index, a, b)) = trades.min_by_key(|&(_, a, b)| one.cost(a) + other.cost(b)) {
-        pairs[index] = [one, a];
-        pairs.push([other, b]);
+        .flat_map(|(index, &[a, b])| [(index, a, b), (index, b, a)])
+        .min_by_key(|&(_, for_one, for_other)| one.cost(for_one) + other.cost(for_other));
+    if let Some((index, for_one, for_other)) = cheapest {
+        pairs[index] = [one, for_one];
+        pairs.push([other, for_other]);
     }
 }
 
-impl Free<'_> {
-    fn had_the_computer(&self) -> bool {
-        self.entrant.met.last() == Some(&None)
+/// Whoever has opened less often opens.
+fn seat_pair([one, other]: Pair) -> [Side; 2] {
+    if one.entrant.opening_balance <= other.entrant.opening_balance {
+        [Some(one.number), Some(other.number)]
+    } else {
+        [Some(other.number), Some(one.number)]
+    }
+}
+
+fn seat_with_computer(one: Candidate) -> [Side; 2] {
+    if one.entrant.opening_balance <= 0 {
+        [Some(one.number), None]
+    } else {
+        [None, Some(one.number)]
+    }
+}
+
+impl Candidate<'_> {
+    fn last_opponent(self) -> Option<Side> {
+        self.entrant.recent_opponents.last().copied()
     }
 
-    fn has_just_played(self, other: Self) -> bool {
-        self.entrant.met.last() == Some(&Some(other.number))
-            && other.entrant.met.last() == Some(&Some(self.number))
+    fn just_played_computer(self) -> bool {
+        self.last_opponent().is_some_and(|side| side.is_none())
+    }
+
+    /// Whether each one's last game was against the other.
+    fn just_played(self, other: Self) -> bool {
+        self.last_opponent() == Some(Some(other.number))
+            && other.last_opponent() == Some(Some(self.number))
+    }
+
+    /// Someone who has just had the computer waits far longer for a person.
+    fn wait_before_computer(self, worth_waiting: Duration) -> Duration {
+        if self.just_played_computer() {
+            worth_waiting * 3
+        } else {
+            worth_waiting / 2
+        }
     }
 
     fn cost(self, other: Self) -> u32 {
-        let repeats = self
-            .entrant
-            .met
-            .iter()
-            .filter(|&&side| side == Some(other.number))
-            .count() as u32;
-        let want_the_same_seat = self.entrant.openings * other.entrant.openings > 0;
-        self.entrant.points().abs_diff(other.entrant.points())
-            + REPEAT_COST * repeats
-            + OPENER_COST * u32::from(want_the_same_seat)
+        let gap = self.entrant.points().abs_diff(other.entrant.points());
+        let earlier = self.entrant.recent_opponents.iter();
+        let repeats = earlier.filter(|&&side| side == Some(other.number)).count() as u32;
+        // Both balances have the same sign.
+        let want_same_seat = self.entrant.opening_balance * other.entrant.opening_balance > 0;
+        gap + REPEAT_COST * repeats + SAME_SEAT_COST * u32::from(want_same_seat)
     }
 }

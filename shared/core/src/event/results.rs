@@ -3,11 +3,14 @@
 use dots_protocol::{EndReason, Ended, Reason, Refusal, RoomCode};
 use dots_rules::{Seat, Seats};
 
-use super::{Entrant, Event, Side, Table};
+use super::{Entrant, Event, OpenGame, Side};
+use crate::push_bounded;
 
-/// A class plays a few hundred games. An event is saved whole, so it cannot keep every game of a
-/// far larger field.
-const RESULTS_KEPT: usize = 2000;
+pub(super) const WIN_POINTS: u32 = 2;
+pub(super) const TIE_POINTS: u32 = 1;
+/// A class plays a few hundred games. An event is saved whole, so a far larger one cannot keep
+/// them all.
+const MAX_RESULTS: usize = 2000;
 
 /// A game as the standings count it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,10 +26,12 @@ pub(super) struct CountedGame {
 }
 
 impl CountedGame {
-    /// Two for a win, and one for a tie.
     pub fn points(&self, seat: Seat) -> u32 {
-        self.winner
-            .map_or(1, |winner| if winner == seat { 2 } else { 0 })
+        match self.winner {
+            Some(winner) if winner == seat => WIN_POINTS,
+            Some(_) => 0,
+            None => TIE_POINTS,
+        }
     }
 
     /// The entrants who played, with their seats.
@@ -48,8 +53,8 @@ impl CountedGame {
 }
 
 impl Event {
-    pub(super) fn add_result(&mut self, table: Table, result: &Ended) {
-        let Table { room, sides } = table;
+    pub(super) fn add_result(&mut self, game: OpenGame, result: &Ended) {
+        let OpenGame { room, sides } = game;
         let boxes = self.boxes_counted(result);
         let game = CountedGame {
             room,
@@ -65,9 +70,7 @@ impl Event {
             entrant.boxes += u32::from(boxes[seat.index()]);
         }
         self.played += 1;
-        self.results.push(game);
-        self.results
-            .drain(..self.results.len().saturating_sub(RESULTS_KEPT));
+        push_bounded(&mut self.results, game, MAX_RESULTS);
     }
 
     /// Whoever wins a game that was not played out gets every box that the loser does not hold, and
@@ -75,10 +78,8 @@ impl Event {
     fn boxes_counted(&self, result: &Ended) -> [u8; 2] {
         let mut boxes = [result.scores[0], result.scores[1]];
         if let Some(winner) = result.winner {
-            let (all, held_by_loser) = (
-                self.grid.cell_count(),
-                boxes[Seats::TWO.after(winner).index()],
-            );
+            let all = self.grid.cell_count();
+            let held_by_loser = boxes[Seats::TWO.after(winner).index()];
             boxes[winner.index()] = all.saturating_sub(held_by_loser).max(all / 2 + 1);
         }
         boxes
@@ -90,9 +91,10 @@ impl Event {
         let game = game.ok_or_else(|| {
             Reason::NoGame.because("that is not one of this event's latest results")
         })?;
-        if std::mem::replace(&mut game.void, true) {
+        if game.void {
             return Ok(());
         }
+        game.void = true;
         // Saturating, since the scores of an entrant who has been removed are already gone.
         for (seat, number) in game.entrants() {
             let entrant = &mut self.entrants[number as usize];

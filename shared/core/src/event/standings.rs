@@ -1,4 +1,4 @@
-//! An event as others see it.
+//! An event as its followers see it.
 
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
@@ -6,29 +6,39 @@ use std::collections::{HashMap, HashSet};
 use dots_protocol::{EntrantResult, EntrantView, EventCode, EventView, Role};
 use dots_rules::{Level, Seats};
 
-use super::{CountedGame, Entrant, Event};
+use super::{CountedGame, Entrant, Event, Side};
 use crate::player::PlayerId;
 use crate::time::Moment;
 
+/// How many rows of the standings everyone at an event is sent.
 const LEADERS: usize = 10;
 
+/// An event's ranking at one moment, from which each follower's part is read.
 pub struct Standings {
-    /// The best first, and of equals first those who have played.
+    /// One row for each entrant, best first. Among equals, those who have played come first.
     pub lines: Vec<EntrantView>,
-    /// Where each player's line is. Someone who was removed has none.
-    index: HashMap<PlayerId, Option<usize>>,
+    /// The index of each entrant's row. None for someone who has been removed.
+    row_of: HashMap<PlayerId, Option<usize>>,
     organiser: Option<PlayerId>,
     results: Vec<CountedGame>,
     computer: Level,
 }
 
 impl Standings {
+    /// What this player is at the event. A watcher, who is given as none, has no role.
     pub fn role(&self, player: Option<PlayerId>) -> Role {
-        let line = player.and_then(|player| self.index.get(&player)).copied();
+        let Some(player) = player else {
+            return Role::default();
+        };
+        let (entrant, removed) = match self.row_of.get(&player) {
+            Some(&Some(index)) => (Some(self.lines[index].clone()), false),
+            Some(None) => (None, true),
+            None => (None, false),
+        };
         Role {
-            organiser: player.is_some() && player == self.organiser,
-            entrant: line.flatten().map(|line| self.lines[line].clone()),
-            removed: line == Some(None),
+            organiser: self.organiser == Some(player),
+            entrant,
+            removed,
         }
     }
 
@@ -36,17 +46,9 @@ impl Standings {
     pub fn results_of(&self, entrant: u32) -> impl Iterator<Item = EntrantResult> {
         self.results.iter().rev().filter_map(move |game| {
             let (seat, _) = game.entrants().find(|&(_, number)| number == entrant)?;
-            let opponent = match game.sides[Seats::TWO.after(seat).index()] {
-                Some(number) => self
-                    .lines
-                    .iter()
-                    .find(|line| line.number == number)
-                    .map(|line| line.name.clone()),
-                None => Some(self.computer.name().into()),
-            };
             Some(EntrantResult {
                 room: game.room,
-                opponent,
+                opponent: self.name_of(game.sides[Seats::TWO.after(seat).index()]),
                 points: game.points(seat),
                 reason: game.reason,
                 void: game.void,
@@ -54,72 +56,76 @@ impl Standings {
         })
     }
 
-    /// Those with this in their name, in any case.
+    /// None for someone who has been removed.
+    fn name_of(&self, side: Side) -> Option<String> {
+        let Some(number) = side else {
+            return Some(self.computer.name().into());
+        };
+        let row = self.lines.iter().find(|row| row.number == number)?;
+        Some(row.name.clone())
+    }
+
+    /// The rows of those who have this text in their name, in upper or lower case.
     pub fn named(&self, part: &str) -> impl Iterator<Item = &EntrantView> {
         let part = part.trim().to_lowercase();
         self.lines
             .iter()
-            .filter(move |line| line.name.to_lowercase().contains(&part))
+            .filter(move |row| row.name.to_lowercase().contains(&part))
+    }
+}
+
+impl Entrant {
+    /// What the standings are ordered by.
+    fn score(&self) -> (u32, u32) {
+        (self.points(), self.boxes)
+    }
+
+    fn has_played(&self) -> bool {
+        self.wins + self.ties + self.losses > 0
     }
 }
 
 impl Event {
+    /// Ranks the entrants by points, and then by boxes.
     pub fn standings(&self, online: &HashSet<PlayerId>) -> Standings {
-        let (mut ranked, rooms) = (Vec::from_iter(self.field()), self.whereabouts());
-        let score = |entrant: &Entrant| (entrant.points(), entrant.boxes);
-        ranked.sort_by_key(|(_, entrant)| {
-            (
-                Reverse(score(entrant)),
-                entrant.wins + entrant.ties + entrant.losses == 0,
-            )
-        });
+        let mut ranked: Vec<_> = self.current_entrants().collect();
+        ranked.sort_by_key(|(_, entrant)| Reverse((entrant.score(), entrant.has_played())));
 
-        let mut index: HashMap<_, _> = self
-            .entrants
-            .iter()
-            .filter_map(|entrant| Some((entrant.player?, None)))
-            .collect();
-        let mut lines = Vec::with_capacity(ranked.len());
-        for equals in ranked.chunk_by(|(_, one), (_, other)| score(one) == score(other)) {
-            let place = lines.len() as u32 + 1;
-            for &(
-                number,
-                entrant @ &Entrant {
-                    player,
-                    wins,
-                    ties,
-                    losses,
-                    boxes,
-                    resting,
-                    ..
-                },
-            ) in equals
-            {
-                index.extend(player.map(|player| (player, Some(lines.len()))));
-                lines.push(EntrantView {
+        let rooms = self.rooms_by_entrant();
+        let everyone = self.entrants.iter().filter_map(|entrant| entrant.player);
+        let mut row_of: HashMap<_, _> = everyone.map(|player| (player, None)).collect();
+        let mut rows = Vec::with_capacity(ranked.len());
+        for equals in ranked.chunk_by(|(_, one), (_, other)| one.score() == other.score()) {
+            let place = rows.len() as u32 + 1;
+            for &(number, entrant) in equals {
+                if let Some(player) = entrant.player {
+                    row_of.insert(player, Some(rows.len()));
+                }
+                rows.push(EntrantView {
                     number,
                     name: entrant.name.clone(),
                     place,
                     points: entrant.points(),
-                    wins,
-                    ties,
-                    losses,
-                    boxes,
+                    wins: entrant.wins,
+                    ties: entrant.ties,
+                    losses: entrant.losses,
+                    boxes: entrant.boxes,
                     room: rooms.get(&number).copied(),
-                    resting,
-                    online: player.is_some_and(|player| online.contains(&player)),
+                    resting: entrant.resting,
+                    online: entrant.is_among(online),
                 });
             }
         }
         Standings {
-            lines,
-            index,
+            lines: rows,
+            row_of,
             organiser: self.organiser,
             results: self.results.clone(),
             computer: self.computer,
         }
     }
 
+    /// What everyone at the event is told.
     pub fn view(&self, code: EventCode, standings: &Standings, now: Moment) -> EventView {
         EventView {
             code,
@@ -132,7 +138,7 @@ impl Event {
             left_ms: self.left_ms(now),
             phase: self.phase(),
             entrants: standings.lines.len(),
-            playing: self.tables.len(),
+            playing: self.open_games.len(),
             played: self.played,
             leaders: standings.lines.iter().take(LEADERS).cloned().collect(),
         }

@@ -1,71 +1,59 @@
 //! Turns an event into its stored form, and back.
+//!
+//! Every value is taken apart field by field, with no `..`, so that a new field does not compile
+//! until it is stored too.
 
 use dots_rules::Seats;
 
-use super::{CountedGame, Entrant, Event, Stage, Table};
+use super::{CountedGame, Entrant, Event, OpenGame, Stage};
 use crate::format::event::{
-    StoredCountedGame, StoredEntrant, StoredEvent, StoredStage, StoredTable,
+    StoredCountedGame, StoredEntrant, StoredEvent, StoredOpenGame, StoredStage,
 };
-use crate::format::{self, Unreadable, damaged};
+use crate::format::{self, Unreadable, damaged, read_seat, seat_number};
 use crate::player::PlayerId;
 use crate::room::PauseCount;
 use crate::time::Moment;
 
 impl Event {
+    /// The stored form of the whole event.
     pub fn encode(&self) -> Vec<u8> {
-        let table = |table: &Table| StoredTable {
-            room: table.room.into(),
-            sides: table.sides,
-        };
-        let result = |game: &CountedGame| {
-            let winner = game.winner.map(|seat| seat.index() as u8);
-            StoredCountedGame(
-                game.room.into(),
-                game.sides,
-                winner,
-                game.boxes,
-                game.reason.into(),
-                game.void,
-            )
-        };
+        let Self {
+            title,
+            grid,
+            clock,
+            computer,
+            length_ms,
+            organiser,
+            stage,
+            pauses,
+            entrants,
+            open_games,
+            played,
+            results,
+            unknown,
+        } = self;
         format::encode(&StoredEvent {
-            title: self.title.clone(),
-            grid: self.grid.into(),
-            clock: self.clock.map(Into::into),
-            computer: self.computer.into(),
-            length_ms: self.length_ms,
-            organiser: self.organiser.map(|organiser| organiser.0),
-            stage: self.stage.into(),
-            pauses: self.pauses.0,
-            entrants: self.entrants.iter().map(Into::into).collect(),
-            tables: self.tables.iter().map(table).collect(),
-            played: self.played,
-            results: self.results.iter().map(result).collect(),
-            unknown: self.later_fields.clone(),
+            title: title.clone(),
+            grid: (*grid).into(),
+            clock: clock.map(Into::into),
+            computer: (*computer).into(),
+            length_ms: *length_ms,
+            organiser: organiser.map(|organiser| organiser.0),
+            stage: (*stage).into(),
+            pauses: pauses.0,
+            entrants: entrants.iter().map(Into::into).collect(),
+            tables: open_games.iter().map(Into::into).collect(),
+            played: *played,
+            results: results.iter().map(Into::into).collect(),
+            unknown: unknown.clone(),
         })
     }
 
+    /// Reads what [`Event::encode`] wrote, in this release or an earlier one.
     pub fn decode(bytes: &[u8]) -> Result<Self, Unreadable> {
         let stored: StoredEvent = format::decode(bytes)?;
-        let table = |table: StoredTable| {
-            Ok(Table {
-                room: table.room.parse().map_err(damaged)?,
-                sides: table.sides,
-            })
-        };
-        let result = |StoredCountedGame(room, sides, winner, boxes, reason, void)| {
-            let winner = winner
-                .map(|seat| format::read_seat(seat, Seats::TWO))
-                .transpose()?;
-            Ok(CountedGame {
-                room: room.parse().map_err(damaged)?,
-                sides,
-                winner,
-                boxes,
-                reason: reason.into(),
-                void,
-            })
-        };
+        let open_games = stored.tables.into_iter().map(OpenGame::try_from);
+        let results = stored.results.into_iter().map(CountedGame::try_from);
         let event = Self {
             title: stored.title,
             grid: stored.grid.try_into()?,
@@ -76,32 +64,71 @@ impl Event {
             stage: stored.stage.into(),
             pauses: PauseCount(stored.pauses),
             entrants: stored.entrants.into_iter().map(Into::into).collect(),
-            tables: stored
-                .tables
-                .into_iter()
-                .map(table)
-                .collect::<Result<_, Unreadable>>()?,
+            open_games: open_games.collect::<Result<_, _>>()?,
             played: stored.played,
-            results: stored
-                .results
-                .into_iter()
-                .map(result)
-                .collect::<Result<_, Unreadable>>()?,
-            later_fields: stored.unknown,
+            results: results.collect::<Result<_, _>>()?,
+            unknown: stored.unknown,
         };
-        let sides = event
-            .tables
-            .iter()
-            .map(|table| table.sides)
-            .chain(event.results.iter().map(|game| game.sides));
-        if sides
-            .flatten()
-            .flatten()
-            .any(|number| number as usize >= event.size())
-        {
+        event.check_entrant_numbers()?;
+        Ok(event)
+    }
+
+    fn check_entrant_numbers(&self) -> Result<(), Unreadable> {
+        let in_open_games = self.open_games.iter().flat_map(|game| game.sides);
+        let in_results = self.results.iter().flat_map(|game| game.sides);
+        let mut numbers = in_open_games.chain(in_results).flatten();
+        if numbers.any(|number| number as usize >= self.entrants.len()) {
             return Err(damaged("a game names an entrant who is not there"));
         }
-        Ok(event)
+        Ok(())
+    }
+}
+
+impl From<&OpenGame> for StoredOpenGame {
+    fn from(&OpenGame { room, sides }: &OpenGame) -> Self {
+        let room = room.into();
+        Self { room, sides }
+    }
+}
+
+impl TryFrom<StoredOpenGame> for OpenGame {
+    type Error = Unreadable;
+
+    fn try_from(StoredOpenGame { room, sides }: StoredOpenGame) -> Result<Self, Unreadable> {
+        let room = room.parse().map_err(damaged)?;
+        Ok(Self { room, sides })
+    }
+}
+
+impl From<&CountedGame> for StoredCountedGame {
+    fn from(game: &CountedGame) -> Self {
+        let CountedGame {
+            room,
+            sides,
+            winner,
+            boxes,
+            reason,
+            void,
+        } = *game;
+        let winner = winner.map(seat_number);
+        Self(room.into(), sides, winner, boxes, reason.into(), void)
+    }
+}
+
+impl TryFrom<StoredCountedGame> for CountedGame {
+    type Error = Unreadable;
+
+    fn try_from(stored: StoredCountedGame) -> Result<Self, Unreadable> {
+        let StoredCountedGame(room, sides, winner, boxes, reason, void) = stored;
+        let winner = winner.map(|number| read_seat(number, Seats::TWO));
+        Ok(Self {
+            room: room.parse().map_err(damaged)?,
+            sides,
+            winner: winner.transpose()?,
+            boxes,
+            reason: reason.into(),
+            void,
+        })
     }
 }
 
@@ -131,20 +158,35 @@ impl From<StoredStage> for Stage {
 
 impl<'a> From<&'a Entrant> for StoredEntrant<'a> {
     fn from(entrant: &'a Entrant) -> Self {
+        let Entrant {
+            player,
+            bot,
+            ref name,
+            ref skeleton,
+            name_locked,
+            resting,
+            removed,
+            wins,
+            ties,
+            losses,
+            boxes,
+            opening_balance,
+            ref recent_opponents,
+        } = *entrant;
         Self {
-            player: entrant.player.map(|player| player.0),
-            bot: entrant.bot,
-            name: entrant.name.as_str().into(),
-            look: entrant.look.as_str().into(),
-            name_locked: entrant.name_locked,
-            resting: entrant.resting,
-            removed: entrant.removed,
-            wins: entrant.wins,
-            ties: entrant.ties,
-            losses: entrant.losses,
-            boxes: entrant.boxes,
-            openings: entrant.openings,
-            met: entrant.met.as_slice().into(),
+            player: player.map(|player| player.0),
+            bot,
+            name: name.into(),
+            look: skeleton.into(),
+            name_locked,
+            resting,
+            removed,
+            wins,
+            ties,
+            losses,
+            boxes,
+            openings: opening_balance,
+            met: recent_opponents.into(),
         }
     }
 }
@@ -155,7 +197,7 @@ impl From<StoredEntrant<'_>> for Entrant {
             player: stored.player.map(PlayerId),
             bot: stored.bot,
             name: stored.name.into_owned(),
-            look: stored.look.into_owned(),
+            skeleton: stored.look.into_owned(),
             name_locked: stored.name_locked,
             resting: stored.resting,
             removed: stored.removed,
@@ -163,8 +205,8 @@ impl From<StoredEntrant<'_>> for Entrant {
             ties: stored.ties,
             losses: stored.losses,
             boxes: stored.boxes,
-            openings: stored.openings,
-            met: stored.met.into_owned(),
+            opening_balance: stored.openings,
+            recent_opponents: stored.met.into_owned(),
         }
     }
 }

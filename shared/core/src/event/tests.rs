@@ -4,12 +4,12 @@ use dots_protocol::{EventCode, GameId, Move};
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
-use super::{Command as Order, *};
-use crate::room::{Action, Command, Room, Situation, Timeouts};
+use super::*;
+use crate::room::{self, Action, Room, Situation, Timeouts};
 
 const TEACHER: PlayerId = PlayerId(-1);
 const HOUR: Duration = Duration::from_hours(1);
-const PATIENCE: Timeouts = Timeouts {
+const TIMEOUTS: Timeouts = Timeouts {
     lifetime: Duration::MAX,
     first_move: HOUR,
     absence: HOUR,
@@ -17,7 +17,7 @@ const PATIENCE: Timeouts = Timeouts {
     outage: HOUR,
 };
 
-/// Entrant number n is player n.
+/// An event that has started, with its rooms. Entrant number n is player n.
 struct Class {
     event: Event,
     rooms: HashMap<RoomCode, Room>,
@@ -27,118 +27,114 @@ struct Class {
     rng: StdRng,
 }
 
+fn id(entrant: u32) -> PlayerId {
+    PlayerId(entrant.into())
+}
+
 impl Class {
     fn of(size: u32, seed: u64) -> Self {
-        let (title, length_ms) = (Some("Room 4B".into()), 3_600_000);
         let setup = EventSetup {
-            title,
+            title: Some("Room 4B".into()),
             cols: 1,
             rows: 1,
             clock: None,
-            length_ms,
+            length_ms: 3_600_000,
             computer: None,
             request_id: None,
         };
-        let (event, rng) = (
-            Event::create(&setup, TEACHER).unwrap(),
-            StdRng::seed_from_u64(seed),
-        );
-        let (rooms, online, wait_times, now) = Default::default();
         let mut class = Self {
-            event,
-            rooms,
-            online,
-            wait_times,
-            now,
-            rng,
+            event: Event::create(&setup, TEACHER).unwrap(),
+            rooms: HashMap::new(),
+            online: HashSet::new(),
+            wait_times: WaitTimes::default(),
+            now: Moment(0),
+            rng: StdRng::seed_from_u64(seed),
         };
-        (0..size).for_each(|number| class.join(number, &format!("Pupil {number}")).unwrap());
-        class.teach(Order::Start).unwrap();
+        for number in 0..size {
+            class.join(number, &format!("Pupil {number}")).unwrap();
+        }
+        class.as_teacher(Command::Start).unwrap();
         class
     }
 
-    fn apply(&mut self, asker: PlayerId, order: Order) -> Result<(), Reason> {
+    fn apply(&mut self, sender: PlayerId, command: Command) -> Result<(), Reason> {
         let before = self.event.clone();
-        let verdict = self.event.apply(asker, &order, self.now);
-        assert!(verdict.is_ok() || self.event == before);
-        verdict.map_err(|refusal| refusal.code)
+        let outcome = self.event.apply(sender, &command, self.now);
+        assert!(outcome.is_ok() || self.event == before);
+        outcome.map_err(|refusal| refusal.code)
     }
 
-    fn teach(&mut self, order: Order) -> Result<(), Reason> {
-        self.apply(TEACHER, order)
+    fn as_teacher(&mut self, command: Command) -> Result<(), Reason> {
+        self.apply(TEACHER, command)
     }
 
     fn join(&mut self, number: u32, name: &str) -> Result<(), Reason> {
-        self.online.insert(PlayerId(number.into()));
-        self.apply(
-            PlayerId(number.into()),
-            Order::Join {
-                name: name.into(),
-                bot: false,
-            },
-        )
+        self.online.insert(id(number));
+        let name = name.into();
+        self.apply(id(number), Command::Join { name, bot: false })
     }
 
-    /// Returns the games that start after this long.
+    /// Runs a step of the event after this long, and returns the games that it starts.
     fn after(&mut self, seconds: u64) -> Vec<[Side; 2]> {
         self.now = self.now + Duration::from_secs(seconds);
-        let state = |code| {
-            Some((
-                code,
-                self.rooms
-                    .get(&code)
-                    .map(|room| room.result().map(|_| room.clone()))?,
-            ))
-        };
-        self.event
-            .count(&self.event.rooms().filter_map(state).collect());
+        let if_ended = |room: &Room| room.result().is_some().then(|| room.clone());
+        let rooms = self
+            .event
+            .rooms()
+            .map(|code| (code, if_ended(&self.rooms[&code])))
+            .collect();
+        self.event.count(&rooms);
         self.event.advance_time(self.now);
         let games = self
             .event
             .pair(&self.online, &mut self.wait_times, self.now, &mut self.rng);
         for &sides in &games {
             let code = RoomCode::from_random(self.rooms.len() as u64);
-            self.rooms.insert(
-                code,
-                self.event.seat(EventCode(code), code, sides, self.now),
-            );
+            let room = self.event.seat(EventCode(code), code, sides, self.now);
+            self.rooms.insert(code, room);
         }
         games
     }
 
-    fn command(&mut self, entrant: u32, command: Command, delay: Duration) {
-        let room = self
-            .rooms
-            .get_mut(&self.event.whereabouts()[&entrant])
-            .unwrap();
-        let (now, online, game_id) = (self.now + delay, [true; 4], GameId(0));
-        room.decide(
-            &command,
-            &Situation::certain(now, PATIENCE, online, game_id),
-        )
-        .unwrap();
+    /// Gives a command, after a delay, to the room in which this entrant plays.
+    fn tell_room(&mut self, entrant: u32, command: room::Command, delay: Duration) {
+        let code = self.event.rooms_by_entrant()[&entrant];
+        let situation = Situation::certain(self.now + delay, TIMEOUTS, [true; 4], GameId(0));
+        let room = self.rooms.get_mut(&code).unwrap();
+        room.decide(&command, &situation).unwrap();
     }
 
-    /// After a line each, since before that it would be an abort.
-    fn resign(&mut self, entrant: u32) {
-        let code = self.event.whereabouts()[&entrant];
-        for (ply, seat) in dots_rules::Seats::TWO.iter().enumerate() {
-            let line = Move {
-                round: 1,
-                ply,
-                line: ply as i64,
-            };
-            let command = match self.rooms[&code].people().find(|&(held, _)| held == seat) {
-                Some((_, player)) => Command::Action(player.id, Action::Move(line, Duration::ZERO)),
-                None => Command::ComputerMove(seat, line),
-            };
-            self.command(entrant, command, Duration::ZERO);
-        }
-        self.command(
+    fn act(&mut self, entrant: u32, action: Action) {
+        self.tell_room(
             entrant,
-            Command::Action(PlayerId(entrant.into()), Action::Resign { round: None }),
+            room::Command::Action(id(entrant), action),
             Duration::ZERO,
         );
+    }
+
+    /// Whoever is to move in this entrant's room draws the next line.
+    fn draw(&mut self, entrant: u32) {
+        let room = &self.rooms[&self.event.rooms_by_entrant()[&entrant]];
+        let (seat, ply) = (room.game().turn().unwrap(), room.game().ply());
+        let request = Move {
+            round: 1,
+            ply,
+            line: ply as i64,
+        };
+        let command = match room.people().find(|&(held, _)| held == seat) {
+            Some((_, player)) => {
+                room::Command::Action(player.id, Action::Move(request, Duration::ZERO))
+            }
+            None => room::Command::ComputerMove(seat, request),
+        };
+        self.tell_room(entrant, command, Duration::ZERO);
+    }
+
+    /// Resigns after a line each, since before that it would be an abort.
+    fn resign(&mut self, entrant: u32) {
+        self.draw(entrant);
+        self.draw(entrant);
+        self.act(entrant, Action::Resign { round: None });
     }
 
     /// Name, place, points and boxes.
@@ -167,23 +163,20 @@ fn a_class_meets_fresh_opponents_and_shares_the_openings() {
                 ends.push((second + class.rng.random_range(60..120), loser));
                 games += 1;
                 with_computer += u32::from(sides.contains(&None));
-                repeats += u32::from(
-                    !sides.contains(&None) && !met.insert((sides.into_iter().min(), loser)),
-                );
+                if let [Some(one), Some(other)] = sides {
+                    let is_first_meeting = met.insert((one.min(other), loser));
+                    repeats += u32::from(!is_first_meeting);
+                }
             }
-            ends.extract_if(.., |&mut (at, _)| at == second)
-                .for_each(|(_, loser)| class.resign(loser));
-            let playing = class
-                .event
-                .tables
-                .iter()
-                .flat_map(|table| table.sides)
-                .flatten()
-                .count();
+            for (_, loser) in ends.extract_if(.., |&mut (at, _)| at == second) {
+                class.resign(loser);
+            }
+            let open_games = class.event.open_games.iter();
+            let playing = open_games.flat_map(OpenGame::entrants).count();
             assert_eq!(
                 playing,
-                class.event.whereabouts().len(),
-                "someone is at two boards"
+                class.event.rooms_by_entrant().len(),
+                "someone is in two games"
             );
         }
         assert!(
@@ -195,7 +188,7 @@ fn a_class_meets_fresh_opponents_and_shares_the_openings() {
                 .event
                 .entrants
                 .iter()
-                .all(|entrant| entrant.openings.abs() <= 3)
+                .all(|entrant| entrant.opening_balance.abs() <= 3)
         );
         assert_eq!(Event::decode(&class.event.encode()).unwrap(), class.event);
     }
@@ -208,7 +201,9 @@ fn winners_meet_winners_and_whoever_opened_now_follows() {
         let first: Vec<_> = class.after(0).into_iter().map(people).collect();
         // Two openers win, and two followers.
         let losers = [first[0][0], first[1][0], first[2][1], first[3][1]];
-        losers.into_iter().for_each(|loser| class.resign(loser));
+        for loser in losers {
+            class.resign(loser);
+        }
         let second: Vec<_> = class.after(0).into_iter().map(people).collect();
         assert_eq!(second.len(), 4);
         for [opener, follower] in second {
@@ -233,9 +228,9 @@ fn nobody_meets_the_same_opponent_twice_running_while_others_are_free() {
                 .map(HashSet::from)
                 .collect();
             assert!(games.len() == 3 && games.iter().all(|game| !last.contains(game)));
-            games
-                .iter()
-                .for_each(|game| class.resign(*game.iter().min().unwrap()));
+            for game in &games {
+                class.resign(*game.iter().min().unwrap());
+            }
             last = games;
         }
     }
@@ -280,7 +275,7 @@ fn only_those_who_are_there_and_willing_are_paired_and_a_no_show_sits_out() {
     class
         .apply(
             PlayerId(3),
-            Order::Rest {
+            Command::Rest {
                 entrant: None,
                 resting: true,
             },
@@ -291,22 +286,10 @@ fn only_those_who_are_there_and_willing_are_paired_and_a_no_show_sits_out() {
     };
     assert_eq!(opener + follower, 1);
 
-    let line = Action::Move(
-        Move {
-            round: 1,
-            ply: 0,
-            line: 0,
-        },
-        Duration::ZERO,
-    );
-    class.command(
-        opener,
-        Command::Action(PlayerId(opener.into()), line),
-        Duration::ZERO,
-    );
-    class.command(opener, Command::Tick, HOUR);
+    class.draw(opener);
+    class.tell_room(opener, room::Command::Tick, HOUR);
     class
-        .teach(Order::Rest {
+        .as_teacher(Command::Rest {
             entrant: Some(3),
             resting: false,
         })
@@ -322,16 +305,11 @@ fn only_those_who_are_there_and_willing_are_paired_and_a_no_show_sits_out() {
 }
 
 #[test]
-fn equals_share_a_place_and_boxes_part_equal_points() {
+fn equals_share_a_place_and_boxes_break_a_tie_on_points() {
     let mut class = Class::of(4, 0);
-    for (entrant, (wins, ties, boxes)) in
-        class
-            .event
-            .entrants
-            .iter_mut()
-            .zip([(0, 1, 9), (1, 0, 4), (0, 2, 4), (1, 0, 5)])
-    {
-        (entrant.wins, entrant.ties, entrant.boxes) = (wins, ties, boxes);
+    let scores = [(0, 1, 9), (1, 0, 4), (0, 2, 4), (1, 0, 5)];
+    for (entrant, score) in class.event.entrants.iter_mut().zip(scores) {
+        (entrant.wins, entrant.ties, entrant.boxes) = score;
     }
     let expected = [
         ("Pupil 3", 1, 2, 5),
@@ -349,10 +327,10 @@ fn equals_share_a_place_and_boxes_part_equal_points() {
 fn a_pause_stops_the_time_and_the_last_games_still_count() {
     let mut class = Class::of(2, 0);
     class.after(600);
-    class.teach(Order::Pause).unwrap();
+    class.as_teacher(Command::Pause).unwrap();
     class.resign(0);
     assert!(class.after(9000).is_empty());
-    class.teach(Order::Start).unwrap();
+    class.as_teacher(Command::Start).unwrap();
     assert_eq!(
         (class.after(2999).len(), class.event.left_ms(class.now)),
         (1, 1000)
@@ -364,7 +342,7 @@ fn a_pause_stops_the_time_and_the_last_games_still_count() {
         (EventPhase::Finishing, 0)
     );
     assert_eq!(
-        [class.join(2, "Late"), class.teach(Order::Start)],
+        [class.join(2, "Late"), class.as_teacher(Command::Start)],
         [Err(Reason::Stale); 2]
     );
     class.resign(0);
@@ -379,13 +357,13 @@ fn a_pause_stops_the_time_and_the_last_games_still_count() {
 fn a_game_that_is_called_off_counts_only_if_it_had_already_ended() {
     let mut class = Class::of(4, 0);
     let games: Vec<_> = class.after(0).into_iter().map(people).collect();
-    class.teach(Order::End { now: true }).unwrap();
-    class.teach(Order::End { now: false }).unwrap();
+    class.as_teacher(Command::End { now: true }).unwrap();
+    class.as_teacher(Command::End { now: false }).unwrap();
     assert_eq!(class.event.called_off().count(), 2);
     class.resign(games[0][0]);
-    games
-        .iter()
-        .for_each(|game| class.command(game[0], Command::CallOff, Duration::ZERO));
+    for game in &games {
+        class.tell_room(game[0], room::Command::CallOff, Duration::ZERO);
+    }
     class.after(0);
     assert_eq!(
         (class.event.phase(), class.event.played),
@@ -395,33 +373,33 @@ fn a_game_that_is_called_off_counts_only_if_it_had_already_ended() {
 }
 
 #[test]
-fn names_stay_apart_and_the_organiser_has_the_last_word() {
+fn no_two_names_look_alike_and_only_the_organiser_renames_or_removes_others() {
     let mut class = Class::of(1, 0);
     assert_eq!(
         ["pupil  O", " \u{200b}"].map(|name| class.join(1, name)),
         [Err(Reason::BadName); 2]
     );
     class.join(1, "Rude").unwrap();
-    let orders = [
-        Order::Rename {
+    let commands = [
+        Command::Rename {
             entrant: 0,
             name: "Rude too".into(),
         },
-        Order::Remove { entrant: 0 },
-        Order::Rest {
+        Command::Remove { entrant: 0 },
+        Command::Rest {
             entrant: Some(0),
             resting: true,
         },
-        Order::Pause,
-        Order::End { now: true },
+        Command::Pause,
+        Command::End { now: true },
     ];
     assert_eq!(
-        orders.map(|order| class.apply(PlayerId(1), order)),
+        commands.map(|command| class.apply(PlayerId(1), command)),
         [Err(Reason::NotAllowed); 5]
     );
 
     class
-        .teach(Order::Rename {
+        .as_teacher(Command::Rename {
             entrant: 1,
             name: " Bob\n".into(),
         })
@@ -430,13 +408,13 @@ fn names_stay_apart_and_the_organiser_has_the_last_word() {
         ["Rude", "Bob"].map(|name| class.join(1, name)),
         [Err(Reason::NotAllowed), Ok(())]
     );
-    class.teach(Order::Remove { entrant: 1 }).unwrap();
+    class.as_teacher(Command::Remove { entrant: 1 }).unwrap();
     assert_eq!(
         [class.join(1, "Back"), class.join(2, "Bob")],
         [Err(Reason::NotAllowed), Ok(())]
     );
     assert_eq!(
-        class.teach(Order::Remove { entrant: 3 }),
+        class.as_teacher(Command::Remove { entrant: 3 }),
         Err(Reason::Stale)
     );
     assert_eq!(
@@ -468,18 +446,18 @@ fn only_the_organiser_voids_a_result_and_doing_so_twice_takes_off_no_more() {
     class.after(0);
     let room = class.event.results[0].room;
     assert_eq!(
-        class.apply(PlayerId(0), Order::Void(room)),
+        class.apply(PlayerId(0), Command::Void(room)),
         Err(Reason::NotAllowed)
     );
     assert_eq!(
         [
-            class.teach(Order::Void(room)),
-            class.teach(Order::Void(room))
+            class.as_teacher(Command::Void(room)),
+            class.as_teacher(Command::Void(room))
         ],
         [Ok(()); 2]
     );
     assert_eq!(
-        class.teach(Order::Void(class.event.tables[0].room)),
+        class.as_teacher(Command::Void(class.event.open_games[0].room)),
         Err(Reason::NoGame)
     );
 
@@ -494,12 +472,12 @@ fn only_the_organiser_voids_a_result_and_doing_so_twice_takes_off_no_more() {
 
 #[test]
 fn an_end_during_a_pause_calls_off_the_games_and_starts_no_clock() {
-    for order in [Order::End { now: false }, Order::Erase] {
+    for command in [Command::End { now: false }, Command::Erase] {
         let mut class = Class::of(2, 0);
         class.after(0);
-        class.teach(Order::Pause).unwrap();
+        class.as_teacher(Command::Pause).unwrap();
         let paused = class.event.pauses();
-        class.teach(order).unwrap();
+        class.as_teacher(command).unwrap();
         assert_eq!(
             (class.event.called_off().count(), class.event.pauses()),
             (1, paused)
@@ -512,11 +490,7 @@ fn an_abort_sits_out_only_someone_who_declines_their_own_first_line() {
     for (aborter, sits_out) in [(0, true), (1, false)] {
         let mut class = Class::of(2, 0);
         let game = people(class.after(0)[0]);
-        let abort = Command::Action(
-            PlayerId(game[aborter].into()),
-            Action::Abort { round: None },
-        );
-        class.command(game[0], abort, Duration::ZERO);
+        class.act(game[aborter], Action::Abort { round: None });
         class.after(0);
         assert_eq!(
             game.map(|number| class.event.entrant(number).resting),

@@ -23,7 +23,8 @@ pub struct StoredEvent<'a> {
     pub stage: StoredStage,
     pub pauses: u32,
     pub entrants: Vec<StoredEntrant<'a>>,
-    pub tables: Vec<StoredTable>,
+    /// The games that have not been counted yet.
+    pub tables: Vec<StoredOpenGame>,
     pub played: u32,
 
     // Format 2.
@@ -49,6 +50,7 @@ pub struct StoredEntrant<'a> {
     pub player: Option<i64>,
     pub bot: bool,
     pub name: Cow<'a, str>,
+    /// The name's skeleton.
     pub look: Cow<'a, str>,
     pub name_locked: bool,
     pub resting: bool,
@@ -57,13 +59,15 @@ pub struct StoredEntrant<'a> {
     pub ties: u32,
     pub losses: u32,
     pub boxes: u32,
+    /// Games opened, less games that the opponent opened.
     pub openings: i32,
+    /// Recent opponents, oldest first.
     pub met: Cow<'a, [Option<u32>]>,
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct StoredTable {
+pub struct StoredOpenGame {
     pub room: String,
     pub sides: StoredSides,
 }

@@ -12,11 +12,15 @@ use super::{Unreadable, check_seat_count, damaged, read_seat, seat_number};
 pub struct GameRecord {
     /// Unix time, in seconds.
     pub ended_at: u32,
+    /// The board and its moves.
     pub game: Record,
-    /// By seat.
+    /// By seat, the level that played it; none for a person.
     pub computers: Vec<Option<Level>>,
+    /// None for an untimed round.
     pub clock: Option<TimeControl>,
+    /// None if first place was shared.
     pub winner: Option<Seat>,
+    /// How it ended.
     pub reason: EndReason,
 }
 
@@ -31,21 +35,31 @@ struct StoredGame {
 }
 
 impl GameRecord {
+    /// Its stored form.
     pub fn encode(&self) -> Vec<u8> {
+        // With no `..`, a new field does not compile until it is stored too.
+        let Self {
+            ended_at,
+            ref game,
+            ref computers,
+            clock,
+            winner,
+            reason,
+        } = *self;
         super::encode(&StoredGame {
-            ended_at: self.ended_at,
-            game: self.game.clone().into(),
-            computers: self
-                .computers
+            ended_at,
+            game: game.clone().into(),
+            computers: computers
                 .iter()
                 .map(|level| level.map(Into::into))
                 .collect(),
-            clock: self.clock.map(Into::into),
-            winner: self.winner.map(seat_number),
-            reason: self.reason.into(),
+            clock: clock.map(Into::into),
+            winner: winner.map(seat_number),
+            reason: reason.into(),
         })
     }
 
+    /// Reads what [`GameRecord::encode`] wrote, in this release or an earlier one.
     pub fn decode(bytes: &[u8]) -> Result<Self, Unreadable> {
         let stored: StoredGame = super::decode(bytes)?;
         let game = Record::try_from(stored.game)?;

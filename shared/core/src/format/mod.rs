@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use values::{check_seat_count, read_seat, seat_number};
 
 /// The top-level fields of a value that this release does not know.
-pub type UnknownFields = BTreeMap<String, rmpv::Value>;
+pub(crate) type UnknownFields = BTreeMap<String, rmpv::Value>;
 
 /// Why a stored value cannot be used.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -26,6 +26,7 @@ pub enum Unreadable {
     /// It is sound, and must be left exactly as it is for a node that can read it.
     #[error("it was written by a newer release")]
     Newer,
+    /// It makes no sense, for this reason.
     #[error("it is damaged: {0}")]
     Damaged(String),
 }
@@ -33,7 +34,7 @@ pub enum Unreadable {
 impl From<Error> for Unreadable {
     fn from(error: Error) -> Self {
         match error {
-            // Serde tells of a name that it does not know only in words.
+            // Serde has no error kind for a name that it does not know, only these messages.
             Error::Syntax(why)
                 if why.starts_with("unknown variant") || why.starts_with("unknown field") =>
             {
@@ -45,7 +46,7 @@ impl From<Error> for Unreadable {
 }
 
 /// Turns any cause into [`Unreadable::Damaged`].
-pub fn damaged(cause: impl ToString) -> Unreadable {
+pub(crate) fn damaged(cause: impl ToString) -> Unreadable {
     Unreadable::Damaged(cause.to_string())
 }
 
@@ -56,23 +57,23 @@ enum Keyed<T> {
 }
 
 /// Writes a value under the format's key.
-pub fn encode(value: &impl Serialize) -> Vec<u8> {
+pub(crate) fn encode(value: &impl Serialize) -> Vec<u8> {
     dots_protocol::pack(&Keyed::V1(value))
 }
 
 /// Reads what [`encode`] wrote.
-pub fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, Unreadable> {
+pub(crate) fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, Unreadable> {
     let Keyed::V1(value) = rmp_serde::from_slice(bytes)?;
     Ok(value)
 }
 
 /// Panics unless every field of an older stored value stands unchanged in a newer one.
 #[cfg(test)]
-pub fn assert_keeps(newer: &serde_json::Value, older: &serde_json::Value) {
-    match older.as_object() {
-        Some(fields) => fields
-            .iter()
-            .for_each(|(name, field)| assert_keeps(&newer[name], field)),
-        None => assert_eq!(newer, older),
+pub(crate) fn assert_keeps(newer: &serde_json::Value, older: &serde_json::Value) {
+    let Some(fields) = older.as_object() else {
+        return assert_eq!(newer, older);
+    };
+    for (name, field) in fields {
+        assert_keeps(&newer[name], field);
     }
 }

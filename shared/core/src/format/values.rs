@@ -66,18 +66,17 @@ pub struct StoredRecord {
 }
 
 impl From<Record> for StoredRecord {
-    fn from(
-        Record {
+    fn from(record: Record) -> Self {
+        let Record {
             grid,
             seats,
             first,
             moves,
-        }: Record,
-    ) -> Self {
+        } = record;
         Self {
             grid: grid.into(),
             seats: seats.count() as u8,
-            first: first.index() as u8,
+            first: seat_number(first),
             moves,
         }
     }
@@ -86,23 +85,12 @@ impl From<Record> for StoredRecord {
 impl TryFrom<StoredRecord> for Record {
     type Error = Unreadable;
 
-    fn try_from(
-        StoredRecord {
-            grid,
-            seats,
-            first,
-            moves,
-        }: StoredRecord,
-    ) -> Result<Self, Unreadable> {
-        let (seats, first) = (
-            seats.try_into().map_err(damaged)?,
-            first.try_into().map_err(damaged)?,
-        );
+    fn try_from(stored: StoredRecord) -> Result<Self, Unreadable> {
         Ok(Self {
-            grid: grid.try_into()?,
-            seats,
-            first,
-            moves,
+            grid: stored.grid.try_into()?,
+            seats: stored.seats.try_into().map_err(damaged)?,
+            first: stored.first.try_into().map_err(damaged)?,
+            moves: stored.moves,
         })
     }
 }
@@ -115,12 +103,11 @@ pub struct StoredControl {
 }
 
 impl From<TimeControl> for StoredControl {
-    fn from(
-        TimeControl {
+    fn from(control: TimeControl) -> Self {
+        let TimeControl {
             base_ms,
             increment_ms,
-        }: TimeControl,
-    ) -> Self {
+        } = control;
         Self {
             base_ms,
             increment_ms,
@@ -129,15 +116,10 @@ impl From<TimeControl> for StoredControl {
 }
 
 impl From<StoredControl> for TimeControl {
-    fn from(
-        StoredControl {
-            base_ms,
-            increment_ms,
-        }: StoredControl,
-    ) -> Self {
+    fn from(stored: StoredControl) -> Self {
         Self {
-            base_ms,
-            increment_ms,
+            base_ms: stored.base_ms,
+            increment_ms: stored.increment_ms,
         }
     }
 }

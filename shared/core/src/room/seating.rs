@@ -6,6 +6,7 @@ use dots_rules::{Level, Seat, Seats};
 use super::policy::{Kind, OnErasure};
 use super::{Changes, Command, Denial, Occupant, Room, Situation, Until, check_level};
 use crate::player::{Player, PlayerId};
+use crate::push_bounded;
 use crate::time::Moment;
 
 /// More than ever come and go in one round between friends.
@@ -146,13 +147,11 @@ impl Room {
         if self.phase() == Phase::Playing
             && let Some(player) = self.person_in(seat)
         {
-            self.departures.push(Departure {
+            let departure = Departure {
                 player: player.id,
                 seat: (!self.is_out_of_round(seat)).then_some(seat),
-            });
-            if self.departures.len() > MAX_DEPARTURES {
-                self.departures.remove(0);
-            }
+            };
+            push_bounded(&mut self.departures, departure, MAX_DEPARTURES);
         }
     }
 

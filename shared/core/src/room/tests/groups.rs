@@ -236,7 +236,7 @@ fn whatever_a_group_does_those_who_stay_can_finish_the_round_and_start_another()
     for seed in 0..360 {
         let mut rng = fastrand::Rng::with_seed(seed);
         let story = Story::group(rng.i64(3..=4), 2, rng.bool().then_some(MINUTE_PLUS_2));
-        let mut play = RandomPlay::from(story, rng);
+        let mut play = RandomPlay::starting_at(story, rng);
         for _ in 0..60 {
             play.step();
             let Story {

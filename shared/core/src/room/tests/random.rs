@@ -26,10 +26,10 @@ impl RandomPlay {
                 ..Grid::square(2).into()
             }),
         };
-        Self::from(story, rng)
+        Self::starting_at(story, rng)
     }
 
-    pub fn from(story: Story, rng: Rng) -> Self {
+    pub fn starting_at(story: Story, rng: Rng) -> Self {
         let pauses = PauseCount::default();
         Self { story, rng, pauses }
     }
@@ -79,4 +79,30 @@ impl RandomPlay {
             _ => self.story.next_move().unwrap_or(Command::Tick),
         }
     }
+}
+
+/// Every state of random play is checked to be stored whole, and to allow what it accepts. So a new
+/// kind of room or offer must be added to it, and does not compile here until it is.
+#[test]
+fn random_play_reaches_every_kind_of_room_and_of_offer() {
+    let (mut rooms, mut offers) = ([false; 4], [false; 1]);
+    for seed in 0..50 {
+        let mut play = RandomPlay::new(seed);
+        for _ in 0..40 {
+            play.step();
+            match play.story.room.kind {
+                Kind::Friends => rooms[0] = true,
+                Kind::Group => rooms[1] = true,
+                Kind::QuickMatch => rooms[2] = true,
+                Kind::Event(_) => rooms[3] = true,
+            }
+            for offer in &play.story.room.offers {
+                match offer.kind {
+                    OfferKind::Rematch => offers[0] = true,
+                }
+            }
+        }
+    }
+    assert!(!rooms.contains(&false), "{rooms:?}");
+    assert!(!offers.contains(&false), "{offers:?}");
 }
