@@ -7,10 +7,13 @@ const scope = worker.registration.scope;
 const files = ["FILES"];
 const cacheName = `dots ${scope} ${files.join()}`;
 /** How long a visitor waits for the network before the kept page is shown instead. */
-const PATIENCE_MS = 1500;
+const NETWORK_WAIT_MS = 1500;
 
-/** The paths that work offline, by the one whose page stands in for them all. */
-const screens = Object.entries({ "./": /^(r\/[^/]*\/?)?$/, learn: /^(learn(\/[^/]*)?|review|retry|analysis)$/ });
+/** The kept pages. The first stands in for the screens with a board, and the second for all the others. */
+const [BOARD_PAGE, OTHER_PAGE] = ["./", "learn"];
+const BOARD_PATHS = /^(r\/[^/]*\/?)?$/;
+/** What is opened at these addresses is a file and no screen. */
+const FILE_PATHS = /\.\w+$|^(healthz|readyz)$/;
 
 /** @param {string} path */
 async function fetchPage(path) {
@@ -29,7 +32,7 @@ async function fetchPage(path) {
 }
 
 async function keepBuild() {
-  const pages = await Promise.all(screens.map(([path]) => fetchPage(path)));
+  const pages = await Promise.all([BOARD_PAGE, OTHER_PAGE].map(fetchPage));
   const cache = await caches.open(cacheName);
   await cache.addAll(files);
   await Promise.all(pages.map(({ path, page }) => cache.put(path, page)));
@@ -51,13 +54,10 @@ function kept(request) {
 async function openPage(request) {
   const fresh = fetch(request);
   const path = new URL(request.url).pathname.slice(new URL(scope).pathname.length);
-  const [standIn] = screens.find(([, paths]) => paths.test(path)) ?? [];
-  if (!standIn) {
-    // The other screens need the server. Offline they lead home, but an event's address must be kept for another try.
-    return path.startsWith("e/") ? fresh : fresh.catch(() => Response.redirect(scope));
-  }
+  if (FILE_PATHS.test(path)) return fresh;
+  const standIn = BOARD_PATHS.test(path) ? BOARD_PAGE : OTHER_PAGE;
   /** @type {Promise<undefined>} */
-  const tooSlow = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS));
+  const tooSlow = new Promise((resolve) => setTimeout(resolve, NETWORK_WAIT_MS));
   const response = await Promise.race([fresh.catch(() => undefined), tooSlow]);
   return response && response.status < 500 ? response : ((await kept(standIn)) ?? fresh);
 }

@@ -1,13 +1,10 @@
 //! The page's addresses: whatever one leads to, its own link leads there too.
 #![no_main]
 
-// The page keeps these private, and neither touches the browser.
+// The page keeps this private, and it needs no browser.
 #[allow(unused)]
 #[path = "../../client-web/page/src/model/mod.rs"]
 mod model;
-#[allow(unused)]
-#[path = "../../client-web/page/src/text/mod.rs"]
-mod text;
 
 use model::{Route, Study, Topic};
 

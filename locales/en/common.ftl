@@ -63,3 +63,12 @@ common-two-sentences = { $first } { $second }
 # $earlier (Text) - An item, or this message about the items before the next.
 # $next (Text) - The next item.
 common-two-items = { $earlier }, { $next }
+
+## Going from screen to screen.
+
+# In place of a screen or a sheet whose download has failed.
+common-loading-failed = This could not be loaded. Check your connection. Still trying…
+# What a screen reader says on arrival at a room.
+common-room-screen = Game room
+# The same at a game's review, its second try or its analysis board.
+common-study-screen = Game study

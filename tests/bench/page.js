@@ -94,10 +94,10 @@ for (const [host, encoding] of [["localhost", "Brotli"], [INSECURE_HOST, "gzip"]
   const median = (loads, measure) => percentile(loads.map((run) => run[measure]), 0.5);
   rows.push(
     [`board painted, ms (${encoding})`, median(runs, "painted"), 800],
-    [`playable, ms (${encoding})`, median(runs, "playable"), 2000],
+    [`playable, ms (${encoding})`, median(runs, "playable"), 1500],
     [`KB until playable (${encoding})`, median(runs, "kilobytes"), 175],
-    [`invite link live, ms (${encoding})`, median(guests, "playable"), 2000],
-    [`KB until an invite link is live (${encoding})`, median(guests, "kilobytes"), 215],
+    [`invite link live, ms (${encoding})`, median(guests, "playable"), 1500],
+    [`KB until an invite link is live (${encoding})`, median(guests, "kilobytes"), 175],
   );
 }
 rows.push(["Play a friend to its invite, ms", percentile(invites.map(({ waited }) => waited), 0.5), 1000]);

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { expect, playTogether, range, test } from "./support/fixtures.js";
+import { expect, playTogether, range, recordSent, test } from "./support/fixtures.js";
 import { scan } from "./support/qr.js";
 
 test("two phones play two rounds on plain http, watched, through a reload and a crash", async ({ friends, person, server }) => {
@@ -155,10 +155,14 @@ test.describe("with rooms that expire quickly", () => {
     ann.network.mode = "pass";
     await expect(ann.page.getByText(/This room has expired/)).toBeVisible();
 
-    await ann.page.evaluate(() => (window.WebSocket = new Proxy(WebSocket, { construct: () => (window.redialled = {}) })));
+    // The tab keeps its connection, but not even a new socket asks for the room again.
+    const reopened = ann.page.waitForEvent("websocket");
+    const sent = recordSent(ann);
+    ann.network.cut();
+    await (await reopened).waitForEvent("framereceived");
     await ann.wake();
     await ann.page.clock.runFor(120_000);
-    expect(await ann.page.evaluate(() => window.redialled)).toBeUndefined();
+    expect(sent.filter((kind) => kind !== "listen" && kind !== "ping")).toEqual([]);
     await ann.press("Back to the board");
     await expect(ann.button("Resume")).toHaveCount(0);
   });

@@ -15,7 +15,7 @@ test("the address opens on a playable 3x3 against Rookie", async ({ visitor }) =
   await expect(visitor.status).toHaveText("Your turn");
   await visitor.draw(0);
   await expect(visitor.drawn).toHaveCount(2);
-  expect(visitor.network.upgrades).toBe(0);
+  expect(await visitor.page.evaluate(() => localStorage.getItem("dots:/identity")), "no player is made").toBeNull();
 });
 
 test("the last side takes the box and moves again, two boxes earn one move, and a box may be left", async ({ visitor }) => {

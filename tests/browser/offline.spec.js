@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { connect } from "node:net";
-import { expect, playTogether, test } from "./support/fixtures.js";
+import { expect, playTogether, recordSent, test } from "./support/fixtures.js";
 
 const SECURE = { host: "localhost" };
 const controlled = ({ page }) => page.waitForFunction(() => navigator.serviceWorker.controller);
@@ -56,6 +56,13 @@ for (const [fault, breakStorage] of Object.entries(STORAGE_FAULTS)) {
     await playTogether([ann, bob], [0, 1, 2]);
   });
 }
+
+test("a stored number that is not whole is damage, and is not rounded", async ({ visitor }) => {
+  await visitor.restore({ moves: [4, 7] });
+  expect(await visitor.drawnLines()).toEqual([4, 7]);
+  await visitor.restore({ moves: [4, 7.5] });
+  expect(await visitor.drawnLines()).toEqual([]);
+});
 
 test("stored data carries a version, and a later release's is left alone", async ({ visitor }) => {
   const stored = () => visitor.page.evaluate(() => JSON.parse(localStorage.getItem("dots:/round")));
@@ -135,26 +142,41 @@ test("a deploy between the page and its files costs one reload", async ({ person
   expect([pages, await buildsLoaded(visitor)]).toEqual([2, ["2"]]);
 });
 
-test("a first game waits for no socket code, and a room asked for before that comes is made once it does", async ({ person }) => {
+test("a first game waits for no other code, and an invitation whose code fails to load says so and then comes", async ({ person }) => {
   const ann = await person();
-  const [asked, creates] = [[], []];
-  ann.page.on("websocket", (socket) => socket.on("framesent", ({ payload }) => payload.includes('"create"') && creates.push(payload)));
-  await ann.page.route(/play_bg/, (route) => asked.push(route));
+  const [held, sent] = [[], recordSent(ann)];
+  await ann.page.route(/split_sheets/, (route) => held.push(route));
   await (await ann.open()).draw(0);
-  await ann.press("Play a friend");
-  await expect(ann.status).toHaveText("Connecting…");
+  await ann.host();
+  await expect(ann.page.locator(".cover")).toHaveText("Loading…");
 
-  await asked[0].abort();
-  await expect.poll(() => asked.length).toBe(2);
-  await asked[1].continue();
-  await ann.page.waitForURL(/\/r\/\w{6}$/);
+  const failed = expect(ann.page.locator(".cover")).toContainText("could not be loaded");
+  await ann.page.route(/split_sheets/, (route) => route.abort());
+  await held[0].abort();
+  await failed;
   await ann.page.unrouteAll();
+  await expect(ann.page.getByLabel("Invite link")).toHaveValue(ann.page.url());
   await ann.reload();
   await expect(ann.connection).toHaveText("Connected");
-  expect(creates).toHaveLength(1);
+  expect(sent.filter((kind) => kind === "create")).toHaveLength(1);
 });
 
-test("going online takes what is stored over what an older page remembers", async ({ person }) => {
+test("a screen whose code cannot be fetched says so, can be left, and opens once the network is back", async ({ visitor }) => {
+  await visitor.page.evaluate(() => (window.isFirstDocument = true));
+  visitor.network.goDown();
+  await visitor.press("Learn");
+  await expect(visitor.page.getByRole("main")).toContainText("could not be loaded");
+  await visitor.follow("Play");
+  await visitor.draw(0);
+  await visitor.page.goBack();
+  await expect(visitor.page.getByRole("main")).toContainText("could not be loaded");
+
+  visitor.network.mode = "pass";
+  await expect(visitor.page.getByRole("heading", { name: "Lessons" })).toBeVisible();
+  expect(await visitor.page.evaluate(() => window.isFirstDocument)).toBe(true);
+});
+
+test("a page that comes back from the tab's history takes what is stored over what it remembers", async ({ person }) => {
   const ann = await person();
   // As in the browser's history, this page hears nothing of what other pages store.
   await ann.page.addInitScript(() => addEventListener("storage", (event) => event.stopImmediatePropagation()));
@@ -163,6 +185,7 @@ test("going online takes what is stored over what an older page remembers", asyn
   await newer.draw(7);
   await newer.canMove();
   await newer.page.close();
+  await ann.page.evaluate(() => dispatchEvent(new PageTransitionEvent("pageshow", { persisted: true })));
   await ann.press("Play online");
   await expect(ann.sheet).toContainText("Quick match");
   await expect(ann.line(7)).toHaveAttribute("data-state", "drawn");
@@ -171,7 +194,7 @@ test("going online takes what is stored over what an older page remembers", asyn
 test("going online keeps the round and the keyboard's place, even with storage blocked", async ({ person }) => {
   const ann = await person();
   await ann.page.addInitScript(STORAGE_FAULTS.blocked);
-  // With no worker, the computer is still to move when the page changes hands.
+  // With no worker, the computer is still to move when the sheet opens.
   await ann.page.route(/engine_bg/, () => {});
   await (await ann.open()).draw(7);
   await ann.button("Play online").press("Enter");
@@ -181,21 +204,20 @@ test("going online keeps the round and the keyboard's place, even with storage b
   await expect(ann.line(7)).toHaveAttribute("data-state", "drawn");
 });
 
-test("a deploy between the home screen and the rooms' module costs one reload, and only once a room is wanted", async ({ person, server }) => {
+test("a deploy before a screen's code is fetched costs one reload, and only once that screen is wanted", async ({ person, server }) => {
   const [site, ann] = [await deployable(server), await person()];
   let pages = 0;
   site.onPage = () => (pages += 1);
   ann.origin = `http://phone.test:${site.port}`;
-  const asked = [];
-  await ann.page.route(/play_bg\.b1/, (route) => asked.push(route));
+  const held = [];
+  await ann.page.route(/split_sheets\.b1/, (route) => held.push(route));
   await (await ann.open()).draw(0);
   await ann.canMove();
   site.build = 2;
-  await asked[0].continue();
+  await held[0].continue();
   await ann.playOut();
   expect(pages).toBe(1);
-  await Promise.all([ann.page.waitForEvent("load"), ann.press("Play a friend")]);
-  await ann.ready();
-  await ann.host();
+  await Promise.all([ann.page.waitForEvent("load"), ann.press("Review")]);
+  await expect(ann.page.locator(".story")).toBeVisible();
   expect([pages, await buildsLoaded(ann)]).toEqual([2, ["2"]]);
 });

@@ -39,6 +39,6 @@ test("a browser with no dialogs that cannot read the loader is told that it is t
 
 test("only a download that fails is put down to the connection", async ({ person }) => {
   const ann = await person();
-  await ann.page.route(/home_bg|healthz/, (route) => route.abort());
+  await ann.page.route(/page_bg|healthz/, (route) => route.abort());
   await expectMessage(ann, /could not load. Check your connection/);
 });

@@ -121,6 +121,45 @@ test("strangers are paired, are found in Live games, and one who loses the netwo
   await watcher.sees(".status", /wins/);
 });
 
+test("a seek outlasts a tour of a room, its review and My games, all in one document and on one socket", async ({ user }) => {
+  const [host, ann] = [await user(), await user(DESKTOP)];
+  await (await host.open()).press("Play a friend");
+  const path = await host.invitation();
+  await host.press("Options");
+  await host.hit(".choice", "Rookie");
+  await host.press("Apply");
+  await host.draw(0);
+  await host.seesLines(2);
+  await host.press("Resign");
+  await host.press("Yes, resign");
+
+  await ann.open();
+  await ann.tab.evaluate(() => (window.isFirstDocument = true));
+  await ann.press("Play online");
+  await ann.hit(".pool", "3×3");
+  await ann.press("Play online");
+  await ann.fill("dialog .field", path.slice(-6));
+  await ann.press("Open");
+  await ann.seesLines(2);
+  await ann.press("Review");
+  await ann.waitFor(".story");
+  await ann.look("review-while-seeking-desktop");
+  await ann.press("My games");
+  await ann.waitFor(".ask");
+  await ann.look("my-games-while-seeking-desktop");
+  for (const shown of [".story", ".link.up", "button.chip"]) {
+    await ann.tab.evaluate(() => history.back());
+    await ann.waitFor(shown);
+    await ann.sees(".seeking b", "Finding a 3×3 opponent…");
+  }
+
+  await host.press("Leave");
+  await host.press("Play online");
+  await host.hit(".pool", "3×3");
+  await playTogether([ann, host], [0, 1]);
+  expect([await ann.tab.evaluate(() => window.isFirstDocument), ann.network.upgrades]).toEqual([true, 1]);
+});
+
 test("a teacher runs an event on a projector, from the first name to the podium", async ({ user }) => {
   const [teacher, wall, ann, bob] = [await user(DESKTOP), await user(DESKTOP), await user(PHONE), await user(PHONE)];
   await (await teacher.open("/events")).fill(".planner .field", "Class 5B");

@@ -5,7 +5,7 @@ import { eventually } from "./support/user.js";
 test("a first visit downloads its module once", async ({ user }) => {
   const ann = await (await user()).open();
   const beforeOfflineCopy = ann.network.requests.join(" ").split("/service-worker.js")[0];
-  expect(beforeOfflineCopy.match(/home(_bg)?\.\w+\.(js|wasm)/g).toSorted()).toEqual([expect.stringMatching(/\.js$/), expect.stringMatching(/\.wasm$/)]);
+  expect(beforeOfflineCopy.match(/page(_bg)?\.\w+\.(js|wasm)/g).toSorted()).toEqual([expect.stringMatching(/\.js$/), expect.stringMatching(/\.wasm$/)]);
 });
 
 // Firefox holds back each socket for longer than the last that failed, up to a minute.

@@ -35,7 +35,6 @@ fn main() -> Result<()> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
     fs::write(out.join("messages.rs"), rust::functions(&messages)?)?;
     fs::write(out.join("languages.rs"), rust::languages(&languages))?;
-    fs::write(out.join("english.txt"), languages[0].1.join("\n"))?;
     Ok(())
 }
 

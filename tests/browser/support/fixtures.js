@@ -68,3 +68,10 @@ export async function pair(...people) {
 }
 
 export const range = (from, to) => Array.from({ length: to - from }, (_, index) => from + index);
+
+/** The kind of each message that this person's page sends, on the sockets that it opens from now on. */
+export function recordSent({ page }) {
+  const kinds = [];
+  page.on("websocket", (socket) => socket.on("framesent", ({ payload }) => kinds.push(...Object.keys(JSON.parse(payload)))));
+  return kinds;
+}

@@ -15,6 +15,7 @@ pub struct Point {
 }
 
 impl Point {
+    /// The middle of a line.
     pub fn middle_of(span: Span) -> Self {
         let (x, y) = (f64::from(span.col), f64::from(span.row));
         if span.horizontal {
@@ -24,6 +25,7 @@ impl Point {
         }
     }
 
+    /// How far apart two points are, in boxes.
     pub fn distance(self, other: Self) -> f64 {
         ((self.x - other.x).powi(2) + (self.y - other.y).powi(2)).sqrt()
     }

@@ -4,6 +4,7 @@
 use dots_ai::study::{Findings, Mistake, Patience, Question, Reason, Review};
 use dots_rules::{Game, Level, Line, Seat};
 
+/// A position, a goal, and the lines drawn since.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Exercise {
     game: Game,
@@ -12,6 +13,7 @@ pub struct Exercise {
     pub goal: Goal,
 }
 
+/// What solves an exercise.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Goal {
     /// One line that keeps the win.
@@ -22,6 +24,7 @@ pub enum Goal {
     Beat(Level),
 }
 
+/// How far an exercise has got.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Stage {
     Playing,
@@ -42,6 +45,7 @@ pub enum Action {
 }
 
 impl Exercise {
+    /// Starts from the game's present position, with the player in seat `you`.
     pub fn new(game: Game, you: Seat, goal: Goal) -> Self {
         Self {
             start: game.ply(),
@@ -51,14 +55,17 @@ impl Exercise {
         }
     }
 
+    /// The game so far.
     pub fn game(&self) -> &Game {
         &self.game
     }
 
+    /// Draws a line for whoever is to move. An illegal one changes nothing.
     pub fn draw(&mut self, line: Line) {
         self.game.play(line).ok();
     }
 
+    /// Goes back to a ply, but not beyond the start.
     pub fn rewind(&mut self, ply: usize) {
         self.game = self.game.rewound(ply.max(self.start));
     }
@@ -84,6 +91,7 @@ impl Exercise {
         target.filter(|_| !matches!(self.stage(findings), Stage::Finishing | Stage::Solved))
     }
 
+    /// How far it has got, by what the solver has found.
     pub fn stage(&self, findings: &Findings) -> Stage {
         let has_most = 2 * self.game.scores()[self.you.index()] > self.game.grid().cell_count();
         match self.goal {
@@ -99,6 +107,7 @@ impl Exercise {
         }
     }
 
+    /// What the screen must do next, or none if it is the player's turn or the end.
     pub fn action(&self, findings: &Findings) -> Option<Action> {
         self.question(findings).map(Action::Ask).or_else(|| {
             match (self.stage(findings), self.goal) {

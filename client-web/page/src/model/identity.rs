@@ -180,7 +180,9 @@ impl Players {
             return;
         };
         if self.identity.token.is_none() || !self.knows(latest) {
-            cookie.rsplit('.').for_each(|token| self.switch_to(token));
+            for token in cookie.rsplit('.') {
+                self.switch_to(token);
+            }
         }
     }
 

@@ -1,13 +1,12 @@
 //! A round played in this tab.
 
-use dots_protocol::EndReason;
 use dots_rules::{Game, Grid, Level, Line, Seat};
 
-use super::{Mode, Outcome, Player, Table, Viewer};
-use crate::text;
+use super::Mode;
 
 const TAKE_BACKS: u8 = 3;
 
+/// The round on the home screen.
 #[derive(Clone, Debug, PartialEq)]
 pub struct LocalGame {
     pub mode: Mode,
@@ -19,6 +18,7 @@ pub struct LocalGame {
 }
 
 impl LocalGame {
+    /// The round that a newcomer finds: 3×3 against Rookie.
     pub fn first_visit(seed: u32) -> Self {
         Self::new(Mode::Computer(Level::Rookie), Grid::square(3), 1, seed)
     }
@@ -50,10 +50,12 @@ impl LocalGame {
         *self = Self::new(mode, grid, round, seed);
     }
 
+    /// The lines so far.
     pub fn game(&self) -> &Game {
         &self.game
     }
 
+    /// Whether every line is drawn.
     pub fn is_over(&self) -> bool {
         self.game.turn().is_none()
     }
@@ -76,6 +78,7 @@ impl LocalGame {
         !self.is_over() && self.mode == mode && (mode == Mode::Classic || self.game.grid() == grid)
     }
 
+    /// The computer whose turn it is, if it is one's.
     pub fn computer_to_move(&self) -> Option<Level> {
         self.mode.computer_in(self.game.turn()?)
     }
@@ -87,6 +90,7 @@ impl LocalGame {
         }
     }
 
+    /// How many more times the player may take back.
     pub fn take_backs_left(&self) -> u8 {
         self.take_backs
     }
@@ -101,6 +105,7 @@ impl LocalGame {
         last_own.filter(|_| self.take_backs > 0 && !self.is_over())
     }
 
+    /// Undoes the player's last line and all that followed, if they may.
     pub fn take_back(&mut self) {
         if let Some(ply) = self.take_back_target() {
             self.game = self.game.rewound(ply);
@@ -116,29 +121,8 @@ impl LocalGame {
             .map(|side| Grid::square(side + 2))
     }
 
-    pub fn table(&self) -> Table {
-        let player = |seat| Player {
-            name: text::local_name(self.mode, seat).into(),
-            computer: self.mode.computer_in(seat),
-            tag: text::local_tag(self.mode, seat).into(),
-            ..Player::default()
-        };
-        Table {
-            id: self.seed,
-            round: self.round,
-            game: self.game.clone(),
-            confirmed: self.game.ply(),
-            players: self.game.seats().iter().map(player).collect(),
-            viewer: self
-                .mode
-                .lone_person()
-                .map_or(Viewer::Everyone, Viewer::Seat),
-            outcome: self.is_over().then(|| Outcome {
-                winner: self.game.leader(),
-                reason: EndReason::Complete,
-            }),
-            pause: None,
-            classic: self.mode == Mode::Classic,
-        }
+    /// Counts from 1, and starts again with new opponents.
+    pub fn round(&self) -> u32 {
+        self.round
     }
 }

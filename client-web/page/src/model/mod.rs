@@ -1,4 +1,4 @@
-//! What the page knows and decides. Nothing here touches the browser.
+//! What the page knows and decides. Nothing here touches the browser or words anything.
 
 pub mod aim;
 pub mod event;
@@ -10,13 +10,13 @@ mod mode;
 mod online;
 mod prefs;
 mod progress;
+mod replies;
 mod route;
 mod seating;
 pub mod stored;
 mod study;
 mod table;
-#[cfg(test)]
-mod tests;
+
 mod timers;
 mod topic;
 mod totals;
@@ -25,11 +25,12 @@ mod unfinished;
 pub use exercise::{Action, Exercise, Goal, Stage};
 pub use identity::{Identity, KnownPlayer, Players, Roster};
 pub use local::LocalGame;
-pub use mode::{Lineup, Mode};
-pub use online::{Effect, OnlineRoom};
+pub use mode::{GroupSeats, Mode};
+pub use online::{Effect, OnlineRoom, RoomNews};
 pub use prefs::{Prefs, Theme};
 pub use progress::Progress;
-pub use route::{Desk, Route};
+pub use replies::{Replies, SenderId};
+pub use route::{Route, StudyMode};
 pub use study::Study;
 pub use table::{Outcome, Player, Table, Viewer};
 pub use timers::Timers;

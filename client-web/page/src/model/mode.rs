@@ -2,25 +2,28 @@
 
 use dots_rules::{Grid, Level, Seat, Seats};
 
+/// Who sits at the board.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Mode {
     Computer(Level),
     TwoPlayers,
     /// The plain pen-and-paper game.
     Classic,
-    Group(Lineup),
+    Group(GroupSeats),
 }
 
 /// Three or four seats, with a person in at least one.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Lineup {
+pub struct GroupSeats {
     seats: Seats,
     computers: [Option<Level>; Seats::MAX],
 }
 
 impl Mode {
+    /// The only board of [`Mode::Classic`].
     pub const CLASSIC_GRID: Grid = Grid::square(4);
 
+    /// How many play.
     pub fn seats(self) -> Seats {
         if let Self::Group(lineup) = self {
             lineup.seats
@@ -29,6 +32,7 @@ impl Mode {
         }
     }
 
+    /// The computer in a seat, or none for a person.
     pub fn computer_in(self, seat: Seat) -> Option<Level> {
         match (self, seat) {
             (Self::Group(lineup), _) => lineup.computers[seat.index()],
@@ -44,15 +48,19 @@ impl Mode {
             .seats()
             .iter()
             .filter(|&seat| self.computer_in(seat).is_none());
-        people.next().filter(|_| people.next().is_none())
+        match (people.next(), people.next()) {
+            (Some(only), None) => Some(only),
+            _ => None,
+        }
     }
 
+    /// Whether lines may be taken back.
     pub fn has_take_backs(self) -> bool {
         self != Self::Classic && self.lone_person().is_some()
     }
 }
 
-impl Lineup {
+impl GroupSeats {
     /// From each seat's computer, or none for a person.
     pub fn new(by_seat: &[Option<Level>]) -> Option<Self> {
         let seats = Seats::of(by_seat.len())?;

@@ -2,14 +2,14 @@
 //! confirmed.
 
 use dots_protocol::{
-    ClientMessage, Lineup, Move, Moved, Phase, Presence, Refusal, RoomView, ServerMessage,
+    ClientMessage, Ended, Lineup, Move, Moved, Phase, Presence, Refusal, RoomView, ServerMessage,
     TimeControl,
 };
 use dots_rules::{Game, Line, Seat};
 
-use super::{Outcome, Player, Table, Timers, Viewer};
-use crate::text;
+use super::Timers;
 
+/// A room, from a snapshot and the messages since.
 #[derive(Clone, Debug, PartialEq)]
 pub struct OnlineRoom {
     /// The last snapshot, with the phase and result kept current. Its moves are in `game`.
@@ -27,10 +27,35 @@ pub struct OnlineRoom {
 /// What the screen must do after a message.
 #[derive(Debug, PartialEq)]
 pub enum Effect {
+    /// Send this to the server.
     Send(ClientMessage),
-    Notify(String),
+    /// Tell the player.
+    Notify(RoomNews),
     /// A message was missed; only a fresh snapshot can mend that.
     Resync,
+}
+
+/// Something that a player must be told. A name is that of the person concerned.
+#[derive(Debug, PartialEq)]
+pub enum RoomNews {
+    /// The player's own line did not count.
+    LineWithdrawn,
+    /// The same, because the server refused it.
+    LineRefused(Refusal),
+    /// The server refused something else.
+    Refused(Refusal),
+    /// Someone's offer of a rematch no longer stands.
+    OfferWithdrawn(String),
+    /// The player no longer has a seat.
+    SeatLost,
+    /// Someone has left a group, and a computer has their seat.
+    SeatGivenUp(String),
+    /// Someone has taken over a computer's seat.
+    SeatTaken(String),
+    /// A computer has begun to play for someone.
+    StandInBegan(String),
+    /// That person is back.
+    StandInEnded(String),
 }
 
 impl OnlineRoom {
@@ -72,6 +97,7 @@ impl OnlineRoom {
         }))
     }
 
+    /// Notes the wish, and returns the message that asks for it.
     pub fn offer_rematch(&mut self) -> ClientMessage {
         self.wants_rematch = true;
         ClientMessage::Rematch {
@@ -79,10 +105,12 @@ impl OnlineRoom {
         }
     }
 
+    /// The round, with the player's own unconfirmed lines.
     pub fn game(&self) -> &Game {
         &self.game
     }
 
+    /// Whether a line of the player's awaits the server's answer.
     pub fn has_line_in_flight(&self) -> bool {
         self.game.ply() > self.confirmed
     }
@@ -111,6 +139,7 @@ impl OnlineRoom {
             .map(|_| mover)
     }
 
+    /// The room's clock, or none if it is untimed.
     pub fn time_control(&self) -> Option<TimeControl> {
         self.view.clock.as_ref().map(|clock| TimeControl {
             base_ms: clock.base_ms,
@@ -118,44 +147,14 @@ impl OnlineRoom {
         })
     }
 
+    /// Takes in a message. `now_ms` is as for [`OnlineRoom::new`].
     pub fn apply(&mut self, message: ServerMessage, now_ms: f64) -> Vec<Effect> {
         match message {
             ServerMessage::Room(view) => return self.resume(*view, now_ms),
             ServerMessage::Moved(moved) => return Vec::from_iter(self.confirm(moved)),
-            ServerMessage::Error(refusal) => return vec![self.refused(&refusal)],
-            ServerMessage::Ended(ended) => {
-                self.withdraw();
-                let winner = ended
-                    .winner
-                    .filter(|&seat| self.player(seat).is_some_and(|player| !player.stand_in));
-                if let Some(won) =
-                    winner.and_then(|winner| self.view.series.get_mut(winner.index()))
-                {
-                    *won += 1;
-                }
-                let players = self.view.players.iter().flatten().cloned().collect();
-                self.view.played_by = self.is_group().then_some(Lineup {
-                    players,
-                    seat: self.view.seat,
-                });
-                (self.view.phase, self.view.result) = (Phase::Ended, Some(ended));
-            }
-            ServerMessage::Offers { rematch } => {
-                let challenger = self.challenger().map(|player| player.name.clone());
-                let own =
-                    |offers: &[Seat]| self.view.seat.is_some_and(|seat| offers.contains(&seat));
-                // The server may learn only now that an earlier socket has gone, and withdraw the
-                // offer for it.
-                let was_withdrawn = self.wants_rematch && own(&self.offers) && !own(&rematch);
-                self.offers = rematch;
-                if was_withdrawn {
-                    return vec![Effect::Send(self.offer_rematch())];
-                }
-                let gone = challenger.filter(|_| self.challenger().is_none());
-                return Vec::from_iter(
-                    gone.map(|name| Effect::Notify(text::offer_withdrawn(&name))),
-                );
-            }
+            ServerMessage::Error(refusal) => return vec![self.refused(refusal)],
+            ServerMessage::Ended(ended) => self.end(ended),
+            ServerMessage::Offers { rematch } => return Vec::from_iter(self.take_offers(rematch)),
             ServerMessage::Presence(presence) => self.presence = presence,
             ServerMessage::Timers { clock, countdown } => {
                 self.timers = Timers {
@@ -186,11 +185,10 @@ impl OnlineRoom {
             if same_round && self.game.plies().get(index) == Some(own) {
                 continue;
             }
-            let Some(retry) = (same_round && index == self.game.ply())
-                .then(|| self.draw(own.line))
-                .flatten()
-            else {
-                effects.push(Effect::Notify(text::line_withdrawn().into()));
+            let is_next = same_round && index == self.game.ply();
+            let retry = if is_next { self.draw(own.line) } else { None };
+            let Some(retry) = retry else {
+                effects.push(Effect::Notify(RoomNews::LineWithdrawn));
                 break;
             };
             effects.push(Effect::Send(retry));
@@ -225,19 +223,60 @@ impl OnlineRoom {
             }
         }
         self.confirmed += 1;
-        overtaken.then(|| Effect::Notify(text::line_withdrawn().into()))
+        overtaken.then(|| Effect::Notify(RoomNews::LineWithdrawn))
     }
 
-    fn refused(&mut self, refusal: &Refusal) -> Effect {
-        self.wants_rematch &= self
-            .view
+    fn end(&mut self, ended: Ended) {
+        self.withdraw();
+        // A stand-in's win is not its person's.
+        if let Some(winner) = ended.winner
+            && self.player(winner).is_some_and(|player| !player.stand_in)
+            && let Some(won) = self.view.series.get_mut(winner.index())
+        {
+            *won += 1;
+        }
+        let lineup = Lineup {
+            players: self.view.players.iter().flatten().cloned().collect(),
+            seat: self.view.seat,
+        };
+        self.view.played_by = self.is_group().then_some(lineup);
+        self.view.phase = Phase::Ended;
+        self.view.result = Some(ended);
+    }
+
+    fn take_offers(&mut self, offers: Vec<Seat>) -> Option<Effect> {
+        let challenger = self.challenger().map(|player| player.name.clone());
+        let had_offered = self.has_offered();
+        self.offers = offers;
+        // The server may learn only now that an earlier socket has gone, and withdraw the offer for
+        // it.
+        if self.wants_rematch && had_offered && !self.has_offered() {
+            return Some(Effect::Send(self.offer_rematch()));
+        }
+        let gone = challenger.filter(|_| self.challenger().is_none())?;
+        Some(Effect::Notify(RoomNews::OfferWithdrawn(gone)))
+    }
+
+    /// Whether the server holds the reader's own offer of a rematch.
+    fn has_offered(&self) -> bool {
+        self.view
             .seat
-            .is_some_and(|seat| self.offers.contains(&seat));
-        let cause = text::refusal(refusal);
+            .is_some_and(|seat| self.wants_rematch_at(seat))
+    }
+
+    /// Whether the player in this seat has asked for a rematch.
+    pub fn wants_rematch_at(&self, seat: Seat) -> bool {
+        self.offers.contains(&seat)
+    }
+
+    fn refused(&mut self, refusal: Refusal) -> Effect {
+        if !self.has_offered() {
+            self.wants_rematch = false;
+        }
         Effect::Notify(if self.withdraw() {
-            text::line_withdrawn_because(&cause)
+            RoomNews::LineRefused(refusal)
         } else {
-            cause
+            RoomNews::Refused(refusal)
         })
     }
 
@@ -259,54 +298,8 @@ impl OnlineRoom {
             .map_or(self.view.seat, |lineup| lineup.seat)
     }
 
-    /// A seat's score card. After a round it shows who finished that round, whoever sits there now.
-    fn card(&self, seat: Seat, is_connected: bool) -> Player {
-        let (seated, is_me) = (self.player(seat), self.seat_in_round() == Some(seat));
-        let shown = self
-            .view
-            .played_by
-            .as_ref()
-            .map_or(seated, |lineup| lineup.players.get(seat.index()));
-        let mut card = Player::of(shown, is_me);
-        if shown.map(|player| &player.name) == seated.map(|player| &player.name) {
-            let plays = seated.is_some_and(|player| !player.stand_in);
-            card.offline = plays
-                && if is_connected {
-                    self.is_offline(seat)
-                } else {
-                    is_me
-                };
-            if self.is_group() && self.offers.contains(&seat) {
-                card.tag = text::ready_tag().into();
-            }
-        }
-        card
-    }
-
-    /// `trouble` says what is wrong with this page's own link. Then nothing is known of anyone
-    /// else's.
-    pub fn table(&self, trouble: Option<String>) -> Table {
-        Table {
-            id: self.view.round,
-            round: self.view.round,
-            game: self.game.clone(),
-            confirmed: self.confirmed,
-            players: self
-                .game
-                .seats()
-                .iter()
-                .map(|seat| self.card(seat, trouble.is_none()))
-                .collect(),
-            viewer: self.seat_in_round().map_or(Viewer::Watcher, Viewer::Seat),
-            outcome: self.view.result.as_ref().map(|ended| Outcome {
-                winner: ended.winner,
-                reason: ended.reason,
-            }),
-            pause: trouble.or_else(|| {
-                (self.view.phase == Phase::Waiting)
-                    .then(|| text::waiting_for_players(self.free_seats()))
-            }),
-            classic: false,
-        }
+    /// How many of the game's lines the server has accepted.
+    pub fn confirmed(&self) -> usize {
+        self.confirmed
     }
 }

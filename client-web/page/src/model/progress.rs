@@ -5,6 +5,7 @@ use dots_ai::Grade;
 use super::Topic;
 use super::lessons::LESSONS;
 
+/// What the learner has done.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Progress {
     /// By name.
@@ -48,18 +49,22 @@ impl Progress {
         }
     }
 
+    /// Whether a lesson's last step has been solved.
     pub fn has_done(&self, lesson: usize) -> bool {
         self.lessons.iter().any(|name| name == LESSONS[lesson].name)
     }
 
+    /// How many puzzles of a grade have been solved.
     pub fn solved(&self, grade: Grade) -> u32 {
         self.of(grade).count
     }
 
+    /// The puzzle after the latest one solved.
     pub fn next_puzzle(&self, grade: Grade) -> Topic {
         Topic::Puzzle(grade, self.of(grade).latest % Topic::LAST_PUZZLE + 1)
     }
 
+    /// Whether today's puzzle is solved.
     pub fn has_solved_daily(&self, today: u32) -> bool {
         self.daily.latest == today
     }

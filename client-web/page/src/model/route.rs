@@ -2,6 +2,7 @@
 
 use dots_protocol::Setup;
 
+/// A screen, with what its address says.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Route {
     Home,
@@ -22,26 +23,19 @@ pub enum Route {
     /// A lesson or a puzzle by its name; with none, the list of them.
     Learn(String),
     /// A game, as [`super::Study::query`] writes it.
-    Study(Desk, String),
+    Study(StudyMode, String),
 }
 
 /// What is done with a game under study.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Desk {
+pub enum StudyMode {
     Review,
     Retry,
     Analysis,
 }
 
-/// Screens that share a module. Going from one wing to another loads a new page.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Wing {
-    Play,
-    Events,
-    Browse,
-}
-
 impl Route {
+    /// The list of lessons and puzzles.
     pub const LEARN: Self = Self::Learn(String::new());
 
     /// Reads an address that is relative to the site's base.
@@ -60,13 +54,14 @@ impl Route {
             ("leaderboard", _) => Self::Leaderboard,
             ("me", _) => Self::Me,
             ("learn", topic) => Self::Learn(topic.into()),
-            ("review", _) => Self::Study(Desk::Review, query.into()),
-            ("retry", _) => Self::Study(Desk::Retry, query.into()),
-            ("analysis", _) => Self::Study(Desk::Analysis, query.into()),
+            ("review", _) => Self::Study(StudyMode::Review, query.into()),
+            ("retry", _) => Self::Study(StudyMode::Retry, query.into()),
+            ("analysis", _) => Self::Study(StudyMode::Analysis, query.into()),
             _ => Self::Home,
         }
     }
 
+    /// Its address, relative to the site's base.
     pub fn path(&self) -> String {
         match self {
             Self::Home | Self::NewRoom(_) => "./".into(),
@@ -80,17 +75,9 @@ impl Route {
             Self::Me => "me".into(),
             Self::Learn(topic) if topic.is_empty() => "learn".into(),
             Self::Learn(topic) => format!("learn/{topic}"),
-            Self::Study(Desk::Review, query) => format!("review?{query}"),
-            Self::Study(Desk::Retry, query) => format!("retry?{query}"),
-            Self::Study(Desk::Analysis, query) => format!("analysis?{query}"),
-        }
-    }
-
-    pub fn wing(&self) -> Wing {
-        match self {
-            Self::Home | Self::NewRoom(_) | Self::Room(_) => Wing::Play,
-            Self::NewEvent | Self::Event(_) | Self::Projector(_) => Wing::Events,
-            _ => Wing::Browse,
+            Self::Study(StudyMode::Review, query) => format!("review?{query}"),
+            Self::Study(StudyMode::Retry, query) => format!("retry?{query}"),
+            Self::Study(StudyMode::Analysis, query) => format!("analysis?{query}"),
         }
     }
 }

@@ -3,21 +3,23 @@
 use dots_protocol::{Phase, PlayerView, Setup};
 use dots_rules::{Level, Seat};
 
-use super::OnlineRoom;
-use crate::text;
+use super::{OnlineRoom, RoomNews};
 
 /// For a host who adds a computer without saying which.
 const USUAL_COMPUTER: Level = Level::Steady;
 
 impl OnlineRoom {
+    /// Whether it has three or four seats.
     pub fn is_group(&self) -> bool {
         self.game().seats().is_group()
     }
 
+    /// Who sits in a seat, or none if it is free.
     pub fn player(&self, seat: Seat) -> Option<&PlayerView> {
         self.view.players.get(seat.index())?.as_ref()
     }
 
+    /// The seats that are taken.
     pub fn seated(&self) -> impl Iterator<Item = (Seat, &PlayerView)> {
         self.game()
             .seats()
@@ -35,6 +37,7 @@ impl OnlineRoom {
             .filter(|&(seat, _)| Some(seat) != self.view.seat)
     }
 
+    /// How many seats are free.
     pub fn free_seats(&self) -> usize {
         self.view.players.len() - self.seated().count()
     }
@@ -86,7 +89,8 @@ impl OnlineRoom {
             .map(|(_, player)| player)
     }
 
-    pub(super) fn is_offline(&self, seat: Seat) -> bool {
+    /// Whether someone else's connection is down.
+    pub fn is_offline(&self, seat: Seat) -> bool {
         self.presence.online.get(seat.index()) == Some(&false) && Some(seat) != self.view.seat
     }
 
@@ -158,6 +162,7 @@ impl OnlineRoom {
             }
     }
 
+    /// The computers that have seats of their own.
     pub fn computers(&self) -> impl Iterator<Item = Level> {
         self.seated()
             .filter(|(_, player)| !is_person(player))
@@ -194,33 +199,36 @@ impl OnlineRoom {
         }
     }
 
-    /// A word on any seat that has changed hands since an earlier snapshot.
-    pub(super) fn changes_since(&self, old: &Self) -> Option<String> {
+    /// News of any seat that has changed hands since an earlier snapshot.
+    pub(super) fn changes_since(&self, old: &Self) -> Option<RoomNews> {
         if old.view.seat.is_some() && self.view.seat.is_none() && !self.view.host {
-            return Some(text::seat_gone().into());
+            return Some(RoomNews::SeatLost);
         }
         if !self.is_group() || old.view.phase == Phase::Waiting {
             return None;
         }
-        let is_own = |seat| [old.view.seat, self.view.seat].contains(&Some(seat));
+        let is_own = |seat| old.view.seat == Some(seat) || self.view.seat == Some(seat);
         self.seated()
             .filter(|&(seat, _)| !is_own(seat))
-            .find_map(|(seat, now)| {
-                let before = old.player(seat)?;
-                match (
-                    (is_person(before), before.stand_in),
-                    (is_person(now), now.stand_in),
-                ) {
-                    ((true, _), (false, _)) => Some(text::gave_up_seat(&before.name)),
-                    ((false, _), (true, _)) => Some(text::took_seat(&now.name)),
-                    ((_, false), (_, true)) => Some(text::stands_in(&now.name)),
-                    ((_, true), (_, false)) => Some(text::is_back(&now.name)),
-                    _ => None,
-                }
-            })
+            .find_map(|(seat, now)| change_of_hands(old.player(seat)?, now))
     }
 }
 
 fn is_person(player: &PlayerView) -> bool {
     player.computer.is_none() || player.stand_in
+}
+
+fn change_of_hands(before: &PlayerView, now: &PlayerView) -> Option<RoomNews> {
+    let name = now.name.clone();
+    if is_person(before) && !is_person(now) {
+        Some(RoomNews::SeatGivenUp(before.name.clone()))
+    } else if !is_person(before) && is_person(now) {
+        Some(RoomNews::SeatTaken(name))
+    } else if !before.stand_in && now.stand_in {
+        Some(RoomNews::StandInBegan(name))
+    } else if before.stand_in && !now.stand_in {
+        Some(RoomNews::StandInEnded(name))
+    } else {
+        None
+    }
 }

@@ -13,8 +13,8 @@ use serde::{Deserialize, Serialize};
 use super::progress::Solved;
 use super::unfinished::SeatHeld;
 use super::{
-    Identity, KnownPlayer, Lineup, LocalGame, Mode, Prefs, Progress, Roster, Tally, Theme, Totals,
-    Unfinished,
+    GroupSeats, Identity, KnownPlayer, LocalGame, Mode, Prefs, Progress, Roster, Tally, Theme,
+    Totals, Unfinished,
 };
 
 /// The version that every item of this format carries.
@@ -254,7 +254,7 @@ impl Storable for Mode {
             ModeV1::Computer(level) => Self::Computer(level),
             ModeV1::TwoPlayers => Self::TwoPlayers,
             ModeV1::Classic => Self::Classic,
-            ModeV1::Group(by_seat) => Self::Group(Lineup::new(&by_seat)?),
+            ModeV1::Group(by_seat) => Self::Group(GroupSeats::new(&by_seat)?),
         })
     }
 }

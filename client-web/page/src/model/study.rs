@@ -3,8 +3,7 @@
 use dots_protocol::EndReason;
 use dots_rules::{Game, Grid, Level, Line, Record, Seat, Seats, Transcript};
 
-use super::{Desk, Mode, Outcome, Player, Route, Table, Viewer};
-use crate::text;
+use super::{Outcome, Player, Route, StudyMode, Table};
 
 /// How a link names the ways in which a game stops early.
 const EARLY_ENDS: [(&str, EndReason); 4] = [
@@ -24,6 +23,7 @@ const LEVELS: [(&str, Level); 6] = [
     ("ai", Level::Classic),
 ];
 
+/// A game of two, its variations, and the position that is shown.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Study {
     /// Each from the empty board. The first is the game itself.
@@ -31,7 +31,8 @@ pub struct Study {
     chosen: usize,
     /// How many lines are shown; none leaves that to the screen.
     pub ply: Option<usize>,
-    names: [String; 2],
+    /// By seat. A player with none goes by their colour.
+    pub names: [Option<String>; 2],
     /// The level of each seat that a computer played.
     computers: [Option<Level>; 2],
     pub you: Option<Seat>,
@@ -39,6 +40,7 @@ pub struct Study {
     early_end: Option<Outcome>,
 }
 
+/// A line would start one variation more than [`Study::MAX_VARIATIONS`].
 #[derive(Debug, PartialEq)]
 pub struct TooManyVariations;
 
@@ -46,12 +48,8 @@ impl Study {
     /// With these, the longest link is still under 5,000 characters.
     pub const MAX_VARIATIONS: usize = 12;
 
+    /// A game with no variations yet.
     pub fn new(game: Game, names: [Option<String>; 2]) -> Self {
-        let [first, second] = names;
-        let name = |name: Option<String>, seat| {
-            name.unwrap_or_else(|| text::local_name(Mode::TwoPlayers, seat).into())
-        };
-        let names = [name(first, Seat::FIRST), name(second, Seat::SECOND)];
         Self {
             variations: vec![game],
             chosen: 0,
@@ -63,16 +61,16 @@ impl Study {
         }
     }
 
+    /// An empty board.
     pub fn empty(grid: Grid) -> Self {
         Self::new(Game::new(grid, Seats::TWO, Seat::FIRST), [None, None])
     }
 
-    pub fn of(table: &Table) -> Self {
-        let names = [0, 1].map(|index| Some(text::study::player_name(&table.players[index])));
+    /// A round that has been played, with its players under these names.
+    pub fn of(table: &Table, names: [Option<String>; 2]) -> Self {
         // What a stand-in has played is not the reader's own.
         let you = table
-            .voice()
-            .you
+            .own_seat()
             .filter(|&seat| !table.player(seat).stand_in);
         let computer = |player: &Player| player.computer.filter(|_| !player.stand_in);
         Self {
@@ -85,10 +83,12 @@ impl Study {
         }
     }
 
-    pub fn route(&self, desk: Desk) -> Route {
-        Route::Study(desk, self.query())
+    /// The address that shows it in this mode.
+    pub fn route(&self, mode: StudyMode) -> Route {
+        Route::Study(mode, self.query())
     }
 
+    /// All of it, as the query of an address.
     pub fn query(&self) -> String {
         let game = &self.variations[0];
         let mut query = format!("board={}&first={}", game.grid(), game.first().index());
@@ -96,7 +96,10 @@ impl Study {
             query += &format!("&lines={}", to_hex(&variation.moves()));
         }
         for name in &self.names {
-            query += &format!("&name={}", to_hex(name.as_bytes()));
+            query += &format!(
+                "&name={}",
+                to_hex(name.as_deref().unwrap_or_default().as_bytes())
+            );
         }
         for computer in self.computers {
             let level = LEVELS.iter().find(|(_, level)| computer == Some(*level));
@@ -207,6 +210,7 @@ impl Study {
         self.game().rewound(self.ply.unwrap_or(usize::MAX))
     }
 
+    /// The same, shown after this many lines.
     pub fn at(&self, ply: usize) -> Self {
         Self {
             ply: Some(ply),
@@ -225,26 +229,6 @@ impl Study {
     /// Who stands in for this seat: the same computer, or else the strongest.
     pub fn level_of(&self, seat: Seat) -> Level {
         self.computers[seat.index()].unwrap_or(Level::Master)
-    }
-
-    pub fn table(&self) -> Table {
-        let game = self.position();
-        Table {
-            outcome: game.board().is_full().then(|| Outcome {
-                winner: game.leader(),
-                reason: EndReason::Complete,
-            }),
-            players: self
-                .names
-                .iter()
-                .map(|name| Player {
-                    name: name.clone(),
-                    ..Player::default()
-                })
-                .collect(),
-            viewer: self.you.map_or(Viewer::Watcher, Viewer::Seat),
-            ..Table::still(game)
-        }
     }
 
     /// Follows a variation that has this line next, or else lengthens this one, or else starts
@@ -272,6 +256,7 @@ impl Study {
         Ok(())
     }
 
+    /// Which variation is shown. The game itself is 0.
     pub fn chosen(&self) -> usize {
         self.chosen
     }
@@ -408,10 +393,13 @@ mod tests {
             winner: Some(Seat::SECOND),
             reason: EndReason::Resigned,
         });
-        let study = Study::of(&Table {
-            outcome,
-            ..three_lines().table()
-        });
+        let study = Study::of(
+            &Table {
+                outcome,
+                ..Table::still(three_lines().position())
+            },
+            [None, None],
+        );
         let study = drawn(Study::from_query(&study.query()).unwrap(), &[7]);
         assert_eq!((study.early_end(), study.chosen()), (outcome, 1));
     }

@@ -1,10 +1,9 @@
 //! A round as it is shown, whether it is played in this tab or on the server.
 
-use dots_protocol::{EndReason, PlayerView};
+use dots_protocol::EndReason;
 use dots_rules::{Game, Grid, Level, Ply, Seat, Seats};
 
-use crate::text::Voice;
-
+/// All that a screen shows of a round: the board, the players and the result.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Table {
     /// Tells one round from the next.
@@ -21,6 +20,7 @@ pub struct Table {
     pub classic: bool,
 }
 
+/// What a score card shows.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Player {
     pub name: String,
@@ -41,29 +41,11 @@ pub enum Viewer {
     Watcher,
 }
 
+/// How a round ended.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Outcome {
     pub winner: Option<Seat>,
     pub reason: EndReason,
-}
-
-impl Player {
-    pub fn of(view: Option<&PlayerView>, is_me: bool) -> Self {
-        let Some(view) = view else {
-            return Self {
-                name: crate::text::free_seat().into(),
-                free: true,
-                ..Self::default()
-            };
-        };
-        Self {
-            name: crate::text::name_of(view).into(),
-            computer: view.computer,
-            stand_in: view.stand_in,
-            tag: crate::text::tag(view, is_me),
-            ..Self::default()
-        }
-    }
 }
 
 impl Table {
@@ -90,14 +72,24 @@ impl Table {
         }
     }
 
+    /// The seat to move, unless the round is over or paused.
     pub fn turn(&self) -> Option<Seat> {
         self.game
             .turn()
             .filter(|_| self.outcome.is_none() && self.pause.is_none())
     }
 
+    /// Whether this is the reader's own seat.
     pub fn is_me(&self, seat: Seat) -> bool {
         self.viewer == Viewer::Seat(seat)
+    }
+
+    /// The reader's seat, if they have one.
+    pub fn own_seat(&self) -> Option<Seat> {
+        match self.viewer {
+            Viewer::Seat(seat) => Some(seat),
+            Viewer::Everyone | Viewer::Watcher => None,
+        }
     }
 
     /// Whether someone at this screen draws that seat's lines.
@@ -106,6 +98,7 @@ impl Table {
             && self.player(seat).computer.is_none()
     }
 
+    /// Whether someone at this screen may draw a line now.
     pub fn can_move(&self) -> bool {
         self.turn().is_some_and(|seat| self.is_played_here(seat))
     }
@@ -115,17 +108,9 @@ impl Table {
         (self.game.seats().is_group() && self.outcome.is_some()).then(|| self.game.place(seat))
     }
 
+    /// Who is shown in a seat.
     pub fn player(&self, seat: Seat) -> &Player {
         &self.players[seat.index()]
-    }
-
-    /// How a review speaks of the two players.
-    pub fn voice(&self) -> Voice {
-        let names = [0, 1].map(|index| self.players[index].name.clone());
-        Voice {
-            names,
-            you: self.game.seats().iter().find(|&seat| self.is_me(seat)),
-        }
     }
 
     /// Every line since the last one of whoever moves next at this screen. For a watcher, the
@@ -139,9 +124,10 @@ impl Table {
             Viewer::Seat(seat) => Some(seat),
             _ => coming.find(|&seat| self.is_played_here(seat)),
         };
-        let seen = plies
-            .iter()
-            .rposition(|ply| reader.map_or(ply.seat != last.seat, |reader| ply.seat == reader));
-        &plies[seen.map_or(0, |seen| seen + 1)..]
+        let last_seen = match reader {
+            Some(reader) => plies.iter().rposition(|ply| ply.seat == reader),
+            None => plies.iter().rposition(|ply| ply.seat != last.seat),
+        };
+        &plies[last_seen.map_or(0, |seen| seen + 1)..]
     }
 }

@@ -4,6 +4,7 @@
 use dots_protocol::{ClockView, Countdown};
 use dots_rules::Seat;
 
+/// A room's clocks and its countdown.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Timers {
     pub clock: Option<ClockView>,
@@ -17,6 +18,7 @@ impl Timers {
         then_ms.saturating_sub((now_ms - self.since_ms) as u32)
     }
 
+    /// A seat's time left, or none in an untimed room.
     pub fn clock_ms(&self, seat: Seat, now_ms: f64) -> Option<u32> {
         let clock = self.clock.as_ref()?;
         let then_ms = *clock.left_ms.get(seat.index())?;
@@ -27,6 +29,7 @@ impl Timers {
         })
     }
 
+    /// The countdown as it stands now.
     pub fn countdown(&self, now_ms: f64) -> Option<Countdown> {
         self.countdown.map(|countdown| Countdown {
             left_ms: self.left(countdown.left_ms, now_ms),
@@ -34,6 +37,7 @@ impl Timers {
         })
     }
 
+    /// Whether any of them is counting.
     pub fn are_running(&self) -> bool {
         self.countdown.is_some()
             || self

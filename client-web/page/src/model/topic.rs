@@ -9,6 +9,7 @@ use super::lessons::LESSONS;
 const GRADES: [&str; 4] = ["easy", "medium", "hard", "expert"];
 const DAILY: &str = "daily";
 
+/// A step of a lesson, or a puzzle.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Topic {
     /// Both count from 0.
@@ -43,6 +44,7 @@ impl Topic {
         (step < LESSONS[lesson].steps.len()).then_some(Self::Lesson { lesson, step })
     }
 
+    /// The screen that shows it.
     pub fn route(self) -> Route {
         Route::Learn(match self {
             Self::Lesson { lesson, step: 0 } => LESSONS[lesson].name.into(),

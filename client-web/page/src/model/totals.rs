@@ -5,6 +5,7 @@ use super::{LocalGame, Mode};
 /// Far more rounds than a forgotten tab could fall behind without hearing of it.
 const REMEMBERED_ROUNDS: usize = 32;
 
+/// A tally for each set of opponents.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Totals {
     pub(super) tallies: Vec<Tally>,
@@ -12,6 +13,7 @@ pub struct Totals {
     pub(super) counted: Vec<u32>,
 }
 
+/// The results against one set of opponents.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Tally {
     pub mode: Mode,
@@ -21,6 +23,7 @@ pub struct Tally {
 }
 
 impl Totals {
+    /// The tally of a mode, which is all zeros until it has been played.
     pub fn of(&self, mode: Mode) -> Tally {
         let seats = mode.seats().count();
         let kept = self
@@ -48,13 +51,16 @@ impl Totals {
             .mode
             .lone_person()
             .is_some_and(|person| game.place(person) > 1);
-        let winner = game.leader().or(game
-            .seats()
-            .iter()
-            .find(|&seat| is_beaten && game.place(seat) == 1));
-        *winner
-            .and_then(|seat| tally.wins.get_mut(seat.index()))
-            .unwrap_or(&mut tally.ties) += 1;
+        let first_placed = game.seats().iter().find(|&seat| game.place(seat) == 1);
+        let winner = if is_beaten {
+            first_placed
+        } else {
+            game.leader()
+        };
+        match winner {
+            Some(seat) => tally.wins[seat.index()] += 1,
+            None => tally.ties += 1,
+        }
         self.tallies.retain(|other| other.mode != round.mode);
         self.tallies.push(tally);
     }

@@ -4,7 +4,6 @@
 use dots_protocol::{EventCode, RoomCode};
 
 use super::Route;
-use crate::text;
 
 const REMEMBERED: usize = 8;
 
@@ -12,6 +11,7 @@ const REMEMBERED: usize = 8;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Unfinished(pub(super) Vec<SeatHeld>);
 
+/// A room or an event to go back to.
 #[derive(Clone, Debug, PartialEq)]
 pub struct SeatHeld {
     pub code: RoomCode,
@@ -21,19 +21,16 @@ pub struct SeatHeld {
 }
 
 impl SeatHeld {
-    pub fn route(&self) -> Route {
-        if self.event {
-            Route::Event(EventCode(self.code).to_string())
-        } else {
-            Route::Room(self.code.to_string())
-        }
+    /// The event's code, if this is a part in one.
+    pub fn event(&self) -> Option<EventCode> {
+        self.event.then_some(EventCode(self.code))
     }
 
-    pub fn reminder(&self) -> String {
-        if self.event {
-            text::unfinished_event(EventCode(self.code))
-        } else {
-            text::unfinished(self.opponent.as_deref())
+    /// The screen that leads back to it.
+    pub fn route(&self) -> Route {
+        match self.event() {
+            Some(code) => Route::Event(code.to_string()),
+            None => Route::Room(self.code.to_string()),
         }
     }
 }
@@ -49,6 +46,7 @@ impl Unfinished {
         self.latest().filter(|held| held.opponent.is_some())
     }
 
+    /// Puts a room first. It has an opponent once play has begun.
     pub fn remember(&mut self, code: RoomCode, opponent: Option<String>) {
         self.hold(SeatHeld {
             code,
@@ -57,6 +55,7 @@ impl Unfinished {
         });
     }
 
+    /// Puts an event first. It has an opponent during a game.
     pub fn remember_event(&mut self, EventCode(code): EventCode, opponent: Option<String>) {
         self.hold(SeatHeld {
             code,
@@ -65,11 +64,13 @@ impl Unfinished {
         });
     }
 
+    /// Notes that the player's game in this event is over.
     pub fn between_games(&mut self, EventCode(code): EventCode) {
-        self.0
-            .iter_mut()
-            .filter(|held| held.code == code)
-            .for_each(|held| held.opponent = None);
+        for held in &mut self.0 {
+            if held.code == code {
+                held.opponent = None;
+            }
+        }
     }
 
     fn hold(&mut self, held: SeatHeld) {
@@ -78,6 +79,7 @@ impl Unfinished {
         self.0.truncate(REMEMBERED);
     }
 
+    /// Drops a room or an event.
     pub fn forget(&mut self, code: RoomCode) {
         self.0.retain(|held| held.code != code);
     }

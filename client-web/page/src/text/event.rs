@@ -11,7 +11,7 @@ use dots_text::{Outcome, event, size};
 use super::notation::whole_seconds;
 use super::online::refusal_in_full;
 use super::time_control;
-use crate::model::event::{LastGame, Verdict, Wait};
+use crate::model::event::{GameResult, LastGame, Wait};
 
 /// The title that the organiser gave, or else a general one.
 pub fn title(view: &EventView) -> String {
@@ -122,11 +122,11 @@ pub fn next(wait: Wait) -> &'static str {
 
 /// How the reader's last game went.
 pub fn last_game(game: &LastGame) -> String {
-    match game.verdict {
-        Verdict::Won => event::you_won(&game.opponent),
-        Verdict::Tied => event::you_tied(&game.opponent),
-        Verdict::Lost => event::you_lost(&game.opponent),
-        Verdict::Missed | Verdict::Void => event::did_not_count(&game.opponent),
+    match game.result {
+        GameResult::Won => event::you_won(&game.opponent),
+        GameResult::Tied => event::you_tied(&game.opponent),
+        GameResult::Lost => event::you_lost(&game.opponent),
+        GameResult::Missed | GameResult::Void => event::did_not_count(&game.opponent),
     }
 }
 

@@ -1,5 +1,6 @@
 //! Lessons and puzzles. What the lessons claim is proven by their tests.
 
+use crate::model::lessons::LESSONS;
 use dots_ai::Grade;
 pub use dots_text::learn::*;
 use dots_text::{Difficulty, learn};
@@ -53,7 +54,7 @@ pub struct Words {
 }
 
 /// The words of the lesson "Go again".
-pub fn go_again() -> Words {
+fn go_again() -> Words {
     Words {
         title: learn::go_again_title(),
         gist: learn::go_again_gist(),
@@ -65,7 +66,7 @@ pub fn go_again() -> Words {
 }
 
 /// The words of the lesson "Safe lines".
-pub fn safe_lines() -> Words {
+fn safe_lines() -> Words {
     Words {
         title: learn::safe_lines_title(),
         gist: learn::safe_lines_gist(),
@@ -77,7 +78,7 @@ pub fn safe_lines() -> Words {
 }
 
 /// The words of the lesson "Chains".
-pub fn chains() -> Words {
+fn chains() -> Words {
     Words {
         title: learn::chains_title(),
         gist: learn::chains_gist(),
@@ -86,7 +87,7 @@ pub fn chains() -> Words {
 }
 
 /// The words of the lesson "The double-cross".
-pub fn double_cross() -> Words {
+fn double_cross() -> Words {
     Words {
         title: learn::double_cross_title(),
         gist: learn::double_cross_gist(),
@@ -98,7 +99,7 @@ pub fn double_cross() -> Words {
 }
 
 /// The words of the lesson "Loops".
-pub fn loops() -> Words {
+fn loops() -> Words {
     Words {
         title: learn::loops_title(),
         gist: learn::loops_gist(),
@@ -110,7 +111,7 @@ pub fn loops() -> Words {
 }
 
 /// The words of the lesson "The hard-hearted handout".
-pub fn handout() -> Words {
+fn handout() -> Words {
     Words {
         title: learn::handout_title(),
         gist: learn::handout_gist(),
@@ -122,7 +123,7 @@ pub fn handout() -> Words {
 }
 
 /// The words of the lesson "Counting long chains".
-pub fn long_chains() -> Words {
+fn long_chains() -> Words {
     Words {
         title: learn::long_chains_title(),
         gist: learn::long_chains_gist(),
@@ -134,7 +135,7 @@ pub fn long_chains() -> Words {
 }
 
 /// The words of the lesson "Early sacrifices".
-pub fn sacrifices() -> Words {
+fn sacrifices() -> Words {
     Words {
         title: learn::sacrifices_title(),
         gist: learn::sacrifices_gist(),
@@ -143,4 +144,19 @@ pub fn sacrifices() -> Words {
             (learn::sacrifices_task_2(), learn::sacrifices_done_2()),
         ],
     }
+}
+
+/// The words of a lesson, by its place in [`LESSONS`].
+pub fn lesson(index: usize) -> Words {
+    let lessons: [fn() -> Words; LESSONS.len()] = [
+        go_again,
+        safe_lines,
+        chains,
+        double_cross,
+        loops,
+        handout,
+        long_chains,
+        sacrifices,
+    ];
+    lessons[index]()
 }

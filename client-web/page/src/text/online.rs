@@ -6,6 +6,7 @@ pub use dots_text::online::*;
 use dots_text::{Person, common, connection, level, online, size};
 
 use super::{clock, facts, rating};
+use crate::model::RoomNews;
 
 /// The reactions, in the order in which they are offered.
 pub const REACTIONS: [Reaction; 6] = [
@@ -113,6 +114,21 @@ pub fn unfinished(opponent: Option<&str>) -> String {
 /// A reminder of an event that the reader is part of.
 pub fn unfinished_event(code: EventCode) -> String {
     online::part_of_event(&code.to_string())
+}
+
+/// What a room's toast says.
+pub fn room_news(news: &RoomNews) -> String {
+    match news {
+        RoomNews::LineWithdrawn => super::line_withdrawn().into(),
+        RoomNews::LineRefused(refusal) => line_withdrawn_because(&self::refusal(refusal)),
+        RoomNews::Refused(refusal) => self::refusal(refusal),
+        RoomNews::OfferWithdrawn(name) => super::offer_withdrawn(name),
+        RoomNews::SeatLost => super::seat_gone().into(),
+        RoomNews::SeatGivenUp(name) => super::gave_up_seat(name),
+        RoomNews::SeatTaken(name) => super::took_seat(name),
+        RoomNews::StandInBegan(name) => super::stands_in(name),
+        RoomNews::StandInEnded(name) => super::is_back(name),
+    }
 }
 
 /// That the reader's line was taken back, and why.

@@ -22,8 +22,8 @@ use dots_core::room::Room;
 
 const HOME: &str = include_str!(concat!(env!("OUT_DIR"), "/home.html"));
 const ROOM: &str = include_str!(concat!(env!("OUT_DIR"), "/room.html"));
-const BROWSE: &str = include_str!(concat!(env!("OUT_DIR"), "/browse.html"));
-const EVENTS: &str = include_str!(concat!(env!("OUT_DIR"), "/events.html"));
+/// For every other screen.
+const LOADING: &str = include_str!(concat!(env!("OUT_DIR"), "/loading.html"));
 
 const PRODUCT: &str = "Dots and Boxes";
 const PITCH: &str = "Play Dots and Boxes with a friend or the computer. Free, with no sign-up.";
@@ -56,7 +56,7 @@ pub fn routes() -> Router<Arc<App>> {
     let browse = |title: &'static str| {
         get(async move |uri: Uri| {
             page(
-                BROWSE,
+                LOADING,
                 &uri,
                 Ok(Head::titled(format!("{title} · {PRODUCT}"))),
             )
@@ -73,7 +73,7 @@ pub fn routes() -> Router<Arc<App>> {
             "/events",
             get(async |uri: Uri| {
                 page(
-                    EVENTS,
+                    LOADING,
                     &uri,
                     Ok(Head::titled(format!("Host an event · {PRODUCT}"))),
                 )
@@ -157,7 +157,7 @@ async fn event(
 /// class's name.
 async fn event_page(uri: Uri) -> Response {
     page(
-        EVENTS,
+        LOADING,
         &uri,
         Ok(Head::titled(format!("Join a {PRODUCT} event"))),
     )
@@ -181,7 +181,7 @@ async fn game(
     };
     match (format, found.await) {
         ("html", found) => page(
-            BROWSE,
+            LOADING,
             &uri,
             found.map(|(found, game)| Head {
                 title: replay::title(&found, &game),

@@ -39,9 +39,6 @@ pub fn load(bundle: String) {
 }
 
 pub fn template(number: usize) -> Option<&'static str> {
-    if TEMPLATES.with_borrow(Vec::is_empty) {
-        load(include_str!(concat!(env!("OUT_DIR"), "/english.txt")).into());
-    }
     TEMPLATES.with_borrow(|templates| templates.get(number).copied())
 }
 

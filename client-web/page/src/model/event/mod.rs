@@ -1,11 +1,11 @@
 //! An event as this page knows it: who the reader is there, what they wait for, and who has won.
 
-mod itinerary;
+mod shown_game;
 #[cfg(test)]
 mod tests;
 
 use dots_protocol::{EndReason, EntrantView, EventPhase, EventView, Role, RoomCode};
-pub use itinerary::Itinerary;
+pub use shown_game::ShownGame;
 
 use super::OnlineRoom;
 
@@ -21,13 +21,14 @@ pub fn left_ms(view: &EventView, elapsed_ms: f64) -> u32 {
     }
 }
 
+/// Whether a newcomer can still enter.
 pub fn takes_entrants(phase: EventPhase) -> bool {
     !matches!(phase, EventPhase::Finishing | EventPhase::Ended)
 }
 
 /// Which screen the reader gets between games.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Part {
+pub enum Participation {
     Organiser,
     Entrant,
     Newcomer,
@@ -35,7 +36,8 @@ pub enum Part {
     Removed,
 }
 
-impl Part {
+impl Participation {
+    /// Works it out from what the server says of the reader.
     pub fn of(phase: EventPhase, role: &Role) -> Self {
         match role {
             Role {
@@ -68,8 +70,9 @@ pub enum Wait {
 }
 
 impl Wait {
+    /// Works it out from the entrant's standing and their last game.
     pub fn of(phase: EventPhase, entrant: &EntrantView, last: Option<&LastGame>) -> Self {
-        let missed = last.is_some_and(|last| last.verdict == Verdict::Missed);
+        let missed = last.is_some_and(|last| last.result == GameResult::Missed);
         // The news of a game's end may come before the event's own.
         let is_paired = entrant.room.is_some() && entrant.room != last.map(|last| last.code);
         match phase {
@@ -85,15 +88,17 @@ impl Wait {
     }
 }
 
+/// The entrant's game that has just ended.
 #[derive(Clone, Debug, PartialEq)]
 pub struct LastGame {
     code: RoomCode,
-    pub verdict: Verdict,
+    pub result: GameResult,
     pub opponent: String,
 }
 
+/// How a game ended for the reader.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Verdict {
+pub enum GameResult {
     Won,
     Tied,
     Lost,
@@ -108,12 +113,12 @@ impl LastGame {
     pub fn of(online: &OnlineRoom) -> Option<Self> {
         let (room, game) = (&online.view, online.game());
         let (result, seat) = (room.result.as_ref()?, room.seat?);
-        let verdict = match result.winner {
-            _ if result.by == Some(seat) && game.turn() == Some(seat) => Verdict::Missed,
-            _ if result.reason == EndReason::Aborted => Verdict::Void,
-            None => Verdict::Tied,
-            Some(winner) if winner == seat => Verdict::Won,
-            Some(_) => Verdict::Lost,
+        let result = match result.winner {
+            _ if result.by == Some(seat) && game.turn() == Some(seat) => GameResult::Missed,
+            _ if result.reason == EndReason::Aborted => GameResult::Void,
+            None => GameResult::Tied,
+            Some(winner) if winner == seat => GameResult::Won,
+            Some(_) => GameResult::Lost,
         };
         let (_, opponent) = room
             .players
@@ -122,19 +127,20 @@ impl LastGame {
             .find(|&(index, _)| index != seat.index())?;
         Some(Self {
             code: room.code,
-            verdict,
+            result,
             opponent: opponent.as_ref()?.name.clone(),
         })
     }
 }
 
+/// Whether any game has counted for this entrant.
 pub fn has_played(entrant: &EntrantView) -> bool {
     entrant.wins + entrant.ties + entrant.losses > 0
 }
 
 /// One of the first three places, and all who share it.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Step {
+pub struct PodiumStep {
     pub place: u32,
     pub points: u32,
     pub boxes: u32,
@@ -145,12 +151,12 @@ pub struct Step {
 
 /// The best first. Two in first place leave no second, and nobody stands here without having
 /// played.
-pub fn podium(standings: &[EntrantView]) -> Vec<Step> {
+pub fn podium(standings: &[EntrantView]) -> Vec<PodiumStep> {
     let placed: Vec<_> = standings
         .iter()
         .filter(|entrant| entrant.place <= 3 && has_played(entrant))
         .collect();
-    let step = |equals: &[&EntrantView]| Step {
+    let step = |equals: &[&EntrantView]| PodiumStep {
         place: equals[0].place,
         points: equals[0].points,
         boxes: equals[0].boxes,

@@ -36,7 +36,7 @@ fn steps(standings: &[EntrantView]) -> Vec<(u32, String, bool)> {
 #[test]
 fn a_result_stays_on_screen_although_the_next_game_is_ready() {
     let playing =
-        Itinerary::default()
+        ShownGame::default()
             .advance(room(1), false, 0.0)
             .advance(room(1), false, 60_000.0);
     assert_eq!(playing.game(), room(1));
@@ -51,7 +51,7 @@ fn a_result_stays_on_screen_although_the_next_game_is_ready() {
 
 #[test]
 fn a_finished_game_is_not_entered_again_while_the_event_still_names_it() {
-    let over = Itinerary::default()
+    let over = ShownGame::default()
         .advance(room(1), false, 0.0)
         .advance(room(1), true, 0.0);
     let between = over
@@ -63,7 +63,7 @@ fn a_finished_game_is_not_entered_again_while_the_event_still_names_it() {
 
 #[test]
 fn a_game_that_the_event_names_again_is_not_left() {
-    let doubted = Itinerary::default()
+    let doubted = ShownGame::default()
         .advance(room(1), false, 0.0)
         .advance(None, false, 1000.0);
     let confirmed = doubted.advance(room(1), false, 2000.0);
@@ -111,9 +111,9 @@ fn time_runs_down_only_while_the_event_runs() {
 #[test]
 fn an_entrant_is_told_what_comes_next() {
     let ann = entrant("Ann", 1, 0, 0);
-    let last = |verdict| LastGame {
+    let last = |result| LastGame {
         code: RoomCode::from_random(1),
-        verdict,
+        result,
         opponent: "Bob".into(),
     };
     let resting = EntrantView {
@@ -121,11 +121,15 @@ fn an_entrant_is_told_what_comes_next() {
         ..ann.clone()
     };
     assert_eq!(
-        Wait::of(EventPhase::Running, &resting, Some(&last(Verdict::Missed))),
+        Wait::of(
+            EventPhase::Running,
+            &resting,
+            Some(&last(GameResult::Missed))
+        ),
         Wait::Missed
     );
     assert_eq!(
-        Wait::of(EventPhase::Paused, &resting, Some(&last(Verdict::Void))),
+        Wait::of(EventPhase::Paused, &resting, Some(&last(GameResult::Void))),
         Wait::Return
     );
     assert_eq!(
@@ -140,7 +144,7 @@ fn an_entrant_is_told_what_comes_next() {
                     room,
                     ..ann.clone()
                 },
-                Some(&last(Verdict::Won))
+                Some(&last(GameResult::Won))
             ),
             wait
         );
@@ -150,22 +154,22 @@ fn an_entrant_is_told_what_comes_next() {
 #[test]
 fn nobody_is_asked_for_a_name_that_would_be_refused() {
     assert_eq!(
-        Part::of(EventPhase::Paused, &Role::default()),
-        Part::Newcomer
+        Participation::of(EventPhase::Paused, &Role::default()),
+        Participation::Newcomer
     );
     assert_eq!(
-        Part::of(EventPhase::Finishing, &Role::default()),
-        Part::TooLate
+        Participation::of(EventPhase::Finishing, &Role::default()),
+        Participation::TooLate
     );
     assert_eq!(
-        Part::of(
+        Participation::of(
             EventPhase::Running,
             &Role {
                 removed: true,
                 ..Role::default()
             }
         ),
-        Part::Removed
+        Participation::Removed
     );
 }
 
@@ -211,14 +215,5 @@ fn the_way_back_leads_to_the_event_and_bars_the_solver_only_during_a_game() {
     assert_eq!(
         unfinished.latest().unwrap().route(),
         Route::parse("e/EK7M2QX/")
-    );
-}
-
-#[test]
-fn places_are_worded_as_in_english() {
-    let words = [1, 2, 3, 4, 11, 12, 13, 21, 102, 111].map(crate::text::ordinal);
-    assert_eq!(
-        words.join(" "),
-        "1st 2nd 3rd 4th 11th 12th 13th 21st 102nd 111th"
     );
 }

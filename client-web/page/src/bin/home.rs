@@ -1,3 +1,0 @@
-fn main() {
-    dots_page::start(dots_page::HOME);
-}

@@ -1,0 +1,5 @@
+//! The WebAssembly module's entry point.
+
+fn main() {
+    dots_page::start();
+}
