@@ -1,7 +1,7 @@
 //! A position to be won against the computer: a step of a lesson, a puzzle, or a second try at a
 //! game.
 
-use dots_ai::study::{Findings, Mistake, Patience, Question, Reason, Review};
+use dots_ai::study::{Attempts, Findings, Mistake, Question, Reason, Review};
 use dots_rules::{Game, Level, Line, Seat};
 
 /// A position, a goal, and the lines drawn since.
@@ -122,9 +122,9 @@ impl Exercise {
     /// Every position reached is judged before the computer moves.
     fn question(&self, findings: &Findings) -> Option<Question> {
         let patience = if matches!(self.goal, Goal::Beat(_)) {
-            Patience::Brief
+            Attempts::Few
         } else {
-            Patience::Long
+            Attempts::Many
         };
         (self.start..=self.game.ply()).find_map(|ply| {
             let board = *self.game.rewound(ply).board();

@@ -2,11 +2,13 @@
 
 use dots_rules::{Game, Line, Seat};
 
-use super::{Findings, Patience, Question, Verdict};
+use super::{Attempts, Findings, Question, Verdict};
 use crate::capture::Capture;
 
+/// What is known so far about one position.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Analysis {
+    /// How the game ends from this position.
     pub verdict: Option<Verdict>,
     /// The open lines that have a verdict so far.
     pub lines: Vec<(Line, Verdict)>,
@@ -17,6 +19,7 @@ pub struct Analysis {
 }
 
 impl Analysis {
+    /// Gathers what the findings say about the position that `game` has reached.
     pub fn new(game: &Game, findings: &Findings) -> Self {
         let (mut best_play, mut control) = (game.clone(), None);
         while let Some(best) = findings
@@ -29,7 +32,7 @@ impl Analysis {
             control = control.or(best_play.turn().filter(|_| has_the_choice));
             best_play.play(best).expect("a best line is open");
         }
-        let lines = sequels(game)
+        let lines = after_each_line(game)
             .filter_map(|(line, after)| Some((line, findings.verdict(&after)?)))
             .collect();
         Self {
@@ -40,11 +43,11 @@ impl Analysis {
         }
     }
 
-    /// Whatever is quick comes before whatever is slow. Lines are proven only once the position
-    /// itself is.
+    /// What to ask the oracle next, or nothing once all is known that can be. Quick questions come
+    /// before slow ones, and lines are proven only once the position itself is.
     pub fn next_question(game: &Game, findings: &Findings) -> Option<Question> {
         let board = *game.board();
-        let after_lines = || sequels(game).map(|(_, after)| *after.board());
+        let after_lines = || after_each_line(game).map(|(_, after)| *after.board());
         let estimate_lines = || {
             after_lines()
                 .filter(|_| findings.is_known(&board))
@@ -52,24 +55,24 @@ impl Analysis {
         };
         if !findings.is_proven(&board) {
             return findings
-                .to_prove(board, Patience::Brief)
+                .to_prove(board, Attempts::Few)
                 .or_else(|| findings.to_estimate(board))
                 .or_else(estimate_lines)
-                .or_else(|| findings.to_prove(board, Patience::Long));
+                .or_else(|| findings.to_prove(board, Attempts::Many));
         }
         let prove_lines =
-            |patience| after_lines().find_map(|after| findings.to_prove(after, patience));
-        prove_lines(Patience::Brief)
+            |attempts| after_lines().find_map(|after| findings.to_prove(after, attempts));
+        prove_lines(Attempts::Few)
             .or_else(estimate_lines)
             .or_else(|| {
-                findings.to_prove(*Self::new(game, findings).best_play.board(), Patience::Long)
+                findings.to_prove(*Self::new(game, findings).best_play.board(), Attempts::Many)
             })
-            .or_else(|| prove_lines(Patience::Long))
+            .or_else(|| prove_lines(Attempts::Many))
     }
 }
 
 /// The game after each of its open lines.
-fn sequels(game: &Game) -> impl Iterator<Item = (Line, Game)> {
+fn after_each_line(game: &Game) -> impl Iterator<Item = (Line, Game)> {
     game.board().open_lines().map(|line| {
         let mut after = game.clone();
         after.play(line).expect("it is open");

@@ -6,9 +6,10 @@ use dots_rules::{Board, Game};
 
 use super::{Answer, Question, Task, Verdict};
 
-/// Hours of analysis. Beyond this, everything is forgotten and asked again when needed.
+/// Enough for hours of analysis. Beyond this, everything is forgotten and asked again when needed.
 const MOST_POSITIONS: usize = 100_000;
 
+/// The best answer so far for each position that has been asked about.
 #[derive(Default)]
 pub struct Findings(HashMap<Board, Finding>);
 
@@ -21,12 +22,15 @@ struct Finding {
 
 /// How many times the proof of one position is asked for.
 #[derive(Clone, Copy)]
-pub enum Patience {
-    Brief = 2,
-    Long = 16,
+pub enum Attempts {
+    /// For a first pass, which shows something quickly.
+    Few = 2,
+    /// Once nothing quicker is left to ask.
+    Many = 16,
 }
 
 impl Findings {
+    /// Keeps an answer, or notes that there was none. Nothing replaces a proof.
     pub fn record(&mut self, Question { board, task }: Question, answer: Option<Answer>) {
         if self.0.len() >= MOST_POSITIONS {
             self.0.clear();
@@ -43,6 +47,7 @@ impl Findings {
         }
     }
 
+    /// How the game ends from its present position, if that is known.
     pub fn verdict(&self, game: &Game) -> Option<Verdict> {
         self.of(game.board())
             .known
@@ -54,13 +59,14 @@ impl Findings {
         self.of(board).known.is_some()
     }
 
+    /// Whether there is a proof.
     pub fn is_proven(&self, board: &Board) -> bool {
         matches!(self.of(board).known, Some((Task::Prove, _)))
     }
 
-    /// Asks for a proof, unless there is one or the patience is spent.
-    pub fn to_prove(&self, board: Board, patience: Patience) -> Option<Question> {
-        let wanted = !self.is_proven(&board) && self.of(&board).failed_proofs < patience as u8;
+    /// Asks for a proof, unless there is one or it has failed that often.
+    pub fn to_prove(&self, board: Board, attempts: Attempts) -> Option<Question> {
+        let wanted = !self.is_proven(&board) && self.of(&board).failed_proofs < attempts as u8;
         wanted.then_some(Question {
             board,
             task: Task::Prove,

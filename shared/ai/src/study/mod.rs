@@ -25,7 +25,7 @@ mod review;
 mod verdict;
 
 pub use analysis::Analysis;
-pub use findings::{Findings, Patience};
+pub use findings::{Attempts, Findings};
 pub use oracle::{Answer, Oracle, Question, Task};
 pub use reason::{Gift, Reason};
 pub use review::{Mistake, Review};

@@ -1,4 +1,4 @@
-//! The solver behind a narrow door: small questions, each answered in a fraction of a second.
+//! Asks the solver small questions, each of which is answered in a fraction of a second.
 
 use std::sync::OnceLock;
 
@@ -15,18 +15,25 @@ const ESTIMATE_WORK: u64 = 300_000;
 /// With more safe lines than this, either search would only waste its time.
 const MOST_SAFE_LINES: usize = 32;
 
+/// A request for the value of a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Question {
+    /// The position.
     pub board: Board,
+    /// How sure the answer must be.
     pub task: Task,
 }
 
+/// The two kinds of search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Task {
+    /// Find the exact value.
     Prove,
+    /// Find a likely value, with less work.
     Estimate,
 }
 
+/// A position's value, and how to get it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Answer {
     /// The mover's net of the unowned boxes.
@@ -35,8 +42,8 @@ pub struct Answer {
     pub line: Option<Line>,
 }
 
-/// Clearing a large table takes longer than solving an ending, so the first answers do not wait for
-/// one.
+/// Answers questions. It has a small table beside its large one, since clearing a large table takes
+/// longer than solving an ending.
 #[derive(Default)]
 pub struct Oracle {
     small: OnceLock<Solver>,

@@ -5,17 +5,23 @@ use dots_rules::{Board, Chain, Game, Line};
 
 use crate::capture::Capture;
 
+/// Why a line was a mistake.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reason {
-    /// The turn took all these boxes, where leaving the last few was better. It then had to open
-    /// `opened`.
+    /// The turn took every box on offer, where leaving the last few was better.
     TookAll {
+        /// How many the turn took.
         boxes: u8,
+        /// How many it should have left.
         leave: u8,
+        /// The long chain or loop that it then had to open, if any.
         opened: Option<Gift>,
     },
-    /// A double-cross that left this many boxes, where taking them was better.
-    NeedlessDoubleCross { left: u8 },
+    /// A double-cross that left boxes, where taking them was better.
+    NeedlessDoubleCross {
+        /// How many it left.
+        left: u8,
+    },
     /// A box was left, and not by a double-cross.
     MissedBox,
     /// Another box had to be taken first.
@@ -25,19 +31,32 @@ pub enum Reason {
     /// Boxes were given away, where a safe line was better.
     NeedlessGift(Gift),
     /// Boxes were given away, where giving others was better.
-    WrongGift { opened: Gift, better: Gift },
+    WrongGift {
+        /// What was given.
+        opened: Gift,
+        /// What should have been.
+        better: Gift,
+    },
     /// A safe line, where giving boxes away was better.
     MissedSacrifice(Gift),
-    /// One safe line, where another was better. Later in the game, its player had to open `later`.
-    WrongSafeLine { later: Option<Gift> },
+    /// One safe line, where another was better.
+    WrongSafeLine {
+        /// The long chain or loop that its player later had to open, if any.
+        later: Option<Gift>,
+    },
     /// A double-cross was better, and the turn neither made it nor took everything.
-    MissedDoubleCross { leave: u8 },
+    MissedDoubleCross {
+        /// How many boxes it should have left.
+        leave: u8,
+    },
 }
 
 /// The boxes that a line puts on offer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Gift {
+    /// A long chain of this many.
     Chain(u8),
+    /// A loop of this many.
     Loop(u8),
     /// Too few to be a long chain, or more than one chain holds.
     Boxes(u8),

@@ -2,8 +2,9 @@
 
 use dots_rules::{Board, Game, Line, Seat};
 
-use super::{Findings, Patience, Question, Reason, Verdict};
+use super::{Attempts, Findings, Question, Reason, Verdict};
 
+/// A game, with the verdict on each of its positions as far as that is known.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Review {
     game: Game,
@@ -13,10 +14,15 @@ pub struct Review {
 /// A line that is proven to lose boxes against best play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Mistake {
+    /// How many lines were drawn before it.
     pub ply: usize,
+    /// Who drew it.
     pub seat: Seat,
+    /// A best line in its place.
     pub better: Line,
+    /// The verdict before it.
     pub before: Verdict,
+    /// The verdict after it.
     pub after: Verdict,
 }
 
@@ -33,6 +39,7 @@ impl Mistake {
 }
 
 impl Review {
+    /// Gathers what the findings say about each position of `game`.
     pub fn new(game: &Game, findings: &Findings) -> Self {
         Self {
             game: game.clone(),
@@ -40,6 +47,8 @@ impl Review {
         }
     }
 
+    /// What to ask the oracle next, or nothing once all is known that can be.
+    ///
     /// Quick proofs come first, then estimates of the rest, then the slow proofs. Each position is
     /// harder than the one after it, so each kind ends at the first that fails.
     pub fn next_question(game: &Game, findings: &Findings) -> Option<Question> {
@@ -50,11 +59,12 @@ impl Review {
             .filter(|board| !findings.is_proven(board));
         let latest = unproven.clone().next()?;
         findings
-            .to_prove(latest, Patience::Brief)
+            .to_prove(latest, Attempts::Few)
             .or_else(|| findings.to_estimate(unproven.find(|board| !findings.is_known(board))?))
-            .or_else(|| findings.to_prove(latest, Patience::Long))
+            .or_else(|| findings.to_prove(latest, Attempts::Many))
     }
 
+    /// The game under review.
     pub fn game(&self) -> &Game {
         &self.game
     }
@@ -65,7 +75,7 @@ impl Review {
         self.game.turn().is_none()
     }
 
-    /// By the number of lines drawn, from none to all.
+    /// The verdicts, by the number of lines drawn, from none to all.
     pub fn verdicts(&self) -> &[Option<Verdict>] {
         &self.verdicts
     }
@@ -91,6 +101,7 @@ impl Review {
         })
     }
 
+    /// Every proven mistake, in the order of play.
     pub fn mistakes(&self) -> impl DoubleEndedIterator<Item = Mistake> {
         (0..self.game.ply()).filter_map(|ply| self.mistake(ply))
     }
@@ -112,6 +123,7 @@ impl Review {
             .or_else(|| by_the_loser.max_by_key(Mistake::cost))
     }
 
+    /// What kind of mistake it was.
     pub fn reason(&self, mistake: &Mistake) -> Reason {
         Reason::of(&self.game, mistake.ply, mistake.better)
     }

@@ -6,11 +6,12 @@ use dots_rules::{Game, Line, Seat};
 
 use super::{Answer, Task};
 
+/// A game's result if both players play their best from some position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Verdict {
     /// The final score, by seat.
     pub scores: [u8; 2],
-    /// Otherwise it is an estimate.
+    /// Whether it is exact. Otherwise it is an estimate.
     pub proven: bool,
     /// A line that leads there.
     pub best: Option<Line>,
@@ -39,6 +40,7 @@ impl Verdict {
         self.scores[seat.index()] as i8 - self.scores[1 - seat.index()] as i8
     }
 
+    /// The seat that wins, or none for a tie.
     pub fn winner(self) -> Option<Seat> {
         match self.scores[0].cmp(&self.scores[1]) {
             Ordering::Greater => Some(Seat::FIRST),
