@@ -23,12 +23,8 @@ refusal-in-no-room = you are in no room
 refusal-bad-board = a board is COLSxROWS in boxes, each from 1 to { $most }
 refusal-bad-seats = a room has 2, 3 or 4 seats
 refusal-bad-computers = computers need a level, and must leave a seat for a person
-# $level (Strongest: sharp, master) - A computer player that cannot play in a group.
-refusal-level-not-for-groups =
-    { $level ->
-        [sharp] { common-level-sharp }
-       *[master] { common-level-master }
-    } plays only one on one
+# $level (Text) - A computer player that cannot play in a group.
+refusal-level-not-for-groups = { $level } plays only one on one
 refusal-bad-clock = a clock's base is from 0.1 s to a week, and its increment at most an hour
 refusal-host-only = only the room's host may do that
 refusal-already-joined = someone has already joined

@@ -1,6 +1,7 @@
 //! Players' names. A name may be in any script, but it must be visible and short, and must not
 //! disturb the text around it.
 
+use dots_text::names;
 use icu_normalizer::ComposingNormalizerBorrowed;
 use icu_properties::props::{DefaultIgnorableCodePoint, GeneralCategory, GeneralCategoryGroup};
 use icu_properties::{CodePointMapData, CodePointSetData};
@@ -19,15 +20,6 @@ const JOINERS: [char; 2] = ['\u{200c}', '\u{200d}'];
 const EMOJI_STYLE: char = '\u{fe0f}';
 const BLANK_BRAILLE: char = '\u{2800}';
 
-const ADJECTIVES: &str = "\
-    Amber Bold Brave Breezy Bright Calm Cheery Clever Cosmic Curious Dapper Daring Eager Fancy \
-    Gentle Golden Happy Jolly Keen Kind Lively Lucky Mellow Merry Mighty Nimble Noble Plucky \
-    Polite Quick Quiet Rosy Silver Snowy Sunny Swift Tidy Velvet Wise Witty";
-const ANIMALS: &str = "\
-    Alpaca Badger Bison Crane Dolphin Falcon Finch Fox Gecko Hare Hedgehog Heron Ibis Koala \
-    Lemur Llama Lynx Marmot Moose Narwhal Newt Ocelot Orca Otter Owl Panda Pelican Penguin \
-    Puffin Quokka Raven Robin Seal Sparrow Tiger Toucan Turtle Walrus Wombat Zebra";
-
 /// A key that is equal for any two names that a reader could confuse, whatever their letter case
 /// and spacing. It builds on the "skeleton" of Unicode Technical Standard 39.
 pub fn look(name: &str) -> String {
@@ -42,9 +34,9 @@ pub fn look(name: &str) -> String {
 /// A friendly name, such as "Plucky Otter", for a player who has chosen none.
 pub fn generate() -> String {
     let rng = &mut rand::rng();
-    let [adjective, animal] = [ADJECTIVES, ANIMALS]
+    let [adjective, animal] = [names::adjectives(), names::animals()]
         .map(|words| words.split(' ').choose(rng).expect("the lists have words"));
-    format!("{adjective} {animal}")
+    names::generated(adjective, animal)
 }
 
 /// The part of a typed name that is fit to show. None if nothing in it is visible.
@@ -172,7 +164,8 @@ mod tests {
 
     #[test]
     fn generated_names_need_no_cleaning() {
-        for word in ADJECTIVES.split(' ').chain(ANIMALS.split(' ')) {
+        let words = [names::adjectives(), names::animals()].join(" ");
+        for word in words.split(' ') {
             assert_eq!(clean(word).as_deref(), Some(word));
             assert!(word.len() < MAX_LENGTH / 2);
         }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use dots_protocol::{PlayerView, Rating, Reason, Refusal};
+use dots_text::refusal;
 use serde::{Deserialize, Serialize};
 
 use crate::name;
@@ -64,13 +65,12 @@ impl Player {
 /// What others see of someone who has erased their data.
 pub fn erased() -> PlayerView {
     PlayerView {
-        name: "Former player".into(),
+        name: dots_text::common::former_player().into(),
         ..PlayerView::default()
     }
 }
 
 /// Cleans a typed name, and refuses it if nothing visible is left.
 pub fn check_name(typed: &str) -> Result<String, Refusal> {
-    name::clean(typed)
-        .ok_or_else(|| Reason::BadName.because("a name needs at least one visible character"))
+    name::clean(typed).ok_or_else(|| Reason::BadName.because(refusal::blank_name()))
 }

@@ -1,6 +1,6 @@
 //! Why the server said no.
 
-use dots_rules::{BadGrid, IllegalMove};
+use dots_rules::BadGrid;
 use serde::{Deserialize, Serialize};
 
 use crate::RoomCode;
@@ -47,30 +47,51 @@ impl<T: std::fmt::Display> From<T> for Explanation {
     }
 }
 
-/// A refusal's code. `docs/protocol.md` says when each is sent.
+/// A refusal's code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Reason {
+    /// The message is unreadable, unknown or out of place.
     BadMessage,
+    /// The `hello` names a version that the server does not speak.
     BadVersion,
+    /// The board's size is out of range.
     BadBoard,
+    /// Another choice for a room or an event is not allowed.
     BadSetup,
+    /// The name is blank, or too much like another entrant's.
     BadName,
+    /// No room has this code.
     NoRoom,
+    /// No event has this code.
     NoEvent,
+    /// No finished game has this id.
     NoGame,
+    /// No player has this token.
     NoPlayer,
+    /// Every seat is taken, or the event is full.
     RoomFull,
+    /// The sender is only watching, or is in no room or event.
     NotSeated,
+    /// The sender may not do this, or not yet.
     NotAllowed,
+    /// The room is still waiting for players.
     NotStarted,
+    /// The message names the wrong round or ply, or does not fit the phase.
     Stale,
+    /// It is another seat's turn.
     NotYourTurn,
+    /// The board has no such line.
     BadLine,
+    /// The line is already drawn.
     LineTaken,
+    /// The operator has banned this player.
     Banned,
+    /// The sender or their network has reached a limit.
     RateLimited,
+    /// The whole server has reached a limit.
     ServerFull,
+    /// The server cannot save at the moment.
     Unavailable,
     /// A code from a later release.
     #[serde(other)]
@@ -93,14 +114,5 @@ impl Reason {
 impl From<BadGrid> for Refusal {
     fn from(cause: BadGrid) -> Self {
         Reason::BadBoard.because(cause)
-    }
-}
-
-impl From<IllegalMove> for Refusal {
-    fn from(cause: IllegalMove) -> Self {
-        match cause {
-            IllegalMove::OffGrid { .. } => Reason::BadLine.because(cause),
-            IllegalMove::Taken(_) => Reason::LineTaken.because(cause),
-        }
     }
 }

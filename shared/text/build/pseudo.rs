@@ -1,5 +1,5 @@
-//! The pseudo-locale: English made longer, right-to-left, and free of the letters A to Z. Any of
-//! those letters on a screen therefore comes from code, and not from the catalogue.
+//! The pseudo-locale: English made longer and right-to-left, with a dot under every letter. A
+//! letter on a screen that has no dot therefore comes from code, and not from the catalogue.
 
 use anyhow::Result;
 
@@ -9,9 +9,8 @@ use crate::template;
 /// The tag that Android and Chromium also give their right-to-left pseudo-locales.
 pub const TAG: &str = "ar-XB";
 
-/// What stands for each of the letters A to Z.
-const CAPITALS: &str = "ÅƁÇÐÉƑĜĤÎĴĶĻṀÑÖÞǪŔŠŢÛṼŴẊÝŽ";
-const SMALL: &str = "åƀçðéƒĝĥîĵķļɱñöþǫŕšţûṽŵẋýž";
+/// Joins the letter before it.
+const DOT_BELOW: char = '\u{323}';
 /// Makes the letters up to [`END_OF_OVERRIDE`] run from right to left, as Arabic ones do.
 const RIGHT_TO_LEFT_OVERRIDE: &str = "\u{200f}\u{202e}";
 const END_OF_OVERRIDE: &str = "\u{202c}\u{200f}";
@@ -45,10 +44,6 @@ fn disguise(text: &str) -> String {
 
 /// Vowels are doubled, which makes text about a third longer, as German is.
 fn disguise_letter(letter: char) -> String {
-    let plain = ('A'..='Z').chain('a'..='z');
-    let mut pairs = plain.zip(CAPITALS.chars().chain(SMALL.chars()));
-    let accented = pairs.find(|&(plain, _)| plain == letter);
-    let accented = accented.map_or(letter, |(_, accented)| accented);
     let times = if "aeiou".contains(letter) { 2 } else { 1 };
-    accented.to_string().repeat(times)
+    format!("{letter}{DOT_BELOW}").repeat(times)
 }

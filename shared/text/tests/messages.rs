@@ -40,11 +40,11 @@ fn a_name_is_isolated_wherever_it_may_run_against_its_sentence() {
 }
 
 #[test]
-fn the_pseudo_locale_is_longer_right_to_left_and_has_no_plain_letters() {
+fn the_pseudo_locale_is_longer_right_to_left_and_marks_every_letter() {
     let (english, disguised) = (common::in_brief(), pseudo().scope(common::in_brief));
     let letters = |text: &str| text.chars().filter(|c| c.is_alphabetic()).count();
     assert!(letters(disguised) * 10 > letters(english) * 13);
-    assert!(!disguised.contains(|c: char| c.is_ascii_alphabetic()));
+    assert_eq!(disguised.matches('\u{323}').count(), letters(disguised));
     assert_eq!(
         (pseudo().direction(), Language::english().direction()),
         ("rtl", "ltr")

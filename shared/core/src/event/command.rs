@@ -1,6 +1,7 @@
 //! What entrants and the organiser can ask of an event.
 
 use dots_protocol::{Reason, Refusal, RoomCode};
+use dots_text::refusal;
 
 use super::{Entrant, Event, Stage};
 use crate::name;
@@ -66,7 +67,7 @@ impl Event {
             Command::Join { ref name, bot } => self.join(sender, name, bot)?,
             Command::Rest { entrant, resting } => {
                 let Some(number) = entrant.or_else(|| self.number_of(sender)) else {
-                    return Err(Reason::NotSeated.because("you have not entered this event"));
+                    return Err(Reason::NotSeated.because(refusal::not_entered()));
                 };
                 self.current_entrant_mut(number)?.resting = resting;
             }
@@ -105,14 +106,14 @@ impl Event {
             | Command::Void(_) => false,
         };
         if !is_for_anyone && self.organiser != Some(sender) {
-            return Err(Reason::NotAllowed.because("only the event's organiser may do that"));
+            return Err(Reason::NotAllowed.because(refusal::organiser_only()));
         }
         Ok(())
     }
 
     fn check_not_closed(&self) -> Result<(), Refusal> {
         match self.stage {
-            Stage::Closed { .. } => Err(Reason::Stale.because("this event is over")),
+            Stage::Closed { .. } => Err(Reason::Stale.because(refusal::event_over())),
             _ => Ok(()),
         }
     }
@@ -120,7 +121,7 @@ impl Event {
     fn pause(&mut self, now: Moment) -> Result<(), Refusal> {
         self.check_not_closed()?;
         if self.stage == Stage::Waiting {
-            return Err(Reason::Stale.because("this event has not started"));
+            return Err(Reason::Stale.because(refusal::event_not_started()));
         }
         let left_ms = self.left_ms(now);
         self.stage = Stage::Paused { left_ms };
@@ -146,8 +147,7 @@ impl Event {
             return self.change_own_name(number, typed_name);
         }
         if self.entrants.len() >= MAX_ENTRANTS {
-            let why = format!("an event takes at most {MAX_ENTRANTS} entrants");
-            return Err(Reason::RoomFull.because(why));
+            return Err(Reason::RoomFull.because(refusal::event_full(MAX_ENTRANTS)));
         }
         let mut entrant = Entrant {
             player: Some(player),
@@ -162,10 +162,10 @@ impl Event {
     fn change_own_name(&mut self, number: u32, typed: &str) -> Result<(), Refusal> {
         let entrant = self.entrant(number);
         if entrant.removed {
-            return Err(Reason::NotAllowed.because("the organiser has removed you from this event"));
+            return Err(Reason::NotAllowed.because(refusal::removed()));
         }
         if entrant.name_locked && name::clean(typed).as_ref() != Some(&entrant.name) {
-            return Err(Reason::NotAllowed.because("your name was set by the organiser"));
+            return Err(Reason::NotAllowed.because(refusal::name_set_by_organiser()));
         }
         let name = self.check_name(typed, Some(number))?;
         self.entrant_mut(number).set_name(name);
@@ -181,8 +181,7 @@ impl Event {
             .current_entrants()
             .any(|(number, entrant)| entrant.skeleton == skeleton && Some(number) != owner);
         if is_taken {
-            let why = "someone here already has that name; add an initial";
-            return Err(Reason::BadName.because(why));
+            return Err(Reason::BadName.because(refusal::name_taken()));
         }
         Ok(name)
     }
@@ -233,5 +232,5 @@ impl Entrant {
 }
 
 fn no_such_entrant() -> Refusal {
-    Reason::Stale.because("there is no such entrant in this event")
+    Reason::Stale.because(refusal::no_entrant())
 }

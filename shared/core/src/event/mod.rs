@@ -20,6 +20,7 @@ use std::time::Duration;
 
 use dots_protocol::{EventPhase, EventSetup, Reason, Refusal, RoomCode, TimeControl};
 use dots_rules::{Grid, Level};
+use dots_text::refusal;
 
 pub use self::command::Command;
 pub use self::pairing::WaitTimes;
@@ -127,18 +128,16 @@ impl Entrant {
 impl Event {
     /// An event that waits for entrants. Refuses a setup that is out of bounds.
     pub fn create(setup: &EventSetup, organiser: PlayerId) -> Result<Self, Refusal> {
-        let grid = Grid::new(setup.cols, setup.rows)?;
+        let grid = Grid::new(setup.cols, setup.rows).map_err(dots_text::bad_board)?;
         let clock = setup.clock.map(check_time_control).transpose()?;
         let computer = setup.computer.unwrap_or(Level::Classic);
         // The others think for so long that a few events could keep the server's computers busy.
         if !Level::FOR_GROUPS.contains(&computer) {
-            return Err(
-                Reason::BadSetup.because("an event's computer is Rookie, Classic or Steady")
-            );
+            return Err(Reason::BadSetup.because(refusal::bad_event_computer()));
         }
         let length_ms = match u32::try_from(setup.length_ms) {
             Ok(length_ms) if LENGTHS_MS.contains(&length_ms) => length_ms,
-            _ => return Err(Reason::BadSetup.because("an event lasts from a minute to six hours")),
+            _ => return Err(Reason::BadSetup.because(refusal::bad_event_length())),
         };
         Ok(Self {
             title: setup.title.as_deref().and_then(name::clean_title),

@@ -2,6 +2,7 @@
 
 use dots_protocol::{EndReason, Ended, Reason, Refusal, RoomCode};
 use dots_rules::{Seat, Seats};
+use dots_text::refusal;
 
 use super::{Entrant, Event, OpenGame, Side};
 use crate::push_bounded;
@@ -88,9 +89,7 @@ impl Event {
     /// Takes a game out of the standings. Doing so again changes nothing.
     pub(super) fn void_result(&mut self, room: RoomCode) -> Result<(), Refusal> {
         let game = self.results.iter_mut().rfind(|game| game.room == room);
-        let game = game.ok_or_else(|| {
-            Reason::NoGame.because("that is not one of this event's latest results")
-        })?;
+        let game = game.ok_or_else(|| Reason::NoGame.because(refusal::no_result()))?;
         if game.void {
             return Ok(());
         }

@@ -2,6 +2,7 @@
 
 use dots_protocol::{Reason, Refusal};
 use dots_rules::Level;
+use dots_text::refusal;
 
 use super::OfferKind;
 
@@ -38,55 +39,38 @@ impl From<Denial> for Refusal {
     fn from(denial: Denial) -> Self {
         use Reason::{BadSetup, NotAllowed, Stale};
         match denial {
-            Denial::BadSeatCount => BadSetup.because("a room has 2, 3 or 4 seats"),
-            Denial::BadComputerCount => {
-                BadSetup.because("computers need a level, and must leave a seat for a person")
-            }
+            Denial::BadSeatCount => BadSetup.because(refusal::bad_seats()),
+            Denial::BadComputerCount => BadSetup.because(refusal::bad_computers()),
             Denial::LevelNotForGroups(level) => {
-                BadSetup.because(format!("{} plays only one on one", level.name()))
+                BadSetup.because(refusal::level_not_for_groups(dots_text::level(level)))
             }
-            Denial::BadClock => BadSetup.because(
-                "a clock's base is from 0.1 s to a week, and its increment at most an hour",
-            ),
-            Denial::RoomFull => Reason::RoomFull.because("every seat is taken, but you can watch"),
-            Denial::NotSeated => Reason::NotSeated.because("you have no seat in this room"),
-            Denial::NotHost => NotAllowed.because("only the room's host may do that"),
-            Denial::AlreadyJoined => Stale.because("someone has already joined"),
-            Denial::NobodyJoined => NotAllowed.because("nobody has joined yet"),
-            Denial::TooFewPlayers => NotAllowed.because("a game needs two players; add a computer"),
-            Denial::MustResign => NotAllowed.because("one on one, the way to give up is to resign"),
-            Denial::CannotFreeSeat => {
-                NotAllowed.because("only the seat of someone else who is offline can be freed")
-            }
+            Denial::BadClock => BadSetup.because(refusal::bad_clock()),
+            Denial::RoomFull => Reason::RoomFull.because(refusal::room_full()),
+            Denial::NotSeated => Reason::NotSeated.because(refusal::no_seat()),
+            Denial::NotHost => NotAllowed.because(refusal::host_only()),
+            Denial::AlreadyJoined => Stale.because(refusal::already_joined()),
+            Denial::NobodyJoined => NotAllowed.because(refusal::nobody_joined()),
+            Denial::TooFewPlayers => NotAllowed.because(refusal::two_players_needed()),
+            Denial::MustResign => NotAllowed.because(refusal::resign_instead()),
+            Denial::CannotFreeSeat => NotAllowed.because(refusal::seat_in_use()),
             Denial::WrongRound { actual, named } => {
-                Stale.because(format!("this is round {actual}, not {named}"))
+                Stale.because(refusal::wrong_round(actual, named))
             }
             Denial::WrongPly { actual, named } => {
-                Stale.because(format!("the next ply is {actual}, not {named}"))
+                Stale.because(refusal::wrong_ply(actual, &named.to_string()))
             }
-            Denial::NotStarted => {
-                Reason::NotStarted.because("the game starts when every seat is taken")
-            }
-            Denial::StillPlaying => Stale.because("this round is still being played"),
-            Denial::RoundOver => Stale.because("this round is over"),
-            Denial::NotYourTurn => Reason::NotYourTurn.because("it is not your turn"),
-            Denial::HasStandIn => {
-                NotAllowed.because("a computer is playing your seat until the next round")
-            }
-            Denial::CannotAbort => NotAllowed.because(
-                "only a quick match or an event's game can be aborted, \
-                 and only until both have drawn a line",
-            ),
-            Denial::TooSoonToClaim => {
-                NotAllowed.because("your opponent has not been away for long enough")
-            }
-            Denial::CannotStandIn => {
-                NotAllowed.because("a computer stands in only in a group, for someone who is away")
-            }
+            Denial::NotStarted => Reason::NotStarted.because(refusal::not_started()),
+            Denial::StillPlaying => Stale.because(refusal::round_not_over()),
+            Denial::RoundOver => Stale.because(refusal::round_over()),
+            Denial::NotYourTurn => Reason::NotYourTurn.because(refusal::not_your_turn()),
+            Denial::HasStandIn => NotAllowed.because(refusal::stand_in_playing()),
+            Denial::CannotAbort => NotAllowed.because(refusal::cannot_abort()),
+            Denial::TooSoonToClaim => NotAllowed.because(refusal::claim_too_soon()),
+            Denial::CannotStandIn => NotAllowed.because(refusal::no_stand_in()),
             Denial::NoSuchOffer(OfferKind::Rematch) => {
-                NotAllowed.because("the event chooses your next opponent")
+                NotAllowed.because(refusal::no_rematch_in_event())
             }
-            Denial::OpponentErased => NotAllowed.because("your opponent has left for good"),
+            Denial::OpponentErased => NotAllowed.because(refusal::opponent_gone()),
         }
     }
 }

@@ -118,7 +118,7 @@ impl Room {
     /// A room that a player has asked for, to invite others to. Refuses a setup that is out of
     /// bounds.
     pub fn create(setup: &Setup, host: &Player, now: Moment) -> Result<Self, Refusal> {
-        let grid = Grid::new(setup.cols, setup.rows)?;
+        let grid = Grid::new(setup.cols, setup.rows).map_err(dots_text::bad_board)?;
         let seats = Seats::of(setup.seats.unwrap_or(2)).ok_or(Denial::BadSeatCount)?;
         let computers = count_computers(setup, seats)?;
         let clock = setup.clock.map(check_time_control).transpose()?;

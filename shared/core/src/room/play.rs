@@ -24,7 +24,8 @@ impl Room {
         if self.game.turn() != Some(seat) {
             return Err(Denial::NotYourTurn.into());
         }
-        let next = self.game.play_number(request.line)?.next;
+        let played = self.game.play_number(request.line);
+        let next = played.map_err(dots_text::illegal_move)?.next;
         self.charge_move(seat, lag, situation.now);
 
         let mut changes = Changes::MOVED;
