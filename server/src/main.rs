@@ -50,7 +50,7 @@ enum ServerCommand {
     MoveToPostgres,
     /// Moderate the running server, through its admin listener
     #[command(subcommand)]
-    Admin(admin::Order),
+    Admin(admin::Command),
 }
 
 fn main() -> ExitCode {
@@ -93,7 +93,7 @@ async fn run(command: ServerCommand, settings: Settings) -> anyhow::Result<()> {
         ServerCommand::Serve => return serve(settings).await,
         ServerCommand::Settings => settings.to_toml()?,
         ServerCommand::Health => admin::check_health(&settings).await?,
-        ServerCommand::Admin(order) => admin::give(&settings, &order).await?,
+        ServerCommand::Admin(command) => admin::send(&settings, &command).await?,
         ServerCommand::Check => {
             let findings = match &settings.database_url {
                 Some(url) => check_postgres(url).await?,

@@ -16,11 +16,13 @@ pub fn start(settings: &Settings) {
         LogLevel::Error => Level::ERROR,
         LogLevel::Warn => Level::WARN,
         LogLevel::Info => Level::INFO,
+        LogLevel::Debug => Level::DEBUG,
     };
     // A library may repeat itself without end, or quote a password.
     let own_lines = Targets::new().with_target(env!("CARGO_CRATE_NAME"), level);
     // Complaining of a full disk, to that same disk, would panic.
     let log = tracing_subscriber::fmt()
+        .with_max_level(level)
         .with_writer(stderr)
         .with_target(false)
         .log_internal_errors(false);

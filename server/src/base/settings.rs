@@ -114,6 +114,7 @@ pub enum LogLevel {
     Error,
     Warn,
     Info,
+    Debug,
 }
 
 /// Takes a list, or one string with commas. A bare address stands for the network that holds only

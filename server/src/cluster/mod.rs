@@ -1,190 +1,223 @@
-//! Several nodes as one service. `docs/scaling.md` has the guarantees.
+//! Several nodes as one service: who else is running, and how to reach them.
+//!
+//! A server on its own is a cluster of one. It publishes to nobody, gets no answers and is always
+//! the leader, so callers seldom need to know which kind they have. `docs/scaling.md` gives the
+//! guarantees.
 
 mod bus;
-mod words;
+mod messages;
+mod peers;
+mod soft_state;
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::Mutex;
 use std::time::Duration;
 
-pub use bus::{Bus, NodeId};
+use bus::{Bus, Subject};
+pub use bus::{Inbox, NodeId};
 use dashmap::DashMap;
+use dots_protocol::RoomCode;
 use futures::StreamExt;
-use futures::stream::BoxStream;
+pub use messages::{
+    Answer, EventReport, LobbyPart, NodeMessage, Question, Rank, RoomSummary, SeekMessage,
+    SeekTerms,
+};
+pub use peers::HEARTBEAT;
+use peers::Peers;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+pub use soft_state::{Leases, Report, Shared, SharedState};
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep, timeout};
 use url::Url;
-pub use words::{Answer, Question, Word};
 
-use crate::matchmaker::Relay;
-use crate::{App, live, player};
+use crate::base::lock;
 
-const HEARTBEAT: Duration = Duration::from_millis(500);
-const PRESUMED_DEAD: Duration = Duration::from_millis(2500);
-/// After this node has been deaf, the time for the others to reconnect and say again who is with
-/// them.
-const RECOVERY: Duration = Duration::from_secs(5);
 /// How long a starting node listens for the others.
-const INTRODUCTION: Duration = Duration::from_millis(150);
-const ANSWER_PATIENCE: Duration = Duration::from_millis(500);
+const DISCOVERY_TIME: Duration = Duration::from_millis(150);
+const ANSWER_TIMEOUT: Duration = Duration::from_millis(500);
 
+/// This node's view of all the nodes.
 pub struct Cluster {
-    pub bus: Bus,
-    pub seeks: Relay,
-    nodes: Mutex<Nodes>,
-    /// Where the answers to this node's open questions go.
-    asking: DashMap<u64, mpsc::UnboundedSender<Answer>>,
+    id: NodeId,
+    /// None for a server on its own.
+    bus: Option<Bus>,
+    peers: Mutex<Peers>,
+    /// Where the answers to this node's open questions go, by the question's serial number.
+    open_questions: DashMap<u64, mpsc::UnboundedSender<Answer>>,
 }
-
-struct Nodes {
-    /// When each was last heard, and whether it was ready.
-    others: HashMap<NodeId, (Instant, bool)>,
-    last_beat: Instant,
-    deaf_until: Instant,
-}
-
-pub type Words = BoxStream<'static, (NodeId, Word)>;
 
 impl Cluster {
-    pub async fn join(urls: &[Url], service: &str) -> anyhow::Result<(Self, Words)> {
-        let bus = Bus::connect(urls, service).await?;
-        let mut words = futures::stream::select(
-            bus.hear_nodes(None).await?,
-            bus.hear_nodes(Some(bus.node)).await?,
-        )
-        .boxed();
-        let nodes = Nodes {
-            others: HashMap::new(),
-            last_beat: Instant::now(),
-            deaf_until: Instant::now(),
-        };
-        let cluster = Self {
-            bus,
-            seeks: Relay::default(),
-            nodes: Mutex::new(nodes),
-            asking: DashMap::new(),
-        };
+    /// A cluster of one node, with an inbox to which nothing ever comes.
+    pub fn single() -> (Self, Inbox<NodeMessage>) {
+        let cluster = Self::new(NodeId::generate(), None);
+        (cluster, futures::stream::pending().boxed())
+    }
 
-        cluster.bus.tell_node(None, &Word::Hello);
-        let mut replies = words.by_ref().take_until(Box::pin(sleep(INTRODUCTION)));
-        while let Some((node, word)) = replies.next().await {
-            if let Word::Heartbeat { ready } = word {
-                cluster.note_heartbeat(node, ready);
+    /// Connects to NATS and finds the other nodes of the named service. Also returns the inbox for
+    /// what they send from then on.
+    pub async fn join(urls: &[Url], service: &str) -> anyhow::Result<(Self, Inbox<NodeMessage>)> {
+        let id = NodeId::generate();
+        let bus = Bus::connect(urls, service, id).await?;
+        let to_all = bus.subscribe(Subject::AllNodes).await?;
+        let to_this_node = bus.subscribe(Subject::Node(id)).await?;
+        let mut inbox = futures::stream::select(to_all, to_this_node).boxed();
+
+        let cluster = Self::new(id, Some(bus));
+        cluster.publish(&NodeMessage::Hello);
+        let mut replies = inbox.by_ref().take_until(Box::pin(sleep(DISCOVERY_TIME)));
+        while let Some((node, message)) = replies.next().await {
+            if let NodeMessage::Heartbeat { ready } = message {
+                cluster.handle_heartbeat(node, ready);
             }
         }
-        Ok((cluster, words))
+        Ok((cluster, inbox))
     }
 
-    fn nodes(&self) -> MutexGuard<'_, Nodes> {
-        self.nodes.lock().expect("never poisoned")
+    fn new(id: NodeId, bus: Option<Bus>) -> Self {
+        Self {
+            id,
+            bus,
+            peers: Mutex::new(Peers::new()),
+            open_questions: DashMap::new(),
+        }
     }
 
-    fn note_heartbeat(&self, node: NodeId, ready: bool) {
-        self.nodes().others.insert(node, (Instant::now(), ready));
+    /// Tells the other nodes that this one is stopping.
+    pub async fn leave(&self) {
+        self.publish(&NodeMessage::Farewell);
+        if let Some(bus) = &self.bus {
+            bus.flush().await;
+        }
     }
 
-    /// This one too.
+    /// This node's id.
+    pub fn id(&self) -> NodeId {
+        self.id
+    }
+
+    /// Whether other nodes may be using the same database.
+    pub fn is_shared(&self) -> bool {
+        self.bus.is_some()
+    }
+
+    /// Whether what this node publishes can reach the others.
+    pub fn is_connected(&self) -> bool {
+        self.bus.as_ref().is_none_or(Bus::is_connected)
+    }
+
+    /// Whether silence from another node means that it has nothing to say. False while this node
+    /// is disconnected or has just been frozen, and for a while after.
+    pub fn hears_all_nodes(&self) -> bool {
+        !self.is_shared() || self.is_connected() && lock(&self.peers).is_up_to_date()
+    }
+
+    /// When this node recovered, or will recover, from the last time that it missed messages.
+    pub fn recovers_at(&self) -> Instant {
+        lock(&self.peers).recovers_at()
+    }
+
+    /// How many nodes are running, this one included.
     pub fn node_count(&self) -> usize {
-        self.nodes().others.len() + 1
+        lock(&self.peers).count() + 1
     }
 
+    /// Whether that other node still sends heartbeats.
     pub fn is_alive(&self, node: NodeId) -> bool {
-        self.nodes().others.contains_key(&node)
+        lock(&self.peers).contains(node)
     }
 
-    pub fn another_is_ready(&self) -> bool {
-        self.nodes().others.values().any(|&(_, ready)| ready)
+    /// Whether some other node can save.
+    pub fn is_another_ready(&self) -> bool {
+        lock(&self.peers).oldest_ready().is_some()
     }
 
-    /// False while this node is cut off or has just been frozen, and for a while after.
-    pub fn hears_everyone(&self) -> bool {
-        let nodes = self.nodes();
-        self.bus.is_up()
-            && Instant::now() >= nodes.deaf_until
-            && nodes.last_beat.elapsed() < 3 * HEARTBEAT
+    /// The oldest node that is ready. It pairs quick matches and acts on stored deadlines.
+    pub fn leader(&self) -> NodeId {
+        match lock(&self.peers).oldest_ready() {
+            Some(other) => other.min(self.id),
+            None => self.id,
+        }
     }
 
-    /// The oldest node that is ready. It does the pairing and the sweeping.
-    pub fn eldest(&self) -> NodeId {
-        self.nodes()
-            .others
-            .iter()
-            .filter(|(_, (_, ready))| *ready)
-            .fold(self.bus.node, |eldest, (&node, _)| eldest.min(node))
+    /// Sends a message to all other nodes. It may be lost.
+    pub fn publish(&self, message: &NodeMessage) {
+        if let Some(bus) = &self.bus {
+            bus.publish(Subject::AllNodes, message);
+        }
     }
 
-    /// The answers of the other nodes that give one in time.
+    /// Sends a message to one other node. It may be lost.
+    pub fn send(&self, node: NodeId, message: &NodeMessage) {
+        if let Some(bus) = &self.bus {
+            bus.publish(Subject::Node(node), message);
+        }
+    }
+
+    /// Sends a message to the other nodes that follow a room. It is built only if there may be any.
+    pub fn publish_to_room<T: Serialize>(&self, code: RoomCode, message: impl FnOnce() -> T) {
+        if let Some(bus) = &self.bus {
+            bus.publish(Subject::Room(code), &message());
+        }
+    }
+
+    /// What other nodes publish to a room from now on. None for a server on its own.
+    pub async fn subscribe_to_room<T: DeserializeOwned + Send + 'static>(
+        &self,
+        code: RoomCode,
+    ) -> anyhow::Result<Option<Inbox<T>>> {
+        match &self.bus {
+            Some(bus) => Ok(Some(bus.subscribe(Subject::Room(code)).await?)),
+            None => Ok(None),
+        }
+    }
+
+    /// Asks all other nodes, and returns the answers that come in time.
     pub async fn ask(&self, question: Question) -> Vec<Answer> {
-        let (serial, (sender, mut arriving), mut answers) =
-            (rand::random(), mpsc::unbounded_channel(), Vec::new());
-        self.asking.retain(|_, asker| !asker.is_closed());
-        self.asking.insert(serial, sender);
-        self.bus.tell_node(None, &Word::Ask { serial, question });
+        let serial = rand::random();
+        let (sender, mut receiver) = mpsc::unbounded_channel();
+        self.open_questions.retain(|_, sender| !sender.is_closed());
+        self.open_questions.insert(serial, sender);
+        self.publish(&NodeMessage::Ask { serial, question });
+
         let expected = self.node_count() - 1;
-        let gather = async {
-            while answers.len() < expected && arriving.recv_many(&mut answers, expected).await > 0 {
+        let mut answers = Vec::new();
+        let collect = async {
+            while answers.len() < expected
+                && let Some(answer) = receiver.recv().await
+            {
+                answers.push(answer);
             }
         };
-        timeout(ANSWER_PATIENCE, gather).await.ok();
+        timeout(ANSWER_TIMEOUT, collect).await.ok();
         answers
     }
 
-    async fn beat(&self, app: &App) {
-        loop {
-            self.bus.tell_node(
-                None,
-                &Word::Heartbeat {
-                    ready: app.is_ready(),
-                },
-            );
-            app.store.set_node_count(self.node_count());
-            sleep(HEARTBEAT).await;
-            let (mut nodes, now) = (self.nodes(), Instant::now());
-            if !self.bus.is_up() || now > nodes.last_beat + 3 * HEARTBEAT {
-                nodes.deaf_until = now + RECOVERY;
-            }
-            nodes.last_beat = now;
-            nodes
-                .others
-                .retain(|_, (heard, _)| now < *heard + PRESUMED_DEAD);
+    /// Like [`Cluster::ask`], but none unless every other node has answered.
+    pub async fn ask_all(&self, question: Question) -> Option<Vec<Answer>> {
+        let answers = self.ask(question).await;
+        let is_complete = self.hears_all_nodes() && answers.len() + 1 >= self.node_count();
+        is_complete.then_some(answers)
+    }
+
+    /// Passes another node's answer to whoever is waiting in [`Cluster::ask`].
+    pub fn handle_answer(&self, serial: u64, answer: Answer) {
+        if let Some(sender) = self.open_questions.get(&serial) {
+            sender.send(answer).ok();
         }
     }
 
-    /// What is said to all nodes is said once, so a node that has been deaf reads it from the store
-    /// instead.
-    async fn make_up_for_deafness(&self, app: &Arc<App>) {
-        let mut made_up_to = self.nodes().deaf_until;
-        loop {
-            sleep(HEARTBEAT).await;
-            let deaf_until = self.nodes().deaf_until;
-            if deaf_until > made_up_to
-                && self.hears_everyone()
-                && let Ok((_, notice)) = app.store.service().await
-            {
-                made_up_to = deaf_until;
-                app.notice.change(app, |board| board.posted = notice);
-                for id in app.signed_in.ids() {
-                    player::recheck(app.clone(), id).await;
-                }
-            }
-        }
+    /// Notes that another node is alive, and whether it can save.
+    pub fn handle_heartbeat(&self, node: NodeId, ready: bool) {
+        lock(&self.peers).renew(node, ready);
     }
 
-    /// All that a node does because it is one of several.
-    pub async fn run(&self, app: &Arc<App>, words: Words) {
-        tokio::join!(
-            words
-                .map(|(node, word)| self.heed(app, node, word))
-                .collect::<()>(),
-            self.beat(app),
-            self.make_up_for_deafness(app),
-            self.seeks.repeat(app, self),
-            live::patrol(app),
-        );
+    /// Forgets a node that has said that it is stopping.
+    pub fn handle_farewell(&self, node: NodeId) {
+        lock(&self.peers).remove(node);
     }
 
-    pub async fn leave(&self) {
-        self.bus.tell_node(None, &Word::Farewell);
-        self.bus.flush().await;
+    /// Forgets the nodes that have fallen silent. It must be called once every [`HEARTBEAT`].
+    pub fn check_peers(&self) {
+        lock(&self.peers).check(self.is_connected());
     }
 }

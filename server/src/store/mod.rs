@@ -39,11 +39,12 @@ use metrics::counter;
 pub use people::{Account, Guest};
 pub use restore::{Restored, restore};
 pub use rooms::{PackedRow, RoomRow};
-pub use save::RoomSave;
+pub use save::{RoomSave, SAVE_EXPIRES_AFTER};
 use sql::{Pool, sql};
 use sqlite::Depth;
 pub use sqlite::checkpoint;
-use tokio::sync::{mpsc, oneshot};
+pub use tokens::TokenHash;
+use tokio::sync::mpsc;
 pub use transfer::move_to_postgres;
 pub use unreadable::RowKey;
 use url::Url;
@@ -248,38 +249,5 @@ impl Store {
             .await?
             .ok_or(StoreError)?;
         Ok((Moment(now), notice))
-    }
-
-    /// Returns once the write is on disk, with whether it changed any row.
-    pub async fn write(&self, write: Write) -> Result<bool, StoreError> {
-        let (done, outcome) = oneshot::channel();
-        match &self.readers {
-            Pool::Sqlite(_) => drop(self.writes.send((write, done))),
-            // Here it may have to wait for another node's lock, and no move should wait with it.
-            shared => drop(tokio::spawn(writer::write_alone(
-                shared.clone(),
-                (write, done),
-            ))),
-        }
-        outcome.await.unwrap_or(Err(StoreError))
-    }
-
-    /// Replaces the room's previous version. Anything but `Ok(true)` leaves the outcome in doubt:
-    /// load the room to see.
-    pub async fn save(&self, save: RoomSave) -> Result<bool, StoreError> {
-        let (done, outcome) = oneshot::channel();
-        self.save_then(save, |won| done.send(won).unwrap_or_default());
-        outcome.await.unwrap_or(Err(StoreError))
-    }
-
-    /// As [`Store::save`], with no task waiting.
-    pub fn save_then(
-        &self,
-        save: RoomSave,
-        then: impl FnOnce(Result<bool, StoreError>) + Send + 'static,
-    ) {
-        if let Err(mpsc::error::SendError((_, then))) = self.saves.send((save, Box::new(then))) {
-            then(Err(StoreError));
-        }
     }
 }

@@ -2,9 +2,9 @@
 
 use dots_protocol::{Rating, Standing};
 
+use super::TokenHash;
 use super::sql::sql;
 use super::{Store, StoreError};
-use crate::player::TokenHash;
 use dots_core::player::{Player, PlayerId};
 use dots_core::time::Moment;
 

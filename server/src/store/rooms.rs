@@ -18,7 +18,7 @@ pub struct RoomRow {
     pub id: i64,
     pub version: i64,
     /// What this version changed.
-    pub news: Changes,
+    pub changes: Changes,
     pub wake_at: Moment,
     pub room: Room,
 }
@@ -28,7 +28,8 @@ pub struct RoomRow {
 pub struct PackedRow {
     id: i64,
     version: i64,
-    news: u32,
+    #[serde(rename = "news")]
+    changes: u32,
     wake_at: Moment,
     #[serde(with = "serde_bytes")]
     state: Vec<u8>,
@@ -41,14 +42,14 @@ impl RoomRow {
         let Self {
             id,
             version,
-            news,
+            changes,
             wake_at,
             ref room,
         } = *self;
         PackedRow {
             id,
             version,
-            news: news.bits(),
+            changes: changes.bits(),
             wake_at,
             state: room.encode_state(),
             progress: room.encode_progress(),
@@ -66,17 +67,17 @@ impl PackedRow {
         let Self {
             id,
             version,
-            news,
+            changes,
             wake_at,
             ref state,
             ref progress,
         } = *self;
         // News that only a later release knows can still be told as a snapshot.
-        let news = Changes::from_bits(news).unwrap_or(Changes::SEATS);
+        let changes = Changes::from_bits(changes).unwrap_or(Changes::SEATS);
         Ok(RoomRow {
             id,
             version,
-            news,
+            changes,
             wake_at,
             room: Room::decode(state, progress)?,
         })
@@ -93,14 +94,14 @@ impl Store {
             FROM rooms LEFT JOIN room_progress ON room_id = id WHERE code = $1";
         let row: Option<(_, _, i64, _, _, Option<Vec<u8>>)> =
             self.readers.row(sql!(select, code)).await?;
-        let Some((id, version, news, wake_at, state, progress)) = row else {
+        let Some((id, version, changes, wake_at, state, progress)) = row else {
             return Ok(None);
         };
         let progress = progress.unwrap_or_default();
         let row = PackedRow {
             id,
             version,
-            news: news as u32,
+            changes: changes as u32,
             wake_at: Moment(wake_at),
             state,
             progress,

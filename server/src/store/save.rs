@@ -6,16 +6,20 @@ use super::archive::{self, FinishedRound};
 use super::sql::{Connection, Sql, Value, sql};
 use super::write::{Write, add_room_players};
 use super::{ROWS_PER_STATEMENT, RoomRow, postgres};
-use crate::clock::SLACK;
+use std::time::Duration;
+
 use dots_core::player::PlayerId;
 use dots_core::room::Changes;
 use dots_core::time::Moment;
+
+/// PostgreSQL refuses a save that was decided longer ago than this, as by a node that then froze.
+pub const SAVE_EXPIRES_AFTER: Duration = Duration::from_millis(1500);
 
 /// A room's next version.
 pub struct RoomSave {
     pub id: i64,
     pub version: i64,
-    pub news: Changes,
+    pub changes: Changes,
     pub progress: Vec<u8>,
     decided_at: Moment,
     /// Only if the stored one will not do.
@@ -34,15 +38,20 @@ pub struct StateSave {
 
 impl RoomSave {
     /// `row` holds the changed room, but still the version that is stored.
-    pub fn new(row: &RoomRow, news: Changes, decided_at: Moment, wake_at: Option<Moment>) -> Self {
+    pub fn new(
+        row: &RoomRow,
+        changes: Changes,
+        decided_at: Moment,
+        wake_at: Option<Moment>,
+    ) -> Self {
         let room = &row.room;
         let state = || StateSave {
             bytes: room.encode_state(),
             ended: room.phase() == Phase::Ended,
-            players: news
+            players: changes
                 .contains(Changes::SEATS)
                 .then(|| room.player_ids().collect()),
-            finished: news
+            finished: changes
                 .contains(Changes::ENDED)
                 .then(|| FinishedRound::of(room))
                 .flatten(),
@@ -51,10 +60,10 @@ impl RoomSave {
             id: row.id,
             version: row.version + 1,
             progress: room.encode_progress(),
-            news,
+            changes,
             decided_at,
             wake_at,
-            state: (!news.is_only_progress()).then(|| Box::new(state())),
+            state: (!changes.is_only_progress()).then(|| Box::new(state())),
         }
     }
 
@@ -66,7 +75,7 @@ impl RoomSave {
         [
             self.id.into(),
             self.version.into(),
-            i64::from(self.news.bits()).into(),
+            i64::from(self.changes.bits()).into(),
             self.progress.clone().into(),
         ]
     }
@@ -140,7 +149,7 @@ const REPLACE_STATES: &str = "INSERT INTO rooms (id, code, ended, state) VALUES 
 
 async fn swap_progress(db: &mut Connection, saves: &[RoomSave]) -> sqlx::Result<Option<Vec<bool>>> {
     if db.is_shared() {
-        let expiry = |save: &RoomSave| Value::from(save.decided_at + SLACK);
+        let expiry = |save: &RoomSave| Value::from(save.decided_at + SAVE_EXPIRES_AFTER);
         let rows = saves
             .iter()
             .map(|save| save.progress_row().into_iter().chain([expiry(save)]));

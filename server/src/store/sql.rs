@@ -12,7 +12,7 @@ use sqlx::postgres::PgRow;
 use sqlx::sqlite::SqliteRow;
 use sqlx::{AssertSqlSafe, FromRow, PgPool, Postgres, Sqlite, SqlitePool};
 
-use crate::player::TokenHash;
+use super::TokenHash;
 use dots_core::player::PlayerId;
 use dots_core::time::Moment;
 

@@ -3,11 +3,22 @@
 
 use super::sql::{Connection, sql};
 use super::write::unix_millis;
-use crate::player::TokenHash;
 use dots_core::player::PlayerId;
+use sha2::{Digest, Sha256};
 
 /// For each player. Beyond this the oldest is forgotten.
 const MOST_UNUSED: i64 = 16;
+
+/// All that is stored of a token, so that a copy of the database lets nobody in.
+#[derive(Clone, Copy, PartialEq)]
+pub struct TokenHash(pub [u8; 32]);
+
+impl TokenHash {
+    /// The hash of a token as a client has sent it.
+    pub fn of(token: &str) -> Self {
+        Self(Sha256::digest(token.trim()).into())
+    }
+}
 
 /// Returns false, and changes nothing, unless `current` is still the player's token.
 pub(super) async fn issue(

@@ -4,10 +4,10 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use dots_protocol::{EventCode, RoomCode};
 
+use super::TokenHash;
 use super::sql::{Connection, Sql, sql};
 use super::unreadable::{self, DamagedRow, RowKey};
 use super::{EventSave, tokens};
-use crate::player::TokenHash;
 use dots_core::player::{Player, PlayerId};
 use dots_core::room::Room;
 use dots_core::time::Moment;

@@ -10,7 +10,7 @@ use tokio::time::{Instant, sleep_until};
 
 use super::save::{RoomSave, save_all};
 use super::sql::{Connection, Pool, sql};
-use super::{ROWS_PER_STATEMENT, Status, StoreError, Write, postgres, sqlite};
+use super::{ROWS_PER_STATEMENT, Status, Store, StoreError, Write, postgres, sqlite};
 
 /// A commit costs far more than a row in it, so waiting this long for company halves the cost of a
 /// move.
@@ -22,15 +22,36 @@ const MOST_OTHER_NODES: u32 = 3;
 /// A move waits for its whole commit, and each write in it is a trip to the database's thread.
 const WRITES_PER_COMMIT: usize = 128;
 const SAVES_PER_COMMIT: usize = 4096;
-/// What follows a save is done in tasks of this many each, so that every core helps and nobody
-/// waits long.
-const SAVES_PER_TASK: usize = 32;
 
 /// Whether a save certainly won, or a write changed a row.
 type Outcome = Result<bool, StoreError>;
-type Sequel = Box<dyn FnOnce(Outcome) + Send>;
-pub type SaveJob = (RoomSave, Sequel);
+pub type SaveJob = (RoomSave, oneshot::Sender<Outcome>);
 pub type WriteJob = (Write, oneshot::Sender<Outcome>);
+
+impl Store {
+    /// Replaces a room's previous version, and returns once that is on disk. After anything but
+    /// `Ok(true)`, only loading the room shows what is stored.
+    pub async fn save(&self, save: RoomSave) -> Result<bool, StoreError> {
+        let (done, outcome) = oneshot::channel();
+        self.saves.send((save, done)).ok();
+        outcome.await.unwrap_or(Err(StoreError))
+    }
+
+    /// Makes any other change. Returns once that is on disk, with whether it changed any row.
+    pub async fn write(&self, write: Write) -> Result<bool, StoreError> {
+        let (done, outcome) = oneshot::channel();
+        match &self.readers {
+            Pool::Sqlite(_) => {
+                self.writes.send((write, done)).ok();
+            }
+            // Here it may have to wait for another node's lock, and no move should wait with it.
+            shared => {
+                tokio::spawn(write_alone(shared.clone(), (write, done)));
+            }
+        }
+        outcome.await.unwrap_or(Err(StoreError))
+    }
+}
 
 /// The queues are bounded by their senders, each of which has one job in them at a time.
 pub struct Writer {
@@ -59,7 +80,7 @@ impl Writer {
             if last_used.elapsed() >= postgres::CHECK_AFTER_IDLE {
                 drop_if_dead(&mut kept).await;
             }
-            let (rooms, sequels): (Vec<_>, Vec<_>) = saves.drain(..).unzip();
+            let (rooms, waiting): (Vec<_>, Vec<_>) = saves.drain(..).unzip();
             let outcomes = self
                 .commit_all(
                     &mut kept,
@@ -73,7 +94,9 @@ impl Writer {
             *self.status.committing() = None;
             last_used = Instant::now();
 
-            follow_up(sequels, &outcomes);
+            for (done, &outcome) in waiting.into_iter().zip(&outcomes) {
+                done.send(outcome).ok();
+            }
             for ((_, done), &outcome) in writes.drain(..).zip(&outcomes[rooms.len()..]) {
                 done.send(outcome).ok();
             }
@@ -165,16 +188,8 @@ async fn drop_if_dead(kept: &mut Option<Connection>) {
     }
 }
 
-fn follow_up(sequels: Vec<Sequel>, outcomes: &[Outcome]) {
-    let mut sequels = sequels.into_iter().zip(outcomes.iter().copied()).peekable();
-    while sequels.peek().is_some() {
-        let some: Vec<_> = sequels.by_ref().take(SAVES_PER_TASK).collect();
-        tokio::spawn(async move { some.into_iter().for_each(|(then, won)| then(won)) });
-    }
-}
-
 /// Commits one write by itself.
-pub async fn write_alone(pool: Pool, job: WriteJob) {
+async fn write_alone(pool: Pool, job: WriteJob) {
     let jobs = [job];
     let outcome = commit_on(
         &pool,

@@ -16,6 +16,9 @@ pub enum ClientMessage {
         /// Once declared, a player stays a bot.
         bot: Option<bool>,
     },
+    /// In place of `hello`, keeps the socket open with no player. It gets `notice` and `pong`, and
+    /// may say `hello` at any time.
+    Listen {},
     Create(Setup),
     /// The host changes a room that is still waiting.
     Configure(Setup),

@@ -14,8 +14,9 @@ use tokio_tungstenite::{WebSocketStream, client_async_with_config};
 /// Only ever reached by a test that is failing.
 pub const PATIENCE: Duration = Duration::from_secs(30);
 /// These may come at any time, so they are passed over unless asked for.
-const AMBIENT: [&str; 9] = [
+const AMBIENT: [&str; 10] = [
     "notice",
+    "allowed",
     "presence",
     "offers",
     "timers",

@@ -15,11 +15,11 @@ use tokio::sync::Notify;
 use tokio::time::{sleep, timeout};
 use tower::ServiceExt;
 
-use crate::App;
 use crate::base::logs::log_allowed;
-use crate::limits::Arrival;
+use crate::base::settings::Settings;
+use crate::limits::{ConnectionPermit, Limits};
 
-/// Connections that may wait to be accepted. After a restart, everyone calls at once.
+/// Connections that may wait to be accepted. After a restart, everyone connects at once.
 const BACKLOG: u32 = 8192;
 /// How long a new connection has to send the head of its first request.
 const FIRST_REQUEST_TIMEOUT: Duration = Duration::from_secs(15);
@@ -33,13 +33,14 @@ const PROXY_KEEP_ALIVE: Duration = Duration::from_secs(620);
 const MAX_HEAD: usize = 32 * 1024;
 /// Accepting fails when the process is out of files; trying again at once would only spin.
 const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
-/// A burst of new connections lets the games have a turn after this many.
-const ACCEPTS_PER_TURN: u32 = 16;
+/// A burst of new connections lets other tasks run after this many.
+const ACCEPTS_BEFORE_YIELD: u32 = 16;
 /// With this many on their way in, the rest are let in more slowly: waiting in the backlog costs no
 /// memory here.
-const THRONG: usize = 1024;
-const THRONG_PAUSE: Duration = Duration::from_millis(1);
+const ACCEPT_SLOWDOWN_AT: usize = 1024;
+const SLOWDOWN_PAUSE: Duration = Duration::from_millis(1);
 
+/// Opens a port.
 pub fn bind(address: SocketAddr) -> io::Result<TcpListener> {
     let socket = if address.is_ipv4() {
         TcpSocket::new_v4()?
@@ -57,34 +58,44 @@ pub fn bind(address: SocketAddr) -> io::Result<TcpListener> {
     socket.listen(BACKLOG)
 }
 
-/// Each request carries its connection's [`Arrival`].
-pub async fn listen(app: &Arc<App>, listener: TcpListener, router: Router) {
+/// Serves the router for ever. Each request carries its [`ConnectionPermit`].
+pub async fn listen(
+    listener: TcpListener,
+    router: Router,
+    limits: &Arc<Limits>,
+    settings: &Settings,
+) {
     loop {
-        for _ in 0..ACCEPTS_PER_TURN {
-            match listener.accept().await {
-                Ok((stream, peer)) => match Arrival::request(app, peer.ip().to_canonical()) {
-                    Ok(arrival) => {
-                        let keep_alive = if app.settings.trusts(arrival.peer) {
-                            PROXY_KEEP_ALIVE
-                        } else {
-                            KEEP_ALIVE
-                        };
-                        tokio::spawn(serve(stream, Arc::new(arrival), router.clone(), keep_alive));
-                    }
-                    Err(refusal) => turn_away(stream, &refusal.message).unwrap_or_default(),
-                },
+        for _ in 0..ACCEPTS_BEFORE_YIELD {
+            let (stream, peer) = match listener.accept().await {
+                Ok((stream, peer)) => (stream, peer.ip().to_canonical()),
                 Err(error) => {
                     if log_allowed("accept") {
                         tracing::warn!(%error, "cannot accept a connection");
                     }
                     sleep(ACCEPT_PAUSE).await;
+                    continue;
+                }
+            };
+            let is_trusted_proxy = settings.trusts(peer);
+            match limits.admit_connection(peer, is_trusted_proxy) {
+                Ok(permit) => {
+                    let keep_alive = if is_trusted_proxy {
+                        PROXY_KEEP_ALIVE
+                    } else {
+                        KEEP_ALIVE
+                    };
+                    tokio::spawn(serve(stream, Arc::new(permit), router.clone(), keep_alive));
+                }
+                Err(refusal) => {
+                    turn_away(stream, &refusal.message).ok();
                 }
             }
         }
-        if Arrival::count(app) > THRONG {
-            sleep(THRONG_PAUSE).await
+        if limits.pending_connection_count() > ACCEPT_SLOWDOWN_AT {
+            sleep(SLOWDOWN_PAUSE).await;
         } else {
-            tokio::task::yield_now().await
+            tokio::task::yield_now().await;
         }
     }
 }
@@ -95,16 +106,21 @@ fn turn_away(stream: TcpStream, why: &str) -> io::Result<()> {
         .write_all(format!("HTTP/1.0 429 Too Many Requests\r\n\r\n{why}\n").as_bytes())
 }
 
-async fn serve(stream: TcpStream, arrival: Arc<Arrival>, router: Router, keep_alive: Duration) {
+async fn serve(
+    stream: TcpStream,
+    permit: Arc<ConnectionPermit>,
+    router: Router,
+    keep_alive: Duration,
+) {
     stream.set_nodelay(true).ok();
     let requested = Notify::new();
     let service = service_fn(|mut request: Request<_>| {
         requested.notify_one();
-        request.extensions_mut().insert(arrival.clone());
+        request.extensions_mut().insert(permit.clone());
         router.clone().oneshot(request)
     });
     let connection = async {
-        // Until it speaks, a connection needs none of hyper's buffers.
+        // Until it sends something, a connection needs none of hyper's buffers.
         let Ok(()) = stream.readable().await else {
             return;
         };
@@ -123,7 +139,7 @@ async fn serve(stream: TcpStream, arrival: Arc<Arrival>, router: Router, keep_al
             () = until_idle(&requested, keep_alive) => {}
         }
     };
-    arrival.unless_evicted(bounded).await;
+    permit.run_until_evicted(bounded).await;
 }
 
 /// Resolves when the next request is overdue.

@@ -15,9 +15,11 @@ use html_escape::encode_double_quoted_attribute as escape;
 use tower_http::compression::CompressionLayer;
 
 use super::{ClientAddress, replay, standings};
-use crate::limits::Costly;
-use crate::net::socket::queries;
-use crate::{App, hosting, live};
+use crate::events::no_event;
+use crate::limits::Rate;
+use crate::net::Services;
+use crate::players::queries;
+use crate::rooms::no_room;
 use dots_core::room::Room;
 
 const HOME: &str = include_str!(concat!(env!("OUT_DIR"), "/home.html"));
@@ -52,7 +54,7 @@ impl Head {
     }
 }
 
-pub fn routes() -> Router<Arc<App>> {
+pub fn routes() -> Router<Arc<Services>> {
     let browse = |title: &'static str| {
         get(async move |uri: Uri| {
             page(
@@ -97,16 +99,18 @@ pub fn routes() -> Router<Arc<App>> {
 }
 
 async fn room(
-    State(app): State<Arc<App>>,
+    State(services): State<Arc<Services>>,
     Extension(ClientAddress(address)): Extension<ClientAddress>,
     Path(code): Path<String>,
     uri: Uri,
 ) -> Response {
     let head = async {
-        let code = code.parse().map_err(|_| live::no_room())?;
-        app.limits.try_code(address)?;
-        let row = app.store.room(code).await?.ok_or_else(live::no_room);
-        let row = row.inspect_err(|refusal| app.limits.note_miss(refusal, address))?;
+        let code = code.parse().map_err(|_| no_room())?;
+        let look_up = async { services.store.room(code).await?.ok_or_else(no_room) };
+        let row = services
+            .limits
+            .look_up_code(address, async { Ok(false) }, look_up)
+            .await?;
         Ok(Head::titled(room_title(&row.room)))
     };
     page(ROOM, &uri, head.await)
@@ -132,7 +136,7 @@ fn room_title(room: &Room) -> String {
 
 /// An event's page, or with `.csv` its standings.
 async fn event(
-    State(app): State<Arc<App>>,
+    State(services): State<Arc<Services>>,
     Extension(ClientAddress(address)): Extension<ClientAddress>,
     Path(name): Path<String>,
     uri: Uri,
@@ -141,14 +145,15 @@ async fn event(
         return event_page(uri).await;
     };
     let found = async {
-        let code = code.parse().map_err(|_| hosting::no_event())?;
-        app.limits.try_code(address)?;
-        hosting::look(&app, code, address)
+        let code = code.parse().map_err(|_| no_event())?;
+        let look_up = services.events.snapshot(code, address);
+        services
+            .limits
+            .look_up_code(address, async { Ok(false) }, look_up)
             .await
-            .inspect_err(|refusal| app.limits.note_miss(refusal, address))
     };
     match found.await {
-        Ok(scene) => standings::download(&scene),
+        Ok(snapshot) => standings::download(&snapshot),
         Err(refusal) => (status(&refusal), refusal.message).into_response(),
     }
 }
@@ -165,7 +170,7 @@ async fn event_page(uri: Uri) -> Response {
 
 /// A finished game's page, or with `.txt` or `.png` its export or its picture.
 async fn game(
-    State(app): State<Arc<App>>,
+    State(services): State<Arc<Services>>,
     Extension(ClientAddress(address)): Extension<ClientAddress>,
     Path(name): Path<String>,
     uri: Uri,
@@ -173,8 +178,8 @@ async fn game(
 ) -> Response {
     let (id, format) = name.split_once('.').unwrap_or((&name, "html"));
     let found = async {
-        app.limits.spend(Costly::Lookup, address)?;
-        let found = queries::replay(&app, id).await?;
+        services.limits.spend(Rate::Lookup, address)?;
+        let found = queries::replay(&services.store, id).await?;
         let game = Game::try_from(found.game.clone())
             .map_err(|cause| Reason::Unavailable.because(cause))?;
         Ok::<_, Refusal>((found, game))
@@ -186,7 +191,11 @@ async fn game(
             found.map(|(found, game)| Head {
                 title: replay::title(&found, &game),
                 description: replay::summary(&found, &game),
-                image: Some(format!("{}g/{}.png", site_url(&app, &request), found.id)),
+                image: Some(format!(
+                    "{}g/{}.png",
+                    site_url(&services, &request),
+                    found.id
+                )),
             }),
         ),
         ("txt", Ok((found, game))) => replay::export(&found, &game).into_response(),
@@ -213,7 +222,7 @@ async fn game(
 }
 
 /// Previews need absolute addresses.
-fn site_url(app: &App, request: &HeaderMap) -> String {
+fn site_url(services: &Services, request: &HeaderMap) -> String {
     let header = |name: &str| request.get(name).and_then(|value| value.to_str().ok());
     let scheme = if header("x-forwarded-proto") == Some("https") {
         "https"
@@ -221,7 +230,8 @@ fn site_url(app: &App, request: &HeaderMap) -> String {
         "http"
     };
     let as_asked = || format!("{scheme}://{}/", header(HOST.as_str()).unwrap_or_default());
-    app.settings
+    services
+        .settings
         .public_url
         .as_ref()
         .map_or_else(as_asked, ToString::to_string)

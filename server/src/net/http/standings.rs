@@ -5,23 +5,27 @@ use axum::response::{IntoResponse, Response};
 use csv::{QuoteStyle, Terminator, WriterBuilder};
 use dots_protocol::EntrantView;
 
-use crate::hosting::Scene;
+use crate::events::Snapshot;
 
 /// Without it, Excel reads the file in the computer's own code page.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
-pub fn download(scene: &Scene) -> Response {
+/// The standings as a CSV attachment.
+pub fn download(snapshot: &Snapshot) -> Response {
     let headers = [
         (CONTENT_TYPE, "text/csv; charset=utf-8".into()),
         (
             CONTENT_DISPOSITION,
-            format!("attachment; filename=\"standings-{}.csv\"", scene.view.code),
+            format!(
+                "attachment; filename=\"standings-{}.csv\"",
+                snapshot.view.code
+            ),
         ),
         (CACHE_CONTROL, "no-store".to_owned()),
     ];
     (
         headers,
-        table(&scene.standings.lines).expect("a vector takes any length"),
+        table(&snapshot.standings.lines).expect("a vector takes any length"),
     )
         .into_response()
 }

@@ -1,256 +1,197 @@
-//! One WebSocket, from its hello to its close.
+//! One WebSocket: it reads frames, decodes and limits them, and hands each message to its session.
 
-mod frames;
+mod handshake;
 mod heartbeat;
-mod outbox;
-pub mod queries;
 mod session;
-mod wire;
+mod stream;
 
 use std::net::IpAddr;
+use std::panic::AssertUnwindSafe;
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
-use dots_protocol::{ClientMessage, Reason, Refusal, ServerMessage};
-pub use frames::{Frames, decode};
-use futures::StreamExt;
-use heartbeat::{Heartbeat, Pulse};
-pub use outbox::{Outbox, broadcast};
+use dots_protocol::{ClientMessage, Reason, Refusal};
+use futures::{FutureExt, StreamExt};
+pub use handshake::accept;
+use heartbeat::{Heartbeat, Liveness};
 use session::Session;
-use tokio::net::TcpStream;
+use stream::Stream;
 use tokio::time::{sleep, sleep_until, timeout};
 use tokio_tungstenite::WebSocketStream;
-pub use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
-use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
 use tokio_tungstenite::tungstenite::{Error, Message};
-use wire::Wire;
 
-use crate::App;
-use crate::limits::{Admission, Pace};
-use crate::player::Hello;
+use super::Services;
+use crate::limits::{MessageLimiter, SocketPermit};
+use crate::notify::{CloseCode, Outbox};
+use crate::rooms::Accepted;
 
-const MAX_MESSAGE: usize = 16 * 1024;
-const HELLO_TIMEOUT: Duration = Duration::from_secs(10);
-/// How long last words may take to leave.
+const MAX_MESSAGE_BYTES: usize = 16 * 1024;
+/// How long the last messages may take to leave.
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);
 
+/// Where a socket comes from.
 #[derive(Clone, Copy)]
-pub struct Visitor {
+pub struct Client {
     pub address: IpAddr,
-    /// Whether this is a page opened at `localhost` on the server's own machine.
-    pub on_localhost: bool,
-}
-
-/// Returns once the socket has been refused, or has said hello and has a task of its own.
-pub async fn accept(app: Arc<App>, stream: TcpStream, already_read: Vec<u8>, visitor: Visitor) {
-    // The defaults reserve 128 KiB for each socket and let one frame be 16 MiB.
-    let config = WebSocketConfig::default()
-        .read_buffer_size(256)
-        .write_buffer_size(0)
-        .max_frame_size(Some(MAX_MESSAGE))
-        .max_message_size(Some(MAX_MESSAGE));
-    let stream = WebSocketStream::from_partially_read(
-        Wire::new(stream),
-        already_read,
-        Role::Server,
-        Some(config),
-    )
-    .await;
-    let mut socket = Socket {
-        stream,
-        pace: Pace::new(&app.limits),
-        address: visitor.address,
-        app,
-    };
-
-    let greeted = timeout(HELLO_TIMEOUT, socket.await_hello(visitor)).await;
-    match greeted.unwrap_or_else(|_| {
-        Err(socket.refuse(
-            Reason::BadMessage.because("no hello came in time"),
-            CloseCode::Policy,
-        ))
-    }) {
-        Ok((session, admission)) => socket.spawn(session, admission),
-        Err(code) => socket.close(code).await,
-    }
+    /// Whether it is a page that was opened at `localhost`, on the server's own machine.
+    pub is_on_localhost: bool,
 }
 
 struct Socket {
-    stream: WebSocketStream<Wire>,
-    pace: Pace,
-    address: IpAddr,
-    app: Arc<App>,
+    services: Arc<Services>,
+    client: Client,
+    stream: WebSocketStream<Stream>,
+    limiter: MessageLimiter,
 }
 
 impl Socket {
-    /// A limit is told only here: a browser shows a refused upgrade to nobody.
-    async fn await_hello(&mut self, visitor: Visitor) -> Result<(Session, Admission), CloseCode> {
-        loop {
-            let next = self.stream.next().await;
-            let frame = self.open(next)?;
-            if frame.is_text() || frame.is_binary() {
-                self.outbox().use_json(frame.is_text());
-            }
-            let outcome = match self.read(frame) {
-                Ok(Some(ClientMessage::Hello {
-                    version,
-                    token,
-                    name,
-                    bot,
-                })) => {
-                    let hello = Hello {
-                        version,
-                        token,
-                        name,
-                        bot: bot == Some(true),
-                    };
-                    match Session::open(&self.app, visitor, self.outbox(), hello).await {
-                        Ok(opened) => return Ok(opened),
-                        Err(refusal) if refusal.code == Reason::BadVersion => Err(refusal),
-                        Err(refusal) => return Err(self.refuse(refusal, CloseCode::Again)),
-                    }
-                }
-                Ok(Some(ClientMessage::Ping {})) => {
-                    self.outbox().send(&[ServerMessage::Pong {}]);
-                    Ok(())
-                }
-                Ok(Some(_)) => Err(Reason::BadMessage.because("send hello first")),
-                control_or_refused => control_or_refused.map(drop),
-            };
-            self.report(outcome);
-            self.rest().await;
-        }
+    /// The socket's task, from its `hello` to its end.
+    async fn run(mut self, mut session: Session, permit: SocketPermit) {
+        // Even after a panic the session must leave its room, or its player would stay online.
+        let ending = AssertUnwindSafe(self.serve(&mut session))
+            .catch_unwind()
+            .await;
+        session.end();
+        Box::pin(self.close(ending.unwrap_or(CloseCode::Error))).await;
+        drop(permit);
     }
 
-    /// A task of its own holds none of the handshake's memory.
-    fn spawn(mut self, mut session: Session, admission: Admission) {
-        tokio::spawn(async move {
-            let Err(code) = self.serve(&mut session).await;
-            drop(session);
-            Box::pin(self.close(code)).await;
-            drop(admission);
-        });
-    }
-
-    /// Serves messages, each to its end before the next, until there is a reason to close.
-    /// What is rare is boxed, so that an idle socket does not hold the memory for it.
-    async fn serve(
-        &mut self,
-        session: &mut Session,
-    ) -> Result<std::convert::Infallible, CloseCode> {
-        let mut heartbeat = Heartbeat::new(self.app.settings.heartbeat);
-        let mut alarm = pin!(sleep_until(heartbeat.due()));
+    /// Handles messages, each to its end before the next, until there is a reason to close.
+    ///
+    /// Every handler is boxed, so that an idle socket holds no memory for it.
+    async fn serve(&mut self, session: &mut Session) -> CloseCode {
+        let mut heartbeat = Heartbeat::new(self.services.settings.heartbeat);
+        let mut timer = pin!(sleep_until(heartbeat.next_check()));
         loop {
-            heartbeat.measure(session.stay(), self.outbox());
-            let next = tokio::select! {
+            heartbeat.measure_lag(session.seat_status(), self.outbox());
+            let received = tokio::select! {
                 biased;
-                Some(pairing) = session.pairing() => {
-                    let outcome = Box::pin(session.paired(pairing)).await;
+                outcome = session.seek_outcome() => {
+                    let outcome = Box::pin(session.handle_seek_outcome(outcome)).await;
                     self.report(outcome);
                     continue;
                 }
-                next = self.stream.next() => next,
-                () = &mut alarm => {
-                    match heartbeat.check(session.stay(), self.outbox()) {
-                        Pulse::Fine => {}
-                        Pulse::Offline => Box::pin(session.set_answering(false)).await,
-                        Pulse::Dead => return Err(CloseCode::Away),
+                received = self.stream.next() => received,
+                () = &mut timer => {
+                    match heartbeat.check(session.seat_status(), self.outbox()) {
+                        Liveness::Unchanged => {}
+                        Liveness::Offline => Box::pin(session.set_responsive(false)).await,
+                        Liveness::Dead => return CloseCode::Away,
                     }
-                    alarm.as_mut().reset(heartbeat.due());
+                    timer.as_mut().reset(heartbeat.next_check());
                     continue;
                 }
             };
-            let frame = self.open(next)?;
-            if let Some(lag) = frame.is_pong().then(|| heartbeat.pong()).flatten() {
-                session.lag = lag;
-            }
-            let message = self.read(frame);
-            if heartbeat.heard() {
-                Box::pin(session.set_answering(true)).await;
-            }
 
-            let message = match message {
-                Ok(Some(ClientMessage::Move(line))) => match session.draw(line).await {
-                    // A new line waits for its commit, which is rest enough.
-                    Ok(true) => continue,
-                    repeated_or_refused => repeated_or_refused.map(|_| None),
-                },
-                other => other,
+            let frame = match self.check_frame(received) {
+                Ok(frame) => frame,
+                Err(code) => return code,
             };
-            Box::pin(self.answer(session, message)).await;
-        }
-    }
-
-    async fn answer(
-        &mut self,
-        session: &mut Session,
-        message: Result<Option<ClientMessage>, Refusal>,
-    ) {
-        if let Some(message) = message.transpose() {
-            session.settle().await;
-            let outcome = async { session.serve(message?).await }.await;
+            if frame.is_pong() {
+                heartbeat.pong_received();
+            }
+            let message = self.read_message(frame);
+            if heartbeat.frame_received() {
+                Box::pin(session.set_responsive(true)).await;
+            }
+            let outcome = match message {
+                Ok(Some(ClientMessage::Move(line))) => {
+                    match Box::pin(session.play(line, heartbeat.lag())).await {
+                        // A new move has waited for its commit, so it needs no slowing down.
+                        Ok(Accepted::Saved) => continue,
+                        Ok(Accepted::Repeated) => Ok(()),
+                        Err(refusal) => Err(refusal),
+                    }
+                }
+                Ok(Some(message)) => Box::pin(session.handle(message, heartbeat.lag())).await,
+                Ok(None) => Ok(()),
+                Err(refusal) => Err(refusal),
+            };
             self.report(outcome);
+            Box::pin(self.slow_down()).await;
         }
-        self.rest().await;
     }
 
     fn outbox(&self) -> &Arc<Outbox> {
         &self.stream.get_ref().outbox
     }
 
-    /// The frame, or the reason to close.
-    fn open(&mut self, next: Option<Result<Message, Error>>) -> Result<Message, CloseCode> {
-        let broken =
-            |cause: String, code| Err(self.refuse(Reason::BadMessage.because(cause), code));
-        match next {
+    /// The frame that was received, or the reason to close.
+    fn check_frame(&self, received: Option<Result<Message, Error>>) -> Result<Message, CloseCode> {
+        match received {
             Some(Ok(Message::Close(_))) => Err(CloseCode::Normal),
             Some(Ok(frame)) => Ok(frame),
-            Some(Err(Error::Capacity(_))) => broken(
-                format!("a message is at most {MAX_MESSAGE} bytes"),
-                CloseCode::Size,
-            ),
+            Some(Err(Error::Capacity(_))) => {
+                let why = format!("a message is at most {MAX_MESSAGE_BYTES} bytes");
+                self.outbox().refuse(Reason::BadMessage.because(why));
+                Err(CloseCode::Size)
+            }
             Some(Err(Error::Utf8(_))) => {
-                broken("a text frame must be UTF-8".into(), CloseCode::Invalid)
+                self.outbox()
+                    .refuse(Reason::BadMessage.because("a text frame must be UTF-8"));
+                Err(CloseCode::Invalid)
             }
             Some(Err(Error::Protocol(_))) => Err(CloseCode::Protocol),
             Some(Err(_)) | None => Err(CloseCode::Away),
         }
     }
 
-    /// None for a control frame.
-    fn read(&mut self, frame: Message) -> Result<Option<ClientMessage>, Refusal> {
-        let bytes = std::mem::take(&mut self.stream.get_mut().unfinished);
+    /// Decodes a frame, and charges it to the socket's limit. None for a control frame.
+    fn read_message(&mut self, frame: Message) -> Result<Option<ClientMessage>, Refusal> {
+        let bytes = self.stream.get_mut().take_byte_count();
         let message = decode(&frame);
-        let allowed = self.pace.spend(
-            matches!(message, Some(Ok(ClientMessage::Move(_)))),
-            bytes,
-            self.address,
-        );
-        message.map(|message| allowed.and(message)).transpose()
+        let is_move = matches!(message, Some(Ok(ClientMessage::Move(_))));
+        let allowed = self.limiter.spend(is_move, bytes, self.client.address);
+        match message {
+            Some(message) => allowed.and(message).map(Some),
+            None => Ok(None),
+        }
     }
 
     fn report(&self, outcome: Result<(), Refusal>) {
-        outcome.unwrap_or_else(|refusal| self.outbox().refuse(refusal));
+        if let Err(refusal) = outcome {
+            self.outbox().refuse(refusal);
+        }
     }
 
-    fn refuse(&self, refusal: Refusal, code: CloseCode) -> CloseCode {
-        self.outbox().refuse(refusal);
-        code
-    }
-
-    /// Leaves a flood unread for a while, so that it backs up to its sender.
-    async fn rest(&mut self) {
-        let pause = self.pace.pause(&self.app.limits, self.address);
+    /// Leaves a flooding socket unread for a while, so that the flood backs up to its sender.
+    async fn slow_down(&mut self) {
+        let pause = self
+            .limiter
+            .pause(&self.services.limits, self.client.address);
         if !pause.is_zero() {
             sleep(pause).await;
         }
     }
 
     async fn close(&mut self, code: CloseCode) {
+        tracing::debug!(%code, "closed");
         self.outbox().close(code);
-        timeout(CLOSE_TIMEOUT, self.stream.get_ref().linger())
+        timeout(CLOSE_TIMEOUT, self.stream.get_ref().shut_down())
             .await
             .ok();
+    }
+}
+
+/// Reads a binary frame as MessagePack, and a text frame as JSON. None for a control frame.
+pub fn decode(frame: &Message) -> Option<Result<ClientMessage, Refusal>> {
+    let decoded = match frame {
+        Message::Binary(bytes) => dots_protocol::unpack(bytes).map_err(|cause| cause.to_string()),
+        Message::Text(text) => from_json(text).map_err(|cause| cause.to_string()),
+        _ => return None,
+    };
+    let refuse = |cause| Reason::BadMessage.because(format!("unreadable message: {cause:.300}"));
+    Some(decoded.map_err(refuse))
+}
+
+/// serde_json skips an unknown field at any depth, but limits the depth of a `Value`. So a text
+/// goes by way of one, unless it is too short to be that deep.
+fn from_json(text: &str) -> serde_json::Result<ClientMessage> {
+    const MAX_DEPTH: usize = 128;
+    if text.len() <= 2 * MAX_DEPTH {
+        serde_json::from_str(text)
+    } else {
+        serde_json::from_value(text.parse()?)
     }
 }

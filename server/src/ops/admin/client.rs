@@ -9,33 +9,34 @@ use axum::http::{Request, header, request};
 use hyper_util::rt::TokioIo;
 use tokio::net::TcpStream;
 
-use super::Order;
-use crate::Settings;
+use super::Command;
+use crate::base::settings::Settings;
 
 /// As in the packaged settings, so that a packaged server can be given orders without naming its
 /// file.
 const USUAL_ADDRESS: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), 8081);
-const PATIENCE: Duration = Duration::from_secs(60);
+const ANSWER_TIMEOUT: Duration = Duration::from_secs(60);
 
-/// Returns the server's answer, as text for a terminal.
-pub async fn give(settings: &Settings, order: &Order) -> Result<String> {
+/// Sends a command to the running server. Returns its answer, as text for a terminal.
+pub async fn send(settings: &Settings, command: &Command) -> Result<String> {
     let address = settings.admin_listen.unwrap_or(USUAL_ADDRESS);
     let no_answer = || {
         format!(
             "no admin listener answers at {address}: is the server running, with admin_listen set?"
         )
     };
-    let (obeyed, answer) = ask(
+    let (is_done, answer) = ask(
         address,
         Request::post("/orders"),
-        serde_json::to_vec(order)?,
+        serde_json::to_vec(command)?,
     )
     .await
     .with_context(no_answer)?;
-    ensure!(obeyed, answer);
+    ensure!(is_done, answer);
     Ok(answer)
 }
 
+/// Succeeds if the server answers `/readyz` with 200.
 pub async fn check_health(settings: &Settings) -> Result<String> {
     let no_answer = || format!("no server answers at {}", settings.listen);
     let (ready, answer) = ask(settings.listen, Request::get("/readyz"), Vec::new())
@@ -73,5 +74,5 @@ async fn ask(
         let text = to_bytes(Body::new(response.into_body()), usize::MAX).await?;
         Ok((success, str::from_utf8(&text)?.trim_end().into()))
     };
-    tokio::time::timeout(PATIENCE, exchange).await?
+    tokio::time::timeout(ANSWER_TIMEOUT, exchange).await?
 }

@@ -1,7 +1,8 @@
 //! The admin listener: metrics for whoever can reach it, and moderation for this machine alone.
 
 mod client;
-mod orders;
+mod commands;
+mod reports;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -12,64 +13,71 @@ use axum::http::header::{CONTENT_TYPE, ORIGIN};
 use axum::http::{HeaderMap, StatusCode};
 use axum::routing::{get, post};
 use axum::{Extension, Router};
-pub use client::{check_health, give};
+pub use client::{check_health, send};
+pub use commands::Command;
 use metrics_exporter_prometheus::PrometheusHandle;
-pub use orders::Order;
-pub(crate) use orders::{RoomLine, room_lines};
+pub(crate) use reports::room_summaries;
 use tokio::net::TcpListener;
 
-use crate::limits::Arrival;
-use crate::{App, metrics, net::http};
+use super::gauges;
+use crate::limits::ConnectionPermit;
+use crate::net::{Services, http};
 
-/// Timings pile up between one upkeep or scrape and the next.
-const UPKEEP: Duration = Duration::from_secs(5);
+/// Timings pile up in the recorder until its upkeep or a scrape.
+const UPKEEP_EVERY: Duration = Duration::from_secs(5);
 
-pub(crate) async fn serve(app: &Arc<App>, listener: TcpListener, recorder: PrometheusHandle) {
+/// Serves `/metrics`, `/orders` and the health checks.
+pub(crate) async fn serve(
+    services: &Arc<Services>,
+    listener: TcpListener,
+    recorder: PrometheusHandle,
+) {
     let scraped = recorder.clone();
-    let scrape = async move |State(app): State<Arc<App>>| {
+    let scrape = async move |State(services): State<Arc<Services>>| {
+        gauges::update(&services);
         (
             [(CONTENT_TYPE, "text/plain; version=0.0.4")],
-            metrics::render(&app, &scraped),
+            scraped.render(),
         )
     };
     let router = Router::new()
         .route("/metrics", get(scrape))
-        .route("/orders", post(obey))
-        .merge(http::health());
+        .route("/orders", post(execute))
+        .with_state(services.clone())
+        .merge(http::health_checks(services.health.clone()));
     let upkeep = async {
         loop {
-            tokio::time::sleep(UPKEEP).await;
+            tokio::time::sleep(UPKEEP_EVERY).await;
             recorder.run_upkeep();
         }
     };
     tokio::join!(
-        http::listen(app, listener, router.with_state(app.clone())),
+        http::listen(listener, router, &services.limits, &services.settings),
         upkeep
     );
 }
 
-async fn obey(
-    State(app): State<Arc<App>>,
-    Extension(arrival): Extension<Arc<Arrival>>,
+async fn execute(
+    State(services): State<Arc<Services>>,
+    Extension(connection): Extension<Arc<ConnectionPermit>>,
     headers: HeaderMap,
     body: Bytes,
 ) -> Result<String, (StatusCode, String)> {
     // A web page can make the operator's browser post here, but not without naming its origin.
-    if !arrival.peer.is_loopback()
-        || headers.contains_key(ORIGIN)
-        || headers.contains_key(http::FORWARDED_FOR)
-    {
-        return Err((
-            StatusCode::FORBIDDEN,
-            "orders are taken only from the command line on the server's machine".into(),
-        ));
+    let is_from_command_line = connection.peer.is_loopback()
+        && !headers.contains_key(ORIGIN)
+        && !headers.contains_key(http::FORWARDED_FOR);
+    if !is_from_command_line {
+        let why = "orders are taken only from the command line on the server's machine";
+        return Err((StatusCode::FORBIDDEN, why.into()));
     }
-    let refused = |cause: String| (StatusCode::BAD_REQUEST, cause);
-    let order: Order = serde_json::from_slice(&body).map_err(|cause| refused(cause.to_string()))?;
-    tracing::info!(?order, "the operator gave an order");
+    let bad_request = |cause: String| (StatusCode::BAD_REQUEST, cause);
+    let command: Command =
+        serde_json::from_slice(&body).map_err(|cause| bad_request(cause.to_string()))?;
+    tracing::info!(order = ?command, "the operator gave an order");
     // A task of its own, so that it is finished even if the operator hangs up.
-    let outcome = tokio::spawn(order.carry_out(app))
-        .await
-        .map_err(|cause| refused(cause.to_string()))?;
-    outcome.map_err(|refusal| refused(refusal.message))
+    match tokio::spawn(async move { command.execute(&services).await }).await {
+        Ok(outcome) => outcome.map_err(|refusal| bad_request(refusal.message)),
+        Err(panic) => Err(bad_request(panic.to_string())),
+    }
 }

@@ -1,70 +1,71 @@
-//! A socket's messages about events.
+//! A socket's way into an event.
 
+use dots_core::event::{Command, Event};
+use dots_core::player::PlayerId;
 use dots_protocol::{EventCode, EventSetup, Reason, Refusal};
 
 use super::Session;
-use crate::hosting::{self, Attendance};
-use crate::limits::Costly;
-use dots_core::event::{Command as Order, Event};
-use dots_core::player::PlayerId;
+use crate::events::Subscription;
+use crate::limits::Rate;
 
 impl Session {
     pub(super) async fn create_event(&mut self, setup: &EventSetup) -> Result<(), Refusal> {
         let event = Event::create(setup, self.player()?.id)?;
-        self.app.limits.spend(Costly::NewRoom, self.address)?;
-        self.attend(
-            hosting::create(&self.app, &event, self.request_id(setup.request_id)).await?,
-            Some(self.id),
-            None,
-        )
-        .await
+        self.services.limits.spend(Rate::NewRoom, self.address)?;
+        let code = self
+            .services
+            .events
+            .create(&event, self.request_id(setup.request_id))
+            .await?;
+        self.enter_event(code, Some(self.player_id), None).await
     }
 
-    /// `player` is none for a watcher.
+    /// Follows an event by a code that the client has given. `player` is none for a watcher.
     pub(super) async fn look_up_event(
         &mut self,
         typed: &str,
         player: Option<PlayerId>,
-        order: Option<Order>,
+        command: Option<Command>,
     ) -> Result<(), Refusal> {
         let code = typed
             .parse()
             .map_err(|cause| Reason::NoEvent.because(cause))?;
-        // As with rooms, no limit that others at the same address have used up keeps a player from
-        // their own.
-        if self
-            .attendance
-            .as_ref()
-            .is_none_or(|attendance| attendance.code() != code)
-            && let Err(refusal) = self.app.limits.try_code(self.address)
-            && !self.app.store.attends(self.id, Some(code)).await?
-        {
-            return Err(refusal);
+        if self.event.as_ref().map(Subscription::code) == Some(code) {
+            // They follow it already, so it is no guess.
+            return self.enter_event(code, player, command).await;
         }
-        self.attend(code, player, order)
+        let (services, id) = (self.services.clone(), self.player_id);
+        let is_own = async { Ok(services.store.attends(id, Some(code)).await?) };
+        services
+            .limits
+            .look_up_code(
+                self.address,
+                is_own,
+                self.enter_event(code, player, command),
+            )
             .await
-            .inspect_err(|refusal| self.app.limits.note_miss(refusal, self.address))
     }
 
-    async fn attend(
+    async fn enter_event(
         &mut self,
         code: EventCode,
         player: Option<PlayerId>,
-        order: Option<Order>,
+        command: Option<Command>,
     ) -> Result<(), Refusal> {
-        self.attendance = Some(
-            Attendance::begin(&self.app, code, player, order, self.address, &self.outbox).await?,
-        );
+        let events = &self.services.events;
+        let event =
+            Subscription::begin(events, code, player, command, self.address, &self.outbox).await?;
+        self.follow_event(Some(event));
         Ok(())
     }
 
-    pub(super) fn attendance(&self) -> Result<&Attendance, Refusal> {
-        self.attendance
+    pub(super) fn event(&self) -> Result<&Subscription, Refusal> {
+        self.event
             .as_ref()
             .ok_or_else(|| Reason::NotSeated.because("you are at no event"))
     }
 
-    pub(super) async fn order(&self, order: Order) -> Result<(), Refusal> {
-        self.attendance()?.order(self.player()?.id, order).await
+    pub(super) async fn command_event(&self, command: Command) -> Result<(), Refusal> {
+        self.event()?.execute(self.player()?.id, command).await
     }
 }

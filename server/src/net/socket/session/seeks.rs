@@ -1,83 +1,88 @@
 //! A socket's wait for a quick match.
 
-use dots_protocol::{Reason, Refusal, RoomCode, Seek, ServerMessage};
-use futures::future::OptionFuture;
+use dots_protocol::{Reason, Refusal, Seek, ServerMessage};
 
-use super::{Place, Session};
-use crate::limits::Costly;
-use crate::live::{self, Entry};
-use crate::matchmaker::{self, Ticket};
-use crate::player::no_player;
-
-/// How a seek ended: with a room, a failure to make one, or no game at all.
-pub type Pairing = Option<Result<RoomCode, Refusal>>;
+use super::{Following, Session};
+use crate::limits::Rate;
+use crate::lobby::{SeekOutcome, seek_terms};
+use crate::players::no_player;
+use crate::rooms::Entry;
 
 impl Session {
-    /// Ready once a seek has ended; none at once if there is no seek.
-    pub async fn pairing(&mut self) -> Option<Pairing> {
-        let pairing =
-            OptionFuture::from(self.ticket.as_mut().map(|ticket| &mut ticket.paired)).await?;
-        self.ticket = None;
-        Some(pairing.ok())
+    /// Waits for the seek to end. With no seek, it waits for ever.
+    pub async fn seek_outcome(&mut self) -> SeekOutcome {
+        let Some(seek) = &mut self.seek else {
+            return std::future::pending().await;
+        };
+        let outcome = seek.outcome().await;
+        self.seek = None;
+        outcome
     }
 
-    pub async fn paired(&mut self, pairing: Pairing) -> Result<(), Refusal> {
-        match pairing {
-            Some(code) => self.enter(code?, Entry::Visit).await,
+    /// Enters the room that the seek has found, or says that it found none.
+    pub async fn handle_seek_outcome(&mut self, outcome: SeekOutcome) -> Result<(), Refusal> {
+        match outcome {
+            Some(room) => self.enter_room(room?, Entry::Visit).await,
             None => self.answer(ServerMessage::SeekEnded {}),
         }
     }
 
-    pub(super) async fn seek(&mut self, seek: Seek) -> Result<(), Refusal> {
-        if let Place::Room(room) = &self.place
-            && room.is_engaged().await
+    pub(super) async fn start_seek(&mut self, seek: Seek) -> Result<(), Refusal> {
+        if let Following::Room(room) = &self.following
+            && room.is_playing_a_person().await
         {
             return Err(Reason::NotAllowed.because("finish or resign this round first"));
         }
         // Read afresh, for the rating.
         let player = self
-            .app
+            .services
             .store
-            .player(self.id)
+            .player(self.player_id)
             .await?
             .ok_or_else(no_player)?;
-        let terms = matchmaker::Terms::of(&player, seek)?;
-        self.app.limits.spend(Costly::NewRoom, self.address)?;
+        let terms = seek_terms(&player, seek)?;
+        self.services.limits.spend(Rate::NewRoom, self.address)?;
         self.leave_queue().await?;
-        live::expect_no_live_clock(&self.app, self.id).await?;
-        self.ticket = Some(matchmaker::seek(&self.app, player, terms).await);
+        self.services
+            .rooms
+            .check_no_live_clock(self.player_id)
+            .await?;
+        self.seek = Some(self.services.matchmaker.seek(player, terms).await);
         Ok(())
     }
 
     pub(super) async fn cancel_seek(&mut self) -> Result<(), Refusal> {
-        if self.ticket.is_none() {
+        if self.seek.is_none() {
             return Err(Reason::Stale.because("you are not waiting for a match"));
         }
         self.leave_queue().await?;
         self.answer(ServerMessage::SeekEnded {})
     }
 
-    /// A pairing that came first stands, so that both sides agree that there is a game.
+    /// Withdraws any seek. A pairing that came first stands, so both sides agree on the game.
     async fn leave_queue(&mut self) -> Result<(), Refusal> {
-        self.ticket.iter().for_each(Ticket::withdraw);
-        let Some(Some(code)) = self.pairing().await else {
+        let Some(mut seek) = self.seek.take() else {
             return Ok(());
         };
-        self.enter(code?, Entry::Visit).await?;
+        seek.withdraw();
+        let Some(room) = seek.outcome().await else {
+            return Ok(());
+        };
+        self.enter_room(room?, Entry::Visit).await?;
         Err(Reason::Stale.because("you have already been paired"))
     }
 
-    /// Sitting down ends the player's seek, whichever socket made it, and any match that it has
-    /// just found.
-    pub(super) async fn abandon_seek(&mut self) {
-        matchmaker::cancel_player(&self.app, self.id);
-        self.ticket.iter().for_each(Ticket::withdraw);
-        if let Some(pairing) = self.pairing().await {
-            pairing
-                .into_iter()
-                .flatten()
-                .for_each(|code| live::abort(&self.app, code));
-            self.outbox.send(&[ServerMessage::SeekEnded {}]);
+    /// For a player who has sat down elsewhere. It ends their seek, whichever socket made it, and
+    /// aborts any match that this socket's has just found.
+    pub(super) async fn drop_seek(&mut self) {
+        self.services.matchmaker.cancel_seek_of(self.player_id);
+        let Some(mut seek) = self.seek.take() else {
+            return;
+        };
+        seek.withdraw();
+        if let Some(Ok(code)) = seek.outcome().await {
+            self.services.matchmaker.abort_match(code);
         }
+        self.outbox.send(&[ServerMessage::SeekEnded {}]);
     }
 }
