@@ -7,6 +7,10 @@ import { findProgram } from "../../browser/support/browser.js";
 import { freePort } from "../../browser/support/ports.js";
 
 const ANSWER_MS = 30_000;
+/** The first start on a machine is from a cold disk, while other browsers compete for its cores. */
+const START_MS = 90_000;
+/** The driver picks a port for its browser, and releases it first. Another program can take it meanwhile. */
+const START_TRIES = 2;
 
 /** @returns {Promise<import("./engines.js").Engine>} */
 export async function launchWebKit(proxyPort) {
@@ -18,14 +22,25 @@ export async function launchWebKit(proxyPort) {
   return { newTab: (device) => newTab(device, display, proxyPort), close: async () => xvfb.kill() };
 }
 
+async function newTab(device, display, proxyPort) {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await startBrowser(device, display, proxyPort);
+    } catch (error) {
+      if (tries === START_TRIES) throw error;
+      console.warn(`WebKit did not start, so it is started again: ${error.message}`);
+    }
+  }
+}
+
 /** A driver has one session at a time, so each tab has a driver and a browser of its own. */
-async function newTab({ viewport }, display, proxyPort) {
+async function startBrowser({ viewport }, display, proxyPort) {
   const port = await freePort();
   const env = { ...process.env, DISPLAY: display, GDK_BACKEND: "x11", WEBKIT_DISABLE_COMPOSITING_MODE: "1" };
   const driver = spawn("WebKitWebDriver", [`--port=${port}`], { env, stdio: "ignore" });
 
-  async function request(method, path, body) {
-    const options = { method, body: JSON.stringify(body), signal: AbortSignal.timeout(ANSWER_MS) };
+  async function request(method, path, body, timeout = ANSWER_MS) {
+    const options = { method, body: JSON.stringify(body), signal: AbortSignal.timeout(timeout) };
     const response = await fetch(`http://127.0.0.1:${port}${path}`, options).catch((cause) => {
       throw new Error(`WebKit did not answer ${path} ${options.body}`, { cause });
     });
@@ -37,7 +52,7 @@ async function newTab({ viewport }, display, proxyPort) {
   try {
     await expect(() => request("GET", "/status")).toPass({ intervals: [50], timeout: 30_000 });
     const proxy = { proxyType: "manual", httpProxy: `127.0.0.1:${proxyPort}`, sslProxy: `127.0.0.1:${proxyPort}`, noProxy: ["127.0.0.1"] };
-    const { sessionId } = await request("POST", "/session", { capabilities: { alwaysMatch: { proxy } } });
+    const { sessionId } = await request("POST", "/session", { capabilities: { alwaysMatch: { proxy } } }, START_MS);
     const command = (method, path, body) => request(method, `/session/${sessionId}${path}`, body);
     const tab = tabOf(command, () => driver.kill());
     // The window is larger than the page by its toolbar.
