@@ -306,3 +306,20 @@ async fn sigterm_tells_clients_to_come_back_keeps_offers_and_leaves_one_whole_fi
     );
     assert_eq!(back.expect("offers").await["rematch"], json!([0]));
 }
+
+#[tokio::test]
+async fn the_debug_log_names_the_socket_and_the_room_of_each_save_but_no_token() {
+    let server = Server::alone(&[("LOG_LEVEL", "debug")]).await;
+    let mut table = Table::new(&server, 2, 2).await;
+    table.draw(0).await;
+    server.until_logged("MOVED").await;
+
+    let log = server.log.lock().unwrap();
+    let line = log.lines().find(|line| line.contains("MOVED")).unwrap();
+    assert!(line.contains("socket{player="), "{line}");
+    assert!(
+        line.contains(&format!("room{{code={}}}", table.code)),
+        "{line}"
+    );
+    assert!(!log.contains(&table.players[0].token));
+}

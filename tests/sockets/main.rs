@@ -15,6 +15,7 @@ mod http;
 mod limits;
 mod lobby;
 mod matches;
+mod one_connection;
 mod players;
 mod presence;
 mod refusals;
