@@ -12,8 +12,8 @@ pub struct Moment(pub i64);
 impl Moment {
     /// The time from `earlier` until this moment.
     ///
-    /// It is zero if `earlier` is later, as it can be after a crash has set the clock back to its last
-    /// save.
+    /// It is zero if `earlier` is later, as it can be after a crash has set the clock back to its
+    /// last save.
     pub fn since(self, earlier: Self) -> Duration {
         Duration::from_millis(self.0.saturating_sub(earlier.0).max(0) as u64)
     }
