@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use dots_and_boxes::fuzzing::decode;
 use dots_core::player::{Player, PlayerId};
-use dots_core::room::{Action, Command, Decision, Room, Situation, Timeouts};
+use dots_core::room::{Action, Command, Decision, OfferKind, Room, Situation, Timeouts};
 use dots_core::time::Moment;
 use dots_protocol::{ClientMessage, GameId, Pace, RoomCode, ServerMessage, pack};
 use dots_rules::Grid;
@@ -102,7 +102,10 @@ fn serve(room: &mut Room, message: ClientMessage, sender: Player, situation: &Si
         ClientMessage::Resign { round } => act(Action::Resign { round }),
         ClientMessage::Abort { round } => act(Action::Abort { round }),
         ClientMessage::StandIn { round, seat } => act(Action::StandIn { round, seat }),
-        ClientMessage::Rematch { round } => act(Action::Rematch { round }),
+        ClientMessage::Rematch { round } => act(Action::Offer {
+            kind: OfferKind::Rematch,
+            round,
+        }),
         ClientMessage::Claim { round, choice } => act(Action::Claim { round, choice }),
         _ => Command::Tick,
     };

@@ -5,7 +5,7 @@
 use std::fmt::{Debug, Display};
 use std::str::FromStr;
 
-use dots_core::name::{clean as clean_name, look as name_look};
+use dots_core::name;
 use dots_core::player::PlayerId;
 use dots_protocol::{EventCode, GameId, RoomCode};
 use dots_rules::{Grid, Transcript};
@@ -27,16 +27,19 @@ fn reads_back<T: FromStr + Display + Debug + PartialEq>(text: &str) {
 }
 
 fn check_name(typed: &str) {
-    let Some(name) = clean_name(typed) else {
+    let Some(name) = name::clean(typed) else {
         return;
     };
     assert!(
         name.chars().count() <= 200 && name.trim() == name && is_inert(&name),
         "{name:?}"
     );
-    assert!(!name_look(&name).is_empty(), "{name:?} looks like nothing");
+    assert!(
+        !name::skeleton(&name).is_empty(),
+        "{name:?} looks like nothing"
+    );
     assert_eq!(
-        clean_name(&name),
+        name::clean(&name),
         Some(name),
         "saving a name again must not change it"
     );

@@ -32,11 +32,7 @@ impl Projector {
         store: &Store,
         standings: &Standings,
     ) -> Result<Vec<Listing>, StoreError> {
-        let under_way: Vec<_> = standings
-            .lines
-            .iter()
-            .filter_map(|line| line.room)
-            .collect();
+        let under_way: Vec<_> = standings.rows.iter().filter_map(|line| line.room).collect();
         let shown = self.choose(&under_way, Instant::now());
         let rooms = store.rooms_among(&shown).await?;
         let listing = |code| Some(rooms.get(&code)?.as_ref()?.listing(code, None));

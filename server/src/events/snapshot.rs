@@ -43,7 +43,7 @@ impl Snapshot {
             changed_in: number,
         };
         let entrants = standings
-            .lines
+            .rows
             .iter()
             .take(MAX_LIST_LENGTH)
             .cloned()

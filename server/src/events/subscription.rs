@@ -74,7 +74,7 @@ impl Subscription {
         let snapshot = self.event.request(None, Some(self.address)).await?;
         Ok(snapshot
             .standings
-            .named(name)
+            .search(name)
             .take(MAX_LIST_LENGTH)
             .cloned()
             .collect())

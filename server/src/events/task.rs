@@ -145,16 +145,16 @@ impl EventTask {
 
         let EventRow { version, event, .. } = self.row.as_ref().expect("it was committed");
         lock(&self.presence).report(&events.cluster, *version, here);
-        self.tell_rooms(event.called_off().collect(), room::Command::CallOff);
+        self.tell_rooms(event.rooms_to_call_off().collect(), room::Command::CallOff);
         self.tell_rooms(
-            event.deserted(&online).collect(),
+            event.deserted_rooms(&online).collect(),
             room::Command::EventClosed,
         );
         if self.pauses_told != event.pauses() {
-            let rooms: Vec<_> = event.rooms().collect();
+            let rooms: Vec<_> = event.open_rooms().collect();
             events
                 .rooms
-                .execute_in(&rooms, room::Command::Pause(event.pauses()))
+                .execute_in(&rooms, room::Command::SetPauses(event.pauses()))
                 .await?;
             self.pauses_told = event.pauses();
         }
@@ -209,8 +209,8 @@ impl EventTask {
                 return Err(no_event());
             };
 
-            let under_way: Vec<_> = event.rooms().collect();
-            event.count(&events.store.ended_among(&under_way).await?);
+            let under_way: Vec<_> = event.open_rooms().collect();
+            event.count_ended_games(&events.store.ended_among(&under_way).await?);
             let now = events.clock.now();
             event.advance_time(now);
             let apply = |request: &Request| match &request.command {
@@ -273,7 +273,8 @@ impl EventTask {
         let mut codes = Vec::from_iter(codes);
         let taken = store.ended_among(&codes).await?;
         codes.retain(|code| !taken.contains_key(code));
-        let start_game = |(code, sides)| (code, event.seat(self.code, code, sides, clock.now()));
+        let start_game =
+            |(code, sides)| (code, event.start_game(self.code, code, sides, clock.now()));
         Ok(codes.into_iter().zip(pairs).map(start_game).collect())
     }
 

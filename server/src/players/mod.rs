@@ -74,7 +74,7 @@ impl Players {
         self.limits.spend(Rate::NewPlayer, address)?;
         let player = Player {
             id: PlayerId(rand::random()),
-            name: name.unwrap_or_else(name::generate),
+            name: name.unwrap_or_else(|| name::generate(&mut rand::rng())),
             bot: hello.bot,
             rating: None,
         };

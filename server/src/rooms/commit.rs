@@ -108,7 +108,9 @@ impl CachedRoom {
     /// Ratings are updated in the store with the round's end. This copies them into the room.
     async fn copy_ratings(&mut self, game: GameId, env: &mut impl Environment) {
         if let Some(ratings) = env.ratings(game).await {
-            self.commit(&Command::Rated(game, ratings), env).await.ok();
+            self.commit(&Command::ShowRatings(game, ratings), env)
+                .await
+                .ok();
         }
     }
 

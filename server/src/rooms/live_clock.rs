@@ -1,6 +1,7 @@
 //! A player is on one live clock at a time, so that no game is lost unseen while another is played.
 
 use dots_core::player::PlayerId;
+use dots_core::room::OfferKind;
 use dots_protocol::{Reason, Refusal, RoomCode};
 
 use super::Rooms;
@@ -28,7 +29,9 @@ impl LiveRoom {
         let situation = self.io.situation();
         let ready: Vec<_> = room
             .people()
-            .filter(|&(seat, _)| situation.looking[seat.index()] || room.has_offered_rematch(seat))
+            .filter(|&(seat, _)| {
+                situation.looking[seat.index()] || room.has_offered(seat, OfferKind::Rematch)
+            })
             .map(|(_, player)| player)
             .collect();
 

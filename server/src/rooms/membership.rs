@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use dots_core::player::Player;
-use dots_core::room::{Action, Command, not_seated};
+use dots_core::room::{Action, Command, OfferKind, not_seated};
 use dots_protocol::{Phase, Reaction, Reason, Refusal, RoomCode, ServerMessage};
 use tokio::time::Instant;
 
@@ -205,7 +205,7 @@ impl LiveRoom {
         let command = match self.io.members.remove(id) {
             // A node that was frozen finds its sockets closed long after their players have come
             // back elsewhere.
-            Some(seat) if self.io.rooms.cluster.hears_all_nodes() => Command::Left(seat),
+            Some(seat) if self.io.rooms.cluster.hears_all_nodes() => Command::Disconnected(seat),
             _ => Command::Tick,
         };
         self.presence_changed(command).await;
@@ -222,7 +222,11 @@ impl LiveRoom {
                 Box::pin(self.wait_for_remote_presence()).await;
             }
             // These may start a clock.
-            Action::Rematch { .. } | Action::Start(_) => {
+            Action::Offer {
+                kind: OfferKind::Rematch,
+                ..
+            }
+            | Action::Start(_) => {
                 Box::pin(self.check_no_other_live_clock(player)).await?;
             }
             Action::Move(..)

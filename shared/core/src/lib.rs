@@ -1,7 +1,8 @@
 //! The server's decisions, as pure values: rooms, events, ratings and names.
 //!
-//! Nothing here reads a clock, a socket or a database. The caller passes in the time and who is
-//! online, and saves what comes out. So every rule can be tested with plain function calls.
+//! Nothing here reads a clock, a socket or a database. The caller passes in the time, who is
+//! online and any randomness, and saves what comes out. So every rule can be tested with plain
+//! function calls.
 
 #![warn(missing_docs)]
 

@@ -5,6 +5,7 @@ use dots_text::names;
 use icu_normalizer::ComposingNormalizerBorrowed;
 use icu_properties::props::{DefaultIgnorableCodePoint, GeneralCategory, GeneralCategoryGroup};
 use icu_properties::{CodePointMapData, CodePointSetData};
+use rand::Rng;
 use rand::seq::IteratorRandom;
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -22,7 +23,7 @@ const BLANK_BRAILLE: char = '\u{2800}';
 
 /// A key that is equal for any two names that a reader could confuse, whatever their letter case
 /// and spacing. It builds on the "skeleton" of Unicode Technical Standard 39.
-pub fn look(name: &str) -> String {
+pub fn skeleton(name: &str) -> String {
     let folded = unicode_security::skeleton(name)
         .collect::<String>()
         .to_lowercase();
@@ -32,8 +33,7 @@ pub fn look(name: &str) -> String {
 }
 
 /// A friendly name, such as "Plucky Otter", for a player who has chosen none.
-pub fn generate() -> String {
-    let rng = &mut rand::rng();
+pub fn generate(rng: &mut impl Rng) -> String {
     let [adjective, animal] = [names::adjectives(), names::animals()]
         .map(|words| words.split(' ').choose(rng).expect("the lists have words"));
     names::generated(adjective, animal)
@@ -108,6 +108,9 @@ fn is_invisible(c: char, category: GeneralCategory) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use rand::SeedableRng;
+    use rand::rngs::StdRng;
+
     use super::*;
 
     #[test]
@@ -157,9 +160,16 @@ mod tests {
     #[test]
     fn look_alikes_have_the_same_skeleton() {
         for alike in ["ann lee", "AnnLee", "\u{410}nn L\u{435}e", "Ａnn Lee"] {
-            assert_eq!(look(alike), look("Ann Lee"), "{alike}");
+            assert_eq!(skeleton(alike), skeleton("Ann Lee"), "{alike}");
         }
-        assert_ne!(look("Anna Lee"), look("Ann Lee"));
+        assert_ne!(skeleton("Anna Lee"), skeleton("Ann Lee"));
+    }
+
+    #[test]
+    fn a_generated_name_depends_only_on_the_generator() {
+        let name = |seed| generate(&mut StdRng::seed_from_u64(seed));
+        assert_eq!(name(1), name(1));
+        assert!((2..10).any(|seed| name(seed) != name(1)));
     }
 
     #[test]

@@ -46,7 +46,7 @@ impl RoomJobs {
                         }
                     }
                     RoomJob::Abort(code) => {
-                        rooms.execute_in(&[code], Command::Abort).await.ok();
+                        rooms.execute_in(&[code], Command::CancelMatch).await.ok();
                     }
                 }
             });

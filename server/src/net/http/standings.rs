@@ -25,7 +25,7 @@ pub fn download(snapshot: &Snapshot) -> Response {
     ];
     (
         headers,
-        table(&snapshot.standings.lines).expect("a vector takes any length"),
+        table(&snapshot.standings.rows).expect("a vector takes any length"),
     )
         .into_response()
 }

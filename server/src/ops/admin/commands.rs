@@ -152,7 +152,7 @@ async fn close(services: &Services, code: &str) -> Result<String, Refusal> {
         RowKey::Room(code) if store.room(code).await.map_err(explain)?.is_some() => {
             services
                 .rooms
-                .execute_in(&[code], room::Command::Close)
+                .execute_in(&[code], room::Command::Delete)
                 .await?;
             Ok(format!("Room {code} is closed."))
         }

@@ -17,7 +17,7 @@ use world::{Link, Simulated};
 
 use super::commit::{CachedRoom, Environment, Outcome};
 use dots_core::player::{Player, PlayerId};
-use dots_core::room::{Action, Command, Contestant, PauseCount, Room};
+use dots_core::room::{Action, Command, Contestant, OfferKind, PauseCount, Room};
 use dots_core::time::Moment;
 
 const COMMANDS: usize = 1_000_000;
@@ -229,7 +229,7 @@ impl Run {
             .take()
             .and_then(|link| self.world.stored.seat_of(link.player))
         {
-            self.execute(None, Command::Left(seat));
+            self.execute(None, Command::Disconnected(seat));
         }
     }
 
@@ -288,7 +288,10 @@ impl Run {
         {
             Some(ClientMessage::Move(line)) => Action::Move(line, Duration::ZERO),
             Some(ClientMessage::Resign { round }) => Action::Resign { round },
-            Some(ClientMessage::Rematch { round }) => Action::Rematch { round },
+            Some(ClientMessage::Rematch { round }) => Action::Offer {
+                kind: OfferKind::Rematch,
+                round,
+            },
             Some(ClientMessage::Claim { round, choice }) => Action::Claim { round, choice },
             Some(ClientMessage::Abort { round }) => Action::Abort { round },
             Some(ClientMessage::StandIn { round, seat }) => Action::StandIn { round, seat },

@@ -176,7 +176,7 @@ impl Event {
     /// standings there is nothing else to tell two people apart.
     fn check_name(&self, typed: &str, owner: Option<u32>) -> Result<String, Refusal> {
         let name = player::check_name(typed)?;
-        let skeleton = name::look(&name);
+        let skeleton = name::skeleton(&name);
         let is_taken = self
             .current_entrants()
             .any(|(number, entrant)| entrant.skeleton == skeleton && Some(number) != owner);
@@ -217,7 +217,7 @@ impl Event {
 
 impl Entrant {
     fn set_name(&mut self, name: String) {
-        self.skeleton = name::look(&name);
+        self.skeleton = name::skeleton(&name);
         self.name = name;
     }
 

@@ -16,7 +16,7 @@ const MAX_RECENT_OPPONENTS: usize = 32;
 
 impl Event {
     /// The rooms of the games that have not been counted yet.
-    pub fn rooms(&self) -> impl Iterator<Item = RoomCode> {
+    pub fn open_rooms(&self) -> impl Iterator<Item = RoomCode> {
         self.open_games.iter().map(|game| game.room)
     }
 
@@ -29,7 +29,13 @@ impl Event {
     }
 
     /// Starts a game that [`Event::pair`] chose. Returns its room, to be saved with the event.
-    pub fn seat(&mut self, code: EventCode, room: RoomCode, sides: [Side; 2], now: Moment) -> Room {
+    pub fn start_game(
+        &mut self,
+        code: EventCode,
+        room: RoomCode,
+        sides: [Side; 2],
+        now: Moment,
+    ) -> Room {
         self.open_games.push(OpenGame { room, sides });
         let sides = sides.map(|side| match self.player(side) {
             Some(player) => Contestant::Entrant(player),
@@ -50,9 +56,9 @@ impl Event {
 
     /// Counts the games that have ended.
     ///
-    /// `rooms` has a key for each of [`Event::rooms`] that still exists. Its value is the room if
-    /// the game has ended, and none if it goes on. A game whose room is gone counts for nothing.
-    pub fn count(&mut self, rooms: &HashMap<RoomCode, Option<Room>>) {
+    /// `rooms` has a key for each of [`Event::open_rooms`] that still exists. Its value is the room
+    /// if the game has ended, and none if it goes on. A game whose room is gone counts for nothing.
+    pub fn count_ended_games(&mut self, rooms: &HashMap<RoomCode, Option<Room>>) {
         for game in std::mem::take(&mut self.open_games) {
             match rooms.get(&game.room) {
                 Some(Some(ended)) => self.count_game(game, ended),
@@ -103,7 +109,7 @@ impl Event {
 
     /// The rooms that must be sent [`room::Command::CallOff`]. Each stays in this list until it has
     /// ended, and a game that finishes first still counts.
-    pub fn called_off(&self) -> impl Iterator<Item = RoomCode> {
+    pub fn rooms_to_call_off(&self) -> impl Iterator<Item = RoomCode> {
         self.open_games
             .iter()
             .filter(|game| self.is_called_off(game))
@@ -112,7 +118,7 @@ impl Event {
 
     /// The rooms that must be sent [`room::Command::EventClosed`]: the event's time is up, and none
     /// of their entrants is online.
-    pub fn deserted(&self, online: &HashSet<PlayerId>) -> impl Iterator<Item = RoomCode> {
+    pub fn deserted_rooms(&self, online: &HashSet<PlayerId>) -> impl Iterator<Item = RoomCode> {
         let is_finishing = self.stage == Stage::Closed { called_off: false };
         let is_online = |number| self.entrant(number).is_among(online);
         self.open_games

@@ -1,9 +1,9 @@
 //! An event as a pure value: who has entered, who plays whom, and the scores.
 //!
 //! The server runs an event in steps. Each step counts the games that have ended
-//! ([`Event::count`]), lets time pass ([`Event::advance_time`]), carries out commands
-//! ([`Event::apply`]) and starts new games ([`Event::pair`], then [`Event::seat`]). The event and
-//! its new rooms are then saved together, so no game counts twice and nobody is in two games.
+//! ([`Event::count_ended_games`]), lets time pass ([`Event::advance_time`]), carries out commands
+//! ([`Event::apply`]) and starts new games ([`Event::pair`], then [`Event::start_game`]). The event
+//! and its new rooms are then saved together, so no game counts twice and nobody is in two games.
 
 mod command;
 mod games;

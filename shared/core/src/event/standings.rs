@@ -16,7 +16,7 @@ const LEADERS: usize = 10;
 /// An event's ranking at one moment, from which each follower's part is read.
 pub struct Standings {
     /// One row for each entrant, best first. Among equals, those who have played come first.
-    pub lines: Vec<EntrantView>,
+    pub rows: Vec<EntrantView>,
     /// The index of each entrant's row. None for someone who has been removed.
     row_of: HashMap<PlayerId, Option<usize>>,
     organiser: Option<PlayerId>,
@@ -31,7 +31,7 @@ impl Standings {
             return Role::default();
         };
         let (entrant, removed) = match self.row_of.get(&player) {
-            Some(&Some(index)) => (Some(self.lines[index].clone()), false),
+            Some(&Some(index)) => (Some(self.rows[index].clone()), false),
             Some(None) => (None, true),
             None => (None, false),
         };
@@ -61,14 +61,14 @@ impl Standings {
         let Some(number) = side else {
             return Some(self.computer.name().into());
         };
-        let row = self.lines.iter().find(|row| row.number == number)?;
+        let row = self.rows.iter().find(|row| row.number == number)?;
         Some(row.name.clone())
     }
 
     /// The rows of those who have this text in their name, in upper or lower case.
-    pub fn named(&self, part: &str) -> impl Iterator<Item = &EntrantView> {
+    pub fn search(&self, part: &str) -> impl Iterator<Item = &EntrantView> {
         let part = part.trim().to_lowercase();
-        self.lines
+        self.rows
             .iter()
             .filter(move |row| row.name.to_lowercase().contains(&part))
     }
@@ -117,7 +117,7 @@ impl Event {
             }
         }
         Standings {
-            lines: rows,
+            rows,
             row_of,
             organiser: self.organiser,
             results: self.results.clone(),
@@ -137,10 +137,10 @@ impl Event {
             length_ms: self.length_ms,
             left_ms: self.left_ms(now),
             phase: self.phase(),
-            entrants: standings.lines.len(),
+            entrants: standings.rows.len(),
             playing: self.open_games.len(),
             played: self.played,
-            leaders: standings.lines.iter().take(LEADERS).cloned().collect(),
+            leaders: standings.rows.iter().take(LEADERS).cloned().collect(),
         }
     }
 }

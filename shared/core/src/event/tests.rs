@@ -80,17 +80,19 @@ impl Class {
         let if_ended = |room: &Room| room.result().is_some().then(|| room.clone());
         let rooms = self
             .event
-            .rooms()
+            .open_rooms()
             .map(|code| (code, if_ended(&self.rooms[&code])))
             .collect();
-        self.event.count(&rooms);
+        self.event.count_ended_games(&rooms);
         self.event.advance_time(self.now);
         let games = self
             .event
             .pair(&self.online, &mut self.wait_times, self.now, &mut self.rng);
         for &sides in &games {
             let code = RoomCode::from_random(self.rooms.len() as u64);
-            let room = self.event.seat(EventCode(code), code, sides, self.now);
+            let room = self
+                .event
+                .start_game(EventCode(code), code, sides, self.now);
             self.rooms.insert(code, room);
         }
         games
@@ -139,10 +141,9 @@ impl Class {
 
     /// Name, place, points and boxes.
     fn standings(&self) -> Vec<(String, u32, u32, u32)> {
-        let lines = self.event.standings(&self.online).lines;
-        lines
-            .into_iter()
-            .map(|line| (line.name, line.place, line.points, line.boxes))
+        let rows = self.event.standings(&self.online).rows;
+        rows.into_iter()
+            .map(|row| (row.name, row.place, row.points, row.boxes))
             .collect()
     }
 }
@@ -338,7 +339,7 @@ fn a_pause_stops_the_time_and_the_last_games_still_count() {
 
     class.after(1);
     assert_eq!(
-        (class.event.phase(), class.event.called_off().count()),
+        (class.event.phase(), class.event.rooms_to_call_off().count()),
         (EventPhase::Finishing, 0)
     );
     assert_eq!(
@@ -359,7 +360,7 @@ fn a_game_that_is_called_off_counts_only_if_it_had_already_ended() {
     let games: Vec<_> = class.after(0).into_iter().map(people).collect();
     class.as_teacher(Command::End { now: true }).unwrap();
     class.as_teacher(Command::End { now: false }).unwrap();
-    assert_eq!(class.event.called_off().count(), 2);
+    assert_eq!(class.event.rooms_to_call_off().count(), 2);
     class.resign(games[0][0]);
     for game in &games {
         class.tell_room(game[0], room::Command::CallOff, Duration::ZERO);
@@ -479,7 +480,10 @@ fn an_end_during_a_pause_calls_off_the_games_and_starts_no_clock() {
         let paused = class.event.pauses();
         class.as_teacher(command).unwrap();
         assert_eq!(
-            (class.event.called_off().count(), class.event.pauses()),
+            (
+                class.event.rooms_to_call_off().count(),
+                class.event.pauses()
+            ),
             (1, paused)
         );
     }

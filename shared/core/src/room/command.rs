@@ -5,7 +5,7 @@ use std::time::Duration;
 use dots_protocol::{Claim, GameId, Move, Moved, Rating, Setup};
 use dots_rules::{Level, Seat, Seats};
 
-use super::{PauseCount, Timeouts};
+use super::{OfferKind, PauseCount, Timeouts};
 use crate::player::{Player, PlayerId};
 use crate::time::Moment;
 
@@ -22,24 +22,24 @@ pub enum Command {
     /// The line that the computer chose for this seat. Ignored if it is no longer to move there.
     ComputerMove(Seat, Move),
     /// The seat's last socket on this node has closed.
-    Left(Seat),
+    Disconnected(Seat),
     /// The ratings after the round with this id, by seat.
-    Rated(GameId, Vec<Option<Rating>>),
+    ShowRatings(GameId, Vec<Option<Rating>>),
     /// Removes all trace of a player.
     Erase(PlayerId),
-    /// One of a matched pair went elsewhere just as they were paired.
-    Abort,
+    /// Aborts a quick match, one of whose players went elsewhere just as they were paired.
+    CancelMatch,
     /// The room's event no longer wants this game.
     CallOff,
     /// The room's event has run out of time, and waits only briefly for a game that everyone has
     /// left.
     EventClosed,
     /// The room's event has been paused or resumed.
-    Pause(PauseCount),
+    SetPauses(PauseCount),
     /// The event's organiser has renamed a player.
     Rename(PlayerId, String),
     /// The operator deletes the room.
-    Close,
+    Delete,
     /// Time has passed, or who is online has changed.
     Tick,
 }
@@ -75,8 +75,10 @@ pub enum Action {
         /// The seat of the one who is away.
         seat: Seat,
     },
-    /// Offers another round, or agrees to one.
-    Rematch {
+    /// Makes an offer, or accepts the same one from someone else.
+    Offer {
+        /// What is offered.
+        kind: OfferKind,
         /// The round meant.
         round: Option<u32>,
     },

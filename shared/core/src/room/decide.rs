@@ -5,7 +5,7 @@ use std::time::Duration;
 use dots_protocol::{AbortCause, Move, Refusal};
 use dots_rules::Seat;
 
-use super::{Action, Changes, Command, Decision, Denial, OfferKind, Room, Situation};
+use super::{Action, Changes, Command, Decision, Denial, Room, Situation};
 use crate::player::PlayerId;
 
 /// A move, whether a person's or a computer's.
@@ -55,7 +55,7 @@ impl Room {
 
     fn is_deleted_by(&self, command: &Command) -> bool {
         match *command {
-            Command::Close => true,
+            Command::Delete => true,
             // The room names nobody else.
             Command::Erase(id) => self.player_ids().eq([id]),
             _ => false,
@@ -92,20 +92,24 @@ impl Room {
                 _ => Changes::empty(),
             },
             // They may still have a socket on another node.
-            Command::Left(seat) if situation.is_online(seat) => Changes::empty(),
-            Command::Left(seat) => self.withdraw_offers(seat),
-            Command::Rated(game, ref ratings) => self.show_ratings(game, ratings),
+            Command::Disconnected(seat) if situation.is_online(seat) => Changes::empty(),
+            Command::Disconnected(seat) => self.withdraw_offers(seat),
+            Command::ShowRatings(game, ref ratings) => self.show_ratings(game, ratings),
             Command::Erase(id) => self.erase(id, situation),
-            Command::Pause(pauses) => self.set_pauses(pauses, now),
+            Command::SetPauses(pauses) => self.set_pauses(pauses, now),
             Command::Rename(id, ref name) => self.rename(id, name),
-            Command::Abort if self.is_abortable() => self.abort(AbortCause::CalledOff, None, now),
+            Command::CancelMatch if self.is_abortable() => {
+                self.abort(AbortCause::CalledOff, None, now)
+            }
             Command::CallOff if self.turn().is_some() => {
                 self.abort(AbortCause::CalledOff, None, now)
             }
             Command::EventClosed => self
                 .end_outage_after(situation.timeouts.absence, situation)
                 .unwrap_or(Changes::empty()),
-            Command::Abort | Command::CallOff | Command::Close | Command::Tick => Changes::empty(),
+            Command::CancelMatch | Command::CallOff | Command::Delete | Command::Tick => {
+                Changes::empty()
+            }
         })
     }
 
@@ -162,9 +166,9 @@ impl Room {
                 self.check_stand_in(id, round, seat, situation)?;
                 self.request_stand_in(seat, now)
             }
-            Action::Rematch { round } => {
-                let seat = self.check_offer(id, round, OfferKind::Rematch)?;
-                self.make_offer(seat, OfferKind::Rematch)
+            Action::Offer { kind, round } => {
+                let seat = self.check_offer(id, round, kind)?;
+                self.make_offer(seat, kind)
             }
         })
     }

@@ -37,11 +37,6 @@ impl Room {
         self.offers.contains(&Offer { kind, seat })
     }
 
-    /// Whether this seat has asked for another round.
-    pub fn has_offered_rematch(&self, seat: Seat) -> bool {
-        self.has_offered(seat, OfferKind::Rematch)
-    }
-
     pub(super) fn make_offer(&mut self, seat: Seat, kind: OfferKind) -> Changes {
         if self.has_offered(seat, kind) {
             return Changes::empty();

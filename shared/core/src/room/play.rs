@@ -90,7 +90,7 @@ impl Room {
     }
 
     /// The id of a finished, rated round whose new ratings the room does not show yet. The store
-    /// has them, and [`Command::Rated`](super::Command::Rated) brings them in.
+    /// has them, and [`Command::ShowRatings`](super::Command::ShowRatings) brings them in.
     pub fn awaited_ratings(&self) -> Option<GameId> {
         let game = self.result()?.game?;
         let shows_change = |(_, player): (Seat, &Player)| {

@@ -143,7 +143,7 @@ impl Participant {
 pub fn number_namesakes<'a>(players: impl Iterator<Item = &'a mut PlayerView>) {
     let mut earlier = Vec::new();
     for player in players {
-        let skeleton = name::look(&player.name);
+        let skeleton = name::skeleton(&player.name);
         let namesakes = earlier.iter().filter(|&other| *other == skeleton).count();
         if namesakes > 0 {
             player.name = format!("{} ({})", player.name, namesakes + 1);

@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use dots_core::event::Command as EventCommand;
 use dots_core::player::{Player, PlayerId};
-use dots_core::room::Action;
+use dots_core::room::{Action, OfferKind};
 use dots_protocol::{ClientMessage, Move, Reason, Refusal, ServerMessage};
 
 use crate::events::Subscription;
@@ -94,7 +94,10 @@ impl Session {
             Message::Resign { round } => self.act(Action::Resign { round }).await,
             Message::Abort { round } => self.act(Action::Abort { round }).await,
             Message::StandIn { round, seat } => self.act(Action::StandIn { round, seat }).await,
-            Message::Rematch { round } => self.act(Action::Rematch { round }).await,
+            Message::Rematch { round } => {
+                let kind = OfferKind::Rematch;
+                self.act(Action::Offer { kind, round }).await
+            }
             Message::Claim { round, choice } => self.act(Action::Claim { round, choice }).await,
             Message::React { reaction } => self.room()?.react(reaction).await,
 

@@ -47,7 +47,7 @@ fn promises(story: &Story, player: &Player) -> Vec<Promise> {
         ("leave", leave, Action::Leave),
         ("resign", resign, Action::Resign { round }),
         ("abort", abort, Action::Abort { round }),
-        ("rematch", rematch, Action::Rematch { round }),
+        ("rematch", rematch, REMATCH),
     ];
     for choice in [Claim::Win, Claim::Computer] {
         let action = Action::Claim { round, choice };

@@ -41,7 +41,7 @@ fn a_snapshot_repeats_the_open_offers() {
     let mut story = Story::friends(None);
     story.play_out();
     assert_eq!(story.snapshot(None).len(), 1);
-    story.act(BOB, Action::Rematch { round: None }).unwrap();
+    story.act(BOB, REMATCH).unwrap();
     let rematch = vec![BOB];
     assert_eq!(story.snapshot(None)[1], ServerMessage::Offers { rematch });
 }

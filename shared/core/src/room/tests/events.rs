@@ -14,10 +14,7 @@ fn an_events_game_ends_by_itself_when_someone_vanishes_or_never_moves_again() {
     assert_eq!(story.room.deadline(&TIMEOUTS), Moment(45_000));
     story.wait(secs(45));
     assert_eq!(story.ending(), Some((Some(ANN), EndReason::Abandoned)));
-    assert_eq!(
-        story.act(ANN, Action::Rematch { round: None }),
-        Err(Reason::NotAllowed)
-    );
+    assert_eq!(story.act(ANN, REMATCH), Err(Reason::NotAllowed));
 
     let mut story = under_way();
     story.wait(secs(301));
@@ -82,7 +79,7 @@ fn nothing_runs_out_while_an_event_is_paused_and_a_pause_that_arrives_late_is_ig
     let mut pauses = PauseCount::default();
     let [paused, resumed] = [true, false].map(|paused| {
         pauses.set(paused);
-        Command::Pause(pauses)
+        Command::SetPauses(pauses)
     });
     for (clock, lines, ending, after) in [
         (None, &[][..], EndReason::Aborted, 30),

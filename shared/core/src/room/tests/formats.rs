@@ -25,7 +25,7 @@ fn a_room_stored_in_format_1_opens_whole_and_is_stored_again_with_all_its_fields
     story.wait(secs(7));
     story.draw_all(&[3]);
     story.act(BOB, Action::Resign { round: None }).unwrap();
-    story.act(BOB, Action::Rematch { round: None }).unwrap();
+    story.act(BOB, REMATCH).unwrap();
     assert_eq!(decode(&state, &progress).unwrap(), story.room);
     assert_keeps(
         &rmp_serde::from_slice(&story.room.encode_state()).unwrap(),
@@ -45,7 +45,7 @@ fn the_fields_that_a_later_release_adds_outlast_a_rewrite() {
     progress.extend(extra);
 
     let mut story = Story::of(decode(&state, &progress).unwrap());
-    story.act(ANN, Action::Rematch { round: None }).unwrap();
+    story.act(ANN, REMATCH).unwrap();
     story.draw_all(&[0]);
     let stored: Value = rmp_serde::from_slice(&story.room.encode_state()).unwrap();
     assert_eq!(

@@ -268,9 +268,7 @@ fn whatever_a_group_does_those_who_stay_can_finish_the_round_and_start_another()
         story.wait(Duration::ZERO);
         story.play_out();
         let round = story.room.round;
-        story
-            .run(Command::Action(id, Action::Rematch { round: None }))
-            .unwrap();
+        story.run(Command::Action(id, REMATCH)).unwrap();
         for seat in (0..4).map(seat) {
             story
                 .run(Command::Action(

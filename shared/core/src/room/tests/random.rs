@@ -70,11 +70,11 @@ impl RandomPlay {
             }
             10 if room.kind.event().is_some() => {
                 self.pauses.set(self.rng.bool());
-                Command::Pause(self.pauses)
+                Command::SetPauses(self.pauses)
             }
             11 => Command::Rename(player(who).id, "Zed".into()),
-            12 => Command::Left(who),
-            13..17 => by_anyone(Action::Rematch { round }),
+            12 => Command::Disconnected(who),
+            13..17 => by_anyone(REMATCH),
             17..21 => Command::Join(player(who)),
             _ => self.story.next_move().unwrap_or(Command::Tick),
         }

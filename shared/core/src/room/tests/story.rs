@@ -14,6 +14,10 @@ pub const MINUTE_PLUS_2: TimeControl = TimeControl {
     base_ms: 60_000,
     increment_ms: 2000,
 };
+pub const REMATCH: Action = Action::Offer {
+    kind: OfferKind::Rematch,
+    round: None,
+};
 pub const ANN: Seat = Seat::FIRST;
 pub const BOB: Seat = Seat::SECOND;
 
@@ -215,8 +219,7 @@ impl Story {
 
     pub fn offer_rematch(&mut self, seats: &[u8]) {
         for &index in seats {
-            let action = Action::Rematch { round: None };
-            self.act(seat(index), action).unwrap();
+            self.act(seat(index), REMATCH).unwrap();
         }
     }
 
