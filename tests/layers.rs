@@ -15,6 +15,12 @@ fn the_servers_modules_use_only_the_layers_below_them() {
 }
 
 #[test]
+fn the_pages_modules_use_only_the_layers_below_them() {
+    let source = repository().join("client-web/page/src");
+    assert_eq!(violations(&source), [""; 0]);
+}
+
+#[test]
 fn the_core_needs_no_runtime_and_no_database() {
     let output = Command::new(env!("CARGO"))
         .args([

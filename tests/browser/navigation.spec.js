@@ -97,6 +97,18 @@ test("a seek is stopped from another screen, and ends when its player sits down 
   }
 });
 
+test("the home screen connects and shows a notice, but says hello only when the server is needed", async ({ person, server }) => {
+  await server.admin("notice", "Back at six");
+  const ann = await person();
+  const sent = recordSent(ann);
+  await ann.open();
+  await expect(ann.page.locator(".notice")).toHaveText("Back at six");
+  await ann.draw(0);
+  expect(sent).not.toContain("hello");
+  await ann.host();
+  expect([sent.filter((kind) => kind === "hello").length, ann.network.upgrades]).toEqual([1, 1]);
+});
+
 test("leaving a room's screen leaves the room, and nothing of it shows in the next", async ({ friends: { ann, bob } }) => {
   bob.network.delayMs = 300;
   await bob.press("Leave");

@@ -115,12 +115,6 @@ impl OnlineRoom {
         self.game.ply() > self.confirmed
     }
 
-    /// Whether the server paired the players, and one of them has drawn no line yet.
-    pub fn is_abortable(&self) -> bool {
-        let is_paired = self.view.rated || self.view.event.is_some();
-        is_paired && self.view.phase == Phase::Playing && self.confirmed < 2
-    }
-
     /// Between friends, the player to move if their clock has yet to start.
     pub fn unstarted_clock(&self) -> Option<Seat> {
         let is_stopped = self
@@ -155,6 +149,7 @@ impl OnlineRoom {
             ServerMessage::Error(refusal) => return vec![self.refused(refusal)],
             ServerMessage::Ended(ended) => self.end(ended),
             ServerMessage::Offers { rematch } => return Vec::from_iter(self.take_offers(rematch)),
+            ServerMessage::Allowed(allowed) => self.view.allowed = allowed,
             ServerMessage::Presence(presence) => self.presence = presence,
             ServerMessage::Timers { clock, countdown } => {
                 self.timers = Timers {

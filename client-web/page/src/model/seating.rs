@@ -94,24 +94,21 @@ impl OnlineRoom {
         self.presence.online.get(seat.index()) == Some(&false) && Some(seat) != self.view.seat
     }
 
-    /// Someone who holds up the group, and for whom the reader may ask a computer to stand in.
-    /// None while a countdown is about to see to that.
+    /// Someone whom the group is waiting for, and for whom the reader may ask a computer to stand
+    /// in. None while a countdown is about to see to that.
     pub fn holdup(&self) -> Option<Seat> {
-        if !self.is_group() || self.view.seat.is_none() || self.timers.countdown.is_some() {
+        if self.timers.countdown.is_some() {
             return None;
         }
-        let is_away = |seat: &Seat| {
-            self.is_offline(*seat) && self.player(*seat).is_some_and(|player| !player.stand_in)
+        let awaited = match self.view.phase {
+            Phase::Waiting => Vec::new(),
+            Phase::Playing => Vec::from_iter(self.game().turn()),
+            Phase::Ended => self.awaited_for_rematch(),
         };
-        let is_anyone_away = self.game().seats().iter().any(|seat| is_away(&seat));
-        let unseen = self
-            .unstarted_clock()
-            .filter(|&seat| Some(seat) != self.view.seat && !is_anyone_away);
-        match self.view.phase {
-            Phase::Waiting => None,
-            Phase::Playing => self.game().turn().filter(is_away).or(unseen),
-            Phase::Ended => self.awaited_for_rematch().into_iter().find(is_away),
-        }
+        let may_stand_in = self.view.allowed.stand_in;
+        awaited
+            .into_iter()
+            .find(|&seat| may_stand_in.contains(seat) && Some(seat) != self.view.seat)
     }
 
     /// The names of those who hold these seats now, with none for the reader.
@@ -127,39 +124,26 @@ impl OnlineRoom {
         self.view.phase == Phase::Waiting && self.view.round == 1 && self.game().ply() == 0
     }
 
+    /// Whether the reader may change the room's terms.
     pub fn is_configurable(&self) -> bool {
-        self.view.host && self.is_new() && self.others().next().is_none()
+        self.view.allowed.configure
     }
 
     /// A host who is alone in a room for two chooses a computer among the options instead.
     pub fn can_start_early(&self) -> bool {
-        let is_worth_it =
-            self.people().next().is_some() && (self.is_group() || !self.is_configurable());
-        self.view.host && self.view.phase == Phase::Waiting && is_worth_it
+        self.view.allowed.start_with_computer && (self.is_group() || !self.is_configurable())
     }
 
     /// Whether the reader, who watches, could take over a seat that someone has left.
     pub fn can_step_in(&self) -> bool {
-        self.view.vacancy && self.view.seat.is_none() && self.view.phase != Phase::Waiting
-    }
-
-    /// The seats that the reader may free.
-    pub fn freeable(&self) -> Vec<Seat> {
-        let seats = self.others().map(|(seat, _)| seat);
-        seats
-            .filter(|&seat| self.view.host && (self.is_new() || self.is_offline(seat)))
-            .collect()
+        self.view.allowed.join && self.view.phase != Phase::Waiting
     }
 
     /// Whether whoever leaves is asked about their seat. A waiting host keeps theirs, to go and
     /// send the link.
     pub fn can_give_up_seat(&self) -> bool {
-        self.view.seat.is_some()
-            && if self.view.phase == Phase::Waiting {
-                !self.view.host
-            } else {
-                self.is_group()
-            }
+        let is_waiting_host = self.view.host && self.view.phase == Phase::Waiting;
+        self.view.allowed.leave && !is_waiting_host
     }
 
     /// The computers that have seats of their own.

@@ -449,7 +449,8 @@ impl Owner for Connection {
 
     fn on_open(&'static self) {
         self.say_hello();
-        if !self.replies.borrow().awaits_pong() {
+        if !matches!(self.sign_in(), SignIn::Offered(_)) {
+            self.write(&ClientMessage::Listen {});
             self.ping();
         }
     }

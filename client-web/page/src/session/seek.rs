@@ -26,6 +26,8 @@ pub struct Seeking {
     pub ended: Signal<Option<String>>,
     timer: Timer,
     is_cancelling: Signal<bool>,
+    /// Whether the player has chosen another game, so that the end of the seek needs no words.
+    has_sat_down: Signal<bool>,
 }
 
 /// The room that a seek leads to.
@@ -46,6 +48,7 @@ impl Seeking {
             ended: create_signal(None),
             timer: Timer::new(),
             is_cancelling: create_signal(false),
+            has_sat_down: create_signal(false),
         }
     }
 
@@ -86,16 +89,19 @@ impl Seeking {
         self.timer.cancel();
         self.wanted.set(None);
         self.is_cancelling.set(false);
+        self.has_sat_down.set(false);
         self.is_long.set(false);
         self.ended.set(None);
     }
 
     fn receive(self, message: ServerMessage) -> Option<Found> {
         match message {
-            // Any seat in an unfinished round ends the seek, whether it was found or chosen.
             ServerMessage::Room(room) if room.seat.is_some() && room.phase != Phase::Ended => {
-                self.stop();
-                return room.rated.then_some(Found::Match(room.code));
+                if room.rated {
+                    self.stop();
+                    return Some(Found::Match(room.code));
+                }
+                self.has_sat_down.set(true);
             }
             ServerMessage::Error(Refusal {
                 room: Some(code), ..
@@ -111,6 +117,7 @@ impl Seeking {
             ServerMessage::SeekEnded {} | ServerMessage::Error(_) if self.is_cancelling.get() => {
                 self.stop();
             }
+            ServerMessage::SeekEnded {} if self.has_sat_down.get() => self.stop(),
             ServerMessage::SeekEnded {} => self.end(text::seek_ended().into()),
             ServerMessage::Error(refusal) => self.end(text::refusal(&refusal)),
             _ => {}

@@ -1,6 +1,6 @@
 //! Three and four seats.
 
-use dots_protocol::{EndReason, Ended, Presence};
+use dots_protocol::{Allowed, EndReason, Ended, Presence};
 use dots_rules::Seats;
 
 use super::*;
@@ -209,7 +209,7 @@ fn each_change_of_hands_is_told_once() {
 }
 
 #[test]
-fn someone_with_a_stand_in_holds_up_a_rematch_and_keeps_their_seat_only_while_here() {
+fn someone_with_a_stand_in_holds_up_a_rematch_only_while_here() {
     let players = [person("Ann"), person("Bob"), stand_in("Cy"), stand_in("Di")];
     let mut room = room(RoomView {
         phase: Phase::Ended,
@@ -233,9 +233,6 @@ fn someone_with_a_stand_in_holds_up_a_rematch_and_keeps_their_seat_only_while_he
         room.awaited_for_rematch()
     });
     assert_eq!(awaited, [vec![], vec![seat(1), seat(2)], vec![seat(2)]]);
-    assert_eq!(room.freeable(), [seat(3)]);
-    room.view.host = false;
-    assert_eq!(room.freeable(), []);
 }
 
 #[test]
@@ -295,4 +292,20 @@ fn a_rematch_offer_ends_with_the_seat() {
         ),
         [Effect::Notify(RoomNews::SeatLost)]
     );
+}
+
+#[test]
+fn a_stand_in_is_offered_only_for_someone_else_whose_turn_it_is_and_if_the_server_allows_it() {
+    let holdup = |moves: &[u8], seats: &[u8]| {
+        let mut room = room(group(["Ann", "Bob", "Cy"].map(person), moves));
+        let allowed = Allowed {
+            stand_in: seats.iter().copied().map(seat).collect(),
+            ..Allowed::default()
+        };
+        room.apply(ServerMessage::Allowed(allowed), 0.0);
+        room.holdup()
+    };
+    assert_eq!(holdup(&[], &[0, 2]), Some(seat(0)));
+    assert_eq!(holdup(&[], &[2]), None);
+    assert_eq!(holdup(&[0], &[1]), None);
 }

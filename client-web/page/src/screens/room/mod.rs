@@ -13,7 +13,7 @@ mod waiting;
 
 use std::rc::Rc;
 
-use dots_protocol::{Awaited, Phase};
+use dots_protocol::Phase;
 use dots_rules::Seat;
 
 use self::cards::Card;
@@ -87,18 +87,13 @@ pub fn table_screen(room: RoomState, table: ReadSignal<Table>) -> TableScreen {
 }
 
 fn card(room: &OnlineRoom, now_ms: f64) -> Option<Card> {
-    let gone = room
-        .timers
-        .countdown(now_ms)
-        .filter(|wait| wait.awaited == Awaited::Return && wait.left_ms == 0);
-    match (room.view.phase, room.view.seat) {
-        (Phase::Waiting, None) if !room.view.host => Some(Card::Guest),
-        (Phase::Waiting, _) => Some(Card::Waiting),
-        (_, Some(seat)) if room.view.rated => {
-            gone.filter(|wait| wait.seat != seat).map(|_| Card::Absent)
-        }
-        _ => None,
+    let view = &room.view;
+    if view.phase == Phase::Waiting {
+        let is_guest = view.seat.is_none() && !view.host;
+        return Some(if is_guest { Card::Guest } else { Card::Waiting });
     }
+    let has_run_out = room.timers.countdown(now_ms)?.left_ms == 0;
+    (view.allowed.claim && has_run_out).then_some(Card::Absent)
 }
 
 fn reaction(room: RoomState, seat: Seat) -> View {

@@ -46,7 +46,12 @@ pub fn start(app: App, room: RoomState) -> View {
         button("plain pool", label, move || start(Some(level)))
     };
     keyed(
-        move || room.read(|room| Some((room.seated().count(), room.free_seats(), room.is_group()))),
+        move || {
+            room.read(|room| {
+                let taken = room.view.allowed.start.then(|| room.seated().count());
+                Some((taken, room.free_seats(), room.is_group()))
+            })
+        },
         move |counts| {
             let Some((taken, free, is_group)) = counts else {
                 return View::new();
@@ -57,7 +62,7 @@ pub fn start(app: App, room: RoomState) -> View {
                 Level::ALL
             };
             (
-                (taken > 1).then(|| {
+                taken.map(|taken| {
                     View::from(button("primary", text::start_with(taken), move || {
                         start(None)
                     }))
@@ -183,8 +188,10 @@ fn freeable(app: App, room: RoomState) -> View {
     };
     let named = |room: &OnlineRoom| {
         let seats = room
-            .freeable()
-            .into_iter()
+            .view
+            .allowed
+            .free_seat
+            .iter()
             .filter_map(|seat| Some((seat, room.player(seat)?.name.clone())));
         Some((seats.collect::<Vec<_>>(), room.is_new())).filter(|(seats, _)| !seats.is_empty())
     };

@@ -186,7 +186,7 @@ fn resign(app: App, room: RoomState) -> View {
 }
 
 fn leave(app: App, room: RoomState) -> View {
-    let warning = if room.is(OnlineRoom::is_abortable) {
+    let warning = if room.allowed().abort {
         text::leave_unstarted_warning()
     } else {
         text::leave_warning()

@@ -11,6 +11,7 @@ use crate::platform::{Timer, is_hidden, now_ms, random};
 use crate::session::Channel;
 use crate::text;
 use crate::ui::App;
+use dots_protocol::Allowed;
 
 const TICK_MS: u32 = 100;
 /// A tick this late means that the page was frozen, and that what it has just heard may be old.
@@ -108,6 +109,12 @@ impl RoomState {
     /// The room's code, once the server has described it.
     pub fn code(self) -> Option<RoomCode> {
         self.read(|room| Some(room.view.code))
+    }
+
+    /// What the server would accept from the reader now.
+    pub fn allowed(self) -> Allowed {
+        self.read(|room| Some(room.view.allowed))
+            .unwrap_or_default()
     }
 
     /// Reads the room, once there is one.

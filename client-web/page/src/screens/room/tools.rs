@@ -60,19 +60,10 @@ pub fn row(app: App, room: RoomState) -> View {
             RoomSheet::Options,
             OnlineRoom::is_configurable,
         ),
-        when(
-            move || {
-                room.is(|room| {
-                    room.view.seat.is_some()
-                        && room.view.phase == Phase::Playing
-                        && !room.has_stand_in()
-                })
-            },
-            move || give_up(app, room),
-        ),
+        when(move || room.allowed().resign, move || give_up(app, room)),
         replay,
         sheet_tool(icons::SMILE, RoomSheet::Reactions, |room| {
-            room.view.seat.is_some() && room.view.phase != Phase::Waiting
+            room.view.allowed.react && room.view.phase != Phase::Waiting
         }),
         sheet_tool(icons::SEATS, RoomSheet::Players, |room| {
             room.view.phase != Phase::Waiting || room.view.host || room.view.seat.is_some()
@@ -96,13 +87,12 @@ pub fn give_up(app: App, room: RoomState) -> View {
         sheets::send_and_close(app, room, &ClientMessage::Abort { round });
     };
     let resign = move || RoomSheet::Resign.open(app, room);
-    let is_over = move || !room.is(|room| room.view.phase == Phase::Playing);
     keyed(
-        move || room.is(OnlineRoom::is_abortable),
+        move || room.allowed().abort,
         move |is_abortable| match is_abortable {
             true => tool(icons::CLOSE, text::abort(), abort).into(),
             false => tool(icons::FLAG, text::resign(), resign)
-                .disabled(is_over)
+                .disabled(move || !room.allowed().resign)
                 .into(),
         },
     )
@@ -180,7 +170,7 @@ pub fn after_round(app: App, room: RoomState) -> View {
         to_event(app, room, |link| {
             link.class("primary").children(text::back_to_event())
         }),
-        when(move || seated() && !aborted(), rematch),
+        when(move || room.allowed().rematch && !aborted(), rematch),
         when(
             move || seated() && room.is(|room| room.view.rated),
             move || button("plain", text::new_opponent(), seek_again),
