@@ -60,4 +60,11 @@ async function run(module) {
   navigator.serviceWorker?.register("service-worker.js").catch(() => {});
 }
 
+// A browser is slow to format its first number, so that is done while the module downloads.
+if (firstModule) {
+  const language = document.documentElement.lang;
+  (1).toLocaleString(language);
+  new Intl.PluralRules(language).select(1);
+}
+
 if (firstModule) run(firstModule).catch(recover);

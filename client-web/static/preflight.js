@@ -27,8 +27,9 @@
     return;
   }
 
-  // The loader takes this over. With a preload link instead, WebKit would download the file twice.
-  var download = fetch(String(/** @type {HTMLElement} */ (document.currentScript).dataset.src));
+  // The loader takes this over. With any other options, WebKit would not use the preloaded file.
+  var file = String(/** @type {HTMLElement} */ (document.currentScript).dataset.src);
+  var download = fetch(file, { mode: "no-cors", credentials: "include" });
   // The loader reports a failure, but may start only after it.
   download.catch(function () {});
   Reflect.set(window, "firstModule", download);

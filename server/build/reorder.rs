@@ -55,15 +55,15 @@ fn chain_by_similarity(functions: &[Fingerprint]) -> Vec<usize> {
     order
 }
 
-/// A bit for each run of four bytes in a function, by its hash.
+/// A bit for each run of three bytes in a function, by its hash.
 struct Fingerprint([u64; WORDS]);
 
 impl Fingerprint {
     fn of(code: &[u8]) -> Self {
         let mut words = [0; WORDS];
-        for &run in code.array_windows() {
+        for &[a, b, c] in code.array_windows() {
             // Multiplicative hashing, whose upper bits are the well mixed ones.
-            let hash = u32::from_le_bytes(run).wrapping_mul(0x9e37_79b1) as usize >> 16;
+            let hash = u32::from_le_bytes([a, b, c, 0]).wrapping_mul(0x9e37_79b1) as usize >> 16;
             words[hash / 64 % WORDS] |= 1 << (hash % 64);
         }
         Self(words)

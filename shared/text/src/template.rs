@@ -117,7 +117,11 @@ pub fn split(text: &str, separator: u8) -> (&str, &str) {
     let mut depth = 0;
     for (index, byte) in text.bytes().enumerate() {
         match byte {
-            _ if byte == separator && depth == 0 => return (&text[..index], &text[index + 1..]),
+            _ if byte == separator && depth == 0 => {
+                // Indexing would add the wording of its panic to the page's download.
+                let (before, after) = (text.get(..index), text.get(index + 1..));
+                return (before.unwrap_or_default(), after.unwrap_or_default());
+            }
             b'{' => depth += 1,
             b'}' => depth -= 1,
             _ => {}

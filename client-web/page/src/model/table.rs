@@ -68,7 +68,7 @@ impl Table {
     pub fn blank(why: String) -> Self {
         Self {
             pause: Some(why),
-            ..Self::still(Game::new(Grid::square(5), Seats::TWO, Seat::FIRST))
+            ..Self::still(Game::new(Grid::square(3), Seats::TWO, Seat::FIRST))
         }
     }
 

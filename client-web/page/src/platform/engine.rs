@@ -82,7 +82,7 @@ impl Engine {
     /// it is needed.
     pub fn warm_up(self) {
         if self.running.with_untracked(Option::is_none) {
-            self.restart.set(0, move || self.start());
+            self.restart.set_after_paint(move || self.start());
         }
     }
 

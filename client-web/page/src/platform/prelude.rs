@@ -70,12 +70,12 @@ impl From<Signal<bool>> for MaybeDyn<bool> {
 impl<T: 'static> ReadSignal<T> {
     /// Reads it in place.
     pub fn with<U>(self, read: impl FnOnce(&T) -> U) -> U {
-        read(&self.shared())
+        read(cast(&value(self.0)))
     }
 
     /// As [`ReadSignal::with`].
     pub fn with_untracked<U>(self, read: impl FnOnce(&T) -> U) -> U {
-        read(&self.shared_untracked())
+        read(cast(&value_untracked(self.0)))
     }
 
     /// Returns a copy.
@@ -83,7 +83,7 @@ impl<T: 'static> ReadSignal<T> {
     where
         T: Copy,
     {
-        *self.shared()
+        self.get_clone()
     }
 
     /// As [`ReadSignal::get`].
@@ -91,7 +91,7 @@ impl<T: 'static> ReadSignal<T> {
     where
         T: Copy,
     {
-        *self.shared_untracked()
+        self.get_clone_untracked()
     }
 
     /// Returns a clone.
@@ -99,7 +99,8 @@ impl<T: 'static> ReadSignal<T> {
     where
         T: Clone,
     {
-        T::clone(&self.shared())
+        self.track();
+        self.get_clone_untracked()
     }
 
     /// As [`ReadSignal::get_clone`].
@@ -107,7 +108,7 @@ impl<T: 'static> ReadSignal<T> {
     where
         T: Clone,
     {
-        T::clone(&self.shared_untracked())
+        self.with_untracked(T::clone)
     }
 
     /// Depends on it without reading it.
@@ -118,16 +119,6 @@ impl<T: 'static> ReadSignal<T> {
     /// Whether the scope that made it is still there. Any other use after that is a panic.
     pub fn is_alive(self) -> bool {
         self.0.is_alive()
-    }
-
-    fn shared(self) -> Rc<T> {
-        self.track();
-        self.shared_untracked()
-    }
-
-    fn shared_untracked(self) -> Rc<T> {
-        let value = self.0.get_clone_untracked().downcast().ok();
-        value.expect("a signal is not read while it is updated")
     }
 }
 
@@ -152,8 +143,7 @@ impl<T: 'static> Signal<T> {
     /// As [`Signal::update`].
     pub fn update_silent<U>(self, change: impl FnOnce(&mut T) -> U) -> U {
         let mut value = take_out(self.1);
-        let exclusive = Rc::get_mut(&mut value).and_then(|value| value.downcast_mut());
-        let result = change(exclusive.expect("a signal is not updated while it is in use"));
+        let result = change(cast_mut(&mut value));
         self.1.set_silent(value);
         result
     }
@@ -165,6 +155,30 @@ impl<T: 'static> Signal<T> {
     {
         self.update_silent(std::mem::take)
     }
+}
+
+fn value(signal: inner::ReadSignal<Value>) -> Value {
+    signal.get_clone()
+}
+
+fn value_untracked(signal: inner::ReadSignal<Value>) -> Value {
+    signal.get_clone_untracked()
+}
+
+#[inline(never)]
+fn cast<T: 'static>(value: &Value) -> &T {
+    value.downcast_ref().unwrap_or_else(|| in_use())
+}
+
+#[inline(never)]
+fn cast_mut<T: 'static>(value: &mut Value) -> &mut T {
+    let exclusive = Rc::get_mut(value).and_then(|value| value.downcast_mut());
+    exclusive.unwrap_or_else(|| in_use())
+}
+
+#[inline(never)]
+fn in_use() -> ! {
+    panic!("a signal is being read and updated at once")
 }
 
 fn take_out(signal: inner::Signal<Value>) -> Value {
@@ -200,7 +214,7 @@ fn share<T: 'static>(value: T) -> Value {
 }
 
 fn is_equal<T: PartialEq + 'static>(one: &Value, other: &Value) -> bool {
-    one.downcast_ref::<T>() == other.downcast_ref()
+    cast::<T>(one) == cast::<T>(other)
 }
 
 fn derive(
@@ -221,6 +235,11 @@ pub fn on<T: 'static>(
     effect: impl FnMut() + 'static,
 ) -> impl FnMut() + 'static {
     inner::on(signal.into().0, Box::new(effect) as Box<dyn FnMut()>)
+}
+
+/// Runs when the current scope ends, or before its effect runs again.
+pub fn on_cleanup(action: impl FnOnce() + 'static) {
+    inner::on_cleanup(Box::new(action) as Box<dyn FnOnce()>);
 }
 
 /// Runs once what is being built is in the document.

@@ -5,6 +5,9 @@ use gloo_timers::callback::Timeout;
 use super::PRESENT;
 use super::prelude::*;
 
+/// Longer than a slow phone takes to paint. A frame callback would never come in a hidden tab.
+const PAINT_MS: u32 = 100;
+
 /// Runs one thing later, unless it is set again, cancelled, or its scope ends first.
 #[derive(Clone, Copy)]
 pub struct Timer {
@@ -34,6 +37,11 @@ impl Timer {
                     self.scope.run_in(action)
                 })));
         }
+    }
+
+    /// Schedules an action for when the page has been painted, so as not to hold that up.
+    pub fn set_after_paint(self, action: impl FnOnce() + 'static) {
+        self.set(PAINT_MS, action);
     }
 
     /// Drops the action that waits, if there is one.

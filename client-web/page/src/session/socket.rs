@@ -86,7 +86,7 @@ impl Socket {
     /// Connects once the page has been drawn, and from then on after every failure.
     pub fn start(&'static self, owner: &'static dyn Owner) {
         self.owner.set(owner).ok();
-        self.timer.set(0, || self.dial());
+        self.timer.set_after_paint(|| self.dial());
     }
 
     /// Whether a socket is opening or open.

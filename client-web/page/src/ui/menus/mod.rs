@@ -27,7 +27,7 @@ pub fn open_settings(app: App, table: Option<ReadSignal<Table>>) {
 /// Fetches the code of every sheet once the page has been drawn, since the network may not be there
 /// when one is opened.
 pub fn prefetch_sheets() {
-    Timer::new().set(0, || lazy::prefetch(load_help()));
+    Timer::new().set_after_paint(|| lazy::prefetch(load_help()));
 }
 
 #[wasm_split(sheets, fallible)]
