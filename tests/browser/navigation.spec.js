@@ -151,6 +151,22 @@ test("a new screen takes the focus and is named, and Back returns to the same pl
   await expect.poll(scrolled).toBe(place);
 });
 
+test("the second half of a double tap presses nothing on the screen that the first half opened", async ({ visitor: ann }) => {
+  await ann.draw(0);
+  await ann.canMove();
+  const spot = await ann.centre(ann.button("Take back"));
+  await ann.host();
+  await ann.page.clock.install();
+  await ann.pauseTime();
+  await ann.hitAt(spot);
+  await expect(ann.button("Take back")).toBeEnabled();
+  await ann.hitAt(spot);
+  await ann.page.clock.runFor(500);
+  await expect(ann.drawn).toHaveCount(2);
+  await ann.hitAt(spot);
+  await expect(ann.drawn).toHaveCount(0);
+});
+
 test("a click with Control opens a new tab, and leaves this one as it is", async ({ person }) => {
   const ann = await (await person(DESKTOP)).open();
   const opened = ann.page.context().waitForEvent("page");

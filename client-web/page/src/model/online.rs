@@ -20,7 +20,7 @@ pub struct OnlineRoom {
     pub presence: Presence,
     pub timers: Timers,
     pub(super) offers: Vec<Seat>,
-    /// Outlasts a lost link, which withdraws the offer on the server.
+    /// Outlasts a lost connection, which withdraws the offer on the server.
     pub wants_rematch: bool,
 }
 

@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use gloo_events::EventListener;
+use gloo_events::{EventListener, EventListenerOptions, EventListenerPhase};
 use wasm_bindgen::prelude::*;
-use web_sys::{Element, Event, EventTarget};
+use web_sys::{Element, Event, EventTarget, MouseEvent};
 
 use super::PRESENT;
 use super::prelude::*;
@@ -69,4 +69,23 @@ pub(super) fn when_settled(promise: JsValue, handler: Box<dyn FnOnce(Option<JsVa
 pub fn closest(event: &Event, selector: &str) -> Option<Element> {
     let target: Element = event.target()?.dyn_into().ok()?;
     target.closest(selector).ok().flatten()
+}
+
+/// Shows `allow` each click before anything else, for as long as the page lives. A click that it
+/// turns down does nothing.
+pub fn filter_clicks(allow: impl Fn(&MouseEvent) -> bool + 'static) {
+    if !PRESENT {
+        return;
+    }
+    let options = EventListenerOptions {
+        phase: EventListenerPhase::Capture,
+        passive: false,
+    };
+    let filter = move |event: &Event| {
+        if !allow(event.unchecked_ref()) {
+            event.prevent_default();
+            event.stop_propagation();
+        }
+    };
+    EventListener::new_with_options(&window(), "click", options, filter).forget();
 }

@@ -18,7 +18,7 @@ pub mod words;
 
 pub use device::{animates, date, has_touch_screen, is_hidden, now_ms, random, today};
 pub use engine::Engine;
-pub use events::{closest, listen, on, on_window};
+pub use events::{closest, filter_clicks, listen, on, on_window};
 use events::{on_gesture, when_settled};
 pub use page::{
     focus, focus_is_lost, focus_is_visible, scroll_position, scroll_to, set_theme, set_title,

@@ -3,6 +3,7 @@
 use std::ops::Deref;
 use std::rc::Rc;
 
+use super::double_tap::DoubleTapGuard;
 use super::navigation::History;
 use crate::model::{Identity, LocalGame, Prefs, Route, Totals, Unfinished};
 use crate::platform::prelude::*;
@@ -50,6 +51,7 @@ pub struct State {
     /// The computer players and the solver.
     pub engine: Engine,
     pub(super) history: History,
+    pub(super) double_tap: Rc<DoubleTapGuard>,
     pub(super) notice: Notice,
     pub(super) toast: Signal<String>,
     toast_timer: Timer,
@@ -83,6 +85,7 @@ impl App {
             seeking: Seeking::new(connection),
             engine: Engine::new(),
             history: History::new(),
+            double_tap: DoubleTapGuard::start(),
             notice,
             toast: create_signal(String::new()),
             toast_timer: Timer::new(),

@@ -27,7 +27,10 @@ type Loading = Pin<Box<dyn Future<Output = Loaded>>>;
 
 /// A part of a screen, or the body of a sheet. `load` calls a split function.
 pub fn part<F: Future<Output = Loaded> + 'static>(load: impl Fn() -> F + 'static) -> View {
-    view(Box::new(move || Box::pin(load())), Box::new(|note| note))
+    view(
+        Box::new(move || Box::pin(load())),
+        Box::new(|has_failed| note(has_failed, text::loading())),
+    )
 }
 
 /// A whole screen. Until its code has come, the header still leads elsewhere.
@@ -35,7 +38,7 @@ pub fn screen<F: Future<Output = Loaded> + 'static>(
     app: App,
     load: impl Fn() -> F + 'static,
 ) -> View {
-    let placeholder = move |note| placeholder(app, note);
+    let placeholder = move |has_failed| placeholder(app, note(has_failed, ""));
     view(Box::new(move || Box::pin(load())), Box::new(placeholder))
 }
 
@@ -57,7 +60,11 @@ fn start(loading: Loading) {
     spawn_local(async move { drop(loading.await) });
 }
 
-fn view(load: Box<dyn Fn() -> Loading>, placeholder: Box<dyn Fn(View) -> View>) -> View {
+/// `placeholder` is told whether the download has failed.
+fn view(
+    load: Box<dyn Fn() -> Loading>,
+    placeholder: Box<dyn Fn(ReadSignal<bool>) -> View>,
+) -> View {
     let download = Rc::new(Download {
         load,
         draw: create_signal(None),
@@ -70,20 +77,17 @@ fn view(load: Box<dyn Fn() -> Loading>, placeholder: Box<dyn Fn(View) -> View>) 
         let draw = download.draw.get_clone();
         untrack(|| match draw {
             Some(draw) => draw(),
-            None => placeholder(note(download.has_failed)),
+            None => placeholder(*download.has_failed),
         })
     })
 }
 
-fn note(has_failed: Signal<bool>) -> View {
+fn note(has_failed: ReadSignal<bool>, until_then: &'static str) -> View {
     let words = move || match has_failed.get() {
         true => text::loading_failed().into(),
-        false => text::loading().into(),
+        false => until_then.into(),
     };
-    hint(live(words))
-        .class("hint loading")
-        .attr("role", "status")
-        .into()
+    hint(live(words)).attr("role", "status").into()
 }
 
 /// Tries until it succeeds or its view has gone.

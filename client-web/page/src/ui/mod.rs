@@ -1,9 +1,11 @@
-//! What screens are made of: the board, the table, widgets, and the frame around them. Styles are in
+//! What screens are made of: the board, the table, widgets, and the frame around them. Styles are
+//! in
 //! `client-web/styles`.
 
 mod app;
 pub mod board;
 pub mod computer_delay;
+pub mod double_tap;
 pub mod frame;
 pub mod icons;
 pub mod input;

@@ -71,6 +71,7 @@ impl App {
             return self.close_sheet();
         }
         address::push(&route);
+        self.double_tap.arm();
         self.show(route, false);
     }
 

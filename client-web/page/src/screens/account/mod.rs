@@ -9,13 +9,11 @@ use crate::platform::prelude::*;
 use crate::platform::{self, Timer, address};
 use crate::session::Channel;
 use crate::text;
+use crate::ui::double_tap::DOUBLE_TAP_MS;
 use crate::ui::lazy::{self, Loaded, wasm_split};
 use crate::ui::widgets::{ask, block, button, keyed, live, name_field};
 use crate::ui::{App, invite};
 use std::rc::Rc;
-
-/// The longest gap between two taps that are meant as one.
-pub const DOUBLE_TAP_MS: u32 = 400;
 
 /// Offers the player of any private link that is opened, at the start or later.
 pub fn watch_address(app: App) {

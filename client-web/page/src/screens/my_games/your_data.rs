@@ -6,10 +6,11 @@ use sycamore::web::tags;
 use crate::model::{KnownPlayer, Route};
 use crate::platform::Timer;
 use crate::platform::prelude::*;
-use crate::screens::account::{self, DOUBLE_TAP_MS};
+use crate::screens::account;
 use crate::screens::join;
 use crate::session::Channel;
 use crate::text::{self, browse};
+use crate::ui::double_tap::DOUBLE_TAP_MS;
 use crate::ui::widgets::{
     block, button, each, hint, icon_button, inline, keyed, proper_name, when,
 };
