@@ -218,7 +218,7 @@ impl OnlineRoom {
             }
         }
         self.confirmed += 1;
-        overtaken.then(|| Effect::Notify(RoomNews::LineWithdrawn))
+        overtaken.then_some(Effect::Notify(RoomNews::LineWithdrawn))
     }
 
     fn end(&mut self, ended: Ended) {

@@ -49,9 +49,9 @@ impl Prefs {
     /// Stores the choice. The Classic preset has one of its own.
     pub fn set_confirm(&mut self, classic: bool, on: bool) {
         if classic {
-            self.confirm_in_classic = on
+            self.confirm_in_classic = on;
         } else {
-            self.confirm = Some(on)
+            self.confirm = Some(on);
         }
     }
 }

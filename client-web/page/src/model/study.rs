@@ -323,7 +323,7 @@ mod tests {
         lines.iter().for_each(|&number| {
             study
                 .draw(study.game().grid().line(number).unwrap())
-                .unwrap()
+                .unwrap();
         });
         study
     }

@@ -17,7 +17,7 @@ pub fn listen(
     handler: Rc<dyn Fn(&Event)>,
 ) -> EventListener {
     EventListener::new(target, event, move |event| {
-        scope.run_in(|| handler.clone()(event))
+        scope.run_in(|| handler.clone()(event));
     })
 }
 

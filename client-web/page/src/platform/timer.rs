@@ -34,7 +34,7 @@ impl Timer {
         if PRESENT {
             self.pending
                 .set_silent(Some(Timeout::new(delay_ms, move || {
-                    self.scope.run_in(action)
+                    self.scope.run_in(action);
                 })));
         }
     }

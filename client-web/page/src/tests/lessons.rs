@@ -120,7 +120,7 @@ fn settle(exercise: &mut Exercise, findings: &mut Findings, oracle: &Oracle) -> 
             Action::Ask(question) => findings.record(question, oracle.answer(question)),
             Action::Draw(line) => exercise.draw(line),
             Action::Think(level) => {
-                exercise.draw(choose(level, exercise.game(), 0, SearchLimit::default()).unwrap())
+                exercise.draw(choose(level, exercise.game(), 0, SearchLimit::default()).unwrap());
             }
         }
     }

@@ -108,9 +108,9 @@ pub fn sheet(app: App) -> View {
         on_mount(move || {
             let dialog: HtmlDialogElement = dialog.get().unchecked_into();
             if wanted {
-                drop(dialog.show_modal())
+                drop(dialog.show_modal());
             } else {
-                dialog.close()
+                dialog.close();
             }
         });
     });

@@ -214,9 +214,9 @@ impl Input {
         self.point_at(line);
         if self.preview.get() == Some(line) {
             if self.confirms.get() {
-                platform::focus("#confirm")
+                platform::focus("#confirm");
             } else {
-                self.confirm()
+                self.confirm();
             }
         }
     }

@@ -18,7 +18,7 @@ pub fn link(url: String, label: &'static str, beside: View) -> View {
     let share = share::can_share().then(|| {
         let url = url.clone();
         View::from(button("primary", text::share(), move || {
-            share::share(text::share_text(), &url)
+            share::share(text::share_text(), &url);
         }))
     });
     block("invite", copyable(url, label, beside, share)).into()

@@ -79,7 +79,7 @@ fn sheet(app: App, key: String, had_token: bool) -> View {
             match message {
                 ServerMessage::Player(player) => owner.set(Some(Some(player.name))),
                 ServerMessage::Error(refusal) if refusal.code == Reason::NoPlayer => {
-                    owner.set(Some(None))
+                    owner.set(Some(None));
                 }
                 _ => return,
             }
@@ -160,7 +160,7 @@ pub fn name_form(channel: Channel, name: String) -> View {
         .disabled(channel.is_down())
         .children(text::save_name());
     ask(text::name_label(), name_field(name), save, move |name| {
-        channel.send(&ClientMessage::Rename { name })
+        channel.send(&ClientMessage::Rename { name });
     })
     .into()
 }

@@ -122,7 +122,7 @@ pub fn own_card(app: App, event: EventState) -> View {
             [("primary", is_resting()), ("plain", !is_resting())]
         }));
     let rename = button("plain", words::change_name(), move || {
-        app.open_sheet(words::change_name(), rename)
+        app.open_sheet(words::change_name(), rename);
     });
     let headline = (
         tags::h3().children(live(move || words::wait(wait.get()).0.into())),

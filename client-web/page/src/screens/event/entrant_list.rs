@@ -66,7 +66,7 @@ pub fn view(app: App, event: EventState) -> View {
         .attr("placeholder", words::search())
         .r#ref(field)
         .listen(ev::input, move |_| {
-            typed.set(field.get().unchecked_into::<HtmlInputElement>().value())
+            typed.set(field.get().unchecked_into::<HtmlInputElement>().value());
         })
         .hidden(move || count() < SEARCH_FROM && typed.with(String::is_empty));
     let footnote = move || match (
@@ -139,7 +139,7 @@ fn sheet(app: App, event: EventState, number: u32) -> View {
         event.order(&ClientMessage::RenameEntrant {
             entrant: number,
             name,
-        })
+        });
     };
     let is_resting = move || entrant.get_clone().is_some_and(|entrant| entrant.resting);
     let rest = move || {
@@ -216,7 +216,7 @@ fn results(app: App, event: EventState, number: u32, entrant: Row) -> View {
     create_effect(on(record, move || {
         event
             .channel
-            .send(&ClientMessage::EntrantResults { entrant: number })
+            .send(&ClientMessage::EntrantResults { entrant: number });
     }));
     let row = move |game: EntrantResult| {
         let (summary, is_void) = (words::result(&game), game.void);

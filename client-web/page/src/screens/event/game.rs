@@ -65,7 +65,7 @@ pub fn screen(app: App, event: EventState) -> View {
         after_round: inline("up-next", live(next)).into(),
         tools: (
             tool(icons::CUP, words::standings(), move || {
-                app.open_sheet(words::standings(), move || sheet(app, event))
+                app.open_sheet(words::standings(), move || sheet(app, event));
             }),
             tools::give_up(app, game),
             tool(icons::SMILE, text::react(), move || {

@@ -68,13 +68,13 @@ pub fn screen(app: App, event: EventState) -> View {
     let extras = (
         when(may_enter, move || {
             button("plain", words::play_too(), move || {
-                app.open_sheet(words::play_too(), enter)
+                app.open_sheet(words::play_too(), enter);
             })
         }),
         csv.children(words::csv())
             .hidden(move || event.phase() == EventPhase::Waiting),
         button("plain", text::move_seat(), move || {
-            app.open_sheet(text::private_link(), move || private_link(app, event))
+            app.open_sheet(text::private_link(), move || private_link(app, event));
         }),
         when(is_over, move || {
             navigation::link(app, Route::NewEvent)

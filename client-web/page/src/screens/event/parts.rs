@@ -124,9 +124,9 @@ pub fn rename_form(
     });
     name_form(event, labels, old.clone(), move |typed| {
         if typed == old {
-            app.close_sheet()
+            app.close_sheet();
         } else {
-            send(typed)
+            send(typed);
         }
     })
 }

@@ -128,9 +128,9 @@ impl EventState {
     /// An order is not kept for later, since by then it may no longer be meant.
     pub fn order(self, order: &ClientMessage) {
         if self.channel.is_up() {
-            self.channel.send(order)
+            self.channel.send(order);
         } else {
-            self.app.notify(text::link_down())
+            self.app.notify(text::link_down());
         }
     }
 
@@ -184,7 +184,7 @@ impl EventState {
             Reason::NoRoom => {}
             Reason::BadName => self.bad_name.set(text::event::refusal(&refusal)),
             _ if self.game.is(OnlineRoom::has_line_in_flight) => {
-                self.game.receive(ServerMessage::Error(refusal))
+                self.game.receive(ServerMessage::Error(refusal));
             }
             _ => self.app.notify(text::event::refusal(&refusal)),
         }

@@ -38,7 +38,7 @@ pub fn screen(app: App) -> View {
         let left = live(move || local.with(LocalGame::take_backs_left).to_string());
         let spoken = live(move || text::take_backs_left(local.with(LocalGame::take_backs_left)));
         tool(icons::UNDO, text::take_back(), move || {
-            local.update(LocalGame::take_back)
+            local.update(LocalGame::take_back);
         })
         .disabled(move || local.with(|local| local.take_back_target().is_none()))
         .attr("aria-describedby", "take-backs")
@@ -53,7 +53,7 @@ pub fn screen(app: App) -> View {
             larger
                 .map(|larger| {
                     View::from(button("plain", text::step_up(larger), move || {
-                        restart(app, mode(), larger)
+                        restart(app, mode(), larger);
                     }))
                 })
                 .into()
@@ -77,7 +77,7 @@ pub fn screen(app: App) -> View {
         chip: button("chip", setup, move || {
             app.open_sheet(text::setup_label(), move || {
                 lazy::part(move || load_setup(app))
-            })
+            });
         })
         .attr("aria-haspopup", "dialog")
         .into(),
@@ -98,7 +98,7 @@ pub fn screen(app: App) -> View {
                 quick_match::open_sheet(app);
             }),
             tool(icons::FRIEND, text::play_a_friend(), move || {
-                app.go(Route::NewRoom(grid().into()))
+                app.go(Route::NewRoom(grid().into()));
             })
             .class("tool featured"),
         )
@@ -140,7 +140,7 @@ fn play_computer(app: App) {
             ComputerDelay::before_next_line(local.game()),
         );
         app.engine.choose(level, local.seed, &game, move |line| {
-            delay.then(move || draw(app, &local, line))
+            delay.then(move || draw(app, &local, line));
         });
         on_cleanup(move || app.engine.cancel());
     });

@@ -186,7 +186,7 @@ impl Course {
                 };
                 let skip = skip.map(|next| {
                     View::from(tool(icons::NEXT, learn::skip(), move || {
-                        app.go(next.clone())
+                        app.go(next.clone());
                     }))
                 });
                 ExerciseScreen {
@@ -207,13 +207,13 @@ impl Course {
     fn recorder(self, topic: Topic) -> Box<dyn Fn()> {
         Box::new(move || {
             self.progress
-                .update(|progress| progress.solve(topic, self.today))
+                .update(|progress| progress.solve(topic, self.today));
         })
     }
 
     fn way_back(self) -> View {
         tool(icons::PREVIOUS, text::learn(), move || {
-            self.app.go(Route::LEARN)
+            self.app.go(Route::LEARN);
         })
         .into()
     }

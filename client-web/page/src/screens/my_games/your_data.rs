@@ -61,7 +61,7 @@ impl YourData {
         };
         match message {
             ServerMessage::Token { token } => {
-                identities.change(&|players| players.begin_revoking(&old, token))
+                identities.change(&|players| players.begin_revoking(&old, token));
             }
             ServerMessage::Erased {} => {
                 identities.forget_rooms();
@@ -155,7 +155,7 @@ impl YourData {
                 former
                     .map(|token| {
                         View::from(button("plain", browse::former(), move || {
-                            self.go_back(&token)
+                            self.go_back(&token);
                         }))
                     })
                     .into()
@@ -167,7 +167,7 @@ impl YourData {
         );
         let erase = move || {
             button("plain", browse::erase(), move || {
-                app.open_sheet(browse::erase_question(), move || self.erase())
+                app.open_sheet(browse::erase_question(), move || self.erase());
             })
         };
         let parts = (
@@ -182,7 +182,7 @@ impl YourData {
     fn private_link(self) -> View {
         let is_early = just_opened();
         let revoke = button("plain", browse::revoke(), move || {
-            self.begin(Change::Revoke)
+            self.begin(Change::Revoke);
         })
         .disabled(move || is_early.get() || self.is_busy());
         (
@@ -196,7 +196,7 @@ impl YourData {
     fn erase(self) -> View {
         let is_early = just_opened();
         let erase = button("primary", browse::erase_yes(), move || {
-            self.begin(Change::Erase)
+            self.begin(Change::Erase);
         })
         .disabled(move || is_early.get() || self.is_busy());
         let cancel = button("plain", text::cancel(), move || self.app.close_sheet())

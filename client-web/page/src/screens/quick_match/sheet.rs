@@ -36,7 +36,7 @@ pub fn view(app: App) -> View {
             inline("hint", text::time_control(pace.on(grid))),
         );
         button("plain pool", label, move || {
-            seek(app, grid, Some(pace.on(grid)))
+            seek(app, grid, Some(pace.on(grid)));
         })
     };
     let pools = SIDES

@@ -28,7 +28,7 @@ pub fn screen(app: App, id: String) -> View {
             match message {
                 ServerMessage::Replay(replay) => found.set(Some(Some(*replay))),
                 ServerMessage::Error(refusal) if refusal.code == Reason::NoGame => {
-                    found.set(Some(None))
+                    found.set(Some(None));
                 }
                 _ => return,
             }
@@ -130,7 +130,7 @@ fn view(app: App, replay: &Replay, base: String) -> View {
         tool(icons::EYE, text::my_games(), move || app.go(Route::Me)),
         export.children((icon(icons::DOWNLOAD), inline("label", browse::export()))),
         tool(icons::FRIEND, browse::share_replay(), move || {
-            app.open_sheet(browse::replay_link(), share.clone())
+            app.open_sheet(browse::replay_link(), share.clone());
         }),
         review,
     );

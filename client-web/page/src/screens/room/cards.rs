@@ -48,13 +48,13 @@ impl Card {
                             round: Some(room.view.round),
                             choice,
                         })
-                    })
+                    });
                 };
                 let choices = (
                     button("primary", text::claim_win(), move || claim(Claim::Win))
                         .disabled(room.channel.is_down()),
                     button("plain", text::computer_finishes(), move || {
-                        claim(Claim::Computer)
+                        claim(Claim::Computer);
                     })
                     .disabled(room.channel.is_down()),
                     button("plain", text::keep_waiting(), move || dismissed.set(true)),
@@ -83,7 +83,7 @@ impl Card {
             }
             Self::Missing => {
                 let back = button("primary", text::back_to_board(), move || {
-                    app.go(Route::Home)
+                    app.go(Route::Home);
                 });
                 (
                     text::no_room_title().into(),

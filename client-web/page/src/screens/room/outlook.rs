@@ -41,7 +41,7 @@ pub fn switch(app: App, room: RoomState) -> View {
         move || is_offered(app, room),
         move || {
             tool(icons::CHART, text::study::outlook_label(), move || {
-                app.prefs.update(|prefs| prefs.outlook = !prefs.outlook)
+                app.prefs.update(|prefs| prefs.outlook = !prefs.outlook);
             })
             .attr(
                 "aria-pressed",

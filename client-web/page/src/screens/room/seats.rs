@@ -64,7 +64,7 @@ pub fn start(app: App, room: RoomState) -> View {
             (
                 taken.map(|taken| {
                     View::from(button("primary", text::start_with(taken), move || {
-                        start(None)
+                        start(None);
                     }))
                 }),
                 block(
@@ -97,7 +97,7 @@ pub fn leave(app: App, room: RoomState) -> View {
     };
     let keep = button("primary", text::keep_seat(), move || app.go(Route::Home));
     let give_up = button("plain", text::give_up_seat(), move || {
-        room.channel.send(&ClientMessage::Leave {})
+        room.channel.send(&ClientMessage::Leave {});
     });
     (
         block("stack", (keep, hint(keep_hint))),
@@ -127,7 +127,7 @@ pub fn stand_in(app: App, room: RoomState, seat: Seat) -> View {
     let buttons = (
         button("plain", text::keep_waiting(), move || app.close_sheet()),
         button("primary", text::stand_in_yes(), move || {
-            send_and_close(app, room, &request)
+            send_and_close(app, room, &request);
         }),
     );
     (

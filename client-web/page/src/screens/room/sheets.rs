@@ -161,14 +161,14 @@ fn options(app: App, room: RoomState) -> View {
 
 /// The link, once the game has begun.
 fn invite(app: App, room: RoomState) -> View {
-    let purpose = live(move || text::link_purpose(room.is(|room| room.view.vacancy)).into());
+    let purpose = live(move || text::link_purpose(room.is(|room| room.view.vacancy)));
     (tags::p().children(purpose), cards::invite(app, room)).into()
 }
 
 fn resign(app: App, room: RoomState) -> View {
     let round = room.read(|room| Some(room.view.round));
     let resign = button("primary", text::resign_yes(), move || {
-        send_and_close(app, room, &ClientMessage::Resign { round })
+        send_and_close(app, room, &ClientMessage::Resign { round });
     });
     let buttons = (
         button("plain", text::resign_no(), move || app.close_sheet()),
@@ -206,7 +206,7 @@ fn reactions(app: App, room: RoomState) -> View {
             inline("hint", words),
         );
         button("plain pool", label, move || {
-            send_and_close(app, room, &ClientMessage::React { reaction })
+            send_and_close(app, room, &ClientMessage::React { reaction });
         })
     };
     let muted = create_selector(move || app.prefs.get().mute_reactions);

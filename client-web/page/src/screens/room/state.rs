@@ -96,7 +96,7 @@ impl RoomState {
         };
         let running = create_selector(move || this.is(|room| room.timers.are_running()));
         create_effect(on(running, move || {
-            this.ticker.set(0, move || this.tick(now_ms()))
+            this.ticker.set(0, move || this.tick(now_ms()));
         }));
         create_effect(on(app.connection.server_run, move || {
             if running.get_untracked() {

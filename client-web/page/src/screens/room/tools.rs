@@ -151,7 +151,7 @@ pub fn after_round(app: App, room: RoomState) -> View {
             .into()
         });
         button("primary", label, move || {
-            room.act(|room| Some(room.offer_rematch()))
+            room.act(|room| Some(room.offer_rematch()));
         })
         .attr(
             "aria-disabled",

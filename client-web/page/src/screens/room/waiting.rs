@@ -94,12 +94,12 @@ fn seat_form(room: RoomState) -> View {
             .unwrap_or(0)
     };
     let reseat = move |seats, computers| {
-        room.act(|room| Some(ClientMessage::Configure(room.reseated(seats, computers))))
+        room.act(|room| Some(ClientMessage::Configure(room.reseated(seats, computers))));
     };
     let how_many_computers = keyed(seats, move |seats| {
         let picker = move || {
             pickers::count(text::computers(), 0..=seats - 2, computers, move |count| {
-                reseat(seats, count)
+                reseat(seats, count);
             })
         };
         (seats > 2).then(|| View::from(picker())).into()
@@ -134,7 +134,7 @@ fn seat_form(room: RoomState) -> View {
     };
     let pickers = (
         pickers::count(text::seats(), 2..=Seats::MAX, seats, move |seats| {
-            reseat(seats, computers())
+            reseat(seats, computers());
         }),
         how_many_computers,
         when(move || seats() > 2 && computers() > 0, level),

@@ -85,15 +85,15 @@ pub fn screen(app: App, study: Study) -> View {
     let last = create_selector(move || study.with(|study| study.game().ply()));
     let ply = create_selector(move || position.with(Game::ply));
     let stepper = Stepper::new(ply, last, move |ply| {
-        study.update(|study| study.ply = Some(ply))
+        study.update(|study| study.ply = Some(ply));
     });
     let from_the_deciding_line = create_selector(move || study.with(Study::unplaced));
     let tools = (
         tool(icons::RESTART, study::new_board(), move || {
-            app.open_sheet(study::new_board(), move || new_board(app, grid))
+            app.open_sheet(study::new_board(), move || new_board(app, grid));
         }),
         tool(icons::DOWNLOAD, study::import(), move || {
-            app.open_sheet(study::import_title(), move || import::sheet(app))
+            app.open_sheet(study::import_title(), move || import::sheet(app));
         }),
         mode_tool(
             app,
@@ -160,7 +160,7 @@ fn variations(study: Signal<Study>, grid: Grid) -> View {
             study::variation(grid, ply, line)
         });
         button("chip", name, move || {
-            study.update(|study| study.choose(index))
+            study.update(|study| study.choose(index));
         })
         .attr(
             "aria-current",

@@ -121,7 +121,7 @@ impl ExerciseScreen {
                 match solved {
                     true => button("primary", onward_label, move || app.go(onward.clone())).into(),
                     false => button("primary", study::try_again(), move || {
-                        rewind(slip.get().map_or(0, |(it, _)| it.ply))
+                        rewind(slip.get().map_or(0, |(it, _)| it.ply));
                     })
                     .into(),
                 }
@@ -156,7 +156,7 @@ impl ExerciseScreen {
                 })
                 .disabled(move || target.get().is_none()),
                 tool(icons::BULB, study::hint_label(), move || {
-                    hinted_in.set(Some(board.get()))
+                    hinted_in.set(Some(board.get()));
                 })
                 .disabled(move || best.get().is_none()),
             )

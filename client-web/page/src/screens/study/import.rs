@@ -40,7 +40,7 @@ pub fn sheet(app: App) -> View {
     let choices = (
         button("plain", text::review(), move || open(StudyMode::Review)),
         button("primary", study::analyse(), move || {
-            open(StudyMode::Analysis)
+            open(StudyMode::Analysis);
         }),
     );
     let form = (

@@ -65,7 +65,7 @@ pub fn dead_end(app: App, why: &'static str) -> View {
 /// Puts a question to the oracle, unless the present effect runs again first.
 fn ask(app: App, findings: Signal<Findings>, question: Question) {
     app.engine.assess(question, move |answer| {
-        findings.update(|findings| findings.record(question, answer))
+        findings.update(|findings| findings.record(question, answer));
     });
     on_cleanup(move || app.engine.cancel());
 }
@@ -107,7 +107,7 @@ fn mode_tool(
     study: ReadSignal<Study>,
 ) -> HtmlButton {
     tool(picture, label, move || {
-        app.go(study.with(|study| study.route(mode)))
+        app.go(study.with(|study| study.route(mode)));
     })
 }
 
@@ -121,6 +121,6 @@ fn share_tool(app: App, mode: StudyMode, study: ReadSignal<Study>) -> HtmlButton
         invite::link(url, study::link(), View::new())
     };
     tool(icons::FRIEND, study::share(), move || {
-        app.open_sheet(study::link(), sheet)
+        app.open_sheet(study::link(), sheet);
     })
 }

@@ -44,7 +44,7 @@ pub fn screen(app: App, study: Study) -> View {
             .unwrap_or(last)
     });
     let stepper = Stepper::new(ply, *create_signal(last), move |ply| {
-        asked_for.update(|study| study.ply = Some(ply))
+        asked_for.update(|study| study.ply = Some(ply));
     });
     let shown = create_selector(move || asked_for.get_clone().at(ply.get()));
     let table = create_selector(move || shown.with(tables::of_study));
@@ -147,7 +147,7 @@ pub fn screen(app: App, study: Study) -> View {
     let tools = (
         tool(icons::HOME, text::play(), move || app.go(Route::Home)),
         tool(icons::FLAG, study::mistakes(), move || {
-            app.open_sheet(study::mistakes(), list)
+            app.open_sheet(study::mistakes(), list);
         })
         .class("tool beside"),
         tool(icons::BULB, study::lesson(), learn),

@@ -17,7 +17,7 @@ pub fn view(app: App, table: Option<ReadSignal<Table>>) -> View {
     let theme = create_signal(app.prefs.get().theme);
     create_effect(on(theme, move || {
         app.prefs
-            .update(|prefs| prefs.theme = theme.get_untracked())
+            .update(|prefs| prefs.theme = theme.get_untracked());
     }));
     let themes = vec![Theme::Auto, Theme::Light, Theme::Dark];
     (

@@ -114,7 +114,7 @@ pub fn view(input: Input, remark: ReadSignal<Remark>, after_round: View) -> View
             [("dock", true), (colour(), true), ("result", over())]
         }))
         .listen(ev::focusin, move |_| {
-            used.set_silent(platform::focus_is_visible())
+            used.set_silent(platform::focus_is_visible());
         })
         .listen(ev::keydown, move |event: KeyboardEvent| {
             match event.key().as_str() {

@@ -55,7 +55,7 @@ pub fn review_button(app: App, table: ReadSignal<Table>) -> View {
         },
         move || {
             button("plain", text::review(), move || {
-                app.go(table.with(tables::to_study).route(StudyMode::Review))
+                app.go(table.with(tables::to_study).route(StudyMode::Review));
             })
         },
     )
