@@ -57,7 +57,7 @@ fn taking_every_box_fails_a_puzzle_that_begins_with_boxes_on_offer() {
     }
 }
 
-/// Links and streaks name puzzles by number.
+/// Shared links and stored progress refer to puzzles by number, so these must never change.
 #[test]
 fn a_number_always_gives_the_same_puzzle() {
     assert_eq!(

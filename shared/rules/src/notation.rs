@@ -1,8 +1,8 @@
 //! Writes lines and games as text.
 //!
 //! A coordinate counts dots and boxes alike, so it lies on a grid of twice the board's size: the
-//! *doubled grid*. Columns are a, b, c… and rows are 1, 2, 3…, with `a1` the bottom left dot. So
-//! `b1` is a horizontal line and `a2` a vertical one.
+//! *doubled grid*. Columns are a, b, c and so on, and rows are 1, 2, 3 and so on. `a1` is the
+//! bottom left dot, so `b1` is a horizontal line and `a2` a vertical one.
 
 use crate::{Game, Grid, Line, Span};
 

@@ -227,14 +227,16 @@ proptest! {
         prop_assert_eq!(game.scores().iter().sum::<u8>(), game.grid().cell_count());
         for pair in game.plies().windows(2) {
             let passes = pair[0].closed().count() == 0;
-            prop_assert_eq!(pair[1].seat.index(), (pair[0].seat.index() + usize::from(passes)) % game.seats().count());
+            let next = (pair[0].seat.index() + usize::from(passes)) % game.seats().count();
+            prop_assert_eq!(pair[1].seat.index(), next);
         }
     }
 
     #[test]
     fn a_stored_game_reads_back_the_same(game in whole_games(9), ply in 0..180usize) {
         let game = game.rewound(ply);
-        prop_assert_eq!(serde_json::from_str::<Game>(&serde_json::to_string(&game).unwrap()).unwrap(), game);
+        let stored = serde_json::to_string(&game).unwrap();
+        prop_assert_eq!(serde_json::from_str::<Game>(&stored).unwrap(), game);
     }
 
     #[test]

@@ -119,7 +119,8 @@ fn a_bad_record_names_its_cause_and_the_move_at_fault() {
         ),
         (
             "b1 b13",
-            r#"move 2 ("b13", in turn 2): that is off a 5x5 board: put the size first, such as 7x7"#,
+            "move 2 (\"b13\", in turn 2): that is off a 5x5 board: \
+             put the size first, such as 7x7",
         ),
         (
             "b1 oops a2",

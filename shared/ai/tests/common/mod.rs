@@ -1,4 +1,4 @@
-//! Positions for tests and benchmarks, and a referee that shares no idea with the solver.
+//! Positions for tests and benchmarks, and a brute-force solver to check the real one against.
 
 #![allow(dead_code, reason = "each test file uses its own part")]
 
