@@ -1,7 +1,9 @@
+//! The `dots-and-boxes` binary: its command line, and what each subcommand calls.
+
 mod signals;
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, bail, ensure};
@@ -56,86 +58,89 @@ enum ServerCommand {
 fn main() -> ExitCode {
     let Cli { config, command } = Cli::parse();
     let outcome = match command {
-        Command::Server(command) => {
-            Settings::load(config.as_deref()).and_then(|settings| {
-                let runtime = runtime()?;
-                let outcome = runtime.block_on(run(command, settings));
-                // Taking thousands of tasks apart would only lengthen a restart.
-                std::mem::forget(runtime);
-                outcome
-            })
-        }
+        Command::Server(command) => load_settings_and_run(command, config.as_deref()),
         Command::Engine(command) => command.run(),
     };
-    outcome.map_or_else(
-        |error| {
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
             eprintln!("error: {error:#}");
             ExitCode::FAILURE
-        },
-        |()| ExitCode::SUCCESS,
-    )
+        }
+    }
 }
 
-/// On one core, threads that share out tasks only cost time.
-fn runtime() -> std::io::Result<Runtime> {
-    let alone = std::thread::available_parallelism().is_ok_and(|cores| cores.get() == 1);
-    if alone {
+fn load_settings_and_run(command: ServerCommand, config: Option<&Path>) -> anyhow::Result<()> {
+    let settings = Settings::load(config)?;
+    let runtime = build_runtime()?;
+    let outcome = runtime.block_on(run(command, settings));
+    // The process is about to exit. Dropping thousands of tasks first would only slow a restart.
+    std::mem::forget(runtime);
+    outcome
+}
+
+fn build_runtime() -> std::io::Result<Runtime> {
+    let has_one_core = std::thread::available_parallelism().is_ok_and(|cores| cores.get() == 1);
+    // On one core, the multi-threaded scheduler only adds overhead.
+    let mut builder = if has_one_core {
         Builder::new_current_thread()
     } else {
         Builder::new_multi_thread()
-    }
-    .enable_all()
-    .build()
+    };
+    builder.enable_all().build()
 }
 
 async fn run(command: ServerCommand, settings: Settings) -> anyhow::Result<()> {
-    let report = match command {
+    let output = match command {
         ServerCommand::Serve => return serve(settings).await,
         ServerCommand::Settings => settings.to_toml()?,
         ServerCommand::Health => admin::check_health(&settings).await?,
         ServerCommand::Admin(command) => admin::send(&settings, &command).await?,
-        ServerCommand::Check => {
-            let findings = match &settings.database_url {
-                Some(url) => check_postgres(url).await?,
-                None => check_folder(&settings.data_dir).await?,
-            };
-            ensure!(
-                !findings.has_damage(),
-                "the database has damaged rows\n{}",
-                findings.to_string().trim_end()
-            );
-            format!("No damage was found.\n{findings}")
-        }
-        ServerCommand::MoveToPostgres => {
-            let counts = move_to_postgres(
-                &settings.data_dir,
-                &settings.database_url.context("set database_url first")?,
-            )
-            .await?;
-            counts
-                .iter()
-                .map(|(table, rows)| format!("{rows:>10} rows of {table}\n"))
-                .collect()
-        }
+        ServerCommand::Check => check(&settings).await?,
+        ServerCommand::MoveToPostgres => transfer(&settings).await?,
         ServerCommand::Backup { .. } | ServerCommand::Restore { .. }
             if settings.database_url.is_some() =>
         {
             bail!("with database_url set, use PostgreSQL's own pg_dump and pg_restore")
         }
         ServerCommand::Backup { file } => {
-            let findings = unless_stopped(backup(&settings.data_dir, &file)).await?;
-            format!("Backed up to {}.\n{findings}", file.display())
+            let report = unless_interrupted(backup(&settings.data_dir, &file)).await?;
+            format!("Backed up to {}.\n{report}", file.display())
         }
-        ServerCommand::Restore { file } => unless_stopped(restore(&settings.data_dir, &file))
-            .await?
-            .to_string(),
+        ServerCommand::Restore { file } => {
+            let report = unless_interrupted(restore(&settings.data_dir, &file)).await?;
+            report.to_string()
+        }
     };
-    print(report.trim_end());
+    print(output.trim_end());
     Ok(())
 }
 
-/// A signal to stop drops the work, which then removes its unfinished files.
-async fn unless_stopped<T>(work: impl Future<Output = anyhow::Result<T>>) -> anyhow::Result<T> {
+async fn check(settings: &Settings) -> anyhow::Result<String> {
+    let report = match &settings.database_url {
+        Some(url) => check_postgres(url).await?,
+        None => check_folder(&settings.data_dir).await?,
+    };
+    ensure!(
+        !report.has_damage(),
+        "the database has damaged rows\n{}",
+        report.to_string().trim_end()
+    );
+    Ok(format!("No damage was found.\n{report}"))
+}
+
+async fn transfer(settings: &Settings) -> anyhow::Result<String> {
+    let url = settings
+        .database_url
+        .as_ref()
+        .context("set database_url first")?;
+    let counts = move_to_postgres(&settings.data_dir, url).await?;
+    let line = |(table, rows)| format!("{rows:>10} rows of {table}\n");
+    Ok(counts.into_iter().map(line).collect())
+}
+
+/// Runs `work` until it finishes or a stop signal arrives. Dropping it removes its temporary files.
+async fn unless_interrupted<T>(work: impl Future<Output = anyhow::Result<T>>) -> anyhow::Result<T> {
     let stop = signals::stop()?;
     tokio::select! {
         outcome = work => outcome,
@@ -143,7 +148,7 @@ async fn unless_stopped<T>(work: impl Future<Output = anyhow::Result<T>>) -> any
     }
 }
 
-/// Whether anyone is reading changes nothing.
+/// Like `println!`, but does not panic if stdout has been closed.
 fn print(text: &str) {
     writeln!(std::io::stdout(), "{text}").ok();
 }
@@ -151,12 +156,12 @@ fn print(text: &str) {
 async fn serve(settings: Settings) -> anyhow::Result<()> {
     logs::start(&settings);
     let mut stop = Box::pin(signals::stop()?);
-    // A start can wait for long, as when a dump holds up a migration.
+    // Starting can take a long time, as when a dump delays a migration, so it can be stopped too.
     let server = tokio::select! {
         server = Server::bind(settings) => server?,
         () = &mut stop => return Ok(()),
     };
     print(&server.banner());
-    // A task like any other, so that it takes turns with them.
+    // Spawned, so that the scheduler treats it like any other task.
     Ok(tokio::spawn(server.run(stop)).await?)
 }

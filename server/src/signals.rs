@@ -1,27 +1,23 @@
 //! The signals that stop the program.
 
-/// Listens from now on, and resolves on SIGTERM or Ctrl-C.
+/// Starts listening for signals, and returns a future that resolves on SIGTERM or Ctrl-C.
 ///
-/// SIGHUP stops only a program that runs in a terminal, where it means that the terminal has
-/// closed. Elsewhere it is sent to ask for a reload, and nobody expects that to end the service.
+/// In a terminal it also resolves on SIGHUP, which means that the terminal has closed. Elsewhere
+/// SIGHUP is usually a request to reload, so it must not stop the service.
 #[cfg(unix)]
 pub fn stop() -> std::io::Result<impl Future<Output = ()>> {
     use std::io::IsTerminal;
 
     use tokio::signal::unix::{SignalKind, signal};
 
-    let (mut terminate, mut interrupt) = (
-        signal(SignalKind::terminate())?,
-        signal(SignalKind::interrupt())?,
-    );
-    let (mut hangup, in_terminal) = (
-        signal(SignalKind::hangup())?,
-        std::io::stderr().is_terminal(),
-    );
-    // With this caught, a limit on the size of files fails a write instead of killing the process.
-    drop(signal(SignalKind::from_raw(
-        rustix::process::Signal::XFSZ.as_raw(),
-    ))?);
+    let mut terminate = signal(SignalKind::terminate())?;
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut hangup = signal(SignalKind::hangup())?;
+    let in_terminal = std::io::stderr().is_terminal();
+    // Once SIGXFSZ has a handler, exceeding the file size limit fails the write instead of killing
+    // the process. Tokio keeps the handler after the listener is dropped.
+    let file_too_large = SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw());
+    drop(signal(file_too_large)?);
     Ok(async move {
         loop {
             tokio::select! {

@@ -56,7 +56,7 @@ impl Server {
             None => None,
         };
 
-        let (service_time, notice_text) = store.service().await?;
+        let (service_time, notice_text) = store.time_and_notice().await?;
         let clock = Arc::new(ServiceClock::resume(service_time));
         clock.join(&store, &cluster).await?;
         let health = Arc::new(Health::new(store.clone(), cluster.clone(), clock.clone()));
@@ -206,12 +206,12 @@ async fn connect(settings: &Settings) -> anyhow::Result<(Store, Cluster, Inbox<N
             let folder = &settings.data_dir;
             let unusable = || format!("cannot use the data folder {}", folder.display());
             (
-                Store::in_folder(folder).await.with_context(unusable)?,
+                Store::open_sqlite(folder).await.with_context(unusable)?,
                 Cluster::single(),
             )
         }
         (Some(database), false) => {
-            let store = Store::at_url(database)
+            let store = Store::open_postgres(database)
                 .await
                 .context("cannot use database_url")?;
             let joined = Cluster::join(&settings.nats_url, &store.cluster_name().await?).await;

@@ -90,7 +90,7 @@ async fn reload_after_missed_messages(services: &Services) {
         let recovery = services.cluster.recovers_at();
         if recovery > last_recovery
             && services.cluster.hears_all_nodes()
-            && let Ok((_, notice_text)) = services.store.service().await
+            && let Ok((_, notice_text)) = services.store.time_and_notice().await
         {
             last_recovery = recovery;
             services.notice.set_text(notice_text);

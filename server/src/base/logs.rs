@@ -11,6 +11,7 @@ use tracing_subscriber::prelude::*;
 
 use crate::base::settings::{LogFormat, LogLevel, Settings};
 
+/// Starts logging, in the format and at the level that the settings choose.
 pub fn start(settings: &Settings) {
     let level = match settings.log_level {
         LogLevel::Error => Level::ERROR,
@@ -18,9 +19,9 @@ pub fn start(settings: &Settings) {
         LogLevel::Info => Level::INFO,
         LogLevel::Debug => Level::DEBUG,
     };
-    // A library may repeat itself without end, or quote a password.
+    // Only this crate's lines are logged. A library's could flood the log, or contain a password.
     let own_lines = Targets::new().with_target(env!("CARGO_CRATE_NAME"), level);
-    // Complaining of a full disk, to that same disk, would panic.
+    // Errors in writing the log are ignored. Reporting them to the same full disk would panic.
     let log = tracing_subscriber::fmt()
         .with_max_level(level)
         .with_writer(stderr)
@@ -41,8 +42,8 @@ pub fn start(settings: &Settings) {
     }
 }
 
-/// Whether a line of this kind may be logged now. It guards every line that a stranger or a fault
-/// could repeat.
+/// Whether a line of this kind may be logged now. Use it to rate-limit any line that a client or a
+/// failure could cause again and again.
 pub fn log_allowed(kind: &'static str) -> bool {
     const LINES_PER_MINUTE: NonZeroU32 = NonZeroU32::new(6).unwrap();
     static ALLOWANCE: LazyLock<DefaultKeyedRateLimiter<&str>> =

@@ -69,11 +69,11 @@ impl Events {
             let expires_at = self.clock.now() + self.lifetime;
             let players = Vec::from_iter(event.organiser());
             let save = EventSave::new(code, 1, event, expires_at, players, Vec::new());
-            if self.store.write(Write::Event(Box::new(save))).await? {
+            if self.store.write(Write::SaveEvent(Box::new(save))).await? {
                 return Ok(code);
             }
             if let Some(request) = request
-                && self.store.attends(request.player, Some(code)).await?
+                && self.store.is_in_event(request.player, Some(code)).await?
             {
                 return Ok(code);
             }

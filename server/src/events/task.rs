@@ -314,7 +314,7 @@ impl EventTask {
 
         // Unless the save certainly wins, the next try must ask the store.
         let checked_at = self.checked_at.take();
-        if !store.write(Write::Event(Box::new(save))).await? {
+        if !store.write(Write::SaveEvent(Box::new(save))).await? {
             return Ok(false);
         }
         for player in new_rooms.iter().flat_map(|(_, room)| room.player_ids()) {

@@ -67,7 +67,7 @@ async fn do_others_serve(
     if cluster.is_connected() {
         return cluster.is_another_ready();
     }
-    let Ok((now, _)) = store.service().await else {
+    let Ok((now, _)) = store.time_and_notice().await else {
         return false;
     };
     now > *time_at_outage.get_or_insert(now) + CHECK_EVERY

@@ -16,7 +16,7 @@ use tokio::time::{Instant, sleep};
 use crate::base::logs::log_allowed;
 use crate::cluster::{Answer, Cluster, Question};
 use crate::net::Services;
-use crate::store::{Guest, Write};
+use crate::store::Write;
 
 const SWEEP_EVERY: Duration = Duration::from_secs(1);
 const FORGET_ADDRESSES_EVERY: Duration = Duration::from_secs(60);
@@ -192,7 +192,7 @@ async fn finish_removal(
     } else {
         services.removal.remove_from_games(id).await?;
     }
-    services.store.write(Write::Removed(id)).await?;
+    services.store.write(Write::FinishRemoval(id)).await?;
     Ok(())
 }
 
@@ -211,23 +211,16 @@ async fn sweep_guests(services: &Services) -> usize {
         return 0;
     };
 
-    let writes = due.into_iter().map(
-        |Guest {
-             id,
-             seen_at,
-             on_record,
-             has_rooms,
-         }| {
-            if on_record {
-                // They are kept for good.
-                Write::Seen(id, None)
-            } else if has_rooms || online.contains(&id) {
-                Write::Seen(id, Some(now))
-            } else {
-                Write::ForgetGuest(id, seen_at)
-            }
-        },
-    );
+    let writes = due.into_iter().map(|guest| {
+        if guest.has_history {
+            // With no time of a last visit, they are kept permanently.
+            Write::LastSeen(guest.id, None)
+        } else if guest.has_membership || online.contains(&guest.id) {
+            Write::LastSeen(guest.id, Some(now))
+        } else {
+            Write::DeleteGuest(guest.id, guest.seen_at)
+        }
+    });
     let outcomes = join_all(writes.map(|write| services.store.write(write))).await;
     outcomes.iter().filter(|outcome| outcome.is_ok()).count()
 }

@@ -47,7 +47,7 @@ impl Players {
         if account.banned {
             return Err(banned());
         }
-        if account.uses(&token) {
+        if account.is_current_token(&token) {
             return Ok(Some(account));
         }
         if self.store.write(Write::PromoteToken(token)).await? {
@@ -56,7 +56,7 @@ impl Players {
         }
         // Another socket was quicker, either with this token or with one that has revoked it.
         let account = self.store.account(&token).await?;
-        Ok(account.filter(|account| account.uses(&token)))
+        Ok(account.filter(|account| account.is_current_token(&token)))
     }
 
     /// Resumes the player of `account`, or makes a new one. Returns their token too.
@@ -113,7 +113,7 @@ impl Players {
             .is_some_and(|seen_at| now.since(seen_at) > self.guest_lifetime / 100)
         {
             self.store
-                .write(Write::Seen(player.id, Some(now)))
+                .write(Write::LastSeen(player.id, Some(now)))
                 .await
                 .ok();
         }
@@ -180,7 +180,7 @@ impl Players {
     /// locks nobody out.
     pub async fn issue_next_token(&self, id: PlayerId) -> Result<String, Refusal> {
         let token = generate_token();
-        let write = Write::NextToken {
+        let write = Write::IssueToken {
             player: id,
             current: self.connections.token(id).ok_or_else(no_player)?,
             next: TokenHash::of(&token),

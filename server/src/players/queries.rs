@@ -30,7 +30,7 @@ pub async fn my_games(
 ) -> Result<MyGames, Refusal> {
     let before = before.map(game_id).transpose()?;
     let player = store.player(id).await?.ok_or_else(no_player)?.view();
-    let in_progress = store.unfinished(id, MAX_IN_PROGRESS).await?;
+    let in_progress = store.unfinished_rooms(id, MAX_IN_PROGRESS).await?;
     let events = store.events_of(id, MAX_EVENTS).await?;
     let mut history = store.history(id, before, GAMES_PER_PAGE + 1).await?;
     let more = history.len() > GAMES_PER_PAGE;

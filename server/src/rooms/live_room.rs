@@ -70,7 +70,7 @@ impl LiveRoom {
         let rooms = &self.io.rooms;
         let row = self.cache.row().ok_or(StoreError)?;
         let at = row.room.wake_at(&rooms.timeouts, rooms.clock.now());
-        let write = Write::WakeAt {
+        let write = Write::RoomWakeAt {
             id: row.id,
             version: row.version,
             at,

@@ -121,7 +121,7 @@ impl Rooms {
                 return Ok(code);
             }
             if let Some(request) = request
-                && self.store.belongs(request.player, Some(code)).await?
+                && self.store.is_in_room(request.player, Some(code)).await?
             {
                 return Ok(code);
             }

@@ -31,7 +31,7 @@ impl Rooms {
             }
 
             let ids: Vec<_> = cached.iter().map(|cached| cached.id).collect();
-            let Ok(stored) = self.store.versions(&ids).await else {
+            let Ok(stored) = self.store.room_versions(&ids).await else {
                 continue;
             };
             for CachedVersion { id, version, room } in cached {

@@ -11,7 +11,7 @@ use tokio::time::{Instant, sleep};
 
 use crate::base::lock;
 use crate::cluster::Cluster;
-use crate::store::{SAVE_EXPIRES_AFTER, STALL, Store, StoreError, Write};
+use crate::store::{SAVE_EXPIRES_AFTER, STALL_TIMEOUT, Store, StoreError, Write};
 
 /// How often the clock is confirmed.
 const TICK: Duration = Duration::from_millis(500);
@@ -99,7 +99,9 @@ impl ServiceClock {
             let now = self.now();
             if is_in_use() || now.since(last_saved) >= IDLE_SAVE_EVERY || !store.is_healthy() {
                 let began = Instant::now();
-                if store.write(Write::ServiceTime(now)).await.is_err() || began.elapsed() > STALL {
+                if store.write(Write::ServiceTime(now)).await.is_err()
+                    || began.elapsed() > STALL_TIMEOUT
+                {
                     has_failed = true;
                     continue;
                 }

@@ -1,8 +1,8 @@
-//! The data folder: who has it, whether it has been used, and putting a new database in its place.
+//! The data folder, which holds the SQLite database: locking it, and replacing its database safely.
 //!
-//! A database is always made under another name and then renamed. So a `dots.sqlite` that is empty,
-//! or missing from a folder that has been used, has been lost, and the server must not start as if
-//! it were new.
+//! A database is always built under a temporary name and then renamed. So if `dots.sqlite` is
+//! empty, or is missing from a folder that has been used, it has been lost. The server must then
+//! refuse to start, instead of starting with no data.
 
 use std::fs::{self, DirBuilder, File};
 use std::io;
@@ -15,23 +15,25 @@ use super::sqlite;
 
 /// The database's name in the data folder.
 pub const FILE_NAME: &str = "dots.sqlite";
+/// The file that is locked while a process is using the folder.
 const LOCK: &str = "lock";
-/// The first database, while it is being made. It is there before the lock, which would show the
-/// folder as used.
-const FIRST: &str = "dots.sqlite.new";
+/// A folder's first database, while it is being built. It is created before [`LOCK`], so an
+/// interrupted first start is not mistaken for a lost database.
+const NEW_DATABASE: &str = "dots.sqlite.new";
 /// A backup that `restore` is still copying and checking.
 const RESTORING: &str = "dots.sqlite.restoring";
-/// A backup that is ready to take the database's place.
+/// A backup that has been checked, and is ready to become the database.
 const RESTORED: &str = "dots.sqlite.restored";
-/// Holds the files of the database that is being replaced, until all are in it.
+/// The folder into which the old database's files are moved, one by one, during a restore.
 const REPLACING: &str = "replacing";
+/// Once it has them all, that folder is renamed to this followed by the time.
 const REPLACED_PREFIX: &str = "replaced-";
-/// Where the packaged timer keeps its backups.
+/// The folder in which the packaged systemd timer keeps its backups.
 const BACKUPS: &str = "backups";
 
 /// What an operator can do about a database that is lost or damaged.
-pub(super) const REMEDY: &str = "`dots-and-boxes restore FILE` puts a backup in its place; \
-    to start afresh on purpose, move the whole data folder away";
+pub(super) const RECOVERY_ADVICE: &str = "`dots-and-boxes restore FILE` puts a backup \
+    in its place; to start afresh on purpose, move the whole data folder away";
 
 /// A data folder that no other process may use until this is dropped.
 pub(super) struct DataFolder {
@@ -40,9 +42,9 @@ pub(super) struct DataFolder {
 }
 
 impl DataFolder {
-    /// Makes the folder if need be, and finishes a restore that was interrupted after its copy was
-    /// ready.
-    pub fn claim(path: &Path) -> anyhow::Result<Self> {
+    /// Locks the folder, creating it if necessary. It also completes a restore that was interrupted
+    /// after its copy had been checked.
+    pub fn lock(path: &Path) -> anyhow::Result<Self> {
         let mut private = DirBuilder::new();
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut private, 0o700);
@@ -51,8 +53,8 @@ impl DataFolder {
             File::options()
                 .create(true)
                 .append(true)
-                .open(path.join(FIRST))?;
-            sync_names(path)?;
+                .open(path.join(NEW_DATABASE))?;
+            sync_folder(path)?;
         }
         let lock = File::create(path.join(LOCK))?;
         lock.try_lock().context("another server is using it")?;
@@ -68,37 +70,37 @@ impl DataFolder {
         Ok(folder)
     }
 
+    /// The path of the database file.
     pub fn database(&self) -> PathBuf {
         self.path.join(FILE_NAME)
     }
 
-    /// Makes the database if this is the folder's first start. Fails if it has been lost.
+    /// Creates the database if this is the folder's first start. Fails if the database has been
+    /// lost.
     pub async fn expect_or_create_database(&self) -> anyhow::Result<()> {
-        let (database, first, restoring) = (
-            self.database(),
-            self.path.join(FIRST),
-            self.path.join(RESTORING),
-        );
+        let database = self.database();
+        let new_database = self.path.join(NEW_DATABASE);
+        let restoring = self.path.join(RESTORING);
         if database.try_exists()? {
-            remove_database(&first)?;
+            remove_database(&new_database)?;
             return Ok(remove_database(&restoring)?);
         }
         ensure!(
             !restoring.try_exists()?,
-            "a restore was interrupted, and there is no {FILE_NAME}. {REMEDY}"
+            "a restore was interrupted, and there is no {FILE_NAME}. {RECOVERY_ADVICE}"
         );
         let is_first_start =
-            first.try_exists()? && !sqlite::beside(&database, "-wal").try_exists()?;
+            new_database.try_exists()? && !sqlite::with_suffix(&database, "-wal").try_exists()?;
         ensure!(
             is_first_start,
-            "it has been used before, but {FILE_NAME} is missing. {REMEDY}"
+            "it has been used before, but {FILE_NAME} is missing. {RECOVERY_ADVICE}"
         );
-        sqlite::migrated(&first).await?.close().await;
-        fs::rename(first, database)?;
-        Ok(sync_names(&self.path)?)
+        sqlite::open_migrated(&new_database).await?.close().await;
+        fs::rename(new_database, database)?;
+        Ok(sync_folder(&self.path)?)
     }
 
-    /// An empty file for the copy of a backup. It is removed when dropped.
+    /// Creates an empty file to copy a backup into. The file is deleted if it is dropped.
     pub fn begin_restore(&self) -> io::Result<tempfile::NamedTempFile> {
         remove_database(&self.path.join(RESTORING))?;
         tempfile::Builder::new()
@@ -107,7 +109,7 @@ impl DataFolder {
             .tempfile_in(&self.path)
     }
 
-    /// Makes the copy the database. Returns where the database that was there has been put, if
+    /// Makes the copy the database. Returns the folder to which the old database was moved, if
     /// there was one.
     pub fn finish_restore(&self, copy: tempfile::NamedTempFile) -> anyhow::Result<Option<PathBuf>> {
         // Root may be restoring for the service's own user.
@@ -118,11 +120,12 @@ impl DataFolder {
         }
         copy.as_file().sync_all()?;
         copy.persist(self.path.join(RESTORED))?;
-        sync_names(&self.path)?;
+        sync_folder(&self.path)?;
         Ok(self.swap_in_restored()?)
     }
 
-    /// Can be run again after an interruption at any step.
+    /// Moves the old database away and renames the restored one. If this is interrupted at any
+    /// step, running it again completes it.
     fn swap_in_restored(&self) -> io::Result<Option<PathBuf>> {
         let replacing = self.path.join(REPLACING);
         for suffix in sqlite::SUFFIXES {
@@ -137,16 +140,15 @@ impl DataFolder {
             let time = humantime::format_rfc3339_millis(SystemTime::now())
                 .to_string()
                 .replace(':', "");
-            sync_names(&replacing)?;
-            fs::rename(
-                replacing,
-                replaced.insert(self.path.join(format!("{REPLACED_PREFIX}{time}"))),
-            )?;
+            sync_folder(&replacing)?;
+            let folder = self.path.join(format!("{REPLACED_PREFIX}{time}"));
+            fs::rename(replacing, &folder)?;
+            replaced = Some(folder);
         }
-        remove_database(&self.path.join(FIRST))?;
-        sync_names(&self.path)?;
+        remove_database(&self.path.join(NEW_DATABASE))?;
+        sync_folder(&self.path)?;
         fs::rename(self.path.join(RESTORED), self.database())?;
-        sync_names(&self.path)?;
+        sync_folder(&self.path)?;
         Ok(replaced)
     }
 }
@@ -163,20 +165,17 @@ fn has_been_used(folder: &Path) -> io::Result<bool> {
             return Ok(true);
         }
     }
-    let backups = fs::read_dir(folder.join(BACKUPS))
-        .into_iter()
-        .flatten()
-        .flatten();
-    Ok(backups.map(|entry| entry.path()).any(|path| {
-        path.extension()
-            .is_some_and(|extension| extension == "sqlite")
-    }))
+    let Ok(backups) = fs::read_dir(folder.join(BACKUPS)) else {
+        return Ok(false);
+    };
+    let is_backup = |entry: fs::DirEntry| entry.path().extension() == Some("sqlite".as_ref());
+    Ok(backups.flatten().any(is_backup))
 }
 
 /// Removes a database's files, if there are any.
 fn remove_database(file: &Path) -> io::Result<()> {
     for suffix in sqlite::SUFFIXES {
-        match fs::remove_file(sqlite::beside(file, suffix)) {
+        match fs::remove_file(sqlite::with_suffix(file, suffix)) {
             Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
             _ => {}
         }
@@ -184,8 +183,8 @@ fn remove_database(file: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// Makes a folder's renames outlast a power cut.
-pub(super) fn sync_names(folder: &Path) -> io::Result<()> {
+/// Flushes a folder's entries to disk, so that renames in it survive a power cut.
+pub(super) fn sync_folder(folder: &Path) -> io::Result<()> {
     if cfg!(unix) {
         File::open(folder)?.sync_all()
     } else {

@@ -1,127 +1,101 @@
-//! The database: SQLite for one node, or PostgreSQL for several. A node has one writer and a few
-//! readers.
+//! The database: SQLite for one node, or PostgreSQL for several.
+//!
+//! Each node has one writer task, which commits many changes at a time, and a few connections for
+//! reading. Reads see only committed data.
+//!
+//! | files | job |
+//! | --- | --- |
+//! | `rooms`, `events`, `players`, `replays`, `service` | Queries |
+//! | `save`, `write`, `new_rooms`, `finished_rounds`, `tokens` | Changes |
+//! | `writer`, `health` | Committing changes, and whether that works |
+//! | `tables` | What erasure and guest clean-up do with each table |
+//! | `unreadable` | Rows that are damaged, or from a newer release |
+//! | `open`, `folder`, `schema` | Opening and migrating the database |
+//! | `sql`, `sqlite`, `postgres` | Running the same SQL on both databases |
+//! | `maintenance/` | The commands `backup`, `restore`, `check` and `move-to-postgres` |
 
-mod archive;
-mod backup;
-mod check;
 mod events;
+mod finished_rounds;
 mod folder;
-mod live_clocks;
-mod people;
+mod health;
+mod maintenance;
+mod new_rooms;
+mod open;
+mod players;
 mod postgres;
-mod restore;
+mod replays;
 mod rooms;
 mod save;
 mod schema;
+mod service;
 mod sql;
 mod sqlite;
+mod tables;
 mod tokens;
-mod transfer;
 mod unreadable;
 mod write;
 mod writer;
 
-use std::path::Path;
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU32};
-use std::sync::{Arc, Mutex, MutexGuard};
-use std::time::{Duration, Instant};
+use std::sync::Arc;
 
-use anyhow::{Context, anyhow};
-pub use backup::backup;
-pub use check::{Findings, check_folder, check_postgres};
 use dashmap::DashSet;
-use dots_protocol::{Reason, Refusal};
-pub use events::{EventRow, EventSave};
-pub use folder::FILE_NAME;
-use folder::{DataFolder, REMEDY};
-use metrics::counter;
-pub use people::{Account, Guest};
-pub use restore::{Restored, restore};
-pub use rooms::{PackedRow, RoomRow};
-pub use save::{RoomSave, SAVE_EXPIRES_AFTER};
-use sql::{Pool, sql};
-use sqlite::Depth;
-pub use sqlite::checkpoint;
-pub use tokens::TokenHash;
-use tokio::sync::mpsc;
-pub use transfer::move_to_postgres;
-pub use unreadable::RowKey;
-use url::Url;
-pub use write::{NewRoom, Write};
-use writer::{SaveJob, WriteJob, Writer};
-
-use crate::base::logs::log_allowed;
 use dots_core::format::Unreadable;
-use dots_core::time::Moment;
+use dots_protocol::{Reason, Refusal};
 
-/// Each row count is a statement of its own to prepare and keep.
+pub use self::events::{EventRow, EventSave};
+use self::folder::DataFolder;
+pub use self::folder::FILE_NAME;
+use self::health::Health;
+pub use self::health::STALL_TIMEOUT;
+pub use self::maintenance::{
+    CheckReport, RestoreReport, backup, check_folder, check_postgres, move_to_postgres, restore,
+};
+pub use self::new_rooms::NewRoom;
+pub use self::players::Account;
+pub use self::rooms::{PackedRow, RoomRow};
+pub use self::save::{RoomSave, SAVE_EXPIRES_AFTER};
+use self::sql::Pool;
+pub use self::sqlite::checkpoint;
+pub use self::tokens::TokenHash;
+pub use self::unreadable::RowKey;
+pub use self::write::Write;
+use self::writer::WriterHandle;
+use crate::base::logs::log_allowed;
+
+/// The most rows that one statement writes. Each number of rows needs its own prepared statement.
 const ROWS_PER_STATEMENT: usize = 128;
-/// A failing disk may hang instead of giving an error.
-pub const STALL: Duration = Duration::from_secs(5);
-/// A database up to this size is checked in full before the server starts. That takes well under a
-/// second.
-const CHECKED_BEFORE_START: u64 = 32 << 20;
 
+/// An open database.
 pub struct Store {
-    readers: Pool,
-    /// For lists and archives, so that no amount of browsing holds up someone on their way to a
-    /// game.
-    browsers: Pool,
-    /// For shared service time, which must not wait behind anything.
-    clock: Pool,
-    saves: mpsc::UnboundedSender<SaveJob>,
-    writes: mpsc::UnboundedSender<WriteJob>,
-    status: Arc<Status>,
-    /// The rows that were last found to be from a newer release.
-    newer: DashSet<RowKey>,
+    /// For the queries that a player needs in order to get into a game.
+    main_pool: Pool,
+    /// For lists and history. It is separate so that browsing cannot delay `main_pool`.
+    browsing_pool: Pool,
+    /// For service time, which must not wait behind any other query.
+    clock_pool: Pool,
+    writer: WriterHandle,
+    health: Arc<Health>,
+    /// The rows that were from a newer release when this node last read them.
+    newer_rows: DashSet<RowKey>,
+    /// Holds the lock on SQLite's data folder.
     _folder: Option<DataFolder>,
 }
 
-#[derive(Default)]
-struct Status {
-    failing: AtomicBool,
-    /// Whether SQLite's file has been found damaged. Nothing more is then written to it.
-    damaged: AtomicBool,
-    /// When the commit under way began.
-    committing: Mutex<Option<Instant>>,
-    /// How many write to this database.
-    nodes: AtomicU32,
-}
-
-impl Status {
-    fn committing(&self) -> MutexGuard<'_, Option<Instant>> {
-        self.committing.lock().expect("never poisoned")
-    }
-
-    fn note_damage(&self, damage: &str) {
-        if !self.damaged.swap(true, Relaxed) {
-            tracing::error!(
-                damage,
-                "the database is damaged, so play is paused. With the server stopped, {REMEDY}"
-            );
-        }
-    }
-
-    fn note_health(&self, healthy: bool) {
-        counter!("dots_commit_failures_total").increment((!healthy).into());
-        if self.failing.swap(!healthy, Relaxed) && healthy {
-            tracing::info!("the database works again");
-        }
-    }
-}
-
-/// The store failed. If this was a write, it may or may not have happened.
+/// The database failed. If this was a write, it may or may not have been committed.
 #[derive(Clone, Copy, Debug, thiserror::Error)]
 #[error("the server cannot reach its storage just now; try again in a moment")]
 pub struct StoreError;
 
 impl From<sqlx::Error> for StoreError {
     fn from(error: sqlx::Error) -> Self {
-        if log_allowed("database") {
-            tracing::error!(%error, "the database failed");
-        }
+        log_failure(&error);
         Self
+    }
+}
+
+fn log_failure(error: &sqlx::Error) {
+    if log_allowed("database") {
+        tracing::error!(%error, "the database failed");
     }
 }
 
@@ -141,113 +115,18 @@ impl From<StoreError> for Refusal {
 }
 
 impl Store {
-    /// Opens SQLite in a data folder. It fails, and changes nothing, if the database has been lost
-    /// or is damaged.
-    pub async fn in_folder(folder: &Path) -> anyhow::Result<Self> {
-        let folder = DataFolder::claim(folder)?;
-        folder.expect_or_create_database().await?;
-        let file = folder.database();
-        let is_small = file.metadata()?.len() <= CHECKED_BEFORE_START;
-        let inspect = async {
-            let readers = sqlite::open_existing(&file).await?;
-            if is_small && let Some(damage) = sqlite::find_damage(&readers, Depth::Indexes).await? {
-                anyhow::bail!("it is damaged: {damage}");
-            }
-            readers.close().await;
-            Ok(())
-        };
-        inspect
-            .await
-            .map_err(|cause: anyhow::Error| match cause.is::<std::io::Error>() {
-                true => cause.context(FILE_NAME),
-                false => anyhow!("{FILE_NAME}: {cause:#}. {REMEDY}"),
-            })?;
-
-        let writer = sqlite::writer(&file).await.context(FILE_NAME)?;
-        let readers = sqlite::readers(&file);
-        let store = Self::start(
-            writer,
-            [readers.clone(), sqlite::readers(&file), readers],
-            Some(folder),
-        );
-        if !is_small {
-            let status = store.status.clone();
-            tokio::spawn(async move {
-                if let Ok(Some(damage)) =
-                    sqlite::find_damage(&sqlite::readers(&file), Depth::Pages).await
-                {
-                    status.note_damage(&damage);
-                }
-            });
-        }
-        Ok(store)
-    }
-
-    /// Opens PostgreSQL, and brings its tables up to date.
-    pub async fn at_url(url: &Url) -> anyhow::Result<Self> {
-        let database = postgres::Database::open(url).await?;
-        Ok(Self::start(
-            database.writer(),
-            [8, 2, 1].map(|size| database.pool(size)),
-            None,
-        ))
-    }
-
-    fn start(
-        pool: Pool,
-        [readers, browsers, clock]: [Pool; 3],
-        folder: Option<DataFolder>,
-    ) -> Self {
-        let (saves, writes, status) = (
-            mpsc::unbounded_channel(),
-            mpsc::unbounded_channel(),
-            Arc::<Status>::default(),
-        );
-        tokio::spawn(
-            Writer {
-                pool,
-                saves: saves.1,
-                writes: writes.1,
-                status: status.clone(),
-            }
-            .run(),
-        );
-        let newer = DashSet::new();
-        Self {
-            readers,
-            browsers,
-            clock,
-            saves: saves.0,
-            writes: writes.0,
-            status,
-            newer,
-            _folder: folder,
-        }
-    }
-
-    /// Whether the last commit worked, and no damage has been found.
+    /// Whether the last commit succeeded, the current one is not stalled, and no damage is known.
     pub fn is_healthy(&self) -> bool {
-        let has_failed = self.status.failing.load(Relaxed) || self.status.damaged.load(Relaxed);
-        !has_failed && !self.saves.is_closed() && !self.is_stalled()
+        self.health.is_healthy() && self.writer.is_running()
     }
 
+    /// Whether the current commit has been running for longer than [`STALL_TIMEOUT`].
     pub fn is_stalled(&self) -> bool {
-        self.status
-            .committing()
-            .is_some_and(|began| began.elapsed() > STALL)
+        self.health.is_stalled()
     }
 
+    /// Tells the writer how many nodes share the database. With more nodes it commits less often.
     pub fn set_node_count(&self, nodes: usize) {
-        self.status.nodes.store(nodes as u32, Relaxed);
-    }
-
-    /// Service time, and the operator's notice.
-    pub async fn service(&self) -> Result<(Moment, String), StoreError> {
-        let (now, notice) = self
-            .clock
-            .row(sql!("SELECT now, notice FROM service"))
-            .await?
-            .ok_or(StoreError)?;
-        Ok((Moment(now), notice))
+        self.writer.set_node_count(nodes);
     }
 }

@@ -1,4 +1,4 @@
-//! What is particular to PostgreSQL, where several nodes write at once.
+//! Connecting to PostgreSQL, which several nodes write to at the same time.
 
 use std::time::Duration;
 
@@ -8,19 +8,18 @@ use sqlx::postgres::{PgConnectOptions, PgConnection, PgDatabaseError, PgPoolOpti
 use sqlx::{AssertSqlSafe, ConnectOptions, Connection, Executor};
 use url::Url;
 
-use super::sql::{Pool, sql};
-use super::{ROWS_PER_STATEMENT, Store, StoreError, schema};
+use super::sql::Pool;
+use super::{ROWS_PER_STATEMENT, schema};
 use crate::base::logs::log_allowed;
-use dots_core::time::{Moment, millis};
 
-/// A node that freezes in a transaction loses its locks before anyone has given up waiting for
-/// them.
-const SESSION: &str = "SET idle_in_transaction_session_timeout = '1s'; SET lock_timeout = '2s'; \
-    SET statement_timeout = '6s'; SET client_min_messages = error";
+/// The settings of every connection. A node that freezes in a transaction loses its locks after 1
+/// s, which is before any other node stops waiting for them.
+const SESSION_SETTINGS: &str = "SET idle_in_transaction_session_timeout = '1s'; \
+    SET lock_timeout = '2s'; SET statement_timeout = '6s'; SET client_min_messages = error";
 const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(2);
 /// A NAT or firewall may drop an idle connection without telling either end. So one that has been
 /// idle for this long must answer a ping within `PING_TIMEOUT` before it is used.
-pub(super) const CHECK_AFTER_IDLE: Duration = Duration::from_secs(1);
+pub(super) const PING_AFTER_IDLE: Duration = Duration::from_secs(1);
 const PING_TIMEOUT: Duration = Duration::from_millis(200);
 /// Pools close their idle connections before a NAT would usually drop them.
 const IDLE_TIMEOUT: Duration = Duration::from_secs(30);
@@ -30,22 +29,15 @@ const MIGRATION_RETRY: Duration = Duration::from_secs(2);
 const INSUFFICIENT_PRIVILEGE: &str = "42501";
 const LOCK_NOT_AVAILABLE: &str = "55P03";
 
-/// Begins a transaction with no time limits, under the lock that every release takes to change the
-/// tables.
-pub(super) const BEGIN_UNHURRIED: &str = "BEGIN; SET LOCAL lock_timeout = 0; SET LOCAL statement_timeout = 0; \
-    SET LOCAL idle_in_transaction_session_timeout = '1min'; SELECT pg_advisory_xact_lock(hashtext('dots-and-boxes')); \
+/// Begins a transaction for migrating or bulk loading. It lifts the usual timeouts, and takes the
+/// lock that every release takes for such work.
+pub(super) const BEGIN_SCHEMA_CHANGE: &str = "BEGIN; \
+    SET LOCAL lock_timeout = 0; SET LOCAL statement_timeout = 0; \
+    SET LOCAL idle_in_transaction_session_timeout = '1min'; \
+    SELECT pg_advisory_xact_lock(hashtext('dots-and-boxes')); \
     CREATE TABLE IF NOT EXISTS format (number BIGINT NOT NULL)";
 
-/// Besides losing to a newer version, a save loses in two cases, and its node then decides again:
-/// - Another node has locked the room. Waiting would hold up the other saves.
-/// - It has expired, as when its node froze. It would start the next player's clock in the past.
-pub(super) const SWAP_PROGRESS: &str = "WITH saved (id, version, news, progress, expiry) AS (VALUES ROWS), \
-    free AS (SELECT saved.* FROM saved JOIN room_progress old ON old.room_id = id AND old.version = saved.version - 1 \
-    WHERE expiry > (SELECT now FROM service) FOR NO KEY UPDATE OF old SKIP LOCKED) \
-    UPDATE room_progress SET version = free.version, news = free.news, progress = free.progress FROM free \
-    WHERE room_id = free.id RETURNING room_id";
-
-/// Fails unless the connection answers at once.
+/// Fails unless the connection answers within [`PING_TIMEOUT`].
 pub(super) async fn ping(db: &mut PgConnection) -> sqlx::Result<()> {
     tokio::time::timeout(PING_TIMEOUT, db.ping())
         .await
@@ -53,12 +45,8 @@ pub(super) async fn ping(db: &mut PgConnection) -> sqlx::Result<()> {
 }
 
 fn error_code(error: &sqlx::Error) -> Option<&str> {
-    Some(
-        error
-            .as_database_error()?
-            .try_downcast_ref::<PgDatabaseError>()?
-            .code(),
-    )
+    let error: &PgDatabaseError = error.as_database_error()?.try_downcast_ref()?;
+    Some(error.code())
 }
 
 fn has_code(error: &anyhow::Error, code: &str) -> bool {
@@ -78,18 +66,19 @@ pub(super) fn is_rejection(error: &sqlx::Error) -> bool {
     })
 }
 
+/// A PostgreSQL database that has been reached, from which pools can be made.
 pub(super) struct Database(PgConnectOptions);
 
 impl Database {
-    /// Makes sure that it answers, and changes nothing.
-    pub async fn reach(url: &Url) -> anyhow::Result<Self> {
+    /// Checks that the database can be reached. It changes nothing.
+    pub async fn connect(url: &Url) -> anyhow::Result<Self> {
         let options = PgConnectOptions::from_url(url)?
             .application_name("dots-and-boxes")
             // PgBouncer refuses this parameter. Floats travel in binary, so it is not needed.
             .extra_float_digits(None)
             .statement_cache_capacity(2 * ROWS_PER_STATEMENT)
             .disable_statement_logging();
-        // A pool would try again until it times out, and then not say what was wrong.
+        // Connect directly, because a pool would retry until its timeout and then hide the cause.
         let first = tokio::time::timeout(5 * ACQUIRE_TIMEOUT, options.connect())
             .await
             .context("no answer")?;
@@ -97,9 +86,9 @@ impl Database {
         Ok(Self(options))
     }
 
-    /// Also brings its tables up to date.
-    pub async fn open(url: &Url) -> anyhow::Result<Self> {
-        let database = Self::reach(url).await?;
+    /// Checks that the database can be reached, and applies any missing migrations.
+    pub async fn connect_and_migrate(url: &Url) -> anyhow::Result<Self> {
+        let database = Self::connect(url).await?;
         let pool = database.pool(1);
         loop {
             let migrated = schema::migrate(&mut pool.connection().await?).await;
@@ -123,18 +112,19 @@ impl Database {
         Ok(database)
     }
 
-    /// For saves. Their few statements go by primary key, and planning each anew would cost as much
-    /// as running it.
-    pub fn writer(&self) -> Pool {
+    /// A pool for the writer task. It reuses query plans, because its statements are simple
+    /// look-ups by primary key, and planning one costs as much as running it.
+    pub fn writer_pool(&self) -> Pool {
         // `service` has no index. With scans off, reading it gets a huge estimated cost, which
         // would trigger JIT.
         let plan_once =
             "SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off; SET jit = off";
-        self.pool_with(1, format!("{SESSION}; {plan_once}"))
+        self.pool_with(1, format!("{SESSION_SETTINGS}; {plan_once}"))
     }
 
+    /// A pool of up to `size` connections, which are opened when needed.
     pub fn pool(&self, size: u32) -> Pool {
-        self.pool_with(size, SESSION.into())
+        self.pool_with(size, SESSION_SETTINGS.into())
     }
 
     fn pool_with(&self, size: u32, session: String) -> Pool {
@@ -145,7 +135,7 @@ impl Database {
         let pool = pool
             .test_before_acquire(false)
             .before_acquire(|db, connection| {
-                let answer = if connection.idle_for < CHECK_AFTER_IDLE {
+                let answer = if connection.idle_for < PING_AFTER_IDLE {
                     db.ping().boxed()
                 } else {
                     ping(db).boxed()
@@ -158,55 +148,5 @@ impl Database {
                 .boxed()
         });
         Pool::Postgres(pool.connect_lazy_with(self.0.clone()))
-    }
-}
-
-/// Service time, as all nodes share it.
-pub struct SharedTime {
-    pub now: Moment,
-    /// For how much longer it stands still.
-    pub pause: Duration,
-    /// Counts the gaps.
-    pub run: u32,
-}
-
-impl Store {
-    pub async fn cluster_name(&self) -> Result<String, StoreError> {
-        let named = sql!(
-            "UPDATE service SET name = COALESCE(name, left(md5(random()::text), 12)) RETURNING name"
-        );
-        Ok(self.clock.row::<(_,)>(named).await?.ok_or(StoreError)?.0)
-    }
-
-    /// Advances service time, unless nobody has for longer than `slack`. Such a gap is skipped, and
-    /// `pause` with it.
-    pub async fn advance_time(
-        &self,
-        slack: Duration,
-        pause: Duration,
-    ) -> Result<SharedTime, StoreError> {
-        // The probes change nothing, but fail if a table that moves need is locked.
-        let advance = sql!(
-            "WITH probe AS (UPDATE room_progress SET news = news WHERE FALSE), \
-             other_probe AS (UPDATE rooms SET ended = ended WHERE FALSE) \
-             UPDATE service SET \
-             now = now + CASE WHEN wall - stamped < $1 THEN GREATEST(wall - stamped, 0) ELSE 0 END, \
-             run = run + CASE WHEN wall - stamped < $1 THEN 0 ELSE 1 END, \
-             stamped = CASE WHEN wall - stamped < $1 OR now = 0 THEN LEAST(GREATEST(stamped, wall), wall + $2) ELSE wall + $2 END \
-             FROM (SELECT (extract(epoch FROM clock_timestamp()) * 1000)::bigint AS wall) AS clock \
-             RETURNING now, stamped - wall, run",
-            i64::from(millis(slack)),
-            i64::from(millis(pause)),
-        );
-        let (now, pause, run) = self
-            .clock
-            .row::<(i64, i64, i64)>(advance)
-            .await?
-            .ok_or(StoreError)?;
-        Ok(SharedTime {
-            now: Moment(now),
-            pause: Duration::from_millis(pause as u64),
-            run: run as u32,
-        })
     }
 }

@@ -1,35 +1,39 @@
-//! Questions about rooms. They see committed state only.
+//! Queries about rooms.
 
 use std::collections::HashMap;
-use std::str::FromStr;
 
+use dots_core::format::Unreadable;
+use dots_core::player::PlayerId;
+use dots_core::room::{Changes, LIVE_WAKE_WITHIN, Room};
+use dots_core::time::Moment;
 use dots_protocol::{Listing, RoomCode};
 use serde::{Deserialize, Serialize};
 
 use super::sql::{Sql, sql};
 use super::{RowKey, Store, StoreError};
-use dots_core::format::Unreadable;
-use dots_core::player::PlayerId;
-use dots_core::room::{Changes, Room};
-use dots_core::time::Moment;
 
+/// One saved version of a room.
 #[derive(Debug, PartialEq)]
 pub struct RoomRow {
+    /// The room's id in the database. Unlike a code, it is never used again for another room.
     pub id: i64,
+    /// Starts at 1, and goes up by one with each save.
     pub version: i64,
     /// What this version changed.
     pub changes: Changes,
+    /// When the sweeper must next load the room. It is never later than the room's next deadline.
     pub wake_at: Moment,
+    /// The room itself.
     pub room: Room,
 }
 
-/// A room as it is stored, and as it travels between nodes.
+/// An encoded [`RoomRow`], as it is stored and as it is sent between nodes.
 #[derive(Serialize, Deserialize)]
 pub struct PackedRow {
     id: i64,
     version: i64,
-    #[serde(rename = "news")]
-    changes: u32,
+    /// The bits of [`Changes`]. The name is part of the format.
+    news: u32,
     wake_at: Moment,
     #[serde(with = "serde_bytes")]
     state: Vec<u8>,
@@ -38,177 +42,160 @@ pub struct PackedRow {
 }
 
 impl RoomRow {
+    /// Encodes the row, to send it to other nodes.
     pub fn pack(&self) -> PackedRow {
-        let Self {
-            id,
-            version,
-            changes,
-            wake_at,
-            ref room,
-        } = *self;
         PackedRow {
-            id,
-            version,
-            changes: changes.bits(),
-            wake_at,
-            state: room.encode_state(),
-            progress: room.encode_progress(),
+            id: self.id,
+            version: self.version,
+            news: self.changes.bits(),
+            wake_at: self.wake_at,
+            state: self.room.encode_state(),
+            progress: self.room.encode_progress(),
         }
     }
 }
 
 impl PackedRow {
-    /// For a row that another node has sent.
+    /// Decodes a row that another node has sent.
     pub fn unpack(self) -> Result<RoomRow, StoreError> {
         Ok(self.decode()?)
     }
 
     fn decode(&self) -> Result<RoomRow, Unreadable> {
-        let Self {
-            id,
-            version,
-            changes,
-            wake_at,
-            ref state,
-            ref progress,
-        } = *self;
-        // News that only a later release knows can still be told as a snapshot.
-        let changes = Changes::from_bits(changes).unwrap_or(Changes::SEATS);
         Ok(RoomRow {
-            id,
-            version,
-            changes,
-            wake_at,
-            room: Room::decode(state, progress)?,
+            id: self.id,
+            version: self.version,
+            // For a kind of change that only a later release knows, clients get the whole room.
+            changes: Changes::from_bits(self.news).unwrap_or(Changes::SEATS),
+            wake_at: self.wake_at,
+            room: Room::decode(&self.state, &self.progress)?,
         })
     }
 }
 
-/// A room's code, state and progress. Only a damaged room has no progress.
-type StoredRoom = (String, Vec<u8>, Option<Vec<u8>>);
+/// A room's code, state and progress. The progress is missing only if the room is damaged.
+type EncodedRoom = (String, Vec<u8>, Option<Vec<u8>>);
+
+/// Selects an [`EncodedRoom`] for each room that the player `$1` is seated in or hosts.
+const SELECT_PLAYERS_ROOMS: &str = "SELECT code, state, progress FROM room_players \
+    JOIN rooms ON id = room_players.room_id \
+    LEFT JOIN room_progress ON room_progress.room_id = id WHERE player_id = $1";
 
 impl Store {
-    /// None if there is no such room, or it was damaged. One from a newer release is an error.
+    /// Loads a room. Returns `None` if it does not exist or is damaged, and fails if a newer
+    /// release wrote it.
     pub async fn room(&self, code: RoomCode) -> Result<Option<RoomRow>, StoreError> {
-        let select = "SELECT id, COALESCE(version, 0), COALESCE(news, 0), COALESCE(wake_at, 0), state, progress \
-            FROM rooms LEFT JOIN room_progress ON room_id = id WHERE code = $1";
+        let select = "SELECT id, COALESCE(version, 0), COALESCE(news, 0), COALESCE(wake_at, 0), \
+            state, progress FROM rooms LEFT JOIN room_progress ON room_id = id WHERE code = $1";
         let row: Option<(_, _, i64, _, _, Option<Vec<u8>>)> =
-            self.readers.row(sql!(select, code)).await?;
-        let Some((id, version, changes, wake_at, state, progress)) = row else {
+            self.main_pool.row(sql!(select, code)).await?;
+        let Some((id, version, news, wake_at, state, progress)) = row else {
             return Ok(None);
         };
-        let progress = progress.unwrap_or_default();
         let row = PackedRow {
             id,
             version,
-            changes: changes as u32,
+            news: news as u32,
             wake_at: Moment(wake_at),
             state,
-            progress,
+            progress: progress.unwrap_or_default(),
         };
-        self.accept(RowKey::Room(code), &row.state, row.decode())
+        self.check_decoded(RowKey::Room(code), &row.state, row.decode())
             .await
     }
 
-    /// Passes over those that cannot be read.
-    async fn decode_rooms(&self, rows: Vec<StoredRoom>) -> Vec<(RoomCode, Room)> {
-        let mut rooms = Vec::with_capacity(rows.len());
-        for (code, state, progress) in rows {
-            let Ok(code) = code.parse() else { continue };
-            let decoded = Room::decode(&state, &progress.unwrap_or_default());
-            rooms.extend(
-                self.accept_or_skip(RowKey::Room(code), &state, decoded)
-                    .await
-                    .map(|room| (code, room)),
-            );
-        }
-        rooms
-    }
-
-    /// By id. A room that is gone has none.
-    pub async fn versions(&self, ids: &[i64]) -> Result<HashMap<i64, i64>, StoreError> {
+    /// Maps the ids of these rooms to their stored versions. Deleted rooms are left out.
+    pub async fn room_versions(&self, ids: &[i64]) -> Result<HashMap<i64, i64>, StoreError> {
+        let select = "SELECT room_id, version FROM room_progress WHERE room_id IN (ROWS)";
         let mut versions = HashMap::new();
-        for select in Sql::for_lists(
-            "SELECT room_id, version FROM room_progress WHERE room_id IN (ROWS)",
-            ids,
-        ) {
-            versions.extend(self.browsers.rows::<(i64, i64)>(select).await?);
+        for select in Sql::with_list(select, ids) {
+            versions.extend(self.browsing_pool.rows::<(i64, i64)>(select).await?);
         }
         Ok(versions)
     }
 
+    /// Loads several rooms. Those that do not exist, or are unreadable, are left out.
     pub async fn rooms_among(
         &self,
         codes: &[RoomCode],
     ) -> Result<HashMap<RoomCode, Option<Room>>, StoreError> {
-        self.read_among(codes, "TRUE").await
+        self.load_rooms_where(codes, "TRUE").await
     }
 
-    /// Those of the rooms that exist, with the state of only those that have ended.
+    /// Like [`Store::rooms_among`], but loads only the rooms whose round has ended. The others map
+    /// to `None`.
     pub async fn ended_among(
         &self,
         codes: &[RoomCode],
     ) -> Result<HashMap<RoomCode, Option<Room>>, StoreError> {
-        self.read_among(codes, "ended").await
+        self.load_rooms_where(codes, "ended").await
     }
 
-    /// A room that is unreadable counts as gone, so that it holds up no other.
-    async fn read_among(
+    /// Loads the rooms for which the SQL `condition` holds, and maps the other rooms to `None`.
+    async fn load_rooms_where(
         &self,
         codes: &[RoomCode],
-        wanted: &str,
+        condition: &str,
     ) -> Result<HashMap<RoomCode, Option<Room>>, StoreError> {
         let select = format!(
-            "SELECT code, CASE WHEN {wanted} THEN state END, \
-             CASE WHEN {wanted} THEN (SELECT progress FROM room_progress WHERE room_id = id) END \
+            "SELECT code, CASE WHEN {condition} THEN state END, \
+             CASE WHEN {condition} THEN \
+                 (SELECT progress FROM room_progress WHERE room_id = id) END \
              FROM rooms WHERE code IN (ROWS)"
         );
         let mut rooms = HashMap::new();
-        for select in Sql::for_lists(&select, codes) {
-            let mut stored = Vec::new();
-            for (code, state, progress) in self
-                .readers
-                .rows::<(String, Option<Vec<u8>>, _)>(select)
-                .await?
-            {
-                match (state, code.parse()) {
-                    (Some(state), _) => stored.push((code, state, progress)),
-                    (None, Ok(code)) if !self.is_newer(RowKey::Room(code)) => {
-                        drop(rooms.insert(code, None))
-                    }
-                    (None, _) => {}
+        for select in Sql::with_list(&select, codes) {
+            let rows: Vec<(String, Option<Vec<u8>>, _)> = self.main_pool.rows(select).await?;
+            let mut encoded = Vec::new();
+            for (code, state, progress) in rows {
+                if let Some(state) = state {
+                    encoded.push((code, state, progress));
+                } else if let Ok(code) = code.parse()
+                    && !self.is_newer(RowKey::Room(code))
+                {
+                    rooms.insert(code, None);
                 }
             }
-            rooms.extend(
-                self.decode_rooms(stored)
-                    .await
-                    .into_iter()
-                    .map(|(code, room)| (code, Some(room))),
-            );
+            for (code, room) in self.decode_rooms(encoded).await {
+                rooms.insert(code, Some(room));
+            }
         }
         Ok(rooms)
     }
 
-    /// Every room whose deadline may have come, the earliest first.
+    /// The rooms whose [`RoomRow::wake_at`] has come, earliest first.
     pub async fn rooms_due(&self, now: Moment) -> Result<Vec<RoomCode>, StoreError> {
-        let select = "SELECT code FROM room_progress JOIN rooms ON id = room_id WHERE wake_at <= $1 ORDER BY wake_at";
-        Ok(codes(self.readers.rows(sql!(select, now)).await?))
+        let select = "SELECT code FROM room_progress JOIN rooms ON id = room_id \
+            WHERE wake_at <= $1 ORDER BY wake_at";
+        Ok(self.main_pool.codes(sql!(select, now)).await?)
     }
 
-    /// Those in which the player is seated or is the host, but for those that this release cannot
-    /// read.
+    /// The rooms that the player is seated in or hosts. Unreadable rooms are skipped.
     pub async fn rooms_of(&self, player: PlayerId) -> Result<Vec<RoomCode>, StoreError> {
-        let select = "SELECT code, state, progress FROM room_players JOIN rooms ON id = room_players.room_id \
-            LEFT JOIN room_progress ON room_progress.room_id = id WHERE player_id = $1";
-        let rooms = self
-            .decode_rooms(self.browsers.rows(sql!(select, player)).await?)
-            .await;
+        let select = sql!(SELECT_PLAYERS_ROOMS, player);
+        let encoded = self.browsing_pool.rows(select).await?;
+        let rooms = self.decode_rooms(encoded).await;
         Ok(rooms.into_iter().map(|(code, _)| code).collect())
     }
 
-    /// Whether the player holds a seat in this room or hosts it; or, without a code, any room that
-    /// is unfinished.
-    pub async fn belongs(
+    /// The player's rooms whose round has not ended, newest first. Unreadable rooms are skipped.
+    pub async fn unfinished_rooms(
+        &self,
+        player: PlayerId,
+        limit: usize,
+    ) -> Result<Vec<Listing>, StoreError> {
+        let select = format!(
+            "{SELECT_PLAYERS_ROOMS} AND NOT ended ORDER BY room_players.room_id DESC LIMIT $2"
+        );
+        let encoded = self.browsing_pool.rows(sql!(select, player, limit)).await?;
+        let rooms = self.decode_rooms(encoded).await;
+        let listing = |(code, room): &(RoomCode, Room)| room.listing(*code, Some(player));
+        Ok(rooms.iter().map(listing).collect())
+    }
+
+    /// Whether the player is seated in, or hosts, this room. With no code, whether that is true of
+    /// any room whose round has not ended.
+    pub async fn is_in_room(
         &self,
         player: PlayerId,
         code: Option<RoomCode>,
@@ -218,30 +205,53 @@ impl Store {
             Some(code) => sql!(format!("{theirs} AND code = $2"), player, code),
             None => sql!(format!("{theirs} AND NOT ended LIMIT 1"), player),
         };
-        Ok(self.readers.row::<(i64,)>(select).await?.is_some())
+        Ok(self.main_pool.finds_an_id(select).await?)
     }
 
-    /// The newest first.
-    pub async fn unfinished(
+    /// Maps each of these players who has a live clock to the room that it is in. Unreadable rooms
+    /// are ignored.
+    pub async fn live_clocks(
         &self,
-        player: PlayerId,
-        most: usize,
-    ) -> Result<Vec<Listing>, StoreError> {
-        let select = "SELECT code, state, progress FROM room_players JOIN rooms ON id = room_players.room_id \
-            LEFT JOIN room_progress ON room_progress.room_id = id WHERE player_id = $1 AND NOT ended \
-            ORDER BY room_players.room_id DESC LIMIT $2";
-        let rooms = self
-            .decode_rooms(self.browsers.rows(sql!(select, player, most)).await?)
-            .await;
-        Ok(rooms
-            .iter()
-            .map(|(code, room)| room.listing(*code, Some(player)))
-            .collect())
+        players: &[PlayerId],
+        now: Moment,
+    ) -> Result<HashMap<PlayerId, RoomCode>, StoreError> {
+        // A room with a live clock always wakes soon. The margin is doubled because a crash can set
+        // service time back a little.
+        let soon = now + 2 * LIVE_WAKE_WITHIN;
+        // CROSS JOIN makes SQLite keep this order, and so start from these players' few rooms.
+        let select = "SELECT player_id, code, state, progress \
+            FROM room_players CROSS JOIN rooms CROSS JOIN room_progress \
+            WHERE player_id IN (ROWS) AND id = room_players.room_id AND NOT ended \
+            AND room_progress.room_id = id AND wake_at <= ?";
+        let mut rooms = HashMap::new();
+        for mut select in Sql::with_list(select, players) {
+            select.values.push(soon.into());
+            let rows: Vec<(i64, String, Vec<u8>, Vec<u8>)> = self.main_pool.rows(select).await?;
+            for (id, code, state, progress) in rows {
+                let id = PlayerId(id);
+                if let (Ok(code), Ok(room)) = (code.parse(), Room::decode(&state, &progress))
+                    && room.players_on_live_clock().any(|player| player.id == id)
+                {
+                    rooms.insert(id, code);
+                }
+            }
+        }
+        Ok(rooms)
     }
-}
 
-pub(super) fn codes<Code: FromStr>(rows: Vec<(String,)>) -> Vec<Code> {
-    rows.iter()
-        .filter_map(|(code,)| code.parse().ok())
-        .collect()
+    /// Decodes rooms, and skips the unreadable ones.
+    async fn decode_rooms(&self, rows: Vec<EncodedRoom>) -> Vec<(RoomCode, Room)> {
+        let mut rooms = Vec::with_capacity(rows.len());
+        for (code, state, progress) in rows {
+            let Ok(code) = code.parse() else { continue };
+            let decoded = Room::decode(&state, &progress.unwrap_or_default());
+            if let Some(room) = self
+                .skip_unreadable(RowKey::Room(code), &state, decoded)
+                .await
+            {
+                rooms.push((code, room));
+            }
+        }
+        rooms
+    }
 }

@@ -1,9 +1,12 @@
-//! One statement for both databases, and the connections that run it.
+//! Lets the same SQL run on SQLite and on PostgreSQL.
 
 use std::borrow::Cow;
 use std::fmt::Write;
+use std::str::FromStr;
 use std::time::Duration;
 
+use dots_core::player::PlayerId;
+use dots_core::time::Moment;
 use dots_protocol::{EventCode, RoomCode};
 use futures::future::BoxFuture;
 use futures::{FutureExt, TryFutureExt};
@@ -13,12 +16,12 @@ use sqlx::sqlite::SqliteRow;
 use sqlx::{AssertSqlSafe, FromRow, PgPool, Postgres, Sqlite, SqlitePool};
 
 use super::TokenHash;
-use dots_core::player::PlayerId;
-use dots_core::time::Moment;
 
-/// A server that has frozen, or been cut off, gives no error of its own.
-const POSTGRES_PATIENCE: Duration = Duration::from_secs(8);
+/// The longest wait for PostgreSQL. A server that is frozen or unreachable returns no error by
+/// itself.
+const POSTGRES_TIMEOUT: Duration = Duration::from_secs(8);
 
+/// The value of a statement's parameter. `None` is SQL's NULL.
 #[derive(Clone)]
 pub enum Value {
     Integer(Option<i64>),
@@ -45,6 +48,7 @@ values_from! {
     id: PlayerId => id.0.into();
     token: TokenHash => token.0.to_vec().into();
     moment: Moment => moment.0.into();
+    moment: Option<Moment> => Self::Integer(moment.map(|moment| moment.0));
     number: f64 => Self::Real(number);
     flag: bool => Self::Bool(Some(flag));
     flag: Option<bool> => Self::Bool(flag);
@@ -56,13 +60,15 @@ values_from! {
     bytes: Option<Vec<u8>> => Self::Bytes(bytes);
 }
 
-/// Its parameters are either all `$1`, `$2`…, or all `?`.
+/// A statement and the values of its parameters. The parameters must be written either all as `$1`,
+/// `$2`…, or all as `?`.
 #[derive(Clone)]
 pub struct Sql {
     pub(super) text: Cow<'static, str>,
     pub(super) values: Vec<Value>,
 }
 
+/// Builds an [`Sql`] from its text and its parameters: `sql!("SELECT … WHERE id = $1", id)`.
 macro_rules! sql {
     ($text:expr $(, $value:expr)* $(,)?) => {
         $crate::store::sql::Sql { text: $text.into(), values: vec![$($value.into()),*] }
@@ -71,49 +77,55 @@ macro_rules! sql {
 pub(super) use sql;
 
 impl Sql {
-    /// Puts `row` once for each row of values, with commas, where `text` says `ROWS`.
+    /// A statement for several rows. It replaces the word `ROWS` in `text` with one copy of `row`,
+    /// such as `(?,?)`, for each of the `rows`.
     pub fn with_rows<Row: IntoIterator<Item = Value>>(
         text: &str,
         row: &str,
-        rows: impl Iterator<Item = Row>,
+        rows: impl IntoIterator<Item = Row>,
     ) -> Self {
         let mut count = 0;
-        let values = rows.inspect(|_| count += 1).flatten().collect();
+        let mut values = Vec::new();
+        for row_values in rows {
+            count += 1;
+            values.extend(row_values);
+        }
         Self {
             text: text.replacen("ROWS", &vec![row; count].join(","), 1).into(),
             values,
         }
     }
 
-    /// For `IN (ROWS)`. The lists are padded, so that there are only a few such statements to
-    /// prepare.
-    pub fn for_lists<T: Copy + Into<Value>>(
+    /// The statements for a query with `IN (ROWS)`, which together cover all the `values`.
+    ///
+    /// Each list is padded to a power of two by repeating values, so that only a few different
+    /// statements have to be prepared.
+    pub fn with_list<T: Copy + Into<Value>>(
         text: &str,
         values: &[T],
     ) -> impl Iterator<Item = Self> {
-        const AT_ONCE: usize = 512;
-        values.chunks(AT_ONCE).map(|values| {
+        const VALUES_PER_STATEMENT: usize = 512;
+        values.chunks(VALUES_PER_STATEMENT).map(|values| {
             let padded = values.iter().cycle().take(values.len().next_power_of_two());
             Self::with_rows(text, "?", padded.map(|&value| [value.into()]))
         })
     }
 
-    /// SQLite would take numbers too, but finds each by a linear search.
-    fn numbered(mut self) -> Self {
+    /// Replaces each `?` with `$1`, `$2`… for PostgreSQL. SQLite accepts those too, but is slow
+    /// with many of them, because it looks each one up by a linear search.
+    fn with_numbered_parameters(mut self) -> Self {
         let mut parts = self.text.split('?');
-        let first = parts.next().unwrap_or_default().to_owned();
-        let append =
-            |mut text: String, (number, part)| write!(text, "${number}{part}").map(|()| text);
-        self.text = (1..)
-            .zip(parts)
-            .try_fold(first, append)
-            .expect("a string takes any length")
-            .into();
+        let mut text = parts.next().unwrap_or_default().to_owned();
+        for (number, part) in (1..).zip(parts) {
+            write!(text, "${number}{part}").expect("writing to a string cannot fail");
+        }
+        self.text = text.into();
         self
     }
 }
 
-macro_rules! bound {
+/// Calls `sqlx::query` or `sqlx::query_as` with an [`Sql`]'s text, and binds its values.
+macro_rules! bind_values {
     ($query:ident, $sql:expr) => {{
         let Sql { text, values } = $sql;
         values.into_iter().fold(
@@ -129,9 +141,11 @@ macro_rules! bound {
     }};
 }
 
+/// A type that a row from either database can be read into.
 pub trait Row: for<'r> FromRow<'r, SqliteRow> + for<'r> FromRow<'r, PgRow> + Send + Unpin {}
 impl<T: for<'r> FromRow<'r, SqliteRow> + for<'r> FromRow<'r, PgRow> + Send + Unpin> Row for T {}
 
+/// A pool of connections to either database.
 #[derive(Clone)]
 pub enum Pool {
     Sqlite(SqlitePool),
@@ -139,6 +153,7 @@ pub enum Pool {
 }
 
 impl Pool {
+    /// Takes a connection from the pool.
     pub fn connection(&self) -> BoxFuture<'static, sqlx::Result<Connection>> {
         match self {
             Self::Sqlite(pool) => pool.acquire().map_ok(Connection::Sqlite).boxed(),
@@ -146,24 +161,40 @@ impl Pool {
         }
     }
 
-    /// Boxed, since a query's future is large, and whatever might ask one would hold room for it.
+    /// Runs a query, and returns its rows.
     pub async fn rows<T: Row>(&self, sql: Sql) -> sqlx::Result<Vec<T>> {
-        let ask = async {
+        // A query's future is large. Boxing it keeps the futures of all its callers small.
+        let query = async {
             let mut db = self.connection().await?;
             let rows = db.rows(sql).await;
             if rows.is_err() {
-                db.abandon().await;
+                db.release_after_error().await;
             }
             rows
         };
-        Box::pin(ask).await
+        Box::pin(query).await
     }
 
+    /// Runs a query that returns at most one row.
     pub async fn row<T: Row>(&self, sql: Sql) -> sqlx::Result<Option<T>> {
         Ok(self.rows(sql).await?.pop())
     }
 
-    /// Returns once every connection is closed.
+    /// Runs a query that selects an id, and returns whether it found a row.
+    pub async fn finds_an_id(&self, sql: Sql) -> sqlx::Result<bool> {
+        Ok(self.row::<(i64,)>(sql).await?.is_some())
+    }
+
+    /// Runs a query that selects room or event codes. Any that are malformed are skipped.
+    pub async fn codes<Code: FromStr>(&self, sql: Sql) -> sqlx::Result<Vec<Code>> {
+        let rows: Vec<(String,)> = self.rows(sql).await?;
+        Ok(rows
+            .iter()
+            .filter_map(|(code,)| code.parse().ok())
+            .collect())
+    }
+
+    /// Closes every connection, and waits until that is done.
     pub async fn close(self) {
         match self {
             Self::Sqlite(pool) => pool.close().await,
@@ -172,63 +203,78 @@ impl Pool {
     }
 }
 
+/// A connection to either database.
 pub enum Connection {
     Sqlite(PoolConnection<Sqlite>),
     Postgres(PoolConnection<Postgres>),
 }
 
 impl Connection {
-    /// Whether other nodes write to this database too.
-    pub fn is_shared(&self) -> bool {
+    /// Whether this is PostgreSQL, which other nodes also write to.
+    pub fn is_postgres(&self) -> bool {
         matches!(self, Self::Postgres(_))
     }
 
-    /// Returns how many rows it changed.
+    /// Runs a statement, and returns how many rows it changed.
     pub async fn execute(&mut self, sql: Sql) -> sqlx::Result<u64> {
-        Ok(match self {
-            Self::Sqlite(db) => bound!(query, sql).execute(&mut **db).await?.rows_affected(),
-            Self::Postgres(db) => patiently(bound!(query, sql.numbered()).execute(&mut **db))
-                .await?
-                .rows_affected(),
-        })
-    }
-
-    pub async fn rows<T: Row>(&mut self, sql: Sql) -> sqlx::Result<Vec<T>> {
         match self {
-            Self::Sqlite(db) => bound!(query_as, sql).fetch_all(&mut **db).await,
+            Self::Sqlite(db) => {
+                let query = bind_values!(query, sql);
+                Ok(query.execute(&mut **db).await?.rows_affected())
+            }
             Self::Postgres(db) => {
-                patiently(bound!(query_as, sql.numbered()).fetch_all(&mut **db)).await
+                let query = bind_values!(query, sql.with_numbered_parameters());
+                Ok(with_timeout(query.execute(&mut **db))
+                    .await?
+                    .rows_affected())
             }
         }
     }
 
-    /// Runs several statements, for as long as they take.
-    pub async fn script(&mut self, script: String) -> sqlx::Result<()> {
+    /// Runs a statement, and returns whether it changed any row.
+    pub async fn changes_a_row(&mut self, sql: Sql) -> sqlx::Result<bool> {
+        Ok(self.execute(sql).await? > 0)
+    }
+
+    /// Runs a query, and returns its rows.
+    pub async fn rows<T: Row>(&mut self, sql: Sql) -> sqlx::Result<Vec<T>> {
         match self {
-            Self::Sqlite(db) => sqlx::raw_sql(AssertSqlSafe(script))
-                .execute(&mut **db)
-                .await
-                .map(drop),
-            Self::Postgres(db) => sqlx::raw_sql(AssertSqlSafe(script))
-                .execute(&mut **db)
-                .await
-                .map(drop),
+            Self::Sqlite(db) => bind_values!(query_as, sql).fetch_all(&mut **db).await,
+            Self::Postgres(db) => {
+                let query = bind_values!(query_as, sql.with_numbered_parameters());
+                with_timeout(query.fetch_all(&mut **db)).await
+            }
         }
     }
 
-    /// For after an error, when a transaction may still be open, or the server may never answer
-    /// again.
-    pub async fn abandon(mut self) {
+    /// Runs a query that returns at most one row.
+    pub async fn row<T: Row>(&mut self, sql: Sql) -> sqlx::Result<Option<T>> {
+        Ok(self.rows(sql).await?.pop())
+    }
+
+    /// Runs several statements that have no parameters, with no timeout.
+    pub async fn script(&mut self, script: String) -> sqlx::Result<()> {
+        let script = sqlx::raw_sql(AssertSqlSafe(script));
+        match self {
+            Self::Sqlite(db) => script.execute(&mut **db).await.map(drop),
+            Self::Postgres(db) => script.execute(&mut **db).await.map(drop),
+        }
+    }
+
+    /// Gives up a connection after an error, when it may be in a transaction or may have hung.
+    pub async fn release_after_error(mut self) {
         match &mut self {
-            // A full disk may not let another be opened.
-            Self::Sqlite(_) => drop(self.execute(sql!("ROLLBACK")).await),
+            // It goes back to the pool, because a full disk may prevent opening a new one.
+            Self::Sqlite(_) => {
+                self.execute(sql!("ROLLBACK")).await.ok();
+            }
             Self::Postgres(db) => db.close_on_drop(),
         }
     }
 }
 
-async fn patiently<T>(query: impl Future<Output = sqlx::Result<T>>) -> sqlx::Result<T> {
-    tokio::time::timeout(POSTGRES_PATIENCE, Box::pin(query))
+async fn with_timeout<T>(query: impl Future<Output = sqlx::Result<T>>) -> sqlx::Result<T> {
+    tokio::time::timeout(POSTGRES_TIMEOUT, Box::pin(query))
         .await
         .map_err(std::io::Error::from)?
 }

@@ -1,4 +1,4 @@
-//! What is particular to SQLite: how its file is opened, and how damage to it is found.
+//! Opening an SQLite file, and finding damage in it.
 
 use std::fs::File;
 use std::io::Read;
@@ -13,7 +13,7 @@ use super::folder::FILE_NAME;
 use super::sql::{Pool, sql};
 use super::{ROWS_PER_STATEMENT, schema};
 
-/// What follows a database's name in the names of its files.
+/// The endings of the names of a database's files. The first is the main file.
 pub(super) const SUFFIXES: [&str; 4] = ["", "-wal", "-shm", "-journal"];
 
 /// SQLite's primary result codes. They are the low byte of the code that an error carries.
@@ -22,11 +22,11 @@ const SQLITE_TOOBIG: u32 = 18;
 const SQLITE_CONSTRAINT: u32 = 19;
 const SQLITE_NOTADB: u32 = 26;
 
-/// The byte of the file's header that is 2 if the database has a write-ahead log.
+/// The byte of the file's header that is 2 if the database uses a write-ahead log, and 1 if not.
 const WRITE_VERSION_OFFSET: usize = 18;
 
-/// One of the database's other files, such as its `-wal`.
-pub(super) fn beside(file: &Path, suffix: &str) -> PathBuf {
+/// The path of one of a database's other files, such as its `-wal`.
+pub(super) fn with_suffix(file: &Path, suffix: &str) -> PathBuf {
     let mut name = file.as_os_str().to_owned();
     name.push(suffix);
     name.into()
@@ -41,30 +41,37 @@ fn options(file: &Path) -> SqliteConnectOptions {
         .disable_statement_logging()
 }
 
-/// Connects when first used, and keeps its connections: a full disk may not let another be opened.
+/// A pool that connects when first used. It never closes a connection, because a full disk may
+/// prevent opening a new one.
 fn pool(options: SqliteConnectOptions, size: u32) -> Pool {
-    let kept = SqlitePoolOptions::new()
+    let never_closing = SqlitePoolOptions::new()
         .idle_timeout(None)
         .max_lifetime(None)
         .test_before_acquire(false);
-    Pool::Sqlite(kept.max_connections(size).connect_lazy_with(options))
+    Pool::Sqlite(
+        never_closing
+            .max_connections(size)
+            .connect_lazy_with(options),
+    )
 }
 
-pub(super) fn readers(file: &Path) -> Pool {
+/// A small pool for queries.
+pub(super) fn read_only_pool(file: &Path) -> Pool {
     pool(options(file).read_only(true), 2)
 }
 
-/// The one connection that writes, to a database that is then up to date. The file must exist.
-pub(super) async fn migrated(file: &Path) -> anyhow::Result<Pool> {
+/// Opens an existing file for writing, with a single connection, and applies any missing
+/// migrations.
+pub(super) async fn open_migrated(file: &Path) -> anyhow::Result<Pool> {
     let options = options(file)
-        // Among thousands of games, nearly every move in a commit rewrites a page of its own.
+        // With thousands of games, nearly every move rewrites a different page, so small pages pay.
         .page_size(2048)
         .pragma("cache_size", "-8192")
         .pragma("wal_autocheckpoint", "4000")
-        // The log grows for as long as a backup reads. This gives the space back.
+        // The log grows while a backup is reading. This shrinks it again afterwards.
         .pragma("journal_size_limit", "67108864")
         .pragma("temp_store", "memory")
-        // What a player erases is overwritten, where that costs no further write.
+        // Overwrite deleted data, such as an erased player's, when that needs no extra disk write.
         .pragma("secure_delete", "fast")
         .statement_cache_capacity(2 * ROWS_PER_STATEMENT);
     let pool = pool(options, 1);
@@ -72,22 +79,24 @@ pub(super) async fn migrated(file: &Path) -> anyhow::Result<Pool> {
     Ok(pool)
 }
 
-/// As [`migrated`], with the write-ahead log that a server needs.
-pub(super) async fn writer(file: &Path) -> anyhow::Result<Pool> {
-    let pool = migrated(file).await?;
+/// Like [`open_migrated`], but also turns on the write-ahead log, as a running server needs.
+pub(super) async fn open_writer(file: &Path) -> anyhow::Result<Pool> {
+    let pool = open_migrated(file).await?;
     let mut db = pool.connection().await?;
     db.script("PRAGMA journal_mode = WAL".into()).await?;
-    // This marks the new log with its age. A full disk must not stop the start.
+    // Put the write counter into the new log. This may fail on a full disk, which must not stop
+    // the server from starting.
     db.execute(sql!("UPDATE service SET run = run + 1"))
         .await
         .ok();
     Ok(pool)
 }
 
-/// Opens a database of ours for reading, and changes neither it nor its log.
+/// Opens a database for reading, without changing it or its log.
 ///
-/// SQLite itself would take an empty file for a new database, and would apply any log that lies
-/// beside a file.
+/// It fails if the file is empty or is not ours, or if its write-ahead log belongs to another copy.
+/// SQLite itself would treat an empty file as a new database, and would apply any log that it
+/// finds.
 pub(super) async fn open_existing(file: &Path) -> anyhow::Result<Pool> {
     let mut header = Vec::new();
     File::open(file)?.take(100).read_to_end(&mut header)?;
@@ -96,51 +105,58 @@ pub(super) async fn open_existing(file: &Path) -> anyhow::Result<Pool> {
         "it is empty, so it is not a Dots and Boxes database"
     );
 
-    let log = beside(file, "-wal");
+    let log = with_suffix(file, "-wal");
     let stale_log = || {
         format!(
             "{} is left from another copy of the database: move it away",
             log.display()
         )
     };
-    let mut age_without_log = None;
+    let mut counter_without_log = None;
     if log.metadata().is_ok_and(|log| log.len() > 0) {
-        ensure!(header.get(WRITE_VERSION_OFFSET) != Some(&1), stale_log());
+        let never_has_a_log = header.get(WRITE_VERSION_OFFSET) == Some(&1);
+        ensure!(!never_has_a_log, stale_log());
         let without_log = pool(options(file).read_only(true).immutable(true), 1);
-        // After a crash in a checkpoint, the file may make no sense by itself.
-        age_without_log = age(&without_log).await.ok();
+        // After a crash during a checkpoint, the file may be unreadable without its log.
+        counter_without_log = write_counter(&without_log).await.ok();
         without_log.close().await;
     }
 
-    let readers = readers(file);
-    schema::expect_ours(&mut readers.connection().await?).await?;
-    ensure!(age_without_log <= Some(age(&readers).await?), stale_log());
+    let readers = read_only_pool(file);
+    schema::check_is_usable(&mut readers.connection().await?).await?;
+    ensure!(
+        counter_without_log <= Some(write_counter(&readers).await?),
+        stale_log()
+    );
     Ok(readers)
 }
 
-/// Grows as the database is used, so a log that lessens it is older than its file. The first
-/// release kept only the second number.
-async fn age(database: &Pool) -> anyhow::Result<(i64, i64)> {
+/// A value that only ever grows as the database is written to. If applying a log lowers it, that
+/// log is older than the file. The first release raised only the second number.
+async fn write_counter(database: &Pool) -> anyhow::Result<(i64, i64)> {
     database
         .row(sql!("SELECT run, now FROM service"))
         .await?
         .context("it has no service time")
 }
 
-/// How much of a database is checked.
+/// How thoroughly [`find_damage`] checks.
 #[derive(Clone, Copy)]
-pub(super) enum Depth {
-    /// That every page is sound.
+pub(super) enum CheckDepth {
+    /// Checks the structure of every page.
     Pages,
-    /// And that every index agrees with its table, which takes several times as long.
+    /// Also checks that every index agrees with its table. This takes several times as long.
     Indexes,
 }
 
 /// Describes the first damage to the file's structure, if there is any.
-pub(super) async fn find_damage(database: &Pool, depth: Depth) -> sqlx::Result<Option<String>> {
+pub(super) async fn find_damage(
+    database: &Pool,
+    depth: CheckDepth,
+) -> sqlx::Result<Option<String>> {
     let check = match depth {
-        Depth::Pages => "PRAGMA quick_check(1)",
-        Depth::Indexes => "PRAGMA integrity_check(1)",
+        CheckDepth::Pages => "PRAGMA quick_check(1)",
+        CheckDepth::Indexes => "PRAGMA integrity_check(1)",
     };
     match database.rows::<(String,)>(sql!(check)).await {
         Ok(lines) => Ok(lines
@@ -168,8 +184,8 @@ pub(super) fn is_rejection(error: &sqlx::Error) -> bool {
     matches!(primary_code(error), Some(SQLITE_CONSTRAINT | SQLITE_TOOBIG))
 }
 
-/// Empties the log into the database's own file, which is then whole by itself. It does not wait
-/// for a backup.
+/// Moves the write-ahead log's contents into the main file, which is then complete by itself. It
+/// does not wait for a running backup to finish.
 pub async fn checkpoint(folder: &Path) -> sqlx::Result<()> {
     let mut db = options(&folder.join(FILE_NAME))
         .busy_timeout(Duration::from_millis(100))
@@ -188,7 +204,7 @@ mod tests {
     #[tokio::test]
     async fn the_writer_flushes_through_the_drives_cache() {
         let file = tempfile::NamedTempFile::new().unwrap();
-        let writer = writer(file.path()).await.unwrap();
+        let writer = open_writer(file.path()).await.unwrap();
         assert_eq!(
             writer.row(sql!("PRAGMA fullfsync")).await.unwrap(),
             Some((true,))

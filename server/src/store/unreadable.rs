@@ -1,20 +1,20 @@
-//! What becomes of a stored room, event or game that cannot be decoded.
+//! Handles a stored room, event or game that cannot be decoded.
 //!
-//! A damaged one is set aside with its bytes, and from then on counts as gone. One from a newer
-//! release is left exactly as it is: lists pass over it, and a request for it is refused as
-//! `unavailable`.
+//! A damaged one is *set aside*: its bytes are kept in the `set_aside` table, and it is then
+//! treated as deleted. One that a newer release wrote is left unchanged. Lists skip it, and a
+//! request for it is refused as `unavailable`.
 
 use std::fmt;
 
+use dots_core::format::Unreadable;
 use dots_protocol::{EventCode, GameId, RoomCode};
 use metrics::counter;
 
 use super::sql::{Connection, sql};
 use super::{Store, StoreError, Write};
 use crate::base::logs::log_allowed;
-use dots_core::format::Unreadable;
 
-/// Names a stored value.
+/// Identifies a stored room, event or finished game.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum RowKey {
     Room(RoomCode),
@@ -46,96 +46,77 @@ impl fmt::Display for RowKey {
     }
 }
 
-/// A row that is to be set aside.
+/// A row that failed to decode, and should be set aside.
 pub struct DamagedRow {
     key: RowKey,
-    /// The bytes that were found to be damaged. A row that has been saved again since is left
-    /// alone.
+    /// The bytes that failed to decode. If the row has been saved again since, it is left alone.
     state: Vec<u8>,
     cause: String,
 }
 
 impl DamagedRow {
-    /// Returns whether this call set it aside.
+    /// Sets the row aside. Returns false if it has changed since it was read, or is already set
+    /// aside.
     pub(super) async fn set_aside(&self, db: &mut Connection) -> sqlx::Result<bool> {
-        let (kind, name, cause, state) = (
-            self.key.kind(),
-            &self.key.name()[..],
-            &self.cause[..],
-            self.state.clone(),
-        );
-        let progress = match self.key {
+        let name = self.key.name();
+        let mut progress = None;
+        let is_new = match self.key {
             RowKey::Room(code) => {
                 let select =
                     "SELECT progress FROM room_progress JOIN rooms ON id = room_id WHERE code = $1";
-                db.rows::<(Vec<u8>,)>(sql!(select, code))
+                let row: Option<(Vec<u8>,)> = db.row(sql!(select, code)).await?;
+                progress = row.map(|(bytes,)| bytes);
+                let delete = "DELETE FROM rooms WHERE code = $1 AND state = $2";
+                db.changes_a_row(sql!(delete, code, self.state.clone()))
                     .await?
-                    .pop()
-                    .map(|(progress,)| progress)
-            }
-            RowKey::Event(_) | RowKey::Game(_) => None,
-        };
-        let is_first = match self.key {
-            RowKey::Room(code) => {
-                db.execute(sql!(
-                    "DELETE FROM rooms WHERE code = $1 AND state = $2",
-                    code,
-                    state.clone()
-                ))
-                .await?
-                    > 0
             }
             RowKey::Event(code) => {
-                db.execute(sql!(
-                    "DELETE FROM events WHERE code = $1 AND state = $2",
-                    code,
-                    state.clone()
-                ))
-                .await?
-                    > 0
+                let delete = "DELETE FROM events WHERE code = $1 AND state = $2";
+                db.changes_a_row(sql!(delete, code, self.state.clone()))
+                    .await?
             }
-            // A game's row stays too, since its players' ratings refer to it. Lists pass over it.
-            RowKey::Game(_) => db
-                .rows::<(i64,)>(sql!(FIND_SET_ASIDE, name))
-                .await?
-                .is_empty(),
+            // A game's row is not deleted, because its players' rating history refers to it.
+            RowKey::Game(_) => {
+                let select = sql!(FIND_SET_ASIDE, name.as_str());
+                db.row::<(i64,)>(select).await?.is_none()
+            }
         };
-        if is_first {
-            let insert = "INSERT INTO set_aside (kind, name, cause, state, progress) VALUES ($1, $2, $3, $4, $5)";
-            db.execute(sql!(insert, kind, name, cause, state, progress))
-                .await?;
+        if is_new {
+            let insert = sql!(
+                "INSERT INTO set_aside (kind, name, cause, state, progress) \
+                 VALUES ($1, $2, $3, $4, $5)",
+                self.key.kind(),
+                name.as_str(),
+                self.cause.as_str(),
+                self.state.clone(),
+                progress,
+            );
+            db.execute(insert).await?;
         }
-        Ok(is_first)
+        Ok(is_new)
     }
 }
 
 const FIND_SET_ASIDE: &str = "SELECT id FROM set_aside WHERE name = $1";
 
-/// Deletes for good what has been set aside. Returns whether there was any such thing.
+/// Permanently deletes a row that has been set aside. Returns false if there is no such row.
 pub(super) async fn discard(db: &mut Connection, key: RowKey) -> sqlx::Result<bool> {
-    let found = db
-        .execute(sql!(
-            "DELETE FROM set_aside WHERE name = $1",
-            &key.name()[..]
-        ))
-        .await?
-        > 0;
-    if let (true, RowKey::Game(id)) = (found, key) {
-        db.execute(sql!(
-            "DELETE FROM game_players WHERE game IN (SELECT number FROM games WHERE id = $1)",
-            id
-        ))
-        .await?;
+    let delete = sql!("DELETE FROM set_aside WHERE name = $1", key.name().as_str());
+    let was_set_aside = db.changes_a_row(delete).await?;
+    if was_set_aside && let RowKey::Game(id) = key {
+        let delete_players =
+            "DELETE FROM game_players WHERE game IN (SELECT number FROM games WHERE id = $1)";
+        db.execute(sql!(delete_players, id)).await?;
         db.execute(sql!("DELETE FROM games WHERE id = $1", id))
             .await?;
     }
-    Ok(found)
+    Ok(was_set_aside)
 }
 
 impl Store {
-    /// Takes the outcome of decoding `state`. None for a damaged row, which is set aside; an error
-    /// for a newer one.
-    pub(super) async fn accept<T>(
+    /// Handles the result of decoding a row's `state`. A damaged row is set aside and gives `None`.
+    /// A row from a newer release gives an error.
+    pub(super) async fn check_decoded<T>(
         &self,
         key: RowKey,
         state: &[u8],
@@ -143,12 +124,15 @@ impl Store {
     ) -> Result<Option<T>, StoreError> {
         match decoded {
             Ok(value) => {
-                self.newer.remove(&key);
+                self.newer_rows.remove(&key);
                 Ok(Some(value))
             }
             Err(Unreadable::Newer) => {
-                if self.newer.insert(key) && log_allowed("newer row") {
-                    tracing::warn!(row = %key, "a newer release wrote this row, so it is left as it is");
+                if self.newer_rows.insert(key) && log_allowed("newer row") {
+                    tracing::warn!(
+                        row = %key,
+                        "a newer release wrote this row, so it is left as it is"
+                    );
                 }
                 Err(StoreError)
             }
@@ -160,7 +144,7 @@ impl Store {
                     state: state.into(),
                     cause: cause.clone(),
                 };
-                // Each row is set aside once, so every one can be named.
+                // A row is set aside only once, so this log line needs no rate limit.
                 if self.write(Write::SetAside(Box::new(row))).await? {
                     counter!("dots_rows_set_aside_total").increment(1);
                     tracing::error!(row = %key, cause, "a damaged row has been set aside");
@@ -170,27 +154,25 @@ impl Store {
         }
     }
 
-    /// As [`Store::accept`], for a list: None for any row that cannot be read.
-    pub(super) async fn accept_or_skip<T>(
+    /// Like [`Store::check_decoded`], but gives `None` for any row that cannot be decoded. Lists
+    /// use this.
+    pub(super) async fn skip_unreadable<T>(
         &self,
         key: RowKey,
         state: &[u8],
         decoded: Result<T, Unreadable>,
     ) -> Option<T> {
-        self.accept(key, state, decoded).await.ok().flatten()
+        self.check_decoded(key, state, decoded).await.ok().flatten()
     }
 
     /// Whether this row was from a newer release when this node last read it.
     pub fn is_newer(&self, key: RowKey) -> bool {
-        self.newer.contains(&key)
+        self.newer_rows.contains(&key)
     }
 
     /// Whether a damaged row of this name has been set aside.
     pub async fn is_set_aside(&self, key: RowKey) -> Result<bool, StoreError> {
-        Ok(self
-            .readers
-            .row::<(i64,)>(sql!(FIND_SET_ASIDE, &key.name()[..]))
-            .await?
-            .is_some())
+        let select = sql!(FIND_SET_ASIDE, key.name().as_str());
+        Ok(self.main_pool.finds_an_id(select).await?)
     }
 }

@@ -1,6 +1,7 @@
-//! The cookie that keeps a browser's tokens when its storage is erased.
+//! The cookie that backs up a browser's tokens, in case its `localStorage` is erased.
 //!
-//! It signs nobody in: a page reads it back from here and then says `hello` as any client does.
+//! The cookie does not sign anyone in. The page reads its tokens back from here, and then sends
+//! `hello` like any other client.
 
 use std::sync::Arc;
 
@@ -10,14 +11,13 @@ use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
 use axum::routing::post;
 use axum::{Extension, Router};
-use dots_protocol::Refusal;
 use url::Url;
 
 use super::ClientAddress;
 use super::headers::is_own_origin;
 use crate::limits::Rate;
 use crate::net::Services;
-use crate::store::TokenHash;
+use crate::store::{Store, StoreError, TokenHash};
 
 /// A cookie's name ends in the page's port, since browsers share cookies between the ports of a
 /// host.
@@ -31,6 +31,23 @@ const MAX_COOKIES: usize = 4;
 const NO_STORE: &str = "no-store";
 
 type Rejection = (StatusCode, &'static str);
+
+const WRONG_ORIGIN: Rejection = (
+    StatusCode::FORBIDDEN,
+    "The cookie is for this site's own pages.\n",
+);
+const BAD_BODY: Rejection = (
+    StatusCode::BAD_REQUEST,
+    "The body must be up to five tokens, joined by dots.\n",
+);
+const RATE_LIMITED: Rejection = (
+    StatusCode::TOO_MANY_REQUESTS,
+    "Too many look-ups from your network. Try again in a minute.\n",
+);
+const STORE_FAILED: Rejection = (
+    StatusCode::SERVICE_UNAVAILABLE,
+    "The database cannot be read just now.\n",
+);
 
 /// `/session` sets the cookie, and `/session/restore` reads it back.
 pub fn routes() -> Router<Arc<Services>> {
@@ -48,27 +65,21 @@ async fn save(
 ) -> Result<Response, Rejection> {
     let origin = own_origin(&services, &headers)?;
     if !is_token_list(&tokens) {
-        return Err((
-            StatusCode::BAD_REQUEST,
-            "The body must be up to five tokens, joined by dots.\n",
-        ));
+        return Err(BAD_BODY);
     }
     let secure = if origin.scheme() == "https" {
         "; Secure"
     } else {
         ""
     };
-    // With no Path, a browser uses the folder that it asked in. That is right under any prefix,
-    // even one that a proxy has hidden from the server.
+    // With no Path attribute, the browser uses the folder of the request's URL. That is correct
+    // under any prefix, even one that a proxy has stripped.
     let cookie = format!(
         "{}={tokens}; Max-Age={MAX_AGE_SECONDS}; HttpOnly; SameSite=Strict{secure}",
-        name(&origin)
+        cookie_name(&origin)
     );
-    Ok((
-        StatusCode::NO_CONTENT,
-        [(SET_COOKIE, cookie.as_str()), (CACHE_CONTROL, NO_STORE)],
-    )
-        .into_response())
+    let headers = [(SET_COOKIE, cookie.as_str()), (CACHE_CONTROL, NO_STORE)];
+    Ok((StatusCode::NO_CONTENT, headers).into_response())
 }
 
 /// Answers with the tokens in the cookie, or with nothing.
@@ -77,49 +88,35 @@ async fn restore(
     Extension(ClientAddress(address)): Extension<ClientAddress>,
     headers: HeaderMap,
 ) -> Result<Response, Rejection> {
-    let cookies = cookies(&headers, &name(&own_origin(&services, &headers)?));
+    let origin = own_origin(&services, &headers)?;
+    let cookies = cookie_values(&headers, &cookie_name(&origin));
     if !cookies.is_empty() && services.limits.spend(Rate::Lookup, address).is_err() {
-        return Err((
-            StatusCode::TOO_MANY_REQUESTS,
-            "Too many look-ups from your network. Try again in a minute.\n",
-        ));
+        return Err(RATE_LIMITED);
     }
-    let tokens = first_known(&services, cookies).await;
-    let tokens = tokens.map_err(|_| {
-        (
-            StatusCode::SERVICE_UNAVAILABLE,
-            "The database cannot be read just now.\n",
-        )
-    })?;
-    Ok((
-        [(CACHE_CONTROL, NO_STORE)],
-        tokens.unwrap_or_default().to_owned(),
-    )
-        .into_response())
+    let known = first_known(&services.store, cookies).await;
+    let body = known.map_err(|_| STORE_FAILED)?.unwrap_or_default();
+    Ok(([(CACHE_CONTROL, NO_STORE)], body.to_owned()).into_response())
 }
 
-/// A browser names the origin of every POST, and no page can forge it.
+/// The request's origin, if it is this site's own. Browsers send one with every POST, and a page
+/// cannot forge it.
 fn own_origin(services: &Services, headers: &HeaderMap) -> Result<Url, Rejection> {
-    let origin = headers
+    if !is_own_origin(headers, services.settings.public_url.as_ref()) {
+        return Err(WRONG_ORIGIN);
+    }
+    headers
         .get(ORIGIN)
-        .and_then(|origin| Url::parse(origin.to_str().ok()?).ok());
-    origin
-        .filter(|_| is_own_origin(headers, services.settings.public_url.as_ref()))
-        .ok_or((
-            StatusCode::FORBIDDEN,
-            "The cookie is for this site's own pages.\n",
-        ))
+        .and_then(|origin| Url::parse(origin.to_str().ok()?).ok())
+        .ok_or(WRONG_ORIGIN)
 }
 
-fn name(origin: &Url) -> String {
-    format!(
-        "{NAME_PREFIX}{}",
-        origin.port_or_known_default().unwrap_or_default()
-    )
+fn cookie_name(origin: &Url) -> String {
+    let port = origin.port_or_known_default().unwrap_or_default();
+    format!("{NAME_PREFIX}{port}")
 }
 
-/// Any token that is safe in a header passes, so that a damaged earlier one does not cost the
-/// present one its cookie.
+/// Whether the text is a few tokens joined by dots. It checks only that they are safe in a header,
+/// so that one damaged old token does not prevent the current one from being saved.
 fn is_token_list(text: &str) -> bool {
     let is_safe = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_');
     let is_token =
@@ -127,9 +124,9 @@ fn is_token_list(text: &str) -> bool {
     text.split('.').count() <= MAX_TOKENS && text.split('.').all(is_token)
 }
 
-/// The values of our cookies, those named `own_name` first. The others carry a player over a move
-/// to another port.
-fn cookies<'a>(headers: &'a HeaderMap, own_name: &str) -> Vec<&'a str> {
+/// The values of our cookies, with those named `own_name` first. The others were set on other
+/// ports, and let players keep their identity when the server moves to a new port.
+fn cookie_values<'a>(headers: &'a HeaderMap, own_name: &str) -> Vec<&'a str> {
     // Split as bytes, since another cookie of the host may not be text.
     let pairs = headers
         .get_all(COOKIE)
@@ -146,20 +143,15 @@ fn cookies<'a>(headers: &'a HeaderMap, own_name: &str) -> Vec<&'a str> {
         .collect()
 }
 
-/// The first cookie that holds a player of this server. Any other is dead, or belongs to another
-/// server.
+/// The first cookie with a token that this server knows. The others are out of date, or belong to
+/// another server.
 async fn first_known<'a>(
-    services: &Services,
+    store: &Store,
     cookies: Vec<&'a str>,
-) -> Result<Option<&'a str>, Refusal> {
+) -> Result<Option<&'a str>, StoreError> {
     for cookie in cookies {
         for token in cookie.split('.') {
-            if services
-                .store
-                .account(&TokenHash::of(token))
-                .await?
-                .is_some()
-            {
+            if store.account(&TokenHash::of(token)).await?.is_some() {
                 return Ok(Some(cookie));
             }
         }

@@ -97,7 +97,7 @@ impl Session {
 /// Whether the player belongs to any unfinished room or event.
 async fn has_game(store: &Store, player: Option<PlayerId>) -> Result<bool, Refusal> {
     match player {
-        Some(id) => Ok(store.belongs(id, None).await? || store.attends(id, None).await?),
+        Some(id) => Ok(store.is_in_room(id, None).await? || store.is_in_event(id, None).await?),
         None => Ok(false),
     }
 }

@@ -35,7 +35,7 @@ impl Session {
             return self.enter_event(code, player, command).await;
         }
         let (services, id) = (self.services.clone(), self.player_id);
-        let is_own = async { Ok(services.store.attends(id, Some(code)).await?) };
+        let is_own = async { Ok(services.store.is_in_event(id, Some(code)).await?) };
         services
             .limits
             .look_up_code(

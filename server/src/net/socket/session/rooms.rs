@@ -34,7 +34,7 @@ impl Session {
             return self.enter_room(code, entry).await;
         }
         let (services, player) = (self.services.clone(), self.player_id);
-        let is_own = async { Ok(services.store.belongs(player, Some(code)).await?) };
+        let is_own = async { Ok(services.store.is_in_room(player, Some(code)).await?) };
         services
             .limits
             .look_up_code(self.address, is_own, self.enter_room(code, entry))
