@@ -68,8 +68,7 @@ impl Socket {
             let received = tokio::select! {
                 biased;
                 outcome = session.seek_outcome() => {
-                    let outcome = Box::pin(session.handle_seek_outcome(outcome)).await;
-                    self.report(outcome);
+                    Box::pin(session.handle_seek_outcome(outcome)).await;
                     continue;
                 }
                 received = self.stream.next() => received,

@@ -19,11 +19,17 @@ impl Session {
         outcome
     }
 
-    /// Enters the room that the seek has found, or says that it found none.
-    pub async fn handle_seek_outcome(&mut self, outcome: SeekOutcome) -> Result<(), Refusal> {
-        match outcome {
-            Some(room) => self.enter_room(room?, Entry::Visit).await,
-            None => self.answer(ServerMessage::SeekEnded {}),
+    /// Enters the room that the seek has found. If there is none, says that the seek has ended.
+    pub async fn handle_seek_outcome(&mut self, outcome: SeekOutcome) {
+        let entered = match outcome {
+            Some(Ok(code)) => self.enter_room(code, Entry::Visit).await,
+            Some(Err(refusal)) => Err(refusal),
+            None => return self.outbox.send(&[ServerMessage::SeekEnded {}]),
+        };
+        if let Err(refusal) = entered {
+            self.outbox.refuse(refusal);
+            // The refusal answers no request, so alone it would not show what has failed.
+            self.outbox.send(&[ServerMessage::SeekEnded {}]);
         }
     }
 
