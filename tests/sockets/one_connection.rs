@@ -71,18 +71,18 @@ async fn unfollowing_a_room_stops_its_messages_and_keeps_the_seat() {
 }
 
 #[tokio::test]
-async fn a_seek_survives_visits_to_finished_and_untimed_games_and_to_lists() {
+async fn a_seek_survives_a_finished_room_watching_and_lists() {
     let server = Server::start().await;
     let mut finished = Table::new(&server, 1, 1).await;
     finished.draw_all(&ONE_BOX).await;
     let game = finished.both("ended").await["game"].take();
-    let untimed = Table::seat(finished.players, json!({"cols": 2, "rows": 2})).await;
-    let [mut ann, _bob] = untimed.players;
+    let others = Table::new(&server, 2, 2).await;
+    let [mut ann, _bob] = finished.players;
 
     let seek = json!({"cols": 3, "rows": 3});
     ann.send("unfollow", json!({})).await;
     ann.send("seek", seek.clone()).await;
-    for code in [finished.code, untimed.code] {
+    for code in [finished.code, others.code] {
         ann.ask("visit", json!({"code": code}), "room").await;
     }
     ann.ask("replay", json!({"id": game}), "replay").await;
@@ -91,19 +91,6 @@ async fn a_seek_survives_visits_to_finished_and_untimed_games_and_to_lists() {
 
     let matched = server.client().await.ask("seek", seek, "room").await;
     assert_eq!(ann.expect("room").await["code"], matched["code"]);
-}
-
-#[tokio::test]
-async fn a_seek_ends_when_its_player_returns_to_a_timed_room() {
-    let server = Server::start().await;
-    let mut ann = server.client().await;
-    let code = ann
-        .create(json!({"cols": 2, "rows": 2, "clock": {"base_ms": 60_000}}))
-        .await;
-    ann.send("unfollow", json!({})).await;
-    ann.send("seek", json!({"cols": 3, "rows": 3})).await;
-    ann.ask("visit", json!({"code": code}), "room").await;
-    ann.expect("seek_ended").await;
 }
 
 #[tokio::test]

@@ -112,7 +112,7 @@ impl Environment for RoomIo {
         }
 
         let now = self.rooms.clock.now();
-        // A room hears at once when someone leaves. Whoever it has never seen was lost in a restart.
+        // A room hears at once when someone leaves. Anyone it never saw was lost in a restart.
         let mut last_online = [self.rooms.clock.started_at(); Seats::MAX];
         for (seat, was_online) in self.was_online.iter_mut().enumerate() {
             *was_online |= presence.online[seat];

@@ -18,7 +18,7 @@ const THINKING: Duration = Duration::from_millis(1200);
 const SILENCE: Duration = Duration::from_secs(3);
 const RETRY: Duration = Duration::from_millis(400);
 /// Only ever reached by a test that is failing.
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 
 #[derive(Default)]
 struct Game {
@@ -87,7 +87,7 @@ impl Crowd {
             .find(|(game, before)| game.moves.get() < *before + 3)
         {
             assert!(
-                began.elapsed() < PATIENCE,
+                began.elapsed() < TIMEOUT,
                 "room {} is stuck at {:?}",
                 game.code,
                 game.rounds.borrow()

@@ -12,7 +12,7 @@ use tokio_tungstenite::tungstenite::{Error, Message};
 use tokio_tungstenite::{WebSocketStream, client_async_with_config};
 
 /// Only ever reached by a test that is failing.
-pub const PATIENCE: Duration = Duration::from_secs(30);
+pub const TIMEOUT: Duration = Duration::from_secs(30);
 /// These may come at any time, so they are passed over unless asked for.
 const AMBIENT: [&str; 10] = [
     "notice",
@@ -104,7 +104,7 @@ impl Client {
 
     /// The next message of any kind; none once the socket has closed.
     pub async fn receive(&mut self) -> Option<(String, Value)> {
-        let deadline = Instant::now() + PATIENCE;
+        let deadline = Instant::now() + TIMEOUT;
         loop {
             let message: Value = match (
                 timeout_at(deadline, self.socket.next())
@@ -150,7 +150,7 @@ impl Client {
 
     /// Waits until a message of this kind says just this.
     pub async fn until(&mut self, kind: &str, body: Value) {
-        timeout(PATIENCE, async { while self.expect(kind).await != body {} })
+        timeout(TIMEOUT, async { while self.expect(kind).await != body {} })
             .await
             .expect("never said");
     }
@@ -169,7 +169,7 @@ impl Client {
                 }
             }
         };
-        timeout(PATIENCE, search)
+        timeout(TIMEOUT, search)
             .await
             .unwrap_or_else(|_| panic!("no such {kind} came"))
     }

@@ -24,7 +24,7 @@ pub async fn eventually<T>(mut ask: impl AsyncFnMut() -> Option<T>) -> T {
             }
         }
     };
-    tokio::time::timeout(client::PATIENCE, answer)
+    tokio::time::timeout(client::TIMEOUT, answer)
         .await
         .expect("it never happened")
 }

@@ -9,7 +9,7 @@ use tokio::process::{Child, Command};
 use tokio::sync::mpsc;
 use tokio::time::timeout;
 
-use super::client::PATIENCE;
+use super::client::TIMEOUT;
 
 /// The binary under test, with no settings.
 pub fn program() -> Command {
@@ -26,7 +26,7 @@ pub fn program_at(path: String) -> Command {
 
 /// Returns a command's output, or its complaint.
 pub(super) async fn outcome(command: &mut Command) -> Result<String, String> {
-    let output = timeout(PATIENCE, command.output())
+    let output = timeout(TIMEOUT, command.output())
         .await
         .expect("the command is still running")
         .unwrap();

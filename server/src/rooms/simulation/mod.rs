@@ -7,6 +7,9 @@ mod world;
 
 use std::time::Duration;
 
+use dots_core::player::{Player, PlayerId};
+use dots_core::room::{Action, Command, Contestant, OfferKind, PauseCount, Room};
+use dots_core::time::Moment;
 use dots_page::{Effect, OnlineRoom};
 use dots_protocol::{Claim, ClientMessage, Move, Phase, ServerMessage, Setup, TimeControl};
 use dots_rules::{Grid, Level};
@@ -16,9 +19,6 @@ use referee::{Cases, Kind, Referee};
 use world::{Link, Simulated};
 
 use super::commit::{CachedRoom, Environment, Outcome};
-use dots_core::player::{Player, PlayerId};
-use dots_core::room::{Action, Command, Contestant, OfferKind, PauseCount, Room};
-use dots_core::time::Moment;
 
 const COMMANDS: usize = 1_000_000;
 const STEPS_PER_RUN: usize = 3000;
@@ -398,8 +398,7 @@ impl Run {
 }
 
 #[test]
-fn through_a_million_commands_pages_converge_no_announced_move_is_lost_and_every_result_is_fair_and_counts_once()
- {
+fn pages_converge_no_announced_move_is_lost_and_every_result_is_fair_and_counts_once() {
     let (mut commands, mut rounds, mut faults, mut cases) = (0, 0, 0, Cases::default());
     for seed in 0.. {
         let mut run = Run::new(seed, cases);

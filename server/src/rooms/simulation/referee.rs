@@ -3,11 +3,10 @@
 
 use std::collections::HashSet;
 
-use dots_protocol::{EndReason, Phase};
-use dots_rules::{Seat, Seats};
-
 use dots_core::player::PlayerId;
 use dots_core::room::{Action, Command, Room, Situation};
+use dots_protocol::{EndReason, Phase};
+use dots_rules::{Seat, Seats};
 
 /// What kind of room a run has.
 #[derive(Clone, Copy, PartialEq)]

@@ -3,15 +3,15 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
+use dots_core::player::PlayerId;
+use dots_core::room::{Changes, Command, Messages, Room, Situation, Timeouts};
+use dots_core::time::Moment;
 use dots_protocol::{ClientMessage, EndReason, GameId, Lineup, Rating, RoomCode, ServerMessage};
 use fastrand::Rng;
 
 use super::referee::Referee;
 use crate::rooms::commit::Environment;
 use crate::store::{RoomRow, RoomSave, StoreError};
-use dots_core::player::PlayerId;
-use dots_core::room::{Changes, Command, Messages, Room, Situation, Timeouts};
-use dots_core::time::Moment;
 
 const TIMEOUTS: Timeouts = Timeouts {
     lifetime: Duration::from_hours(1000),

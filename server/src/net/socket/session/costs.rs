@@ -6,7 +6,7 @@ use super::Session;
 use crate::limits::Rate;
 
 impl Session {
-    /// Refuses a message that is over its address's limit, or that other nodes could not be told of.
+    /// Refuses a message that is over a limit, or that other nodes could not be told of.
     pub(super) fn check_cost(&self, message: &ClientMessage) -> Result<(), Refusal> {
         use ClientMessage as Message;
         let Self {

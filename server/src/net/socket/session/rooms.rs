@@ -19,9 +19,7 @@ impl Session {
             .rooms
             .create(&room, self.request_id(setup.request_id))
             .await?;
-        self.enter_room(code, Entry::Visit).await?;
-        self.drop_seek().await;
-        Ok(())
+        self.enter_room(code, Entry::Visit).await
     }
 
     /// Enters a room by a code that the client has given.
@@ -48,9 +46,8 @@ impl Session {
             Membership::enter(rooms, code, entry, player, self.is_hidden, &self.outbox).await?;
         let status = room.status();
         self.follow(Following::Room(room));
-        // A seek outlasts a look at any game that can wait.
-        let needs_them_now = entry == Entry::Join || status.is_timed;
-        if status.is_player && !status.is_over && needs_them_now {
+        // Watching, or looking back at a finished round, leaves a seek as it is.
+        if status.is_player && !status.is_over {
             self.drop_seek().await;
         }
         Ok(())
