@@ -5,6 +5,8 @@
 mod assets;
 #[path = "build/html.rs"]
 mod html;
+#[path = "build/languages.rs"]
+mod languages;
 #[path = "build/reorder.rs"]
 mod reorder;
 #[path = "build/squeeze.rs"]
@@ -16,7 +18,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use anyhow::{Context, Result};
-use dots_text::Language;
+use dots_text::LANGUAGES;
 
 use crate::assets::Assets;
 
@@ -64,21 +66,27 @@ fn main() -> Result<()> {
         assets.add_hashed(&format!("{name}_bg.wasm"), &program.module)?;
         assets.add_text(&format!("{name}.js"), &program.script)?;
     }
-    for name in ["icon.svg", "app.webmanifest", "worker.js"] {
+    for name in ["icon.svg", "worker.js"] {
         assets.add_text(name, &read_static(name)?)?;
     }
-    let rest = Language::english().rest_bundle();
-    assets.add_hashed("words.txt", rest.as_bytes())?;
-    add_service_worker(&mut assets)?;
+    let shared_count = assets.hashed_paths().len();
+    for language in LANGUAGES {
+        languages::add_files(&mut assets, language)?;
+    }
+    add_service_worker(&mut assets, shared_count)?;
     html::write_shells(&assets, &out)?;
     assets.finish()
 }
 
-fn add_service_worker(assets: &mut Assets) -> Result<()> {
+/// The first `shared_count` of the files are for every language, and the others for one each.
+fn add_service_worker(assets: &mut Assets, shared_count: usize) -> Result<()> {
     let mut files = assets.hashed_paths();
+    let language_files = files.split_off(shared_count);
     // Only an installed app needs the large icons.
     files.retain(|path| !path.ends_with(".png"));
-    let script = read_static("service-worker.js")?.replace(r#"["FILES"]"#, &format!("{files:?}"));
+    let script = read_static("service-worker.js")?
+        .replace(r#"["FILES"]"#, &format!("{files:?}"))
+        .replace(r#"["LANGUAGE_FILES"]"#, &format!("{language_files:?}"));
     assets.add("service-worker.js", script.as_bytes())
 }
 

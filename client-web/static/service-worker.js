@@ -5,7 +5,9 @@ const scope = worker.registration.scope;
 
 /** Filled in by the build. */
 const files = ["FILES"];
-const cacheName = `dots ${scope} ${files.join()}`;
+/** The words and the manifest of every language. Only those that the kept pages name are kept. */
+const languageFiles = ["LANGUAGE_FILES"];
+const cacheName = `dots ${scope} ${files.join()} ${languageFiles.join()}`;
 /** How long a visitor waits for the network before the kept page is shown instead. */
 const NETWORK_WAIT_MS = 1500;
 
@@ -19,8 +21,9 @@ const FILE_PATHS = /\.\w+$|^(healthz|readyz)$/;
 async function fetchPage(path) {
   const page = await fetch(path, { cache: "no-cache" });
   const html = await page.text();
-  const mentioned = html.match(/assets\/[\w.-]+\.(?:js|wasm|woff2)/g) ?? [];
-  if (mentioned.length === 0 || !mentioned.every((file) => files.includes(file))) {
+  /** @type {string[]} */
+  const mentioned = html.match(/assets\/[\w.-]+\.(?:js|wasm|woff2|txt|webmanifest)/g) ?? [];
+  if (mentioned.length === 0 || !mentioned.every((file) => files.includes(file) || languageFiles.includes(file))) {
     throw new Error("the page is from another build");
   }
   // The kept page stands in at any depth, so it needs an absolute base.
@@ -28,13 +31,13 @@ async function fetchPage(path) {
   const headers = ["content-type", "content-security-policy"].map(
     (name) => /** @type {[string, string]} */ ([name, page.headers.get(name) ?? ""]),
   );
-  return { path, page: new Response(anywhere, { headers }) };
+  return { path, mentioned, page: new Response(anywhere, { headers }) };
 }
 
 async function keepBuild() {
   const pages = await Promise.all([BOARD_PAGE, OTHER_PAGE].map(fetchPage));
   const cache = await caches.open(cacheName);
-  await cache.addAll(files);
+  await cache.addAll([...new Set([...files, ...pages.flatMap(({ mentioned }) => mentioned)])]);
   await Promise.all(pages.map(({ path, page }) => cache.put(path, page)));
   await worker.skipWaiting();
 }

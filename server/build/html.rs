@@ -6,16 +6,17 @@ use std::path::Path;
 use anyhow::Result;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use dots_page::{SCREEN_STYLES, Shell};
-use dots_text::Language;
+use dots_text::LANGUAGES;
 use sha2::{Digest, Sha256};
 
 use crate::assets::Assets;
-use crate::read_static;
 use crate::squeeze::squeeze;
+use crate::{languages, read_static};
 
 const STYLES: &str = "../client-web/styles";
 
-/// Writes each shell to `out`, and tells the server what its security policy must allow.
+/// Writes each shell in each language to `out`, with a table of them for the server to include, and
+/// tells the server what its security policy must allow.
 ///
 /// The styles are in the HTML itself so that the first paint waits for nothing, and the scripts so
 /// that they cannot go missing.
@@ -26,21 +27,28 @@ pub fn write_shells(assets: &Assets, out: &Path) -> Result<()> {
     allow("SCRIPT_SOURCES", &[&preflight, &loader]);
     allow("STYLE_SOURCES", &[&[&*styles][..], &SCREEN_STYLES].concat());
 
-    let template = assets
-        .link(&read_static("index.html")?)
-        .replace("<!--preflight-->", &preflight)
-        .replace("<!--loader-->", &loader)
-        .replace("<!--styles-->", &styles)
-        .replace("<!--words-->", &Language::english().first_bundle());
-    for (name, shell) in [
-        ("home.html", Shell::Home),
-        ("room.html", Shell::Room),
-        ("loading.html", Shell::Loading),
-    ] {
-        let html = template.replace("<!--app-->", &dots_page::prerender(shell));
-        fs::write(out.join(name), html)?;
+    let template = read_static("index.html")?;
+    let mut table = String::new();
+    for language in LANGUAGES {
+        let template = assets
+            .link(&languages::fill_html(&template, language))
+            .replace("<!--preflight-->", &preflight)
+            .replace("<!--loader-->", &loader)
+            .replace("<!--styles-->", &styles);
+        table += &format!("Shells {{ tag: {:?}, ", language.tag);
+        for (name, shell) in [
+            ("home", Shell::Home),
+            ("room", Shell::Room),
+            ("loading", Shell::Loading),
+        ] {
+            let screen = language.scope(|| dots_page::prerender(shell));
+            let file = out.join(format!("{name}.{}.html", language.tag));
+            fs::write(&file, template.replace("<!--app-->", &screen))?;
+            table += &format!("{name}: include_str!({file:?}), ");
+        }
+        table += "},\n";
     }
-    Ok(())
+    Ok(fs::write(out.join("shells.rs"), format!("&[{table}]"))?)
 }
 
 /// Sets a variable for the server's compiler to the hashes of these inline scripts or styles.

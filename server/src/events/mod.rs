@@ -18,6 +18,7 @@ use std::time::Duration;
 use dots_core::event::{Command, Event};
 use dots_core::player::PlayerId;
 use dots_protocol::{EventCode, Reason, Refusal};
+use dots_text::refusal;
 use live_event::LiveEvent;
 pub use snapshot::Snapshot;
 pub use subscription::Subscription;
@@ -130,5 +131,5 @@ impl Events {
 
 /// The refusal for a code that names no event.
 pub fn no_event() -> Refusal {
-    Reason::NoEvent.because("there is no event with this code; it may have expired or been closed")
+    Reason::NoEvent.because(refusal::no_event())
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use dots_core::event::Command;
 use dots_core::player::PlayerId;
 use dots_protocol::{EntrantResult, EntrantView, EventCode, Reason, Refusal, RoomCode};
+use dots_text::refusal;
 
 use super::Events;
 use super::live_event::LiveEvent;
@@ -88,7 +89,7 @@ impl Subscription {
     ) -> Result<Vec<EntrantResult>, Refusal> {
         let snapshot = self.event.request(None, Some(self.address)).await?;
         if !snapshot.standings.role(Some(asker)).organiser {
-            return Err(Reason::NotAllowed.because("only the event's organiser may do that"));
+            return Err(Reason::NotAllowed.because(refusal::organiser_only()));
         }
         Ok(snapshot
             .standings

@@ -7,6 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 
 use dots_protocol::Refusal;
+use dots_text::Limited;
 use tokio_util::sync::CancellationToken;
 
 use super::network::OpenCounts;
@@ -70,7 +71,7 @@ impl Limits {
             .connections_per_address
             .max(LOWEST_LIMIT_PER_ADDRESS);
         if self.settings.enabled && from_address > address_limit && !is_trusted_proxy {
-            return Err(too_many("arrivals_per_address", "connections", peer));
+            return Err(too_many("arrivals_per_address", Limited::Connections, peer));
         }
 
         let mut open = lock(&self.pending.open);

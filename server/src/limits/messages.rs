@@ -5,6 +5,7 @@ use std::num::NonZeroU32;
 use std::time::{Duration, Instant};
 
 use dots_protocol::{Reason, Refusal};
+use dots_text::refusal;
 use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
 
 use super::network::network;
@@ -65,7 +66,7 @@ impl MessageLimiter {
         self.last_was_refused = !matches!(allowance.check_n(self.last_cost), Ok(Ok(())));
         if self.last_was_refused {
             record_refusal("messages", address);
-            return Err(Reason::RateLimited.because("too many messages on this socket; slow down"));
+            return Err(Reason::RateLimited.because(refusal::too_many_messages()));
         }
         Ok(())
     }

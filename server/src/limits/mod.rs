@@ -12,7 +12,8 @@ use std::net::IpAddr;
 pub use connections::ConnectionPermit;
 use connections::PendingConnections;
 use debt::Debts;
-use dots_protocol::{Reason, Refusal};
+use dots_protocol::{Explanation, Reason, Refusal};
+use dots_text::{Limited, refusal};
 use governor::{DefaultKeyedRateLimiter, RateLimiter};
 pub use messages::MessageLimiter;
 use metrics::counter;
@@ -68,7 +69,7 @@ impl Limits {
         look_up: impl Future<Output = Result<T, Refusal>>,
     ) -> Result<T, Refusal> {
         let allowed = if self.wrong_codes.is_over_limit(address) {
-            Err(too_many("wrong_codes_per_hour", "wrong codes", address))
+            Err(too_many("wrong_codes_per_hour", Limited::Codes, address))
         } else {
             self.spend(Rate::Lookup, address)
         };
@@ -102,7 +103,7 @@ impl Limits {
             over_limit.get_or_insert(address);
         }
         match over_limit {
-            Some(address) => Err(too_many("event_games_per_hour", "games in events", address)),
+            Some(address) => Err(too_many("event_games_per_hour", Limited::Games, address)),
             None => Ok(None),
         }
     }
@@ -119,8 +120,7 @@ impl Limits {
         if busy < self.settings.computers {
             return Ok(());
         }
-        let why = "the server's computer players are all busy; the one on your device is free";
-        Err(server_full("computers", why, address))
+        Err(server_full("computers", refusal::computers_busy(), address))
     }
 
     /// Frees the memory of addresses that have their whole allowance again.
@@ -134,15 +134,13 @@ impl Limits {
 }
 
 /// The refusal for a limit on one address.
-fn too_many(limit: &'static str, what: &str, address: IpAddr) -> Refusal {
+fn too_many(limit: &'static str, what: Limited, address: IpAddr) -> Refusal {
     record_refusal(limit, address);
-    Reason::RateLimited.because(format!(
-        "too many {what} from your network; try again in a minute"
-    ))
+    Reason::RateLimited.because(refusal::too_many(what))
 }
 
 /// The refusal for a limit on the whole node.
-fn server_full(limit: &'static str, why: &str, address: IpAddr) -> Refusal {
+fn server_full(limit: &'static str, why: Explanation, address: IpAddr) -> Refusal {
     record_refusal(limit, address);
     Reason::ServerFull.because(why)
 }

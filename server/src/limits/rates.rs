@@ -4,6 +4,7 @@ use std::net::IpAddr;
 use std::num::NonZeroU32;
 
 use dots_protocol::Refusal;
+use dots_text::{Limited, refusal};
 use governor::{DefaultDirectRateLimiter, DefaultKeyedRateLimiter, Quota, RateLimiter};
 
 use super::network::{NETWORKS_PER_SITE, network, site};
@@ -41,15 +42,15 @@ impl Rates {
         let lookups = Quota::per_minute(settings.lookups_per_minute);
         let requests = Quota::per_minute(settings.requests_per_minute);
         Self {
-            new_players: Limiter::new("players_per_hour", "new players", players).with_overall(
+            new_players: Limiter::new("players_per_hour", Limited::Players, players).with_overall(
                 "players_per_hour_overall",
                 settings.players_per_hour_overall,
             ),
-            new_rooms: Limiter::new("rooms_per_hour", "new rooms", rooms)
+            new_rooms: Limiter::new("rooms_per_hour", Limited::Rooms, rooms)
                 .with_overall("rooms_per_hour_overall", settings.rooms_per_hour_overall),
-            rematches: Limiter::new("rematches_per_hour", "rematches", rematches),
-            lookups: Limiter::new("lookups_per_minute", "rooms and games asked for", lookups),
-            requests: Limiter::new("requests_per_minute", "requests", requests),
+            rematches: Limiter::new("rematches_per_hour", Limited::Rematches, rematches),
+            lookups: Limiter::new("lookups_per_minute", Limited::Lookups, lookups),
+            requests: Limiter::new("requests_per_minute", Limited::Requests, requests),
         }
     }
 
@@ -85,7 +86,7 @@ struct Limiter {
     /// The name of its setting, for the log and the metrics.
     setting: &'static str,
     /// What it counts, for the refusal.
-    what: &'static str,
+    what: Limited,
     per_network: DefaultKeyedRateLimiter<IpAddr>,
     per_site: DefaultKeyedRateLimiter<IpAddr>,
     /// A limit on all addresses together, with the name of its setting.
@@ -93,7 +94,7 @@ struct Limiter {
 }
 
 impl Limiter {
-    fn new(setting: &'static str, what: &'static str, quota: Quota) -> Self {
+    fn new(setting: &'static str, what: Limited, quota: Quota) -> Self {
         let site_quota = Quota::with_period(quota.replenish_interval() / NETWORKS_PER_SITE.get())
             .unwrap_or(quota)
             .allow_burst(quota.burst_size().saturating_mul(NETWORKS_PER_SITE));
@@ -120,8 +121,7 @@ impl Limiter {
         if let Some((setting, overall)) = &self.overall
             && overall.check().is_err()
         {
-            let why = "this server is too busy for more; try again in a minute";
-            return Err(server_full(setting, why, address));
+            return Err(server_full(setting, refusal::server_busy(), address));
         }
         Ok(())
     }

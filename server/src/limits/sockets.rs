@@ -6,6 +6,7 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use dots_protocol::{Reason, Refusal};
+use dots_text::{Limited, refusal};
 
 use super::network::OpenCounts;
 use super::{Limits, record_refusal, server_full, too_many};
@@ -76,7 +77,7 @@ impl Limits {
     ) -> Result<SocketPermit, Refusal> {
         if self.settings.enabled && own_sockets >= SOCKETS_PER_PLAYER {
             record_refusal("sockets_per_player", address);
-            return Err(Reason::RateLimited.because("you have too many tabs or sockets open"));
+            return Err(Reason::RateLimited.because(refusal::too_many_tabs()));
         }
 
         let on_node = self.sockets.open.fetch_add(1, Relaxed) + 1;
@@ -99,10 +100,13 @@ impl Limits {
         }
 
         if on_node > node_limit {
-            let why = "this server is full; try again in a minute";
-            Err(server_full("connections", why, address))
+            Err(server_full("connections", refusal::server_full(), address))
         } else if from_address > address_limit {
-            Err(too_many("connections_per_address", "connections", address))
+            Err(too_many(
+                "connections_per_address",
+                Limited::Connections,
+                address,
+            ))
         } else {
             Ok(permit)
         }

@@ -7,8 +7,6 @@ use dots_protocol::ServerMessage;
 use super::{Connections, Frames, Outbox, broadcast};
 use crate::base::lock;
 
-const PAUSED: &str = "The server has trouble, so online play is paused. Nothing is lost, and the clocks stand still.";
-
 /// This node's copy of the notice. A change goes to every socket at once.
 pub struct Notice {
     connections: Arc<Connections>,
@@ -23,8 +21,15 @@ struct State {
 
 impl State {
     fn message(&self) -> ServerMessage {
-        let text = if self.is_paused { PAUSED } else { &self.text };
-        ServerMessage::Notice { text: text.into() }
+        let text = if self.is_paused {
+            dots_text::connection::paused()
+        } else {
+            &self.text
+        };
+        ServerMessage::Notice {
+            text: text.into(),
+            paused: self.is_paused,
+        }
     }
 }
 

@@ -9,6 +9,7 @@ use std::time::Duration;
 use dots_core::name;
 use dots_core::player::{Player, PlayerId, check_name};
 use dots_protocol::{Reason, Refusal};
+use dots_text::refusal;
 
 use crate::cluster::{Cluster, NodeMessage, Question};
 use crate::limits::{Limits, Rate};
@@ -134,7 +135,7 @@ impl Players {
             .write(Write::UpdatePlayer(player.clone()))
             .await?
         {
-            return Err(Reason::NotAllowed.because("your name was set by this server's operator"));
+            return Err(Reason::NotAllowed.because(refusal::name_set_by_operator()));
         }
         self.publish_update(player.clone()).await;
         Ok(player)
@@ -199,10 +200,10 @@ fn generate_token() -> String {
 
 /// The refusal for a token or an id that stands for nobody.
 pub fn no_player() -> Refusal {
-    Reason::NoPlayer.because("no player has this token; it may have been revoked")
+    Reason::NoPlayer.because(refusal::no_player())
 }
 
 /// The refusal for a player whom the operator has banned.
 pub fn banned() -> Refusal {
-    Reason::Banned.because("you have been banned from this server")
+    Reason::Banned.because(refusal::banned())
 }

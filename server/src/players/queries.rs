@@ -2,7 +2,8 @@
 //! a bounded size.
 
 use dots_core::player::PlayerId;
-use dots_protocol::{GameId, MyGames, NoGame, PlayerView, Reason, Refusal, Replay, Standing};
+use dots_protocol::{GameId, MyGames, PlayerView, Reason, Refusal, Replay, Standing};
+use dots_text::refusal;
 
 use super::no_player;
 use crate::store::{Store, TokenHash};
@@ -55,5 +56,5 @@ fn game_id(typed: &str) -> Result<GameId, Refusal> {
 }
 
 fn no_game() -> Refusal {
-    Reason::NoGame.because(NoGame)
+    Reason::NoGame.because(refusal::no_game())
 }

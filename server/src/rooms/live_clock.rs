@@ -3,6 +3,7 @@
 use dots_core::player::PlayerId;
 use dots_core::room::OfferKind;
 use dots_protocol::{Reason, Refusal, RoomCode};
+use dots_text::refusal;
 
 use super::Rooms;
 use super::commit::Environment;
@@ -49,8 +50,7 @@ impl LiveRoom {
             .iter()
             .find(|player| on_clock.contains_key(&player.id))
         {
-            Some(busy) => Err(Reason::NotAllowed
-                .because(format!("{} is in another timed game just now", busy.name))),
+            Some(busy) => Err(Reason::NotAllowed.because(refusal::other_in_timed_game(&busy.name))),
             None => Ok(()),
         }
     }
@@ -59,6 +59,6 @@ impl LiveRoom {
 fn finish_first(room: RoomCode) -> Refusal {
     Refusal {
         room: Some(room),
-        ..Reason::NotAllowed.because("finish your other timed game first")
+        ..Reason::NotAllowed.because(refusal::finish_timed_game())
     }
 }

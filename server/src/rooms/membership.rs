@@ -6,6 +6,7 @@ use std::time::Duration;
 use dots_core::player::Player;
 use dots_core::room::{Action, Command, OfferKind, not_seated};
 use dots_protocol::{Phase, Reaction, Reason, Refusal, RoomCode, ServerMessage};
+use dots_text::refusal;
 use tokio::time::Instant;
 
 use super::Rooms;
@@ -256,7 +257,7 @@ impl LiveRoom {
             .ok_or_else(not_seated)?;
         let now = Instant::now();
         if now < self.next_reaction_at[seat.index()] {
-            return Err(Reason::RateLimited.because("one reaction a second is the most"));
+            return Err(Reason::RateLimited.because(refusal::too_many_reactions()));
         }
         self.next_reaction_at[seat.index()] = now + REACTION_INTERVAL;
         self.io

@@ -29,6 +29,7 @@ pub use computers::{Computers, searches};
 use dots_core::player::PlayerId;
 use dots_core::room::{Changes, Command, Room, Timeouts};
 use dots_protocol::{Presence, Reason, Refusal, RoomCode};
+use dots_text::refusal;
 use futures::future::join_all;
 pub use listings::Listings;
 use live_room::{LiveRoom, RoomHandle};
@@ -197,7 +198,7 @@ fn contain_panic(work: impl FnOnce()) {
 
 /// The refusal for a code that names no room.
 pub fn no_room() -> Refusal {
-    Reason::NoRoom.because("there is no room with this code; it may have expired or been closed")
+    Reason::NoRoom.because(refusal::no_room())
 }
 
 fn ignore_missing_room(outcome: Result<(), Refusal>) -> Result<(), Refusal> {

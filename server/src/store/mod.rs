@@ -109,8 +109,8 @@ impl From<Unreadable> for StoreError {
 }
 
 impl From<StoreError> for Refusal {
-    fn from(error: StoreError) -> Self {
-        Reason::Unavailable.because(error)
+    fn from(_: StoreError) -> Self {
+        Reason::Unavailable.because(dots_text::refusal::storage_down())
     }
 }
 

@@ -101,6 +101,7 @@ fn decode_replay(rows: &[GameRow], reader: Option<PlayerId>) -> Result<Replay, U
             computer,
             stand_in: computer.is_some(),
             bot: row.bot == Some(true),
+            erased: false,
             rating: row.rating.map(|value| Rating {
                 value: value as i32,
                 change: row.rating_change.map(|change| change as i32),

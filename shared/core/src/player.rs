@@ -66,6 +66,7 @@ impl Player {
 pub fn erased() -> PlayerView {
     PlayerView {
         name: dots_text::common::former_player().into(),
+        erased: true,
         ..PlayerView::default()
     }
 }

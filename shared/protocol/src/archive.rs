@@ -16,7 +16,7 @@ pub struct GameId(pub i64);
 
 /// The text is not the id of a finished round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("there is no finished game with this id")]
+#[error("not the id of a game")]
 pub struct NoGame;
 
 /// A finished round.

@@ -12,7 +12,7 @@ pub struct RoomCode([u8; 6]);
 
 /// The text is not a room code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("a room code is six letters and digits, such as K7M2QX")]
+#[error("not a room code")]
 pub struct BadCode;
 
 /// An event's code: an E and six more characters. No room code has an E, so one text field can take
@@ -23,7 +23,7 @@ pub struct EventCode(pub RoomCode);
 
 /// The text is not an event code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("an event code is an E and six letters and digits, such as EK7M2QX")]
+#[error("not an event code")]
 pub struct BadEventCode;
 
 impl RoomCode {

@@ -120,6 +120,9 @@ pub struct EntrantResult {
     pub room: RoomCode,
     /// The opponent's name; none for someone who has since been removed.
     pub opponent: Option<String>,
+    /// The opponent's level, if it was the event's computer.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub computer: Option<Level>,
     /// What the game earned this entrant.
     pub points: u32,
     /// How it ended.

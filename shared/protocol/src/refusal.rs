@@ -1,6 +1,5 @@
 //! Why the server said no.
 
-use dots_rules::BadGrid;
 use serde::{Deserialize, Serialize};
 
 use crate::RoomCode;
@@ -35,16 +34,7 @@ pub struct Explanation {
     /// Becomes the refusal's `message`.
     pub english: String,
     /// Becomes the refusal's `cause`.
-    pub cause: Option<Cause>,
-}
-
-impl<T: std::fmt::Display> From<T> for Explanation {
-    fn from(english: T) -> Self {
-        Self {
-            english: english.to_string(),
-            cause: None,
-        }
-    }
+    pub cause: Cause,
 }
 
 /// A refusal's code.
@@ -99,20 +89,21 @@ pub enum Reason {
 }
 
 impl Reason {
-    /// A refusal with this code.
-    pub fn because(self, why: impl Into<Explanation>) -> Refusal {
-        let Explanation { english, cause } = why.into();
+    /// A refusal that a player may be shown.
+    pub fn because(self, why: Explanation) -> Refusal {
         Refusal {
-            code: self,
-            message: english,
-            cause,
-            room: None,
+            cause: Some(why.cause),
+            ..self.untranslated(why.english)
         }
     }
-}
 
-impl From<BadGrid> for Refusal {
-    fn from(cause: BadGrid) -> Self {
-        Reason::BadBoard.because(cause)
+    /// A refusal that only an operator or a faulty client can get, and so is only in English.
+    pub fn untranslated(self, message: impl ToString) -> Refusal {
+        Refusal {
+            code: self,
+            message: message.to_string(),
+            cause: None,
+            room: None,
+        }
     }
 }

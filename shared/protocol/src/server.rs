@@ -100,6 +100,9 @@ pub enum ServerMessage {
     Notice {
         /// An empty text takes the last notice down.
         text: String,
+        /// Whether it says that play is paused, which a client may then put in its own words.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        paused: bool,
     },
     /// The client's message was refused.
     Error(Refusal),
@@ -207,6 +210,9 @@ pub struct PlayerView {
     pub bot: bool,
     /// None where ratings are not shown.
     pub rating: Option<Rating>,
+    /// Whether the person has erased their data, so that `name` only says so in English.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub erased: bool,
 }
 
 /// A player's Glicko-2 rating.
@@ -293,18 +299,6 @@ pub struct Presence {
     pub online: Vec<bool>,
     /// How many are watching.
     pub watchers: usize,
-}
-
-impl EndReason {
-    /// What follows "won" or "lost", on the page and in link previews.
-    pub fn manner(self) -> &'static str {
-        match self {
-            Self::Resigned => " by resignation",
-            Self::Timeout => " on time",
-            Self::Abandoned => " by default",
-            Self::Complete | Self::Aborted => "",
-        }
-    }
 }
 
 impl From<Level> for PlayerView {

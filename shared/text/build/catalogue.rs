@@ -58,6 +58,11 @@ pub struct Declaration {
 }
 
 impl Declaration {
+    /// The name of its Rust function.
+    pub fn function(&self) -> String {
+        self.name.replace('-', "_")
+    }
+
     /// Its id in the Fluent files.
     pub fn id(&self) -> String {
         format!("{}-{}", self.file, self.name)

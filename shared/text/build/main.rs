@@ -35,6 +35,11 @@ fn main() -> Result<()> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
     fs::write(out.join("messages.rs"), rust::functions(&messages)?)?;
     fs::write(out.join("languages.rs"), rust::languages(&languages))?;
+    // For the test that each is used.
+    let functions = messages
+        .iter()
+        .map(|it| format!("{}::{}\n", it.file, it.function()));
+    fs::write(out.join("functions.txt"), functions.collect::<String>())?;
     Ok(())
 }
 

@@ -64,7 +64,7 @@ fn function(number: usize, declaration: &Declaration) -> String {
         #[inline]
         pub fn r#{function}({parameters}) -> {result} {{ {body} }}\n",
         id = declaration.id(),
-        function = name.replace('-', "_"),
+        function = declaration.function(),
     )
 }
 

@@ -48,9 +48,9 @@ pub fn new(id: &str, arguments: &[Argument]) -> Explanation {
     };
     Explanation {
         english: platform::in_english(|| fill(id, arguments)).unwrap_or_default(),
-        cause: Some(Cause {
+        cause: Cause {
             id: id.into(),
             args: arguments.iter().map(as_sent).collect(),
-        }),
+        },
     }
 }

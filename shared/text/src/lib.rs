@@ -26,7 +26,7 @@ pub use platform::list;
 pub use platform::load;
 #[cfg(not(target_arch = "wasm32"))]
 pub use platform::{LANGUAGES, Language};
-pub use shared::{credited_name, level, score, size, versus};
+pub use shared::{credited_name, level, name_of, score, size, versus};
 use template::Argument;
 pub use template::Person;
 pub use voice::Voice;

@@ -1,6 +1,6 @@
 //! Wording that both the page and the server need.
 
-use dots_protocol::EndReason;
+use dots_protocol::{EndReason, PlayerView};
 use dots_rules::{Grid, Level};
 
 use crate::{Ending, common};
@@ -13,6 +13,15 @@ pub fn level(level: Level) -> &'static str {
         Level::Steady => common::level_steady(),
         Level::Sharp => common::level_sharp(),
         Level::Master => common::level_master(),
+    }
+}
+
+/// A player's name. What the server sends for a computer or an erased player is English.
+pub fn name_of(player: &PlayerView) -> &str {
+    match player.computer {
+        _ if player.erased => common::former_player(),
+        Some(computer) if !player.stand_in => level(computer),
+        _ => &player.name,
     }
 }
 

@@ -15,6 +15,7 @@ use crate::model::{Replies, SenderId};
 use crate::platform::prelude::*;
 use crate::platform::request::{Reply, Request};
 use crate::platform::{self, Timer, address, json};
+use crate::text;
 
 /// After this much silence, the server is asked for a sign of life.
 const QUIET_MS: u32 = 3000;
@@ -340,7 +341,8 @@ impl Connection {
         };
         match &message {
             ServerMessage::Welcome(welcome) if !self.welcome(welcome) => return,
-            ServerMessage::Notice { text } => return self.notice.post(text),
+            ServerMessage::Notice { paused: true, .. } => return self.notice.post(text::paused()),
+            ServerMessage::Notice { text, .. } => return self.notice.post(text),
             ServerMessage::Error(refusal) if self.refuses_socket(refusal) => return,
             ServerMessage::Pong {} => {
                 self.replies.borrow_mut().pong_received();

@@ -114,7 +114,10 @@ fn a_line_that_no_longer_fits_is_withdrawn_with_a_word() {
 
     let mut room = two_lines_in_flight();
     assert!(matches!(
-        room.apply(ServerMessage::Error(Reason::Unavailable.because("")), 0.0)[..],
+        room.apply(
+            ServerMessage::Error(Reason::Unavailable.untranslated("")),
+            0.0
+        )[..],
         [Effect::Notify(_)]
     ));
     assert_eq!(room.game().moves(), [0, 2, 6]);

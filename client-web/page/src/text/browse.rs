@@ -4,7 +4,6 @@ use dots_protocol::{EventListing, Listing, Lobby, Replay};
 use dots_rules::Game;
 use dots_text::browse;
 pub use dots_text::browse::*;
-pub use dots_text::common::loading;
 
 use super::round::shares_place;
 use super::{facts, terms};

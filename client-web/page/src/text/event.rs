@@ -5,8 +5,7 @@ use dots_protocol::{
 };
 use dots_rules::Grid;
 pub use dots_text::event::*;
-pub use dots_text::online::{event_link as event, resign_in_event as resign_warning};
-use dots_text::{Outcome, event, size};
+use dots_text::{Outcome, event, level, name_of, size};
 
 use super::notation::whole_seconds;
 use super::online::refusal_in_full;
@@ -81,7 +80,7 @@ pub fn result(game: &EntrantResult) -> String {
         1 => Outcome::Tied,
         _ => Outcome::Lost,
     };
-    let opponent = game.opponent.as_deref();
+    let opponent = game.computer.map(level).or(game.opponent.as_deref());
     event::game_result(
         outcome,
         opponent.is_none(),
@@ -122,11 +121,12 @@ pub fn next(wait: Wait) -> &'static str {
 
 /// How the reader's last game went.
 pub fn last_game(game: &LastGame) -> String {
+    let opponent = name_of(&game.opponent);
     match game.result {
-        GameResult::Won => event::you_won(&game.opponent),
-        GameResult::Tied => event::you_tied(&game.opponent),
-        GameResult::Lost => event::you_lost(&game.opponent),
-        GameResult::Missed | GameResult::Void => event::did_not_count(&game.opponent),
+        GameResult::Won => event::you_won(opponent),
+        GameResult::Tied => event::you_tied(opponent),
+        GameResult::Lost => event::you_lost(opponent),
+        GameResult::Missed | GameResult::Void => event::did_not_count(opponent),
     }
 }
 

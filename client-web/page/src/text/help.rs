@@ -1,7 +1,6 @@
 //! The help. What it claims about 3×3 is proven by exhaustive search in the tests of `dots-ai`.
 
-pub use dots_text::common::{how_to_play as title, in_brief};
-use dots_text::help;
+use dots_text::{common, help};
 
 pub struct Section {
     pub heading: &'static str,
@@ -30,7 +29,7 @@ pub fn sections() -> Vec<Section> {
         Section {
             heading: help::basics_heading(),
             parts: vec![
-                Text(in_brief()),
+                Text(common::in_brief()),
                 Diagrams(vec![
                     Diagram {
                         side: 2,

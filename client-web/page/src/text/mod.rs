@@ -19,7 +19,7 @@ pub mod study;
 pub use dots_text::common::*;
 pub use dots_text::connection::*;
 pub use dots_text::identity::*;
-pub use dots_text::{Voice, level, size};
+pub use dots_text::{Voice, level, name_of, size, verdict};
 pub use matching::*;
 pub use notation::*;
 pub use online::*;

@@ -3,7 +3,7 @@
 use dots_protocol::{AbortCause, EventCode, PlayerView, Reaction, Reason, Refusal, TimeControl};
 use dots_rules::Grid;
 pub use dots_text::online::*;
-use dots_text::{Person, common, connection, level, online, size};
+use dots_text::{Person, common, connection, online, seats, size};
 
 use super::{clock, facts, rating};
 use crate::model::RoomNews;
@@ -27,14 +27,6 @@ pub fn reaction(reaction: Reaction) -> (&'static str, &'static str) {
         Reaction::Oops => ("🙈", online::reaction_oops()),
         Reaction::Thinking => ("🤔", online::reaction_thinking()),
         Reaction::GoodGame => ("🤝", online::reaction_good_game()),
-    }
-}
-
-/// A player's name. The server names computers in English, so the page names them afresh.
-pub fn name_of(player: &PlayerView) -> &str {
-    match player.computer {
-        Some(computer) if !player.stand_in => level(computer),
-        _ => &player.name,
     }
 }
 
@@ -122,12 +114,12 @@ pub fn room_news(news: &RoomNews) -> String {
         RoomNews::LineWithdrawn => super::line_withdrawn().into(),
         RoomNews::LineRefused(refusal) => line_withdrawn_because(&self::refusal(refusal)),
         RoomNews::Refused(refusal) => self::refusal(refusal),
-        RoomNews::OfferWithdrawn(name) => super::offer_withdrawn(name),
-        RoomNews::SeatLost => super::seat_gone().into(),
-        RoomNews::SeatGivenUp(name) => super::gave_up_seat(name),
-        RoomNews::SeatTaken(name) => super::took_seat(name),
-        RoomNews::StandInBegan(name) => super::stands_in(name),
-        RoomNews::StandInEnded(name) => super::is_back(name),
+        RoomNews::OfferWithdrawn(name) => online::offer_withdrawn(name),
+        RoomNews::SeatLost => seats::seat_gone().into(),
+        RoomNews::SeatGivenUp(name) => seats::gave_up_seat(name),
+        RoomNews::SeatTaken(name) => seats::took_seat(name),
+        RoomNews::StandInBegan(name) => seats::stands_in(name),
+        RoomNews::StandInEnded(name) => seats::is_back(name),
     }
 }
 

@@ -3,7 +3,6 @@
 use dots_ai::study::{Analysis, Mistake, Review, Verdict};
 use dots_rules::{BadTranscript, Fault, Grid, Line, Ply, Seat, Transcript};
 pub use dots_text::study::*;
-pub use dots_text::verdict::{outlook_label, thinking};
 use dots_text::{MoveFault, Voice, browse, common, size, study, verdict};
 
 use super::round::{line_place, who};

@@ -25,7 +25,7 @@ pub fn header(app: App, table: Option<ReadSignal<Table>>, chip: View) -> View {
             tags::h1().class("brand").children(brand),
             navigation_links(app).class("places wide"),
             chip,
-            icon_button(icons::HELP, text::help::title(), move || {
+            icon_button(icons::HELP, text::how_to_play(), move || {
                 menus::open_help(app);
             }),
             icon_button(icons::SLIDERS, text::menu(), move || {

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use dots_core::player::{Player, PlayerId};
 use dots_protocol::{Reason, Refusal, RoomCode, SeekView};
+use dots_text::refusal;
 
 use super::queue::{Queue, SeekId, Seeker};
 use super::room_jobs::RoomJob;
@@ -52,7 +53,7 @@ impl Leader {
         }
         self.cancel_seek_of(player.id);
         if self.queue.is_starting(player.id) && !player.bot {
-            let refusal = Reason::NotAllowed.because("you have just been paired for another game");
+            let refusal = Reason::NotAllowed.because(refusal::paired_elsewhere());
             return self.end(id, Some(Err(refusal)));
         }
         let (ticket, pair) = self.queue.add(Seeker { id, player, terms });

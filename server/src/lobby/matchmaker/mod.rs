@@ -37,7 +37,7 @@ pub type SeekOutcome = Option<Result<RoomCode, Refusal>>;
 
 /// Checks what a client has asked for.
 pub fn seek_terms(player: &Player, seek: Seek) -> Result<SeekTerms, Refusal> {
-    let grid = Grid::new(seek.cols, seek.rows)?;
+    let grid = Grid::new(seek.cols, seek.rows).map_err(dots_text::bad_board)?;
     let clock = match seek.clock {
         Some(clock) => check_time_control(clock)?,
         None => Pace::default().on(grid),

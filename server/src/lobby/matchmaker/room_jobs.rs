@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use dots_core::room::{Command, Room};
 use dots_protocol::{Reason, Refusal, RoomCode};
+use dots_text::refusal;
 use rand::seq::SliceRandom;
 use tokio::sync::mpsc;
 
@@ -63,9 +64,7 @@ async fn create_room(
     // Each was free when they asked, but a game of theirs may have been saved since.
     let ids = seekers.each_ref().map(|seeker| seeker.player.id);
     if !store.live_clocks(&ids, clock.now()).await?.is_empty() {
-        return Err(
-            Reason::NotAllowed.because("one of you has just begun another game; please look again")
-        );
+        return Err(Reason::NotAllowed.because(refusal::pairing_failed()));
     }
 
     let mut players = seekers.each_ref().map(|seeker| seeker.player.clone());

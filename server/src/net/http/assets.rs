@@ -3,8 +3,10 @@
 use axum::http::header::{CACHE_CONTROL, CONTENT_ENCODING, CONTENT_TYPE, VARY};
 use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
+use dots_text::{Language, shell};
 
 use super::headers::accepts;
+use super::language;
 
 struct Asset {
     path: &'static str,
@@ -21,7 +23,7 @@ pub async fn serve(uri: Uri, request: HeaderMap) -> Response {
         .iter()
         .find(|asset| uri.path().strip_prefix('/') == Some(asset.path))
     else {
-        return (StatusCode::NOT_FOUND, "There is nothing at this address.\n").into_response();
+        return not_found(language::choose(&uri, &request), shell::not_found);
     };
     let caching = if asset.path.starts_with("assets/") {
         "public, max-age=31536000, immutable"
@@ -40,6 +42,11 @@ pub async fn serve(uri: Uri, request: HeaderMap) -> Response {
         Some((encoding, body)) => (headers, [(CONTENT_ENCODING, encoding)], body).into_response(),
         None => (headers, asset.plain).into_response(),
     }
+}
+
+/// Answers 404 with a sentence in plain text.
+pub fn not_found(language: &'static Language, why: fn() -> &'static str) -> Response {
+    (StatusCode::NOT_FOUND, format!("{}\n", language.scope(why))).into_response()
 }
 
 fn media_type(path: &str) -> &'static str {

@@ -3,6 +3,7 @@
 mod assets;
 mod cookie;
 pub mod headers;
+mod language;
 mod listener;
 mod pages;
 mod replay;

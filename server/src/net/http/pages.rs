@@ -1,34 +1,41 @@
 //! The HTML pages: a shell drawn at build time, under a head that link previews read. A request
 //! changes nothing.
 
+use std::convert::Infallible;
 use std::sync::Arc;
 
-use axum::extract::{Path, State};
-use axum::http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE, HOST};
+use axum::extract::{FromRequestParts, Path, State};
+use axum::http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE, HOST, VARY};
+use axum::http::request::Parts;
 use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::get;
 use axum::{Extension, Router};
+use dots_core::room::Room;
 use dots_protocol::{Phase, Reason, Refusal};
 use dots_rules::Game;
+use dots_text::{Language, common, matching, preview, shell, study};
 use html_escape::encode_double_quoted_attribute as escape;
 use tower_http::compression::CompressionLayer;
 
-use super::{ClientAddress, replay, standings};
+use super::{ClientAddress, assets, language, replay, standings};
 use crate::events::no_event;
 use crate::limits::Rate;
 use crate::net::Services;
 use crate::players::queries;
 use crate::rooms::no_room;
-use dots_core::room::Room;
 
-const HOME: &str = include_str!(concat!(env!("OUT_DIR"), "/home.html"));
-const ROOM: &str = include_str!(concat!(env!("OUT_DIR"), "/room.html"));
-/// For every other screen.
-const LOADING: &str = include_str!(concat!(env!("OUT_DIR"), "/loading.html"));
+/// The HTML of each kind of screen in one language.
+struct Shells {
+    tag: &'static str,
+    home: &'static str,
+    room: &'static str,
+    /// For every other screen.
+    loading: &'static str,
+}
 
-const PRODUCT: &str = "Dots and Boxes";
-const PITCH: &str = "Play Dots and Boxes with a friend or the computer. Free, with no sign-up.";
+static SHELLS: &[Shells] = include!(concat!(env!("OUT_DIR"), "/shells.rs"));
+
 const POLICY: &str = concat!(
     "default-src 'self'; script-src 'self' 'wasm-unsafe-eval' ",
     env!("SCRIPT_SOURCES"),
@@ -48,89 +55,100 @@ impl Head {
     fn titled(title: impl Into<String>) -> Self {
         Self {
             title: title.into(),
-            description: PITCH.into(),
+            description: preview::pitch().into(),
             image: None,
         }
     }
 }
 
+/// A request for a page.
+struct Visit {
+    uri: Uri,
+    language: &'static Language,
+    shells: &'static Shells,
+}
+
+impl<S: Sync> FromRequestParts<S> for Visit {
+    type Rejection = Infallible;
+
+    async fn from_request_parts(request: &mut Parts, _: &S) -> Result<Self, Infallible> {
+        let language = language::choose(&request.uri, &request.headers);
+        let shells = SHELLS.iter().find(|shells| shells.tag == language.tag);
+        Ok(Self {
+            uri: request.uri.clone(),
+            language,
+            shells: shells.expect("the build draws every language"),
+        })
+    }
+}
+
+/// The address of each screen.
 pub fn routes() -> Router<Arc<Services>> {
-    let browse = |title: &'static str| {
-        get(async move |uri: Uri| {
-            page(
-                LOADING,
-                &uri,
-                Ok(Head::titled(format!("{title} · {PRODUCT}"))),
-            )
+    let screen = |name: fn() -> &'static str| {
+        get(async move |visit: Visit| {
+            page(&visit, visit.shells.loading, || {
+                Ok(Head::titled(common::title(name())))
+            })
         })
     };
     Router::new()
-        .route(
-            "/",
-            get(async |uri: Uri| page(HOME, &uri, Ok(Head::titled(PRODUCT)))),
-        )
+        .route("/", get(home))
         .route("/r/{code}", get(room))
         .route("/r/{code}/", get(room))
-        .route(
-            "/events",
-            get(async |uri: Uri| {
-                page(
-                    LOADING,
-                    &uri,
-                    Ok(Head::titled(format!("Host an event · {PRODUCT}"))),
-                )
-            }),
-        )
+        .route("/events", screen(matching::host_event))
         .route("/e", get(event_page))
         .route("/e/", get(event_page))
         .route("/e/{code}", get(event))
         .route("/e/{code}/", get(event_page))
         .route("/e/{code}/screen", get(event_page))
         .route("/g/{id}", get(game))
-        .route("/watch", browse("Live games"))
-        .route("/leaderboard", browse("Leaderboard"))
-        .route("/me", browse("My games"))
-        .route("/learn", browse("Learn"))
-        .route("/learn/{topic}", browse("Learn"))
-        .route("/review", browse("Review"))
-        .route("/retry", browse("Try again"))
-        .route("/analysis", browse("Analysis board"))
+        .route("/watch", screen(matching::live_games))
+        .route("/leaderboard", screen(matching::leaderboard))
+        .route("/me", screen(matching::my_games))
+        .route("/learn", screen(common::learn))
+        .route("/learn/{topic}", screen(common::learn))
+        .route("/review", screen(common::review))
+        .route("/retry", screen(study::try_again))
+        .route("/analysis", screen(study::analysis))
         .layer(CompressionLayer::new())
+}
+
+async fn home(visit: Visit) -> Response {
+    page(&visit, visit.shells.home, || {
+        Ok(Head::titled(common::product()))
+    })
 }
 
 async fn room(
     State(services): State<Arc<Services>>,
     Extension(ClientAddress(address)): Extension<ClientAddress>,
     Path(code): Path<String>,
-    uri: Uri,
+    visit: Visit,
 ) -> Response {
-    let head = async {
+    let found = async {
         let code = code.parse().map_err(|_| no_room())?;
         let look_up = async { services.store.room(code).await?.ok_or_else(no_room) };
-        let row = services
+        services
             .limits
             .look_up_code(address, async { Ok(false) }, look_up)
-            .await?;
-        Ok(Head::titled(room_title(&row.room)))
+            .await
     };
-    page(ROOM, &uri, head.await)
+    let found = found.await;
+    page(&visit, visit.shells.room, || {
+        Ok(Head::titled(room_title(&found?.room)))
+    })
 }
 
 fn room_title(room: &Room) -> String {
-    let names = Vec::from_iter(
-        room.players()
-            .into_iter()
-            .flatten()
-            .map(|player| player.name),
-    )
-    .join(" vs ");
-    let (cols, rows) = (room.game().grid().cols(), room.game().grid().rows());
+    let size = dots_text::size(room.game().grid());
     match (room.phase(), room.people().next()) {
-        (Phase::Waiting, None) => format!("You are invited to {cols}×{rows} {PRODUCT}"),
-        (Phase::Waiting, Some((_, first))) => {
-            format!("{} invites you to {cols}×{rows} {PRODUCT}", first.name)
+        (Phase::Waiting, None) => preview::invitation(&size),
+        (Phase::Waiting, Some((_, host))) => preview::invitation_from(&host.name, &size),
+        (Phase::Playing | Phase::Ended, _) => {
+            let players = room.players();
+            let names = players.iter().flatten().map(dots_text::name_of);
+            preview::game_under_way(&dots_text::versus(names), &size)
         }
-        (Phase::Playing | Phase::Ended, _) => format!("{names} at {cols}×{rows} {PRODUCT}"),
     }
 }
 
@@ -139,10 +157,10 @@ async fn event(
     State(services): State<Arc<Services>>,
     Extension(ClientAddress(address)): Extension<ClientAddress>,
     Path(name): Path<String>,
-    uri: Uri,
+    visit: Visit,
 ) -> Response {
     let Some(code) = name.strip_suffix(".csv") else {
-        return event_page(uri).await;
+        return event_page(visit).await;
     };
     let found = async {
         let code = code.parse().map_err(|_| no_event())?;
@@ -153,19 +171,17 @@ async fn event(
             .await
     };
     match found.await {
-        Ok(snapshot) => standings::download(&snapshot),
+        Ok(snapshot) => visit.language.scope(|| standings::download(&snapshot)),
         Err(refusal) => (status(&refusal), refusal.message).into_response(),
     }
 }
 
 /// It looks nothing up: a whole school opens it at once, and a link's preview has no need of a
 /// class's name.
-async fn event_page(uri: Uri) -> Response {
-    page(
-        LOADING,
-        &uri,
-        Ok(Head::titled(format!("Join a {PRODUCT} event"))),
-    )
+async fn event_page(visit: Visit) -> Response {
+    page(&visit, visit.shells.loading, || {
+        Ok(Head::titled(preview::event()))
+    })
 }
 
 /// A finished game's page, or with `.txt` or `.png` its export or its picture.
@@ -173,7 +189,7 @@ async fn game(
     State(services): State<Arc<Services>>,
     Extension(ClientAddress(address)): Extension<ClientAddress>,
     Path(name): Path<String>,
-    uri: Uri,
+    visit: Visit,
     request: HeaderMap,
 ) -> Response {
     let (id, format) = name.split_once('.').unwrap_or((&name, "html"));
@@ -181,13 +197,11 @@ async fn game(
         services.limits.spend(Rate::Lookup, address)?;
         let found = queries::replay(&services.store, id).await?;
         let game = Game::try_from(found.game.clone())
-            .map_err(|cause| Reason::Unavailable.because(cause))?;
+            .map_err(|cause| Reason::Unavailable.untranslated(cause))?;
         Ok::<_, Refusal>((found, game))
     };
     match (format, found.await) {
-        ("html", found) => page(
-            LOADING,
-            &uri,
+        ("html", found) => page(&visit, visit.shells.loading, || {
             found.map(|(found, game)| Head {
                 title: replay::title(&found, &game),
                 description: replay::summary(&found, &game),
@@ -196,8 +210,8 @@ async fn game(
                     site_url(&services, &request),
                     found.id
                 )),
-            }),
-        ),
+            })
+        }),
         ("txt", Ok((found, game))) => replay::export(&found, &game).into_response(),
         ("png", Ok((_, game))) => {
             match tokio::task::spawn_blocking(move || replay::picture(&game)).await {
@@ -212,11 +226,7 @@ async fn game(
                 _ => StatusCode::INTERNAL_SERVER_ERROR.into_response(),
             }
         }
-        (_, Ok(_)) => (
-            StatusCode::NOT_FOUND,
-            "A game comes as a page, .txt or .png.\n",
-        )
-            .into_response(),
+        (_, Ok(_)) => assets::not_found(visit.language, shell::game_formats),
         (_, Err(refusal)) => (status(&refusal), refusal.message).into_response(),
     }
 }
@@ -245,14 +255,19 @@ fn status(refusal: &Refusal) -> StatusCode {
     }
 }
 
+/// Puts a head, written in the visitor's language, into a shell.
+fn page(visit: &Visit, shell: &str, head: impl FnOnce() -> Result<Head, Refusal>) -> Response {
+    visit.language.scope(|| respond(shell, &visit.uri, head()))
+}
+
 /// A refusal still gets the page, which then explains it.
-fn page(shell: &str, uri: &Uri, head: Result<Head, Refusal>) -> Response {
+fn respond(shell: &str, uri: &Uri, head: Result<Head, Refusal>) -> Response {
     let status = head.as_ref().map_or_else(status, |_| StatusCode::OK);
     let Head {
         title,
         description,
         image,
-    } = head.unwrap_or_else(|_| Head::titled(PRODUCT));
+    } = head.unwrap_or_else(|_| Head::titled(common::product()));
     // Relative, so that the site works under whatever prefix a proxy puts it.
     let base = format!("./{}", "../".repeat(uri.path().matches('/').count() - 1));
     let meta = |attribute: &str, content: &str| {
@@ -260,7 +275,7 @@ fn page(shell: &str, uri: &Uri, head: Result<Head, Refusal>) -> Response {
     };
     let mut head = format!(r#"<base href="{base}"><title>{}</title>"#, escape(&title));
     head += &meta(r#"property="og:title""#, &title);
-    head += &meta(r#"property="og:site_name""#, PRODUCT);
+    head += &meta(r#"property="og:site_name""#, common::product());
     head += &meta(
         r#"name="description" property="og:description""#,
         &description,
@@ -272,6 +287,7 @@ fn page(shell: &str, uri: &Uri, head: Result<Head, Refusal>) -> Response {
     let headers = [
         (CACHE_CONTROL, "no-cache"),
         (CONTENT_SECURITY_POLICY, POLICY),
+        (VARY, "accept-language"),
     ];
     (
         status,

@@ -2,6 +2,7 @@
 
 use dots_protocol::{PlayerView, Replay};
 use dots_rules::{Game, Seat};
+use dots_text::preview;
 
 /// The size that link previews ask for.
 const WIDTH: usize = 1200;
@@ -14,41 +15,33 @@ const FAINT: u8 = 1;
 const INK: u8 = 2;
 const FIRST_SEAT: u8 = 3;
 
-/// A name that gives a person no credit for their stand-in.
 fn name(player: &PlayerView) -> String {
-    if player.stand_in {
-        format!("{} (stand-in)", player.name)
-    } else {
-        player.name.clone()
+    dots_text::credited_name(dots_text::name_of(player), player.stand_in)
+}
+
+/// The title of a link to the game, such as "Ann vs Bob, 13–12".
+pub fn title(replay: &Replay, game: &Game) -> String {
+    let players = dots_text::versus(replay.players.iter().map(name));
+    preview::replay_title(&players, &dots_text::score(game.scores().iter().copied()))
+}
+
+/// The sentence under that title.
+pub fn summary(replay: &Replay, game: &Game) -> String {
+    let size = dots_text::size(game.grid());
+    match replay.winner {
+        Some(seat) => {
+            let winner = name(&replay.players[seat.index()]);
+            preview::replay_won(&winner, replay.reason.into(), &size)
+        }
+        None => preview::replay_tied(&size),
     }
 }
 
-pub fn title(replay: &Replay, game: &Game) -> String {
-    let names: Vec<_> = replay.players.iter().map(name).collect();
-    format!(
-        "{}, {}",
-        names.join(" vs "),
-        score(game, game.seats().iter(), "–")
-    )
-}
-
-pub fn summary(replay: &Replay, game: &Game) -> String {
-    let how = replay.reason.manner();
-    let result = replay.winner.map_or("A tie".into(), |seat| {
-        format!("{} won{how}", name(&replay.players[seat.index()]))
-    });
-    format!(
-        "{result} at {}×{} Dots and Boxes. Step through the game, line by line.",
-        game.grid().cols(),
-        game.grid().rows()
-    )
-}
-
-fn score(game: &Game, seats: impl Iterator<Item = Seat>, dash: &str) -> String {
+fn score(game: &Game, seats: impl Iterator<Item = Seat>) -> String {
     seats
         .map(|seat| game.scores()[seat.index()].to_string())
         .collect::<Vec<_>>()
-        .join(dash)
+        .join("-")
 }
 
 /// Tags, then the turns. Players are listed in the order in which they moved.
@@ -63,7 +56,7 @@ pub fn export(replay: &Replay, game: &Game) -> String {
             .zip(order.clone())
             .map(|(tag, seat)| (tag, name(&replay.players[seat.index()]))),
     );
-    tags.push(("Score", score(game, order.clone(), "-")));
+    tags.push(("Score", score(game, order.clone())));
     tags.push((
         "Winner",
         order

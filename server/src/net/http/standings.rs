@@ -4,6 +4,7 @@ use axum::http::header::{CACHE_CONTROL, CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
 use csv::{QuoteStyle, Terminator, WriterBuilder};
 use dots_protocol::EntrantView;
+use dots_text::standings;
 
 use crate::events::Snapshot;
 
@@ -38,7 +39,14 @@ fn table(lines: &[EntrantView]) -> anyhow::Result<Vec<u8>> {
         .terminator(Terminator::CRLF)
         .from_writer(Vec::from(BYTE_ORDER_MARK));
     file.write_record([
-        "Name", "Place", "Points", "Games", "Wins", "Ties", "Losses", "Boxes",
+        standings::name(),
+        standings::place(),
+        standings::points(),
+        standings::games(),
+        standings::wins(),
+        standings::ties(),
+        standings::losses(),
+        standings::boxes(),
     ])?;
     for &EntrantView {
         ref name,

@@ -67,7 +67,7 @@ pub async fn accept(
         Err(_) => {
             socket
                 .outbox()
-                .refuse(Reason::BadMessage.because("no hello came in time"));
+                .refuse(Reason::BadMessage.untranslated("no hello came in time"));
             socket.close(CloseCode::Policy).await;
         }
     }
@@ -189,13 +189,13 @@ impl Socket {
             }
             Ok(Some(ClientMessage::Hello { version, .. })) => {
                 let why = format!("this server speaks version {VERSION}, not {version}");
-                self.outbox().refuse(Reason::BadVersion.because(why));
+                self.outbox().refuse(Reason::BadVersion.untranslated(why));
             }
             Ok(Some(ClientMessage::Listen {})) => opening = Some(Opening::Listen),
             Ok(Some(ClientMessage::Ping {})) => self.outbox().send(&[ServerMessage::Pong {}]),
             Ok(Some(_)) => self
                 .outbox()
-                .refuse(Reason::BadMessage.because("send hello first")),
+                .refuse(Reason::BadMessage.untranslated("send hello first")),
             Ok(None) => {}
             Err(refusal) => self.outbox().refuse(refusal),
         }

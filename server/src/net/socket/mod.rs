@@ -123,12 +123,12 @@ impl Socket {
             Some(Ok(frame)) => Ok(frame),
             Some(Err(Error::Capacity(_))) => {
                 let why = format!("a message is at most {MAX_MESSAGE_BYTES} bytes");
-                self.outbox().refuse(Reason::BadMessage.because(why));
+                self.outbox().refuse(Reason::BadMessage.untranslated(why));
                 Err(CloseCode::Size)
             }
             Some(Err(Error::Utf8(_))) => {
                 self.outbox()
-                    .refuse(Reason::BadMessage.because("a text frame must be UTF-8"));
+                    .refuse(Reason::BadMessage.untranslated("a text frame must be UTF-8"));
                 Err(CloseCode::Invalid)
             }
             Some(Err(Error::Protocol(_))) => Err(CloseCode::Protocol),
@@ -180,7 +180,8 @@ pub fn decode(frame: &Message) -> Option<Result<ClientMessage, Refusal>> {
         Message::Text(text) => from_json(text).map_err(|cause| cause.to_string()),
         _ => return None,
     };
-    let refuse = |cause| Reason::BadMessage.because(format!("unreadable message: {cause:.300}"));
+    let refuse =
+        |cause| Reason::BadMessage.untranslated(format!("unreadable message: {cause:.300}"));
     Some(decoded.map_err(refuse))
 }
 

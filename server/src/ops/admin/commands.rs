@@ -68,7 +68,7 @@ impl Command {
 async fn change_player(store: &Store, write: Write) -> Result<(), Refusal> {
     match store.write(write).await? {
         true => Ok(()),
-        false => Err(Reason::NoPlayer.because("no player has this id")),
+        false => Err(Reason::NoPlayer.untranslated("no player has this id")),
     }
 }
 
@@ -93,7 +93,7 @@ async fn set_notice(services: &Services, arguments: &[String]) -> Result<String,
         .collect();
     let text = words.join(" ");
     if text.chars().count() > MAX_NOTICE_LENGTH {
-        return Err(Reason::BadMessage.because(format!(
+        return Err(Reason::BadMessage.untranslated(format!(
             "a notice is at most {MAX_NOTICE_LENGTH} characters"
         )));
     }
@@ -118,7 +118,7 @@ fn row_key(code: &str) -> Result<RowKey, Refusal> {
     }
     code.parse()
         .map(RowKey::Room)
-        .map_err(|cause| Reason::NoRoom.because(cause))
+        .map_err(|_| Reason::NoRoom.because(dots_text::refusal::bad_room_code()))
 }
 
 async fn discard(store: &Store, name: &str) -> Result<String, Refusal> {
@@ -127,10 +127,8 @@ async fn discard(store: &Store, name: &str) -> Result<String, Refusal> {
         Some(key) if store.write(Write::Discard(key)).await? => {
             Ok(format!("The {key} is deleted."))
         }
-        _ => {
-            Err(Reason::BadMessage
-                .because("nothing of this name is set aside; `check` lists what is"))
-        }
+        _ => Err(Reason::BadMessage
+            .untranslated("nothing of this name is set aside; `check` lists what is")),
     }
 }
 
@@ -138,7 +136,7 @@ async fn close(services: &Services, code: &str) -> Result<String, Refusal> {
     let store = &services.store;
     let key = row_key(code)?;
     let explain = |error: StoreError| match store.is_newer(key) {
-        true => Reason::Unavailable.because(format!(
+        true => Reason::Unavailable.untranslated(format!(
             "the {key} is from a newer release, and only that can close it"
         )),
         false => error.into(),

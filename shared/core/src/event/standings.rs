@@ -49,6 +49,9 @@ impl Standings {
             Some(EntrantResult {
                 room: game.room,
                 opponent: self.name_of(game.sides[Seats::TWO.after(seat).index()]),
+                computer: game.sides[Seats::TWO.after(seat).index()]
+                    .is_none()
+                    .then_some(self.computer),
                 points: game.points(seat),
                 reason: game.reason,
                 void: game.void,

@@ -77,7 +77,7 @@ pub fn number(number: u32) -> String {
     number.to_string()
 }
 
-pub fn plural_category(number: u32, is_ordinal: bool) -> &'static str {
+pub fn plural_category(number: u32, is_ordinal: bool) -> String {
     let rule_type = if is_ordinal {
         PluralRuleType::ORDINAL
     } else {
@@ -86,14 +86,16 @@ pub fn plural_category(number: u32, is_ordinal: bool) -> &'static str {
     // The rules are listed by language alone, without a region.
     let locale: LanguageIdentifier = language::locale().parse().unwrap_or_default();
     let language = LanguageIdentifier::from_parts(locale.language, None, None, &[]);
-    match PluralRules::create(language, rule_type).and_then(|rules| rules.select(number)) {
-        Ok(PluralCategory::ZERO) => "zero",
-        Ok(PluralCategory::ONE) => "one",
-        Ok(PluralCategory::TWO) => "two",
-        Ok(PluralCategory::FEW) => "few",
-        Ok(PluralCategory::MANY) => "many",
-        Ok(PluralCategory::OTHER) | Err(_) => "other",
-    }
+    let category =
+        match PluralRules::create(language, rule_type).and_then(|rules| rules.select(number)) {
+            Ok(PluralCategory::ZERO) => "zero",
+            Ok(PluralCategory::ONE) => "one",
+            Ok(PluralCategory::TWO) => "two",
+            Ok(PluralCategory::FEW) => "few",
+            Ok(PluralCategory::MANY) => "many",
+            Ok(PluralCategory::OTHER) | Err(_) => "other",
+        };
+    category.into()
 }
 
 /// Joins names as English does, such as "Ann, Bob and Cat". Only the page makes lists, so outside

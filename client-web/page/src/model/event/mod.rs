@@ -4,7 +4,7 @@ mod shown_game;
 #[cfg(test)]
 mod tests;
 
-use dots_protocol::{EndReason, EntrantView, EventPhase, EventView, Role, RoomCode};
+use dots_protocol::{EndReason, EntrantView, EventPhase, EventView, PlayerView, Role, RoomCode};
 pub use shown_game::ShownGame;
 
 use super::OnlineRoom;
@@ -93,7 +93,7 @@ impl Wait {
 pub struct LastGame {
     code: RoomCode,
     pub result: GameResult,
-    pub opponent: String,
+    pub opponent: PlayerView,
 }
 
 /// How a game ended for the reader.
@@ -128,7 +128,7 @@ impl LastGame {
         Some(Self {
             code: room.code,
             result,
-            opponent: opponent.as_ref()?.name.clone(),
+            opponent: opponent.clone()?,
         })
     }
 }

@@ -114,7 +114,7 @@ fn an_entrant_is_told_what_comes_next() {
     let last = |result| LastGame {
         code: RoomCode::from_random(1),
         result,
-        opponent: "Bob".into(),
+        opponent: Default::default(),
     };
     let resting = EntrantView {
         resting: true,

@@ -55,7 +55,7 @@ pub fn screen(app: App, event: EventState) -> View {
         "banner standing",
         (
             tags::p().children(tags::bdi().children(live(standing))),
-            inline("hint", words::event()),
+            inline("hint", text::event_link()),
             parts::progress(event),
         ),
     );

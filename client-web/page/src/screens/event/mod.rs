@@ -98,7 +98,7 @@ fn once_known(app: App, event: EventState, screen: impl Fn() -> View + 'static) 
             (_, true) => screen(),
             _ => {
                 let trouble = live(move || event.channel.trouble().unwrap_or_default());
-                frame::page(app, words::event(), hint(trouble).role("status"))
+                frame::page(app, text::event_link(), hint(trouble).role("status"))
             }
         },
     )

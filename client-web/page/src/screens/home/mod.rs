@@ -106,8 +106,8 @@ pub fn screen(app: App) -> View {
         aside: (
             tags::h2().children(text::record_label()),
             tags::p().class("tally").children(live(tally)),
-            tags::h2().children(text::help::title()),
-            tags::p().children(text::help::in_brief()),
+            tags::h2().children(text::how_to_play()),
+            tags::p().children(text::in_brief()),
         )
             .into(),
         ..TableScreen::new(table, draw)

@@ -166,7 +166,7 @@ impl Course {
             move || found.get_clone(),
             move |game| {
                 let Some(game) = game else {
-                    return frame::page(app, text::browse::loading(), View::new());
+                    return frame::page(app, text::loading(), View::new());
                 };
                 let next = Topic::Puzzle(grade, number % Topic::LAST_PUZZLE + 1).route();
                 let (title, onward, skip) = match topic {

@@ -40,7 +40,7 @@ pub fn switch(app: App, room: RoomState) -> View {
     when(
         move || is_offered(app, room),
         move || {
-            tool(icons::CHART, text::study::outlook_label(), move || {
+            tool(icons::CHART, text::verdict::outlook_label(), move || {
                 app.prefs.update(|prefs| prefs.outlook = !prefs.outlook);
             })
             .attr(
@@ -107,7 +107,7 @@ fn view(app: App, table: ReadSignal<Table>) -> View {
     );
     let words = move || match is_current.get() {
         true => table.with(|table| text::study::outlook(table, verdict.get())),
-        false => text::study::thinking().into(),
+        false => text::verdict::thinking().into(),
     };
     block(
         "banner outlook",

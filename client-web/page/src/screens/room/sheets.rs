@@ -179,7 +179,7 @@ fn resign(app: App, room: RoomState) -> View {
         room.is(|room| room.view.event.is_some()),
     ) {
         (true, _) => text::resign_in_group(),
-        (_, true) => text::event::resign_warning(),
+        (_, true) => text::resign_in_event(),
         _ => text::resign_warning(),
     };
     (tags::p().children(warning), block("buttons", buttons)).into()

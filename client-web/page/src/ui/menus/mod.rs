@@ -14,7 +14,7 @@ use crate::text;
 
 /// Opens the rules of the game.
 pub fn open_help(app: App) {
-    app.open_sheet(text::help::title(), || lazy::part(load_help));
+    app.open_sheet(text::how_to_play(), || lazy::part(load_help));
 }
 
 /// Opens the settings. `table` is the screen's, if it has one that can be played.

@@ -3,6 +3,7 @@
 use dots_core::event::{Command, Event};
 use dots_core::player::PlayerId;
 use dots_protocol::{EventCode, EventSetup, Reason, Refusal};
+use dots_text::refusal;
 
 use super::Session;
 use crate::events::Subscription;
@@ -29,7 +30,7 @@ impl Session {
     ) -> Result<(), Refusal> {
         let code = typed
             .parse()
-            .map_err(|cause| Reason::NoEvent.because(cause))?;
+            .map_err(|_| Reason::NoEvent.because(refusal::bad_event_code()))?;
         if self.event.as_ref().map(Subscription::code) == Some(code) {
             // They follow it already, so it is no guess.
             return self.enter_event(code, player, command).await;
@@ -62,7 +63,7 @@ impl Session {
     pub(super) fn event(&self) -> Result<&Subscription, Refusal> {
         self.event
             .as_ref()
-            .ok_or_else(|| Reason::NotSeated.because("you are at no event"))
+            .ok_or_else(|| Reason::NotSeated.because(refusal::at_no_event()))
     }
 
     pub(super) async fn command_event(&self, command: Command) -> Result<(), Refusal> {

@@ -14,6 +14,7 @@ use dots_core::event::Command as EventCommand;
 use dots_core::player::{Player, PlayerId};
 use dots_core::room::{Action, OfferKind};
 use dots_protocol::{ClientMessage, Move, Reason, Refusal, ServerMessage};
+use dots_text::refusal;
 
 use crate::events::Subscription;
 use crate::lobby::PendingSeek;
@@ -58,7 +59,7 @@ impl Session {
         let id = self.player_id;
         match message {
             Message::Hello { .. } | Message::Listen {} => {
-                Err(Reason::BadMessage.because("this socket has already said hello"))
+                Err(Reason::BadMessage.untranslated("this socket has already said hello"))
             }
             Message::Ping {} => self.answer(ServerMessage::Pong {}),
             Message::Visibility { hidden } => self.set_hidden(hidden).await,
@@ -258,7 +259,7 @@ impl Session {
         match &mut self.following {
             Following::Room(room) => Ok(room),
             Following::Nothing | Following::Lobby(_) => {
-                Err(Reason::NotSeated.because("you are in no room"))
+                Err(Reason::NotSeated.because(refusal::in_no_room()))
             }
         }
     }

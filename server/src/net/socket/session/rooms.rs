@@ -3,6 +3,7 @@
 use dots_core::room::Room;
 use dots_protocol::{Reason, Refusal, RoomCode, Setup};
 use dots_rules::Level;
+use dots_text::refusal;
 
 use super::{Following, Session};
 use crate::events::Subscription;
@@ -26,7 +27,7 @@ impl Session {
     pub(super) async fn look_up_room(&mut self, typed: &str, entry: Entry) -> Result<(), Refusal> {
         let code = typed
             .parse()
-            .map_err(|cause| Reason::NoRoom.because(cause))?;
+            .map_err(|_| Reason::NoRoom.because(refusal::bad_room_code()))?;
         if self.event.as_ref().and_then(Subscription::room) == Some(code) {
             // The event gave them this code, so it is no guess.
             return self.enter_room(code, entry).await;

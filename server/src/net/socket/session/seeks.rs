@@ -1,6 +1,7 @@
 //! A socket's wait for a quick match.
 
 use dots_protocol::{Reason, Refusal, Seek, ServerMessage};
+use dots_text::refusal;
 
 use super::{Following, Session};
 use crate::limits::Rate;
@@ -37,7 +38,7 @@ impl Session {
         if let Following::Room(room) = &self.following
             && room.is_playing_a_person().await
         {
-            return Err(Reason::NotAllowed.because("finish or resign this round first"));
+            return Err(Reason::NotAllowed.because(refusal::finish_round_first()));
         }
         // Read afresh, for the rating.
         let player = self
@@ -59,7 +60,7 @@ impl Session {
 
     pub(super) async fn cancel_seek(&mut self) -> Result<(), Refusal> {
         if self.seek.is_none() {
-            return Err(Reason::Stale.because("you are not waiting for a match"));
+            return Err(Reason::Stale.because(refusal::not_seeking()));
         }
         self.leave_queue().await?;
         self.answer(ServerMessage::SeekEnded {})
@@ -75,7 +76,7 @@ impl Session {
             return Ok(());
         };
         self.enter_room(room?, Entry::Visit).await?;
-        Err(Reason::Stale.because("you have already been paired"))
+        Err(Reason::Stale.because(refusal::already_paired()))
     }
 
     /// For a player who has sat down elsewhere. It ends their seek, whichever socket made it, and
