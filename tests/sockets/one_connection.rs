@@ -40,6 +40,26 @@ async fn a_listening_socket_counts_once_against_the_limit_before_and_after_its_h
 }
 
 #[tokio::test]
+async fn a_listening_socket_whose_hello_is_refused_counts_until_it_has_closed() {
+    let limits = [
+        ("LIMITS__PLAYERS_PER_HOUR", "1"),
+        ("LIMITS__CONNECTIONS", "2"),
+    ];
+    let server = Server::alone(&limits).await;
+    let _player = server.client().await;
+    let [mut refused, mut next] = [
+        server.socket(Encoding::Json).await,
+        server.socket(Encoding::Json).await,
+    ];
+    refused.send("listen", json!({})).await;
+    assert_eq!(
+        refused.refused("hello", json!({"version": 1})).await,
+        "rate_limited"
+    );
+    assert_eq!(next.refused("listen", json!({})).await, "server_full");
+}
+
+#[tokio::test]
 async fn a_listening_socket_that_stops_answering_is_closed() {
     let server = Server::alone(&[("HEARTBEAT", "50ms")]).await;
     let mut visitor = server.socket(Encoding::Json).await;

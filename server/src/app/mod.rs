@@ -168,6 +168,13 @@ impl Server {
         tracing::info!(version, most_sockets = limits.socket_capacity(), "started");
         tracing::info!(address = %services.listening, "listening");
 
+        // A task of its own, since sockets that close during the shutdown still give it jobs.
+        tokio::spawn(room_jobs.run(
+            matchmaker.clone(),
+            rooms.clone(),
+            store.clone(),
+            clock.clone(),
+        ));
         let serve_admin = async {
             if let Some((listener, recorder)) = admin {
                 admin::serve(&services, listener, recorder).await;
@@ -183,7 +190,6 @@ impl Server {
                 sweeper::run(&services),
                 services.lobby.run(),
                 matchmaker.run(),
-                room_jobs.run(matchmaker, rooms, store, clock),
             )
         };
         tokio::select! {

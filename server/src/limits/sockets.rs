@@ -65,21 +65,28 @@ impl Limits {
         self.sockets.capacity
     }
 
-    /// Admits a socket for someone who has `own_sockets` open already.
+    /// Refuses another socket for a player who has `own_sockets` open already.
+    pub fn check_sockets_of_player(
+        &self,
+        own_sockets: usize,
+        address: IpAddr,
+    ) -> Result<(), Refusal> {
+        if self.settings.enabled && own_sockets >= SOCKETS_PER_PLAYER {
+            record_refusal("sockets_per_player", address);
+            return Err(Reason::RateLimited.because(refusal::too_many_tabs()));
+        }
+        Ok(())
+    }
+
+    /// Admits a socket.
     ///
     /// A little room beyond each limit is kept for players on their way back to a game. `has_game`
     /// says whether this is one, and is awaited only when a limit has been reached.
     pub async fn admit_socket(
         self: &Arc<Self>,
         address: IpAddr,
-        own_sockets: usize,
         has_game: impl Future<Output = Result<bool, Refusal>>,
     ) -> Result<SocketPermit, Refusal> {
-        if self.settings.enabled && own_sockets >= SOCKETS_PER_PLAYER {
-            record_refusal("sockets_per_player", address);
-            return Err(Reason::RateLimited.because(refusal::too_many_tabs()));
-        }
-
         let on_node = self.sockets.open.fetch_add(1, Relaxed) + 1;
         let from_address = self.sockets.by_network.add(address);
         let permit = SocketPermit {
@@ -93,8 +100,7 @@ impl Limits {
             false => usize::MAX,
         };
         let is_over = on_node > node_limit || from_address > address_limit;
-        // The player's old socket may not be known dead yet. Beyond that they get no extra room.
-        if is_over && own_sockets < 2 && has_game.await? {
+        if is_over && has_game.await? {
             node_limit = with_extra_room(node_limit);
             address_limit = with_extra_room(address_limit);
         }

@@ -32,7 +32,8 @@ pub struct RoomRow {
 pub struct PackedRow {
     id: i64,
     version: i64,
-    /// The bits of [`Changes`]. The name is part of the format.
+    /// The bits of [`Changes`]. The name is part of the format. The first release reads only eight
+    /// bits: with more it drops the message, and finds the version in the store.
     news: u32,
     wake_at: Moment,
     #[serde(with = "serde_bytes")]

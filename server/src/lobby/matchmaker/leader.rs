@@ -13,7 +13,7 @@ use crate::base::lock;
 use crate::cluster::{Leases, SeekMessage, SeekTerms};
 
 /// How often the leader looks for seekers whom waiting has brought within reach of each other.
-const WIDEN_EVERY: Duration = Duration::from_millis(500);
+const PAIR_EVERY: Duration = Duration::from_millis(500);
 
 pub(super) struct Leader {
     queue: Queue,
@@ -91,13 +91,16 @@ impl Leader {
         self.ended.push((id, outcome));
     }
 
-    fn expire_and_widen(&mut self) {
+    pub fn expire_seeks(&mut self) {
         // Nobody is told: a seek that is no longer repeated here may live on with another leader.
         for state in self.known.expire() {
             if let SeekState::Open { ticket } = state {
                 self.queue.remove(ticket);
             }
         }
+    }
+
+    fn pair_within_reach(&mut self) {
         self.paired.extend(self.queue.widen());
     }
 }
@@ -122,8 +125,8 @@ impl Matchmaker {
     /// On any other node than the leader, the queue is empty and this does nothing.
     pub(super) async fn run_as_leader(&self) {
         loop {
-            tokio::time::sleep(WIDEN_EVERY).await;
-            self.as_leader(Leader::expire_and_widen);
+            tokio::time::sleep(PAIR_EVERY).await;
+            self.as_leader(Leader::pair_within_reach);
         }
     }
 

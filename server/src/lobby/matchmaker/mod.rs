@@ -204,6 +204,8 @@ impl Matchmaker {
             for message in messages {
                 self.send(self.cluster.leader(), message);
             }
+            // After the repeats, so that a leader that was frozen does not expire its own seeks.
+            self.as_leader(Leader::expire_seeks);
         }
     }
 }

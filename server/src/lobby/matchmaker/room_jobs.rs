@@ -29,10 +29,10 @@ impl RoomJobs {
     /// Does each job in a task of its own.
     pub async fn run(
         mut self,
-        matchmaker: &Arc<Matchmaker>,
-        rooms: &Arc<Rooms>,
-        store: &Arc<Store>,
-        clock: &Arc<ServiceClock>,
+        matchmaker: Arc<Matchmaker>,
+        rooms: Arc<Rooms>,
+        store: Arc<Store>,
+        clock: Arc<ServiceClock>,
     ) {
         while let Some(job) = self.0.recv().await {
             let (matchmaker, rooms) = (matchmaker.clone(), rooms.clone());

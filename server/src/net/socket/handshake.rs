@@ -16,7 +16,7 @@ use super::heartbeat::{Heartbeat, Liveness};
 use super::session::Session;
 use super::stream::Stream;
 use super::{Client, MAX_MESSAGE_BYTES, Socket};
-use crate::limits::{MessageLimiter, SocketPermit};
+use crate::limits::MessageLimiter;
 use crate::net::Services;
 use crate::notify::{CloseCode, Encoding};
 use crate::players::Hello;
@@ -32,8 +32,8 @@ enum Opening {
 
 /// A socket that is within the limits, and may stay.
 enum Admitted {
-    Player(Session, SocketPermit),
-    Anonymous(SocketPermit),
+    Player(Session),
+    Anonymous,
 }
 
 /// Takes over a connection that has been upgraded. Returns once the socket has been refused, or has
@@ -59,6 +59,7 @@ pub async fn accept(
         client,
         stream: stream.await,
         limiter,
+        permit: None,
     };
 
     match timeout(HELLO_TIMEOUT, socket.admit()).await {
@@ -91,8 +92,17 @@ impl Socket {
     }
 
     async fn admit_player(&mut self, hello: Hello) -> Result<Admitted, CloseCode> {
-        match Session::start(&self.services, self.client, self.outbox(), hello).await {
-            Ok((session, permit)) => Ok(Admitted::Player(session, permit)),
+        let outbox = self.outbox().clone();
+        match Session::start(
+            &self.services,
+            self.client,
+            &outbox,
+            hello,
+            &mut self.permit,
+        )
+        .await
+        {
+            Ok(session) => Ok(Admitted::Player(session)),
             Err(refusal) => Err(self.turn_away(refusal)),
         }
     }
@@ -100,12 +110,9 @@ impl Socket {
     async fn admit_anonymous(&mut self) -> Result<Admitted, Refusal> {
         self.services.health.check_can_take_socket()?;
         let has_game = async { Ok(false) };
-        let permit = self
-            .services
-            .limits
-            .admit_socket(self.client.address, 0, has_game)
-            .await?;
-        Ok(Admitted::Anonymous(permit))
+        let limits = &self.services.limits;
+        self.permit = Some(limits.admit_socket(self.client.address, has_game).await?);
+        Ok(Admitted::Anonymous)
     }
 
     fn turn_away(&self, refusal: Refusal) -> CloseCode {
@@ -115,32 +122,32 @@ impl Socket {
 
     fn spawn(self, admitted: Admitted) {
         match admitted {
-            Admitted::Player(session, permit) => {
+            Admitted::Player(session) => {
                 let span = tracing::debug_span!("socket", player = %session.player_id());
                 span.in_scope(|| tracing::debug!("signed in"));
-                tokio::spawn(self.run(session, permit).instrument(span));
+                tokio::spawn(self.run(session).instrument(span));
             }
-            Admitted::Anonymous(permit) => {
-                tokio::spawn(self.run_anonymously(permit));
+            Admitted::Anonymous => {
+                tokio::spawn(self.run_anonymously());
             }
         }
     }
 
     /// The task of a socket that has sent `listen`. It ends with the socket, or with its `hello`.
-    async fn run_anonymously(mut self, permit: SocketPermit) {
+    async fn run_anonymously(mut self) {
         let id = self.services.connections.add_anonymous(self.outbox());
         self.services.notice.send_to(self.outbox());
         let hello = self.wait_for_hello().await;
         self.services.connections.remove_anonymous(id);
-        match hello {
+        let admitted = match hello {
             Ok(hello) => {
-                // The player gets a permit of their own, under the limits for that player.
-                drop(permit);
-                match Box::pin(self.admit_player(hello)).await {
-                    Ok(admitted) => self.spawn(admitted),
-                    Err(code) => Box::pin(self.close(code)).await,
-                }
+                let signed_in = Box::pin(timeout(HELLO_TIMEOUT, self.admit_player(hello))).await;
+                signed_in.unwrap_or(Err(CloseCode::Again))
             }
+            Err(code) => Err(code),
+        };
+        match admitted {
+            Ok(admitted) => self.spawn(admitted),
             Err(code) => Box::pin(self.close(code)).await,
         }
     }

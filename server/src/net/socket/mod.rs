@@ -43,18 +43,19 @@ struct Socket {
     client: Client,
     stream: WebSocketStream<Stream>,
     limiter: MessageLimiter,
+    /// From its admission until it has closed.
+    permit: Option<SocketPermit>,
 }
 
 impl Socket {
     /// The socket's task, from its `hello` to its end.
-    async fn run(mut self, mut session: Session, permit: SocketPermit) {
+    async fn run(mut self, mut session: Session) {
         // Even after a panic the session must leave its room, or its player would stay online.
         let ending = AssertUnwindSafe(self.serve(&mut session))
             .catch_unwind()
             .await;
         session.end();
         Box::pin(self.close(ending.unwrap_or(CloseCode::Error))).await;
-        drop(permit);
     }
 
     /// Handles messages, each to its end before the next, until there is a reason to close.

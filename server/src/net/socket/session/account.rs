@@ -15,13 +15,15 @@ use crate::players::Hello;
 use crate::store::{Store, TokenHash};
 
 impl Session {
-    /// Signs in the player of a `hello`, and sends `welcome`.
+    /// Signs in the player of a `hello`, and sends `welcome`. If the socket has no `permit` yet,
+    /// it must get one here.
     pub async fn start(
         services: &Arc<Services>,
         client: Client,
         outbox: &Arc<Outbox>,
         hello: Hello,
-    ) -> Result<(Self, SocketPermit), Refusal> {
+        permit: &mut Option<SocketPermit>,
+    ) -> Result<Self, Refusal> {
         let Services {
             store,
             clock,
@@ -39,9 +41,16 @@ impl Session {
         };
         let known_id = account.as_ref().map(|account| account.player.id);
         let own_sockets = known_id.map_or(0, |id| connections.socket_count(id));
-        let permit = limits
-            .admit_socket(client.address, own_sockets, has_game(store, known_id))
-            .await?;
+        limits.check_sockets_of_player(own_sockets, client.address)?;
+        if permit.is_none() {
+            // The player's old socket may not be known dead yet. A third gets no extra room.
+            let returning = known_id.filter(|_| own_sockets < 2);
+            *permit = Some(
+                limits
+                    .admit_socket(client.address, has_game(store, returning))
+                    .await?,
+            );
+        }
         let (player, token) = players.sign_in(account, hello, client.address).await?;
 
         let (player_id, name) = (player.id, player.name.clone());
@@ -60,7 +69,7 @@ impl Session {
             tokio::spawn(async move { players.reload(player_id).await });
         }
 
-        let session = Self {
+        Ok(Self {
             services: services.clone(),
             address: client.address,
             outbox: outbox.clone(),
@@ -69,8 +78,7 @@ impl Session {
             event: None,
             seek: None,
             is_hidden: false,
-        };
-        Ok((session, permit))
+        })
     }
 
     pub(super) async fn rename(&mut self, typed: &str) -> Result<(), Refusal> {

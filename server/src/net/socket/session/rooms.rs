@@ -49,7 +49,7 @@ impl Session {
         self.follow(Following::Room(room));
         // Watching, or looking back at a finished round, leaves a seek as it is.
         if status.is_player && !status.is_over {
-            self.drop_seek().await;
+            self.end_seek_on_sitting_down().await;
         }
         Ok(())
     }

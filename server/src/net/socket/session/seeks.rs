@@ -81,7 +81,7 @@ impl Session {
 
     /// For a player who has sat down elsewhere. It ends their seek, whichever socket made it, and
     /// aborts any match that this socket's has just found.
-    pub(super) async fn drop_seek(&mut self) {
+    pub(super) async fn end_seek_on_sitting_down(&mut self) {
         self.services.matchmaker.cancel_seek_of(self.player_id);
         let Some(mut seek) = self.seek.take() else {
             return;
