@@ -21,7 +21,9 @@ pub const SCREEN_STYLES: [&str; 4] = [LISTS, STUDY, EVENT, PROJECTOR];
 pub fn styled(sheets: &[&'static str], screen: View) -> View {
     let mut parts = Vec::new();
     for &sheet in sheets {
-        parts.push(View::from(tags::style().children(sheet)));
+        parts.push(View::from(
+            tags::style().attr("translate", "no").children(sheet),
+        ));
     }
     parts.push(screen);
     parts.into()
