@@ -51,12 +51,7 @@ fn main() -> Result<()> {
 
     // A file comes after those that it mentions, so that its hash covers theirs.
     let mut assets = Assets::new(&out, release);
-    for name in [
-        "icon-180.png",
-        "icon-192.png",
-        "icon-512.png",
-        "fredoka.woff2",
-    ] {
+    for name in ["icon-180.png", "icon-192.png", "icon-512.png"] {
         assets.add_hashed(name, &fs::read(Path::new(STATIC).join(name))?)?;
     }
     for (name, program) in [("engine", builder.engine()?), ("page", builder.page()?)] {

@@ -27,7 +27,8 @@
     return;
   }
 
-  // The loader takes this over. With any other options, WebKit would not use the preloaded file.
+  // The loader takes this over. With any other options, WebKit would not use the file that the
+  // page's Link header has preloaded.
   var file = String(/** @type {HTMLElement} */ (document.currentScript).dataset.src);
   var download = fetch(file, { mode: "no-cors", credentials: "include" });
   // The loader reports a failure, but may start only after it.

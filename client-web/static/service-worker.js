@@ -22,7 +22,7 @@ async function fetchPage(path) {
   const page = await fetch(path, { cache: "no-cache" });
   const html = await page.text();
   /** @type {string[]} */
-  const mentioned = html.match(/assets\/[\w.-]+\.(?:js|wasm|woff2|txt|webmanifest)/g) ?? [];
+  const mentioned = html.match(/assets\/[\w.-]+\.(?:js|wasm|txt|webmanifest)/g) ?? [];
   if (mentioned.length === 0 || !mentioned.every((file) => files.includes(file) || languageFiles.includes(file))) {
     throw new Error("the page is from another build");
   }

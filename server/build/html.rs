@@ -11,7 +11,7 @@ use sha2::{Digest, Sha256};
 
 use crate::assets::Assets;
 use crate::squeeze::squeeze;
-use crate::{languages, read_static};
+use crate::{STATIC, languages, read_static};
 
 const STYLES: &str = "../client-web/styles";
 
@@ -21,11 +21,16 @@ const STYLES: &str = "../client-web/styles";
 /// The styles are in the HTML itself so that the first paint waits for nothing, and the scripts so
 /// that they cannot go missing.
 pub fn write_shells(assets: &Assets, out: &Path) -> Result<()> {
-    let styles = squeeze(&assets.link(&common_styles()?));
+    let styles = squeeze(&common_styles()?).replace("FONT_URL", &font_url()?);
     let preflight = squeeze(&read_static("preflight.js")?);
     let loader = squeeze(&read_static("loader.js")?);
     allow("SCRIPT_SOURCES", &[&preflight, &loader]);
     allow("STYLE_SOURCES", &[&[&*styles][..], &SCREEN_STYLES].concat());
+
+    println!(
+        "cargo::rustc-env=FIRST_MODULE={}",
+        assets.link("assets/page_bg.wasm")
+    );
 
     let template = read_static("index.html")?;
     let mut table = String::new();
@@ -61,6 +66,16 @@ fn allow(variable: &str, contents: &[&str]) {
     };
     let sources: Vec<_> = contents.iter().map(source).collect();
     println!("cargo::rustc-env={variable}={}", sources.join(" "));
+}
+
+/// The font, as a URL that holds it. In the HTML it travels while the network would be idle, before
+/// the first module begins to arrive.
+fn font_url() -> Result<String> {
+    let font = fs::read(Path::new(STATIC).join("fredoka.woff2"))?;
+    Ok(format!(
+        "data:font/woff2;base64,{}",
+        BASE64_STANDARD.encode(font)
+    ))
 }
 
 /// The style sheets that every screen has, as one, in the order of their names.

@@ -167,6 +167,11 @@ test("the second half of a double tap presses nothing on the screen that the fir
   await expect(ann.drawn).toHaveCount(0);
 });
 
+test("the server serves every screen that the header links to", async ({ visitor }) => {
+  const statuses = await visitor.page.locator("header nav a").evaluateAll((links) => Promise.all(links.map(async ({ href }) => (await fetch(href)).status)));
+  expect(new Set(statuses)).toEqual(new Set([200]));
+});
+
 test("a click with Control opens a new tab, and leaves this one as it is", async ({ person }) => {
   const ann = await (await person(DESKTOP)).open();
   const opened = ann.page.context().waitForEvent("page");

@@ -58,7 +58,6 @@ fn media_type(path: &str) -> &'static str {
         Some("txt") => "text/plain; charset=utf-8",
         Some("wasm") => "application/wasm",
         Some("webmanifest") => "application/manifest+json",
-        Some("woff2") => "font/woff2",
         _ => "application/octet-stream",
     }
 }

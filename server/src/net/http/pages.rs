@@ -5,7 +5,7 @@ use std::convert::Infallible;
 use std::sync::Arc;
 
 use axum::extract::{FromRequestParts, Path, State};
-use axum::http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE, HOST, VARY};
+use axum::http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE, HOST, LINK, VARY};
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::response::{Html, IntoResponse, Response};
@@ -41,7 +41,7 @@ const POLICY: &str = concat!(
     env!("SCRIPT_SOURCES"),
     "; style-src ",
     env!("STYLE_SOURCES"),
-    "; object-src 'none'; base-uri 'self'; form-action 'none'; frame-ancestors 'none'"
+    "; font-src data:; object-src 'none'; base-uri 'self'; form-action 'none'; frame-ancestors 'none'"
 );
 
 /// What a link to a page shows.
@@ -284,7 +284,10 @@ fn respond(shell: &str, uri: &Uri, head: Result<Head, Refusal>) -> Response {
         head += &meta(r#"property="og:image""#, &image);
         head += &meta(r#"name="twitter:card""#, "summary_large_image");
     }
+    // The browser starts on the page's code before it has read any HTML.
+    let preload = format!("<{base}{}>; rel=preload; as=fetch", env!("FIRST_MODULE"));
     let headers = [
+        (LINK, preload.as_str()),
         (CACHE_CONTROL, "no-cache"),
         (CONTENT_SECURITY_POLICY, POLICY),
         (VARY, "accept-language"),
