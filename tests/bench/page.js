@@ -26,14 +26,22 @@ async function slowPhone(host) {
 async function load(host, path) {
   const { session, person } = await slowPhone(host);
   const arrivals = [];
-  session.on("Network.loadingFinished", ({ encodedDataLength }) => arrivals.push(encodedDataLength));
+  // The font is part of the HTML, and the browser reports its data URL as a request too.
+  const inlined = new Set();
+  session.on("Network.requestWillBeSent", ({ requestId, request }) => request.url.startsWith("data:") && inlined.add(requestId));
+  session.on("Network.loadingFinished", (arrival) => inlined.has(arrival.requestId) || arrivals.push(arrival));
+  await session.send("Performance.enable");
   await person.page.addInitScript(() => {
     const painted = () => requestAnimationFrame(() => setTimeout(() => (window.playableAt = performance.now())));
     new MutationObserver(painted).observe(document, { subtree: true, attributeFilter: ["inert"] });
   });
   await person.open(path);
   const playable = await (await person.page.waitForFunction(() => window.playableAt)).jsonValue();
-  const kilobytes = arrivals.reduce((sum, bytes) => sum + bytes) / 1000;
+  // By the browser's own clock, since the page goes on to fetch more while this script is being told.
+  const { metrics } = await session.send("Performance.getMetrics");
+  const playableAt = metrics.find(({ name }) => name === "NavigationStart").value + playable / 1000;
+  const needed = arrivals.filter(({ timestamp }) => timestamp <= playableAt);
+  const kilobytes = needed.map(({ encodedDataLength }) => encodedDataLength).reduce((sum, bytes) => sum + bytes) / 1000;
   const painted = await person.page.evaluate(() => performance.getEntriesByName("first-contentful-paint")[0].startTime);
   await person.page.context().close();
   return { painted, playable, kilobytes };
