@@ -156,6 +156,8 @@ test("a seek outlasts a tour of a room, its review and My games, all in one docu
   await host.press("Leave");
   await host.press("Play online");
   await host.hit(".pool", "3×3");
+  // Until the match opens, the board on the home screen is playable too.
+  await allSee([ann, host], ".link", "Connected");
   await playTogether([ann, host], [0, 1]);
   expect([await ann.tab.evaluate(() => window.isFirstDocument), ann.network.upgrades]).toEqual([true, 1]);
 });

@@ -1,7 +1,10 @@
 import { expect } from "@playwright/test";
+import { TapPace } from "./taps.js";
 
 /** Someone at one tab. */
 export class Person {
+  #pace = new TapPace();
+
   constructor(page, { origin, network, touch }) {
     Object.assign(this, { page, origin, network, touch });
     this.status = page.locator(".status");
@@ -50,7 +53,8 @@ export class Person {
   }
 
   async hit(target) {
-    await (this.touch ? target.tap() : target.click());
+    await target.waitFor();
+    await this.#pace.run(this.page.url(), () => (this.touch ? target.tap() : target.click()));
   }
 
   async press(name) {

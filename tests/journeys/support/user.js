@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
+import { TapPace } from "../../browser/support/taps.js";
 import { findFlaws, findTarget, isStill, readTexts, untilPainted } from "./in-page.js";
 
 /** Repeats a check until it passes. A script also fails while its page is being replaced, and is then tried again. */
@@ -8,6 +9,8 @@ export const eventually = (check) => expect(check).toPass({ intervals: [20, 50, 
 
 /** Someone at a browser of any engine, who acts only by pointer and keyboard. */
 export class User {
+  #pace = new TapPace();
+
   /** @param {import("./engines.js").Tab} tab */
   constructor(tab, { engine, network }) {
     Object.assign(this, { tab, engine, network });
@@ -53,12 +56,20 @@ export class User {
 
   /** Taps the middle of the first match whose name starts with `label`, once nothing lies over it. */
   async hit(selector, label) {
-    let target;
-    await eventually(async () => {
-      target = await this.tab.evaluate(findTarget, { selector, label });
-      expect(target.problem, `${label ?? selector} in ${this.engine}`).toBeUndefined();
+    const aim = async () => {
+      let target;
+      await eventually(async () => {
+        target = await this.tab.evaluate(findTarget, { selector, label });
+        expect(target.problem, `${label ?? selector} in ${this.engine}`).toBeUndefined();
+      });
+      return target;
+    };
+    await aim();
+    await this.#pace.run(await this.tab.evaluate(() => location.href), async () => {
+      // Again, since the screen may have moved meanwhile.
+      const { x, y } = await aim();
+      await this.tab.tap(x, y);
     });
-    await this.tab.tap(target.x, target.y);
   }
 
   press(label) {
