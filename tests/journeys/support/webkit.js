@@ -7,10 +7,9 @@ import { findProgram } from "../../browser/support/browser.js";
 import { freePort } from "../../browser/support/ports.js";
 
 const ANSWER_MS = 30_000;
-/** The first start on a machine is from a cold disk, while other browsers compete for its cores. */
-const START_MS = 90_000;
-/** The driver picks a port for its browser, and releases it first. Another program can take it meanwhile. */
-const START_TRIES = 2;
+/** A start takes a few seconds, but now and then the driver never answers. Waiting longer does not help, and a new driver does. */
+const START_MS = 15_000;
+const START_TRIES = 5;
 
 /** @returns {Promise<import("./engines.js").Engine>} */
 export async function launchWebKit(proxyPort) {
